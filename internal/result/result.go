@@ -1,0 +1,134 @@
+// Package result is the record of a run. Every report is rendered from it, and razo-steps.json is its stored form.
+package result
+
+import (
+	"time"
+
+	"github.com/plainstep/plainstep/internal/diag"
+)
+
+// Version is the version of the fields that plainstep adds to razo's format.
+const Version = 1
+
+// Status is the outcome of a test or a step.
+type Status string
+
+// The statuses that plainstep writes. Other tools write more.
+const (
+	Passed Status = "passed"
+	Failed Status = "failed"
+)
+
+// Test is the story of one try of one test. It holds no secret.
+type Test struct {
+	Test         string   `json:"test"`
+	File         string   `json:"file"`
+	Status       Status   `json:"status"`
+	DurationMs   int64    `json:"durationMs"`
+	Error        string   `json:"error,omitempty"`
+	Steps        []Step   `json:"steps"`
+	Signals      []Signal `json:"signals,omitempty"`
+	FirstAnomaly *Signal  `json:"firstAnomaly,omitempty"`
+	Retry        int      `json:"retry,omitempty"`
+	Project      string   `json:"project,omitempty"`
+
+	// Version is 0 in a file that another tool wrote.
+	Version   int       `json:"plainstep,omitempty"`
+	Line      int       `json:"line,omitempty"`
+	Tags      []string  `json:"tags,omitempty"`
+	BaseURL   string    `json:"baseUrl,omitempty"`
+	StartedAt time.Time `json:"startedAt,omitzero"`
+	// Failure is the first failure, in full.
+	Failure *diag.Diagnostic `json:"failure,omitempty"`
+	// NotRun holds, as written, the steps after the one that failed.
+	NotRun []string `json:"notRun,omitempty"`
+	// Interrupted says that the user stopped the run during this test.
+	Interrupted bool `json:"interrupted,omitempty"`
+	// BrowserFault says that the browser or the machine failed, not the app or the test.
+	BrowserFault bool `json:"browserFault,omitempty"`
+
+	// Attachments holds the evidence files that steps name, by file name, until they are stored.
+	Attachments map[string][]byte `json:"-"`
+}
+
+// Step is razo's StepEvent, followed by plainstep's own fields.
+type Step struct {
+	Action        string    `json:"action"`
+	ControlType   string    `json:"controlType"`
+	Name          string    `json:"name"`
+	Sentence      string    `json:"sentence"`
+	Detail        string    `json:"detail,omitempty"`
+	Expected      string    `json:"expected,omitempty"`
+	Actual        string    `json:"actual,omitempty"`
+	Selector      string    `json:"selector"`
+	Status        Status    `json:"status"`
+	Error         string    `json:"error,omitempty"`
+	Healed        *Healed   `json:"healed,omitempty"`
+	DOMCandidates []string  `json:"domCandidates,omitempty"`
+	Timestamp     time.Time `json:"timestamp"`
+
+	// Text is the step as its author wrote it.
+	Text string `json:"text,omitempty"`
+	// File is set when the step stands in another file than its test.
+	File       string `json:"file,omitempty"`
+	Line       int    `json:"line,omitempty"`
+	DurationMs int64  `json:"durationMs,omitempty"`
+	// URL is the page's address when the step ended.
+	URL string `json:"url,omitempty"`
+	// ResolvedBy says who chose the element: "text", "selector", "lock", "model" or "heal".
+	ResolvedBy string `json:"resolvedBy,omitempty"`
+	// Model names the model that decided, if one did.
+	Model string `json:"model,omitempty"`
+	// Why tells how the element won, for --verbose.
+	Why string `json:"why,omitempty"`
+	// Notes are things that a reader should know of a step even when it passed, such as a dismissed dialog.
+	Notes []string `json:"notes,omitempty"`
+	// After marks a step of "After each".
+	After bool `json:"after,omitempty"`
+	// Screenshot and Snapshot are names of files beside razo-steps.json.
+	Screenshot string `json:"screenshot,omitempty"`
+	Snapshot   string `json:"snapshot,omitempty"`
+	// Outline is the element's place in the screenshot, as fractions of its width and height.
+	Outline *Outline `json:"outline,omitempty"`
+}
+
+// Outline is a rectangle within a screenshot.
+type Outline struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Healed records that a step followed a control that has changed.
+type Healed struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Wording is the step, rewritten to name the control as it is now.
+	Wording string `json:"wording,omitempty"`
+}
+
+// SignalKind says what sort of trouble a page showed.
+type SignalKind string
+
+// The kinds of signal.
+const (
+	ConsoleError  SignalKind = "console-error"
+	PageError     SignalKind = "page-error"
+	RequestFailed SignalKind = "request-failed"
+	HTTPError     SignalKind = "http-error"
+)
+
+// MaxSignals is the most signals that one test keeps.
+const MaxSignals = 50
+
+// Signal is a sign of trouble that the page gave while the test ran.
+type Signal struct {
+	Kind      SignalKind `json:"kind"`
+	Text      string     `json:"text"`
+	Method    string     `json:"method,omitempty"`
+	URL       string     `json:"url,omitempty"`
+	Status    int        `json:"status,omitempty"`
+	Timestamp time.Time  `json:"timestamp"`
+	AfterStep string     `json:"afterStep,omitempty"`
+}

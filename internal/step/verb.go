@@ -1,0 +1,103 @@
+package step
+
+// Verb says what a step does. It is the "action" of the step's event.
+type Verb string
+
+// Verbs that move between pages and tabs.
+const (
+	Navigate  Verb = "navigate" // Value is an address, or empty for the base URL; or Target names a link to follow
+	Reload    Verb = "reload"
+	Back      Verb = "go-back"
+	Forward   Verb = "go-forward"
+	SwitchTab Verb = "switch-tab" // Value is a title; or Extra is "new", "last", "previous" or a position from 1
+	CloseTab  Verb = "close-tab"
+)
+
+// Verbs that act on Target.
+const (
+	Click       Verb = "click"
+	DoubleClick Verb = "double-click"
+	RightClick  Verb = "right-click"
+	Open        Verb = "open"     // also Expand
+	Close       Verb = "close"    // also Collapse
+	OpenTab     Verb = "open-tab" // Value is a tab of the tab list Target
+	Hover       Verb = "hover"
+	Focus       Verb = "focus"
+	Drag        Verb = "drag"
+	Fill        Verb = "fill" // with no Target, types where the focus is
+	Append      Verb = "append"
+	Clear       Verb = "clear"
+	Set         Verb = "set"    // does what suits the control: types, chooses, slides or ticks
+	Press       Verb = "press"  // Value is a key or a chord such as "Control+A"; Target is optional
+	Select      Verb = "select" // Value is the option; Target is optional
+	Choose      Verb = "choose"
+	ChooseMany  Verb = "choose-many" // Value lists the options, with commas between
+	Pick        Verb = "pick"
+	PickDate    Verb = "pick-date"
+	Check       Verb = "check"
+	Uncheck     Verb = "uncheck"
+	TurnOn      Verb = "turn-on"
+	TurnOff     Verb = "turn-off"
+	Attach      Verb = "attach" // Value is a path; Target is optional
+	ScrollTo    Verb = "scroll-to"
+	Scroll      Verb = "scroll" // Value is "top", "bottom", "up" or "down"; Target is an optional scrolling box
+)
+
+// Verbs for native dialogs, set-up and bookkeeping.
+const (
+	AcceptDialog  Verb = "accept-dialog"
+	DismissDialog Verb = "dismiss-dialog"
+	AnswerPrompt  Verb = "answer-prompt"
+	Wait          Verb = "wait"           // only a pause: "Wait for T" and "Wait until" are checks
+	RememberText  Verb = "remember-text"  // Extra is the variable's name
+	RememberValue Verb = "remember-value" // Extra is the variable's name
+	Send          Verb = "send"           // Value is the address, Extra the body
+	Mock          Verb = "mock"           // Value is the address pattern, Extra a file or a literal JSON body
+	Block         Verb = "block"          // Value is the address pattern
+	Script        Verb = "run-script"     // Value is the source
+	Run           Verb = "run"            // Value names reusable steps; they take its place when a file is loaded
+	FreeForm      Verb = "free-form"      // Value is a sentence for a model to translate
+	FreeCheck     Verb = "assert-free-form"
+)
+
+// Checks. Value is what is expected.
+const (
+	AssertPageText     Verb = "assert-page-text"
+	AssertVisible      Verb = "assert-visible"
+	AssertHidden       Verb = "assert-hidden"
+	AssertEnabled      Verb = "assert-enabled"
+	AssertDisabled     Verb = "assert-disabled"
+	AssertFocused      Verb = "assert-focused"
+	AssertChecked      Verb = "assert-checked"
+	AssertUnchecked    Verb = "assert-unchecked"
+	AssertOn           Verb = "assert-on"
+	AssertOff          Verb = "assert-off"
+	AssertEmpty        Verb = "assert-empty"
+	AssertOpen         Verb = "assert-open"   // also "is expanded"
+	AssertClosed       Verb = "assert-closed" // also "is collapsed"
+	AssertLoaded       Verb = "assert-loaded"
+	AssertIsSelected   Verb = "assert-is-selected"
+	AssertText         Verb = "assert-text"
+	AssertContainsText Verb = "assert-contains-text"
+	AssertMatches      Verb = "assert-matches" // Value is a Go regular expression
+	AssertValue        Verb = "assert-value"
+	AssertSelected     Verb = "assert-selected" // Value is the option
+	AssertHref         Verb = "assert-href"
+	AssertAttribute    Verb = "assert-attribute" // Extra is the attribute's name
+	AssertAlt          Verb = "assert-alt"
+	AssertTooltip      Verb = "assert-tooltip"
+	AssertActiveTab    Verb = "assert-active-tab"
+	AssertRowContains  Verb = "assert-row-contains"
+	AssertRowCount     Verb = "assert-row-count"  // with Compare
+	AssertItemCount    Verb = "assert-item-count" // with Compare
+	AssertCount        Verb = "assert-count"      // with Compare; Target may be a plural
+	AssertNumber       Verb = "assert-number"     // with Compare
+	AssertOrder        Verb = "assert-order"      // Value comes before Extra; Target is an optional container
+	AssertURL          Verb = "assert-url"
+	AssertURLContains  Verb = "assert-url-contains"
+	AssertTitle        Verb = "assert-title"
+	AssertTitleHas     Verb = "assert-title-contains"
+	AssertDialog       Verb = "assert-dialog"
+	AssertDownload     Verb = "assert-download" // Value is the file's name, or empty for any
+	AssertDownloadHas  Verb = "assert-download-contains"
+)

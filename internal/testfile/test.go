@@ -1,0 +1,47 @@
+// Package testfile reads Markdown test files into tests that are ready to run.
+package testfile
+
+import (
+	"time"
+
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// Test is one run of one heading: reusable steps are in place, and a data table has given one Test per row.
+type Test struct {
+	// Title is the heading. The row of a data table adds its values, so that titles differ within a file.
+	Title string
+	// File is the path as the user gave it.
+	File string
+	Line int
+	Settings
+	// Vars holds the columns of the test's row of data.
+	Vars map[string]string
+	// Steps holds the steps of the login file, of "Before each" and of the test itself, in that order.
+	Steps []step.Step
+	// After holds the steps of "After each", which run even when the test has failed.
+	After []step.Step
+	// Session, if set, leaves the cookies and storage that the test starts from.
+	Session *Session
+}
+
+// Settings is what front matter says of every test in its file. A zero field leaves the choice to the run.
+type Settings struct {
+	URL      string
+	Tags     []string
+	Viewport Viewport
+	// Device is the lower-case name of a device that the browser package knows.
+	Device   string
+	Locale   string
+	Timezone string
+	Timeout  time.Duration
+}
+
+// Viewport is the size of the page in CSS pixels.
+type Viewport struct{ Width, Height int }
+
+// Session is a named list of steps that runs once for all the tests that start from it.
+type Session struct {
+	Name  string
+	Steps []step.Step
+}
