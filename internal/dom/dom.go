@@ -29,6 +29,13 @@ type Snapshot struct {
 	Root  *Node
 	// Nodes holds the elements in reading order.
 	Nodes []*Node
+	// Viewport is the top frame's window.
+	Viewport Box
+
+	runs  []run
+	byRef map[Ref]*Node
+	modal *Node
+	text  func() Text
 }
 
 // Node is an element.
@@ -65,6 +72,27 @@ type Node struct {
 	Value string
 	// Options lists the choices of a native select.
 	Options []Option
+
+	// Index is its place in Snapshot.Nodes.
+	Index int
+	// Labels holds a control's label elements, and Control is the control of a label.
+	Labels  []*Node
+	Control *Node
+	// StandsFor is the hidden select that this element replaces on the screen.
+	StandsFor *Node
+	// Inert says that the page has switched it off with the inert attribute.
+	Inert bool
+	// Behind says that an open modal lies over it.
+	Behind bool
+
+	page  *Snapshot
+	frame *frameFacts
+	flags flag
+	// attrs holds keys and values in turn.
+	attrs   []string
+	outline string
+	// The descendants end before Nodes[end], and the text is runs[firstRun:endRun].
+	end, firstRun, endRun int
 }
 
 // Option is a choice of a native select.
@@ -82,4 +110,65 @@ type Frame struct {
 	Owner Ref
 	// Facts is the text that the page script's gatherFacts returned.
 	Facts string
+}
+
+// Find returns the element with this reference, or nil.
+func (s *Snapshot) Find(ref Ref) *Node { return s.byRef[ref] }
+
+// Modal returns the topmost modal panel, with a role or not, or nil.
+func (s *Snapshot) Modal() *Node { return s.modal }
+
+// Contains reports whether other is n or lies inside it.
+func (n *Node) Contains(other *Node) bool {
+	return n != nil && other != nil && n.page == other.page && n.Index <= other.Index && other.Index < n.end
+}
+
+// Descendants returns the elements inside n in reading order.
+func (n *Node) Descendants() []*Node { return n.page.Nodes[n.Index+1 : n.end] }
+
+// Closest returns n or its nearest ancestor that passes the test, or nil.
+func (n *Node) Closest(test func(*Node) bool) *Node {
+	for n != nil && !test(n) {
+		n = n.Parent
+	}
+	return n
+}
+
+// Shown reports whether a person sees the element, or the handle through which it is worked.
+func (n *Node) Shown() bool { return n.Visible || n.Handle != nil }
+
+// Place returns the box of what a person sees of the element.
+func (n *Node) Place() Box {
+	if n.Handle != nil {
+		return n.Handle.Box
+	}
+	return n.Box
+}
+
+// Floating reports whether the element is positioned outside the flow of the page.
+func (n *Node) Floating() bool { return n.flags&flagFloating != 0 }
+
+// Inline reports whether the element is part of a line of text.
+func (n *Node) Inline() bool { return n.flags&flagInline != 0 }
+
+// Picture reports whether the element paints an image, a drawing or a glyph of an icon font.
+func (n *Node) Picture() bool { return n.flags&flagPicture != 0 }
+
+// Drawing returns the outline of a small SVG as path data, or "".
+func (n *Node) Drawing() string { return n.outline }
+
+// Right returns the x of the right edge.
+func (b Box) Right() float64 { return b.X + b.Width }
+
+// Bottom returns the y of the bottom edge.
+func (b Box) Bottom() float64 { return b.Y + b.Height }
+
+func (b Box) empty() bool { return b.Width <= 0 || b.Height <= 0 }
+
+func (b Box) union(other Box) Box {
+	if b.empty() {
+		return other
+	}
+	x, y := min(b.X, other.X), min(b.Y, other.Y)
+	return Box{x, y, max(b.Right(), other.Right()) - x, max(b.Bottom(), other.Bottom()) - y}
 }

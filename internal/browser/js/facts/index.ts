@@ -1,0 +1,189 @@
+/// <reference lib="es2024.string" />
+// Walks the tree that a person sees, and writes down the facts from which Go decides.
+
+import { idOf, shadowOf } from "../registry";
+import { type Area, NOWHERE, contentArea, cutByClip, holdsPositioned, pageArea, showsIn, viewport, windowScroller } from "./clip";
+import { IconReader, backgroundName } from "./icon";
+import { type Layer, layerRecords } from "./layers";
+import { attributesOf, captionOf, liveState } from "./state";
+import { type Paint, TextWriter, generatedText } from "./text";
+import { Flag, VERSION, field, pair } from "./wire";
+
+/** What an element hands down to its children. */
+interface Scope extends Paint {
+  parent: Scope | undefined;
+  transparent: boolean;
+  pointer: boolean;
+  inert: boolean;
+  kin: Kin;
+}
+
+/** Elements with the same tags and classes all the way up, such as the cells of a long table. */
+interface Kin {
+  children: Map<string, Kin>;
+  /** How many had no generated content, or -1 once one had. */
+  plain: number;
+}
+
+/** Asking for generated content costs more than all else, so it stops after this many of one kin had none. */
+const PLAIN_KIN = 50;
+const LARGEST_ICON = 72;
+const WORKED_UNSEEN = "input[type=checkbox],input[type=radio],input[type=file],select";
+const skipped = new Set(["head", "script", "style", "template", "noscript", "defs", "symbol", "title", "desc", "clipPath", "mask", "datalist"]);
+const leaves = new Set(["input", "select", "textarea", "img", "iframe", "frame", "canvas", "video", "audio", "progress", "meter", "hr"]);
+
+function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
+  return focused === document.body && !document.body?.isContentEditable ? null : focused;
+}
+
+class Walk {
+  readonly lines: string[] = [];
+  readonly layers: Layer[] = [];
+  private readonly text = new TextWriter(this.lines);
+  private readonly icons = new IconReader();
+  private readonly focused = focusedElement();
+  private readonly scroller = windowScroller();
+  private readonly page = pageArea();
+  private readonly labelled = new Map<Node, Set<Element | null>>();
+
+  start(root: Element): void {
+    const kin = { children: new Map(), plain: 0 };
+    this.visit(root, { parent: undefined, style: getComputedStyle(root), area: this.page, painted: true, depth: -1, transparent: false, pointer: false, inert: false, kin });
+  }
+
+  private visit(element: Element, outer: Scope): void {
+    const tag = element.localName;
+    if (skipped.has(tag)) return;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === "none") return this.visitUndisplayed(element, outer.depth + 1);
+    if (tag === "br") return this.text.crossEdge("block");
+
+    const { position } = style;
+    const floating = position === "absolute" || position === "fixed";
+    const box = element.getBoundingClientRect();
+    const area = cutByClip(floating ? this.areaOfPositioned(element, position === "fixed", outer) : outer.area, box, style, floating);
+    const transparent = outer.transparent || Number(style.opacity) < 0.02;
+    const shown = style.visibility === "visible";
+    const inline = display === "inline" || display === "contents";
+    const clips = (!inline || tag === "svg") && style.overflow !== "visible" && element !== this.scroller && tag !== "html";
+    const kinName = tag + (element.getAttribute("class") ?? "");
+    let kin = outer.kin.children.get(kinName);
+    if (!kin) outer.kin.children.set(kinName, (kin = { children: new Map(), plain: 0 }));
+    const scope: Scope = {
+      parent: outer,
+      style,
+      area: clips && display !== "contents" ? contentArea(area, box, element, style) : area,
+      painted: shown && !transparent,
+      depth: outer.depth + 1,
+      transparent,
+      pointer: style.cursor === "pointer",
+      inert: outer.inert || element.hasAttribute("inert"),
+      kin,
+    };
+
+    let flags = (floating ? Flag.floating : 0) | (inline ? Flag.inline : 0) | (scope.inert ? Flag.inert : 0);
+    const inSight = shown && showsIn(box, area) && (box.width > 1.5 || box.height > 1.5);
+    if (inSight) flags |= transparent ? Flag.transparent : Flag.visible;
+    if (scope.pointer && !outer.pointer) flags |= Flag.pointer;
+    if (element === this.focused) flags |= Flag.focused;
+    let pairs = attributesOf(element);
+    const icon = tag === "svg" && box.width <= LARGEST_ICON && box.height <= LARGEST_ICON && !element.querySelector("text");
+    const picture = inSight && !element.firstChild && !leaves.has(tag) ? backgroundName(style) : undefined;
+    if (icon) pairs += this.icons.describe(element);
+    else if (picture) pairs += pair(":icon", picture);
+    if (tag === "svg" || picture !== undefined) flags |= Flag.picture;
+    const live = liveState(element, tag, style);
+    this.record(element, scope.depth, flags | (live?.flags ?? 0), box, pairs + (live?.pairs ?? ""));
+    const dialog = tag === "dialog" || pairs.includes("dialog\t") || pairs.endsWith("dialog") || pairs.includes("\taria-modal\t");
+    if (flags & Flag.visible && (floating || dialog)) this.layers.push({ element, box, style, dialog });
+
+    if (!inline || tag === "text") this.text.crossEdge(display);
+    if (tag === "input") this.text.writeString(captionOf(element as HTMLInputElement), { ...scope, painted: (flags & Flag.visible) !== 0 });
+    else if (!icon && !leaves.has(tag) && (inline || style.contentVisibility !== "hidden")) this.visitContent(element, scope, box);
+    if (!inline || tag === "text") this.text.crossEdge(display);
+  }
+
+  private record(element: Element, depth: number, flags: number, box: Area, pairs: string): void {
+    const { round } = Math;
+    const place = `${round(box.left)}\t${round(box.top)}\t${round(box.right - box.left)}\t${round(box.bottom - box.top)}`;
+    this.lines.push(`E\t${idOf(element)}\t${depth}\t${element.localName}\t${flags}\t${place}${pairs}`);
+  }
+
+  private visitContent(element: Element, scope: Scope, box: DOMRect): void {
+    const { kin } = scope;
+    const ask = kin.plain < PLAIN_KIN;
+    const before = ask && this.visitGenerated(element, "::before", scope, box);
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+    if (assigned?.length) {
+      for (const child of assigned) this.visitNode(child, scope);
+    } else if (element instanceof HTMLDetailsElement && !element.open) {
+      const summary = element.querySelector(":scope > summary");
+      if (summary) this.visit(summary, scope);
+    } else {
+      for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) this.visitNode(child, scope);
+    }
+    const after = ask && this.visitGenerated(element, "::after", scope, box);
+    kin.plain = before || after || kin.plain < 0 ? -1 : kin.plain + 1;
+  }
+
+  private visitNode(node: Node, scope: Scope): void {
+    if (node.nodeType === Node.ELEMENT_NODE) this.visit(node as Element, scope);
+    else if (node.nodeType === Node.TEXT_NODE) this.text.writeNode(node as Text, scope);
+  }
+
+  private visitGenerated(element: Element, pseudo: string, scope: Scope, box: DOMRect): boolean {
+    const style = getComputedStyle(element, pseudo);
+    const { content } = style;
+    if (content === "none" || content === "normal" || content === '""') return false;
+    const { display } = style;
+    if (display === "none") return true;
+    const placed = showsIn(box, scope.area) || (box.width * box.height === 0 && showsIn(new DOMRect(box.x, box.y, 2, 2), scope.area));
+    const painted = placed && !scope.transparent && style.visibility === "visible" && Number(style.opacity) >= 0.02 && !style.transform.startsWith("matrix(0, 0, 0, 0");
+    if (display !== "inline") this.text.crossEdge(display);
+    this.text.writeString(generatedText(content), { ...scope, style, painted });
+    if (display !== "inline") this.text.crossEdge(display);
+    return true;
+  }
+
+  /** A positioned box escapes the clipping of ancestors up to the one that it is placed against. */
+  private areaOfPositioned(element: Element, fixed: boolean, outer: Scope): Area {
+    if (element.matches(":modal,:popover-open")) return fixed ? viewport() : this.page;
+    for (let scope: Scope | undefined = outer; scope?.parent; scope = scope.parent) {
+      if (holdsPositioned(scope.style, fixed)) return scope.area;
+    }
+    return fixed ? viewport() : this.page;
+  }
+
+  /** Keeps only the controls that a person may still work, through a label or a stand-in. */
+  private visitUndisplayed(element: Element, depth: number): void {
+    const controls = element.firstElementChild && element.localName !== "select" ? element.querySelectorAll(WORKED_UNSEEN) : element.matches(WORKED_UNSEEN) ? [element] : [];
+    for (const control of controls) {
+      const wrappedFile = element.childElementCount === 1 && control.parentElement === element && control.matches("[type=file]");
+      if (control !== element && !wrappedFile && !this.hasShownLabel(control)) continue;
+      const live = liveState(control, control.localName, getComputedStyle(control));
+      this.record(control, depth, Flag.undisplayed | (live?.flags ?? 0), NOWHERE, attributesOf(control) + (live?.pairs ?? ""));
+    }
+  }
+
+  private hasShownLabel(control: Element): boolean {
+    const root = control.getRootNode() as Document | ShadowRoot;
+    let controls = this.labelled.get(root);
+    if (!controls) {
+      controls = new Set(Array.from(root.querySelectorAll("label"), (label) => (label.checkVisibility() ? label.control : null)));
+      this.labelled.set(root, controls);
+    }
+    return controls.has(control);
+  }
+}
+
+/** The facts about this frame, in the format of wire.ts. The same page gives the same string. */
+export function gatherFacts(): string {
+  const head = ["P", VERSION, field(location.href), field(document.title), field(document.baseURI), innerWidth, innerHeight].join("\t");
+  if (!document.documentElement) return head;
+  const walk = new Walk();
+  walk.start(document.documentElement);
+  return [head].concat(walk.lines, layerRecords(walk.layers)).join("\n").toWellFormed();
+}

@@ -1,0 +1,150 @@
+package dom
+
+import (
+	"slices"
+	"unicode/utf8"
+)
+
+const (
+	// captionLevels is how far up the tree a field's caption may be.
+	captionLevels = 9
+	// captionAbove and captionBeside are the widest gaps, in pixels, between a field and its caption.
+	captionAbove  = 70
+	captionBeside = 320
+)
+
+// Caption returns the nearby text that a person reads as the label of a control that has none.
+func (n *Node) Caption() string {
+	if n.Checked != NotApplicable {
+		if text := n.textBeside(n.endRun, 1); text != "" {
+			return text
+		}
+	}
+	return n.textBeside(n.firstRun-1, -1)
+}
+
+// textBeside looks from a run onwards or backwards for the nearest text, which must not lie beyond another control.
+func (n *Node) textBeside(from, direction int) string {
+	limit := n
+	for range captionLevels {
+		if limit.Parent == nil || limit.Role == "row" || limit.Role == "listitem" {
+			break
+		}
+		limit = limit.Parent
+	}
+	var nearest string
+	for i, seen := from, 0; i >= limit.firstRun && i < limit.endRun && seen < 40; i, seen = i+direction, seen+1 {
+		r := n.page.runs[i]
+		if !r.shown() || !hasLetters(r.text) {
+			continue
+		}
+		holder := r.node.Closest(func(a *Node) bool { return a.Contains(n) || a.Tag == "label" || a.Widget() })
+		if !holder.Contains(n) && holder.Widget() && n.Checked == NotApplicable {
+			continue // A toolbar or a help link may stand between a field and its label.
+		}
+		if holder.Control != nil && holder.Control != n && holder.Control.Shown() && holder.Control != n.StandsFor && !n.Contains(holder.Control) {
+			break
+		}
+		if n.controlBetween(r.node, i) {
+			break
+		}
+		isLabel := holder.Tag == "label" && !holder.Contains(n)
+		if isLabel && (nearest == "" || holder.Parent.Contains(n)) && n.near(holder, 2) {
+			return trimLabel(holder.PlainText())
+		}
+		if nearest == "" {
+			if nearest = n.captionAt(r); nearest == "" || direction > 0 {
+				break
+			}
+		}
+	}
+	return nearest
+}
+
+func (n *Node) captionAt(r run) string {
+	block, text := r.node, r.text
+	for !block.Contains(n) {
+		text = block.PlainText()
+		if !block.Inline() || block.Parent.Contains(n) {
+			break
+		}
+		block = block.Parent
+	}
+	if utf8.RuneCountInString(text) > longestCaption || (!block.Contains(n) && !n.near(block, 1)) {
+		return ""
+	}
+	return trimLabel(text)
+}
+
+// controlBetween reports whether another field stands between n and the run with this index, whose element is holder.
+func (n *Node) controlBetween(holder *Node, run int) bool {
+	nodes, step := n.page.Nodes, -1
+	if run >= n.endRun {
+		step = 1
+	}
+	for i := n.Index + step; i >= 0 && i < len(nodes); i += step {
+		other := nodes[i]
+		if other == holder || (step < 0 && other.endRun <= run && !other.Contains(n)) || (step > 0 && other.firstRun > run) {
+			return false
+		}
+		if other.FormControl() && other.Shown() && !other.Contains(n) && !n.Contains(other) && other.Handle != n {
+			return true
+		}
+	}
+	return false
+}
+
+func (n *Node) near(text *Node, slack float64) bool {
+	field, other := n.Place(), text.Box
+	if n.frame != text.frame && n.frame.owner != nil {
+		field = n.frame.owner.Box
+	}
+	across := max(field.X-other.Right(), other.X-field.Right())
+	down := max(field.Y-other.Bottom(), other.Y-field.Bottom())
+	return (down < 0 && across <= captionBeside*slack) || (across < captionAbove && down <= captionAbove*slack)
+}
+
+// TitleNode returns the heading, legend or caption with which the element begins, or nil.
+func (n *Node) TitleNode() *Node {
+	seen := 0
+	var prominent *Node
+	for _, r := range n.runs() {
+		if !r.shown() || !hasLetters(r.text) {
+			continue
+		}
+		title := r.node.Closest(func(a *Node) bool { return a == n || a.IsTitle() })
+		if title != n {
+			return title
+		}
+		if seen == 0 && r.flags&runProminent != 0 && r.node != n && n.Role != "table" {
+			prominent = r.node
+		}
+		if seen++; seen == 3 {
+			break
+		}
+	}
+	return prominent
+}
+
+// IsTitle reports whether the element is a heading by its tag, role or class.
+func (n *Node) IsTitle() bool {
+	return n.Role == "heading" || n.Tag == "legend" || n.Tag == "caption" || n.Tag == "summary" || n.Tag == "figcaption" ||
+		(n.endRun-n.firstRun <= 3 && n.HasClassWord("title", "heading", "header", "headline"))
+}
+
+// Title returns the text of the element's own title, or else of the heading just before it.
+func (n *Node) Title() string {
+	if title := n.TitleNode(); title != nil && (title.Tag == "caption" || (n.Role != "table" && n.Role != "list")) {
+		return trimLabel(title.PlainText())
+	}
+	before := n.page.runs[max(0, n.firstRun-3):n.firstRun]
+	for _, r := range slices.Backward(before) {
+		if r.shown() {
+			if title := r.node.Closest((*Node).IsTitle); title != nil && !title.Contains(n) && n.near(title, 1) && !n.IsDialog() {
+				return trimLabel(title.PlainText())
+			}
+			break
+		}
+	}
+	return ""
+}

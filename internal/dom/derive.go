@@ -1,0 +1,241 @@
+package dom
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// derive works out all that follows from the recorded facts.
+func (s *Snapshot) derive() {
+	for _, r := range s.runs {
+		if r.flags&runHidden == 0 {
+			r.node.flags |= flagVisible
+		}
+	}
+	for _, n := range s.Nodes {
+		n.Role = n.role()
+		n.readState()
+	}
+	// A box without a size of its own is seen through its content.
+	for _, n := range slices.Backward(s.Nodes) {
+		n.Visible = n.flags&flagVisible != 0
+		if parent := n.Parent; n.Visible && parent != nil {
+			if parent.flags&flagVisible == 0 && parent.Box.empty() {
+				parent.Box = boxOfChildren(parent)
+			}
+			parent.flags |= flagVisible
+		}
+	}
+	for _, n := range s.Nodes {
+		if id := n.Attr(":control"); id != "" {
+			if n.Control = s.byRef[Ref{n.Ref.Frame, integer(id)}]; n.Control != nil {
+				n.Control.Labels = append(n.Control.Labels, n)
+			}
+		}
+	}
+	for _, n := range s.Nodes {
+		if n.Tag == "input" || n.Tag == "select" || n.Tag == "textarea" {
+			n.findHandle()
+		}
+		n.Secret = n.Editable && n.isSecret()
+		if !n.Editable && n.Tag != "select" && (n.Role == "combobox" || n.StandsFor != nil) {
+			n.Value = join(n.runs(), false, ' ')
+		}
+	}
+	s.findModal()
+}
+
+func boxOfChildren(n *Node) Box {
+	var box Box
+	for _, child := range n.Children {
+		if child.flags&flagVisible != 0 && !child.Box.empty() {
+			box = box.union(child.Box)
+		}
+	}
+	return box
+}
+
+func (n *Node) readState() {
+	has := func(f flag) bool { return n.flags&f != 0 }
+	n.Inert, n.Focused, n.Invalid = has(flagInert), has(flagFocused), has(flagInvalid)
+	n.Broken, n.Loading = has(flagBroken), has(flagLoading)
+	n.Disabled = has(flagDisabled) || (n.Parent != nil && n.Parent.Disabled && n.Parent.Tag != "fieldset")
+	if len(n.attrs) == 0 && n.Tag != "summary" {
+		return
+	}
+	n.Disabled = n.Disabled || n.Attr("aria-disabled") == "true" || (n.HasAttr("disabled") && strings.Contains(n.Tag, "-"))
+	n.ReadOnly = has(flagReadOnly) || n.Attr("aria-readonly") == "true"
+	n.Required = has(flagRequired) || n.Attr("aria-required") == "true"
+	n.Editable = has(flagEditable) || n.Tag == "textarea"
+	n.Value = n.Attr(":value")
+	if !n.HasAttr(":value") {
+		n.Value = n.Attr("aria-valuenow")
+	}
+	n.Checked, n.Selected, n.Expanded = stateOf(n.Attr("aria-checked")), stateOf(n.Attr("aria-selected")), stateOf(n.Attr("aria-expanded"))
+	switch n.InputType() {
+	case "checkbox", "radio":
+		n.Checked = stateFrom(has(flagChecked))
+		if has(flagMixed) && n.InputType() == "checkbox" {
+			n.Checked = Mixed
+		}
+	case "", "button", "submit", "reset", "image", "file", "range", "color":
+	default:
+		n.Editable = true
+	}
+	if n.Checked == NotApplicable {
+		n.Checked = stateOf(n.Attr("aria-pressed"))
+	}
+	if n.Checked == NotApplicable && (n.Role == "checkbox" || n.Role == "switch" || n.Role == "radio") {
+		n.Checked = False
+	}
+	if current := n.Attr("aria-current"); n.Selected == NotApplicable && current != "" {
+		n.Selected = stateFrom(current != "false")
+	}
+	if n.Tag == "details" {
+		n.Expanded = stateFrom(n.HasAttr("open"))
+	} else if n.Tag == "summary" && n.Parent != nil {
+		n.Expanded = stateFrom(n.Parent.HasAttr("open"))
+	}
+}
+
+func stateFrom(on bool) State {
+	if on {
+		return True
+	}
+	return False
+}
+
+func stateOf(attribute string) State {
+	switch attribute {
+	case "true":
+		return True
+	case "false":
+		return False
+	case "mixed":
+		return Mixed
+	}
+	return NotApplicable
+}
+
+var (
+	secretAutocomplete = regexp.MustCompile(`password|one-time-code|cc-(number|csc|exp)`)
+	secretName         = regexp.MustCompile(`\b(pass ?(word|code|phrase)|passwd|pwd|t?otp|one time (code|pin)|(verification|security|authentication|2 fa|mfa) code|cv[vc]|(card|cc) ?(number|num|no)|credit card$|pin$|secret|api key|access token)\b`)
+)
+
+func (n *Node) isSecret() bool {
+	if n.InputType() == "password" || n.flags&flagMasked != 0 || secretAutocomplete.MatchString(n.Attr("autocomplete")) {
+		return true
+	}
+	for _, name := range []string{n.Attr("name"), n.Attr("id"), n.Attr("aria-label"), n.LabelText()} {
+		if name != "" && secretName.MatchString(strings.Join(slices.Collect(IdentifierWords(name)), " ")) {
+			return true
+		}
+	}
+	return false
+}
+
+// smallestControl is the least size, in pixels, at which a person could aim at a control itself.
+const smallestControl = 6
+
+// findHandle finds what a person presses for a control that is hidden behind a styled replacement.
+func (n *Node) findHandle() {
+	sized := n.Box.Width >= smallestControl && n.Box.Height >= smallestControl
+	if (n.Visible && sized) || n.Parent == nil {
+		return
+	}
+	switch kind := n.InputType(); {
+	case n.Tag == "select":
+		n.findStandIn()
+	case kind == "checkbox" || kind == "radio" || kind == "file":
+		n.findLabelHandle(sized)
+	case n.Tag == "textarea" && n.flags&flagUndisplayed == 0:
+		// Code editors take their keys in a text area that nobody sees.
+		for up, steps := n.Parent, 0; up != nil && steps < 3; up, steps = up.Parent, steps+1 {
+			if up.Visible && up.Box.Height > 2*smallestControl && up.HasClassWord("editor", "mirror", "codemirror") {
+				n.Handle = up
+				return
+			}
+		}
+	case n.Role == "combobox" && n.Parent.Visible:
+		// A searchable dropdown keeps its field tiny or clear until something is typed.
+		n.Handle = n.Parent
+	}
+}
+
+func (n *Node) findLabelHandle(sized bool) {
+	for _, label := range n.Labels {
+		if label.Visible {
+			n.Handle = label
+			return
+		}
+	}
+	if n.Parent.Closest(func(a *Node) bool { return a.Checked != NotApplicable }) != nil || n.Attr("aria-hidden") == "true" {
+		return
+	}
+	if n.flags&flagTransparent != 0 && sized && n.Parent.Visible {
+		// A clear control that lies over its own picture takes the press itself.
+		n.Visible = true
+	} else if n.InputType() != "file" && n.Parent.Visible && n.Parent.HasClassWord("checkbox", "radio", "switch", "toggle") {
+		n.Handle = n.Parent
+	}
+}
+
+func (n *Node) findStandIn() {
+	if n.flags&flagTransparent != 0 && n.Parent.Visible && n.Box.Height >= smallestControl && n.Attr("aria-hidden") != "true" {
+		n.Visible = true
+		return
+	}
+	siblings := n.Parent.Children
+	at := slices.Index(siblings, n)
+	for _, i := range []int{at + 1, at - 1} {
+		if i < 0 || i >= len(siblings) || !siblings[i].Visible || siblings[i].Tag == "label" || siblings[i].Tag == "select" {
+			continue
+		}
+		standIn := siblings[i]
+		if inner := slices.IndexFunc(standIn.Descendants(), func(d *Node) bool { return d.Visible && d.Role == "combobox" && d.Tag != "select" }); inner >= 0 {
+			standIn = standIn.Descendants()[inner]
+		}
+		if standIn.Role == "combobox" || standIn.HasClassWord("select", "dropdown", "chosen", "choices", "selectize", "ts") {
+			n.Handle, n.Visible, standIn.StandsFor = standIn, false, n
+			standIn.Labels = append(standIn.Labels, n.Labels...)
+			return
+		}
+	}
+}
+
+// IsDialog reports whether the element is a dialog by its role, or is the open modal.
+func (n *Node) IsDialog() bool {
+	return n.Role == "dialog" || n.Role == "alertdialog" || n == n.page.modal
+}
+
+func (s *Snapshot) findModal() {
+	for _, n := range s.Nodes {
+		if !n.Visible || (n.flags&flagModal == 0 && n.Attr("aria-modal") != "true") {
+			continue
+		}
+		// A veil with nothing to press is a sign of loading, and a frame's modal does not cover the page around it.
+		if n.frame.owner != nil || (!n.IsDialog() && !slices.ContainsFunc(n.Descendants(), func(d *Node) bool { return d.Visible && d.Interactive() })) {
+			continue
+		}
+		if s.modal == nil || n.flags&flagOnTop != 0 || s.modal.flags&flagOnTop == 0 {
+			s.modal = n
+		}
+	}
+	if s.modal == nil {
+		return
+	}
+	panel := s.modal
+	if !(panel.Role == "dialog" || panel.Role == "alertdialog") {
+		for _, inner := range panel.Descendants() {
+			if inner.Visible && inner.IsDialog() {
+				s.modal = inner
+				break
+			}
+		}
+	}
+	for _, n := range s.Nodes {
+		raised := n == panel || (n.flags&flagOnTop != 0 && !n.Contains(panel))
+		n.Behind = !raised && (n.Parent == nil || n.Parent.Behind)
+	}
+}

@@ -1,0 +1,249 @@
+package dom
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+type runFlag uint8
+
+const (
+	runAfterSpace runFlag = 1 << iota
+	runAfterBreak
+	runHidden
+	runUpper
+	runLower
+	runCapitalized
+	runProminent
+	runLigature
+)
+
+// run is a stretch of text in one style.
+type run struct {
+	node  *Node
+	flags runFlag
+	text  string
+}
+
+func (r run) shown() bool { return r.flags&runHidden == 0 && r.text != "" }
+
+// Text is what a person can read. It compares exactly as to letters and digits,
+// in the letter case of either the screen or the source.
+type Text struct {
+	// lines is the screen's text with a new line between blocks.
+	lines          string
+	screen, source string
+}
+
+// NewText applies the rules of page text to a plain string.
+func NewText(s string) Text {
+	var lines []string
+	for line := range strings.Lines(s) {
+		if line = Normalize(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	flat := strings.Join(lines, " ")
+	return Text{lines: strings.Join(lines, "\n"), screen: flat, source: flat}
+}
+
+// Text returns all the text of the page. What fields hold is not part of it.
+func (s *Snapshot) Text() Text { return s.text() }
+
+// Text returns the text in the element. For a field that is what it holds.
+func (n *Node) Text() Text {
+	if n.Editable && (n.Tag == "input" || n.Tag == "textarea") {
+		return NewText(n.Value)
+	}
+	return textOf(n.runs())
+}
+
+func (n *Node) runs() []run { return n.page.runs[n.firstRun:n.endRun] }
+
+func textOf(runs []run) Text {
+	lines := join(runs, true, '\n')
+	text := Text{lines: lines, screen: strings.ReplaceAll(lines, "\n", " ")}
+	text.source = text.screen
+	for _, r := range runs {
+		if r.flags&(runUpper|runLower|runCapitalized) != 0 {
+			text.source = join(runs, false, ' ')
+			break
+		}
+	}
+	return text
+}
+
+func join(runs []run, styled bool, lineBreak byte) string {
+	if len(runs) == 1 && !styled && runs[0].shown() {
+		return runs[0].text
+	}
+	var b strings.Builder
+	var gap runFlag
+	for _, r := range runs {
+		gap |= r.flags & (runAfterSpace | runAfterBreak)
+		if !r.shown() {
+			continue
+		}
+		switch {
+		case b.Len() == 0:
+		case gap&runAfterBreak != 0:
+			b.WriteByte(lineBreak)
+		case gap != 0:
+			b.WriteByte(' ')
+		}
+		if styled {
+			b.WriteString(r.styled(gap != 0 || b.Len() == 0))
+		} else {
+			b.WriteString(r.text)
+		}
+		gap = 0
+	}
+	return b.String()
+}
+
+func (r run) styled(startsWord bool) string {
+	switch {
+	case r.flags&runUpper != 0:
+		return strings.ToUpper(strings.ReplaceAll(r.text, "ß", "SS"))
+	case r.flags&runLower != 0:
+		return strings.ToLower(r.text)
+	case r.flags&runCapitalized != 0:
+		return strings.Map(func(c rune) rune {
+			if startsWord {
+				c = unicode.ToTitle(c)
+			}
+			startsWord = !isWordRune(c) && c != '\'' && c != '_'
+			return c
+		}, r.text)
+	}
+	return r.text
+}
+
+// String returns the text as the screen shows it, on one line.
+func (t Text) String() string { return t.screen }
+
+// Source returns the text in the letter case of the page's source, on one line.
+func (t Text) Source() string { return t.source }
+
+// Lines returns the text of each block.
+func (t Text) Lines() []string {
+	if t.lines == "" {
+		return nil
+	}
+	return strings.Split(t.lines, "\n")
+}
+
+// Equals reports whether want is all of the text.
+func (t Text) Equals(want string) bool {
+	want = Normalize(want)
+	return want == t.screen || want == t.source
+}
+
+// Contains reports whether want stands in the text without cutting a word or a number.
+func (t Text) Contains(want string) bool { return t.Index(want) >= 0 }
+
+// Index returns where Contains first finds want, or -1. Nothing contains the empty text.
+func (t Text) Index(want string) int {
+	if want = Normalize(want); want == "" {
+		return -1
+	}
+	at := indexWhole(t.screen, want)
+	if t.source != t.screen {
+		if other := indexWhole(t.source, want); other >= 0 && (at < 0 || other < at) {
+			return min(other, len(t.screen))
+		}
+	}
+	return at
+}
+
+func indexWhole(text, want string) int {
+	for from := 0; ; {
+		i := strings.Index(text[from:], want)
+		if i < 0 {
+			return -1
+		}
+		start, end := from+i, from+i+len(want)
+		if !splitsWord(text, start) && !splitsWord(text, end) && !dropsSign(text, start) {
+			return start
+		}
+		from = start + 1
+	}
+}
+
+// splitsWord reports whether a cut at this offset falls inside a word or a number such as 1,500.25.
+func splitsWord(text string, at int) bool {
+	before, beforeSize := utf8.DecodeLastRuneInString(text[:at])
+	after, afterSize := utf8.DecodeRuneInString(text[at:])
+	if isWordRune(before) && isWordRune(after) {
+		return !unspaced(before) && !unspaced(after)
+	}
+	if unicode.IsDigit(before) && (after == '.' || after == ',') {
+		next, _ := utf8.DecodeRuneInString(text[at+afterSize:])
+		return unicode.IsDigit(next)
+	}
+	if unicode.IsDigit(after) && (before == '.' || before == ',') {
+		previous, _ := utf8.DecodeLastRuneInString(text[:at-beforeSize])
+		return unicode.IsDigit(previous)
+	}
+	return false
+}
+
+// dropsSign reports whether a match starts just after the minus sign of a number, so that "5" is not found in "-5".
+func dropsSign(text string, start int) bool {
+	first, _ := utf8.DecodeRuneInString(text[start:])
+	sign, size := utf8.DecodeLastRuneInString(text[:start])
+	if sign != '-' || (!unicode.IsDigit(first) && !unicode.Is(unicode.Sc, first)) {
+		return false
+	}
+	return start == size || text[start-size-1] == ' ' || text[start-size-1] == '('
+}
+
+func isWordRune(c rune) bool {
+	return unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c)
+}
+
+// unspaced reports whether the letter belongs to a script that does not set its words, or their endings, apart.
+func unspaced(c rune) bool {
+	return c >= 0xE00 && (c == 'ー' || unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))
+}
+
+// isGlyph reports whether the character is one that icon fonts draw on.
+func isGlyph(c rune) bool { return c >= 0xE000 && unicode.Is(unicode.Co, c) }
+
+// Normalize makes alike what reads alike: runs of white space, straight and curly quotes, and composed accents.
+// It drops characters that paint no text.
+func Normalize(s string) string {
+	if isPlain(s) {
+		return s
+	}
+	s = strings.Map(func(c rune) rune {
+		switch c {
+		case '‘', '’', '‚', '‛', 'ʼ':
+			return '\''
+		case '“', '”', '„', '‟':
+			return '"'
+		case '\u2010', '\u2011', '\u2212':
+			return '-'
+		case '\u00ad', '\u200b', '\u200e', '\u200f', '\u2060', '\ufeff', '\ufe0f', '\u202a', '\u202b', '\u202c', '\u2066', '\u2067', '\u2068', '\u2069':
+			return -1
+		}
+		if isGlyph(c) || (unicode.IsControl(c) && !unicode.IsSpace(c)) {
+			return -1
+		}
+		return c
+	}, strings.ReplaceAll(s, "…", "..."))
+	return norm.NFC.String(strings.Join(strings.Fields(s), " "))
+}
+
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || (c == ' ' && (i == 0 || i == len(s)-1 || s[i-1] == ' ')) {
+			return false
+		}
+	}
+	return true
+}
