@@ -1,0 +1,35 @@
+JS := internal/browser/js
+NODE_TOOLS := tools/node_modules/.bin
+LINT := tools/bin/golangci-lint
+LINT_VERSION := v2.15.0
+
+.PHONY: build demo test browser lint bundle
+
+build:
+	CGO_ENABLED=0 go build -o plainstep ./cmd/plainstep
+
+demo: build browser
+	./plainstep demo
+
+# Browser tests of different packages would starve each other of CPU.
+test: browser
+	go test -p 1 ./...
+
+browser:
+	@tools/install-browser
+
+lint: $(LINT) $(NODE_TOOLS)/tsc
+	$(LINT) run ./...
+	$(NODE_TOOLS)/oxlint --deny-warnings --ignore-pattern '*.bundle.js' --ignore-pattern '*.min.js' internal
+	$(NODE_TOOLS)/tsc -p $(JS)
+
+# The bundles are committed, so that building plainstep needs no Node.
+bundle: $(NODE_TOOLS)/tsc
+	$(NODE_TOOLS)/esbuild $(JS)/isolated.ts --bundle --minify --log-level=warning --global-name=plainstep --outfile=$(JS)/isolated.bundle.js
+	$(NODE_TOOLS)/esbuild $(JS)/watcher.ts --bundle --minify --log-level=warning --outfile=$(JS)/watcher.bundle.js
+
+$(NODE_TOOLS)/tsc:
+	cd tools && npm ci --no-audit --no-fund
+
+$(LINT):
+	GOBIN=$(CURDIR)/tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -1,0 +1,177 @@
+// Package browser drives Chromium: isolated contexts, their tabs and frames, real input, and the work that input starts.
+// It knows nothing of English, steps or models.
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/plainstep/plainstep/internal/devtools"
+)
+
+// browserPatience bounds the calls that the browser answers without help from a page.
+const browserPatience = 60 * time.Second
+
+var errBrowserSilent = errors.New("the browser did not answer within a minute")
+
+// Options says how to start a browser. The zero value finds one and runs it without a window.
+type Options struct {
+	Path   string
+	Headed bool
+	// Args are further command-line switches.
+	Args []string
+	// WrapTransport lets a test stand between plainstep and the browser.
+	WrapTransport func(devtools.Transport) devtools.Transport
+}
+
+// Browser is one running Chromium. It is safe for concurrent use.
+type Browser struct {
+	process *devtools.Process
+	root    *devtools.Session
+	version string
+	closing sync.Once
+
+	mu       sync.Mutex
+	contexts map[cdp.BrowserContextID]*Context
+}
+
+// Launch starts a browser.
+func Launch(ctx context.Context, options Options) (*Browser, error) {
+	path, err := Find(options.Path)
+	if err == nil && options.Headed && isHeadlessShell(path) {
+		path, err = findWindowed()
+	}
+	if err != nil {
+		return nil, err
+	}
+	process, err := devtools.Start(path, append(switches(path, options.Headed), options.Args...))
+	if err != nil {
+		return nil, err
+	}
+	transport := process.Transport
+	if options.WrapTransport != nil {
+		transport = options.WrapTransport(transport)
+	}
+	b := &Browser{process: process, root: devtools.Connect(transport), contexts: map[cdp.BrowserContextID]*Context{}}
+	if err := b.greet(ctx); err != nil {
+		lastWords := process.LastWords()
+		b.Close()
+		return nil, fmt.Errorf("%s did not start: %w\n%s", path, err, lastWords)
+	}
+	return b, nil
+}
+
+func (b *Browser) greet(ctx context.Context) error {
+	devtools.On(b.root, target.AttachedToTarget, b.attached)
+	devtools.On(b.root, target.DetachedFromTarget, func(e *target.EventDetachedFromTarget) {
+		b.eachContext(func(c *Context) { c.detached(e.SessionID) })
+	})
+	devtools.On(b.root, cdpbrowser.DownloadWillBegin, func(e *cdpbrowser.EventDownloadWillBegin) {
+		b.eachContext(func(c *Context) { c.downloadBegan(e) })
+	})
+	devtools.On(b.root, cdpbrowser.DownloadProgress, func(e *cdpbrowser.EventDownloadProgress) {
+		b.eachContext(func(c *Context) { c.downloadProgressed(e) })
+	})
+	attaching := devtools.Send(b.root, target.SetAutoAttach, autoAttach())
+	version, err := ask(ctx, devtools.Send(b.root, cdpbrowser.GetVersion, cdp.Empty{}))
+	if err != nil {
+		return err
+	}
+	b.version = version.Product
+	_, err = ask(ctx, attaching)
+	return err
+}
+
+// autoAttach holds each new tab, frame and worker until it has been set up.
+func autoAttach() target.SetAutoAttachParams {
+	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}
+}
+
+func (b *Browser) attached(e *target.EventAttachedToTarget) {
+	b.mu.Lock()
+	c := b.contexts[e.TargetInfo.BrowserContextID]
+	b.mu.Unlock()
+	if c != nil {
+		c.update(func() { c.attach(nil, e) })
+		return
+	}
+	stranger := b.root.Child(e.SessionID)
+	devtools.Send(stranger, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	stranger.End(devtools.ErrDetached)
+}
+
+// eachContext offers a browser-wide event to every context, with the context's lock held.
+func (b *Browser) eachContext(handle func(*Context)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, c := range b.contexts {
+		c.update(func() { handle(c) })
+	}
+}
+
+// Version returns the browser's name and version.
+func (b *Browser) Version() string { return b.version }
+
+// Err returns an error once the browser has ended.
+func (b *Browser) Err() error {
+	select {
+	case <-b.root.Gone():
+		return devtools.ErrBrowserGone
+	default:
+		return nil
+	}
+}
+
+// Close ends the browser, and leaves no process or profile behind.
+func (b *Browser) Close() { b.closing.Do(b.process.Stop) }
+
+// ask waits for a reply that does not depend on any page.
+func ask[R any](ctx context.Context, reply devtools.Reply[R]) (R, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, browserPatience, errBrowserSilent)
+	defer cancel()
+	return reply.Wait(ctx)
+}
+
+func isHeadlessShell(path string) bool { return strings.Contains(filepath.Base(path), "headless") }
+
+func switches(path string, headed bool) []string {
+	list := []string{
+		// The browser talks to nobody on its own account.
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
+		"--disable-client-side-phishing-detection", "--disable-domain-reliability", "--disable-field-trial-config",
+		"--disable-extensions", "--disable-component-extensions-with-background-pages", "--disable-default-apps",
+		"--metrics-recording-only", "--no-first-run", "--no-default-browser-check", "--no-service-autorun",
+		"--disable-search-engine-choice-screen", "--password-store=basic", "--use-mock-keychain",
+		// Every tab runs as if it were in front.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding", "--disable-ipc-flooding-protection", "--disable-hang-monitor",
+		// A page takes input from its first moment, and Back always loads it afresh.
+		"--allow-pre-commit-input", "--disable-back-forward-cache", "--disable-popup-blocking", "--disable-prompt-on-repost",
+		"--disable-features=RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,Translate,MediaRouter," +
+			"OptimizationHints,HttpsUpgrades,AutofillServerCommunication,GlobalMediaControls,LensOverlay,Prerender2",
+		"--enable-automation", "--disable-dev-shm-usage", "--force-color-profile=srgb", "--enable-unsafe-swiftshader",
+	}
+	if !headed {
+		// Without a screen the browser would tell pages that there is no mouse.
+		list = append(list, "--headless", "--hide-scrollbars", "--mute-audio",
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if !isHeadlessShell(path) {
+		list = append(list, "--no-startup-window")
+	}
+	if os.Geteuid() == 0 {
+		list = append(list, "--no-sandbox") // Chromium refuses to run its sandbox as root.
+	}
+	return list
+}

@@ -1,0 +1,182 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/plainstep/plainstep/internal/devtools"
+)
+
+type noReply = cdp.Empty
+
+// ContextOptions describes a context. The zero value is a desktop of 1280 by 720 pixels.
+type ContextOptions struct {
+	// Width and Height override the device's viewport.
+	Width, Height int
+	// Device is one of DeviceNames.
+	Device   string
+	Locale   string
+	Timezone string
+	// Proxy is the address of a proxy server, and ProxyBypass lists the hosts that go around it, in Chromium's syntax.
+	Proxy       string
+	ProxyBypass string
+	// IgnoreCertificateErrors accepts any certificate, from any host.
+	IgnoreCertificateErrors bool
+	// Patience is how long a page may leave one call unanswered before it counts as stuck. The default is 15 seconds.
+	Patience time.Duration
+}
+
+// Context is a private window: its tabs share cookies and storage with each other and with nothing else.
+// One goroutine drives it, while the connection's reader keeps its state current.
+type Context struct {
+	browser *Browser
+	id      cdp.BrowserContextID
+	options ContextOptions
+
+	mu sync.Mutex
+	// changed is closed and replaced whenever the state below changes.
+	changed  chan struct{}
+	tabs     []*Tab
+	sessions map[target.SessionID]*attachment
+	requests map[network.RequestID]*request
+	polls    pollDetector
+	routes   []Route
+	routed   map[network.RequestID]bool
+	journal  Journal
+	origins  []string
+
+	lastInput     time.Time
+	awaitedSocket time.Time
+	holdDialogs   bool
+	dialog        *openDialog
+	downloads     []*Download
+}
+
+// NewContext opens a context with one blank tab.
+func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
+	options.Patience = cmp.Or(options.Patience, 15*time.Second)
+	created, err := ask(ctx, devtools.Send(b.root, target.CreateBrowserContext,
+		target.CreateBrowserContextParams{ProxyServer: options.Proxy, ProxyBypassList: options.ProxyBypass}))
+	if err != nil {
+		return nil, err
+	}
+	c := &Context{
+		browser: b, id: created.BrowserContextID, options: options,
+		changed:  make(chan struct{}),
+		sessions: map[target.SessionID]*attachment{},
+		requests: map[network.RequestID]*request{},
+		routed: map[network.RequestID]bool{},
+	}
+	b.mu.Lock()
+	b.contexts[c.id] = c
+	b.mu.Unlock()
+	if err := c.openFirstTab(ctx); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Context) openFirstTab(ctx context.Context) error {
+	root, screen := c.browser.root, c.options.screen()
+	downloads := devtools.Send(root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: "allowAndName", BrowserContextID: c.id, DownloadPath: c.downloadFolder(), EventsEnabled: new(true),
+	})
+	opening := devtools.Send(root, target.CreateTarget, target.CreateTargetParams{
+		URL: "about:blank", BrowserContextID: c.id, NewWindow: new(true), Width: screen.Width, Height: screen.Height,
+	})
+	if _, err := ask(ctx, downloads); err != nil {
+		return err
+	}
+	if _, err := ask(ctx, opening); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, browserPatience, errBrowserSilent)
+	defer cancel()
+	if err := c.until(ctx, func() bool { return len(c.tabs) > 0 }); err != nil {
+		return err
+	}
+	return c.Tabs()[0].ready(ctx)
+}
+
+func (c *Context) downloadFolder() string {
+	return filepath.Join(c.browser.process.Scratch, "downloads", string(c.id))
+}
+
+// Close discards the context with all that it stored. It does not wait for the browser.
+func (c *Context) Close() {
+	b := c.browser
+	b.mu.Lock()
+	delete(b.contexts, c.id)
+	b.mu.Unlock()
+	c.update(func() {
+		for id := range c.sessions {
+			c.detached(id)
+		}
+	})
+	devtools.Send(b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
+	_ = os.RemoveAll(c.downloadFolder())
+}
+
+// Tabs returns every tab that the context has had, in the order of their opening. Some may be closed.
+func (c *Context) Tabs() []*Tab {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.tabs)
+}
+
+// update changes the context's state, and wakes whoever waits on it.
+func (c *Context) update(change func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	change()
+	close(c.changed)
+	c.changed = make(chan struct{})
+}
+
+// peek reads the context's state, and returns a channel that is closed when it next changes.
+func (c *Context) peek(read func()) <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	read()
+	return c.changed
+}
+
+// until waits for a condition on the context's state.
+func (c *Context) until(ctx context.Context, condition func() bool) error {
+	for {
+		var holds bool
+		changed := c.peek(func() { holds = condition() })
+		if holds {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-c.browser.root.Gone():
+			return devtools.ErrBrowserGone
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// on handles an event with the context's lock held.
+func on[E any](c *Context, s *devtools.Session, event cdp.Event[E], handle func(*E)) {
+	devtools.On(s, event, func(e *E) { c.update(func() { handle(e) }) })
+}
+
+// IsBrowserFault reports whether an error is the browser's own, rather than the page's or the caller's.
+func IsBrowserFault(err error) bool {
+	return errors.Is(err, devtools.ErrBrowserGone) || errors.Is(err, errBrowserSilent) || devtools.Refused(err)
+}

@@ -1,0 +1,75 @@
+package browser
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp/device"
+
+	"github.com/plainstep/plainstep/internal/devtools"
+)
+
+func devices() map[string]device.Info {
+	return map[string]device.Info{
+		"desktop":           {Width: 1280, Height: 720, Scale: 1},
+		"phone":             device.IPhone15.Device(),
+		"mobile":            device.IPhone15.Device(),
+		"tablet":            device.IPadPro11.Device(),
+		"iphone":            device.IPhone15.Device(),
+		"iphone se":         device.IPhoneSE.Device(),
+		"iphone 12":         device.IPhone12.Device(),
+		"iphone 13":         device.IPhone13.Device(),
+		"iphone 14":         device.IPhone14.Device(),
+		"iphone 15":         device.IPhone15.Device(),
+		"iphone 15 pro max": device.IPhone15ProMax.Device(),
+		"ipad":              device.IPadgen7.Device(),
+		"ipad mini":         device.IPadMini.Device(),
+		"ipad pro":          device.IPadPro11.Device(),
+		"android":           device.Pixel5.Device(),
+		"pixel 5":           device.Pixel5.Device(),
+		"galaxy s9":         device.GalaxyS9.Device(),
+	}
+}
+
+// DeviceNames lists the devices that a context can imitate.
+func DeviceNames() []string { return slices.Sorted(maps.Keys(devices())) }
+
+// screen returns the device to imitate, with the viewport that the options ask for.
+func (o ContextOptions) screen() device.Info {
+	known := devices()
+	screen, found := known[o.Device]
+	if !found {
+		screen = known["desktop"]
+	}
+	if o.Width > 0 && o.Height > 0 {
+		screen.Width, screen.Height = int64(o.Width), int64(o.Height)
+	}
+	return screen
+}
+
+// emulate makes a tab, or a frame in a process of its own, take on the context's device, language and time zone.
+func (c *Context) emulate(s *devtools.Session, isTab bool) []devtools.Reply[noReply] {
+	screen := c.options.screen()
+	var sent []devtools.Reply[noReply]
+	if isTab {
+		sent = append(sent, devtools.Send(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+			Width: screen.Width, Height: screen.Height, ScreenWidth: screen.Width, ScreenHeight: screen.Height,
+			DeviceScaleFactor: screen.Scale, Mobile: screen.Mobile,
+		}), devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
+	}
+	if screen.Touch {
+		sent = append(sent, devtools.Send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true}))
+	}
+	if screen.UserAgent != "" || c.options.Locale != "" {
+		sent = append(sent, devtools.Send(s, emulation.SetUserAgentOverride,
+			emulation.SetUserAgentOverrideParams{UserAgent: screen.UserAgent, AcceptLanguage: c.options.Locale}))
+	}
+	if c.options.Locale != "" {
+		sent = append(sent, devtools.Send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: c.options.Locale}))
+	}
+	if c.options.Timezone != "" {
+		sent = append(sent, devtools.Send(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: c.options.Timezone}))
+	}
+	return sent
+}

@@ -1,0 +1,109 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/plainstep/plainstep/internal/devtools"
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+const (
+	// Scripts begin a drag on one move past a threshold, and choose the place to drop on later ones.
+	dragThreshold = 12
+	dragMoves     = 5
+)
+
+type dragData = input.DragData
+
+// Drag carries one element onto another, whether the page uses HTML drag and drop or follows the pointer itself.
+func (t *Tab) Drag(ctx context.Context, from, onto dom.Ref) error {
+	if _, err := t.aim(ctx, onto); err != nil {
+		return fmt.Errorf("the place to drop: %w", err)
+	}
+	if err := t.arm(ctx, from); err != nil {
+		return err
+	}
+	c := t.context
+	c.update(func() { t.drag = nil })
+	on(c, t.session, input.DragIntercepted, func(e *input.EventDragIntercepted) { t.drag = e.Data })
+	devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
+	defer devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+
+	if _, err := await(ctx, t, t.mouse("mousePressed", t.pointer, SingleClick()), nil); err != nil {
+		return sent(err)
+	}
+	var pressed string
+	if err := t.callOn(ctx, from, &pressed, "guardVerdict"); err != nil {
+		return sent(err)
+	}
+	if pressed != "reached" {
+		_, _ = await(ctx, t, t.mouse("mouseReleased", t.pointer, Button{"left", 0, 1}), nil)
+		return t.disarm(ctx, from)
+	}
+	return sent(t.carry(ctx, onto))
+}
+
+func (t *Tab) carry(ctx context.Context, onto dom.Ref) error {
+	// The place is chosen before anything moves, since what is being carried will cover it.
+	end, err := t.aim(ctx, onto)
+	start := t.pointer
+	if err == nil {
+		err = t.dragTo(ctx, towards(start, end, dragThreshold))
+	}
+	for move := 1; move <= dragMoves+1 && err == nil; move++ {
+		share := min(float64(move)/dragMoves, 1)
+		err = t.dragTo(ctx, Point{start.X + (end.X-start.X)*share, start.Y + (end.Y-start.Y)*share})
+	}
+	if err != nil {
+		return err
+	}
+	if data := t.carried(); data != nil {
+		if _, err := await(ctx, t, t.dragEvent("drop", end, data), nil); err != nil {
+			return delivered(err)
+		}
+	}
+	_, err = await(ctx, t, t.mouse("mouseReleased", end, Button{"left", 0, 1}), nil)
+	return delivered(err)
+}
+
+func towards(from, to Point, distance float64) Point {
+	step := func(a, b float64) float64 { return a + max(-distance, min(distance, b-a)) }
+	return Point{step(from.X, to.X), step(from.Y, to.Y)}
+}
+
+func (t *Tab) dragTo(ctx context.Context, point Point) error {
+	data := t.carried()
+	if data == nil {
+		if _, err := await(ctx, t, t.mouse("mouseMoved", point, Button{"left", 1, 0}), nil); err != nil {
+			return err
+		}
+	} else {
+		t.dragEvent("dragEnter", point, data)
+		if _, err := await(ctx, t, t.dragEvent("dragOver", point, data), nil); err != nil {
+			return err
+		}
+	}
+	return t.callTop(ctx, nil, "nextFrame")
+}
+
+func (t *Tab) carried() (data *dragData) {
+	t.context.peek(func() { data = t.drag })
+	return data
+}
+
+func (t *Tab) dragEvent(kind input.DispatchDragEventType, at Point, data *dragData) devtools.Reply[noReply] {
+	return devtools.Send(t.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data})
+}
+
+// sent makes an error final. It is for errors that come after input, when trying again would repeat the input.
+func sent(err error) error {
+	var notReady *NotReady
+	if errors.As(err, &notReady) || errors.Is(err, ErrStale) || errors.Is(err, ErrDialog) || errors.Is(err, ErrTabClosed) {
+		return errors.New("it was cut short: " + err.Error())
+	}
+	return err
+}

@@ -1,0 +1,100 @@
+package browser
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/plainstep/plainstep/internal/devtools"
+)
+
+// A page that floods the journal between two readings loses the excess.
+const maxJournalEntries = 2000
+
+// Journal is what happened in a context since it was last read.
+type Journal struct {
+	Messages []Message
+	// Exchanges holds the requests that were answered or failed. Those that the page cancelled are left out.
+	Exchanges []Exchange
+	// Dialogs holds the dialogs that got their default answer.
+	Dialogs []Dialog
+}
+
+// Message is an error that the page logged or threw.
+type Message struct {
+	Thrown bool
+	Text   string
+	// URL is the script that it came from.
+	URL  string
+	Time time.Time
+}
+
+// Exchange is a request and how it ended.
+type Exchange struct {
+	Method string
+	URL    string
+	// Kind is the protocol's resource type, such as "Document", "Fetch" or "Image".
+	Kind string
+	// Status is 0 when there was no answer, and Failure then says why.
+	Status  int
+	Failure string
+	// Background marks polling, and Routed a request that a Route answered or refused.
+	Background bool
+	Routed     bool
+	Began      time.Time
+	Ended      time.Time
+}
+
+// ReadJournal returns what has happened since the last reading.
+func (c *Context) ReadJournal() (journal Journal) {
+	c.peek(func() { journal, c.journal = c.journal, Journal{} })
+	return journal
+}
+
+func appendBounded[T any](list []T, entry T) []T {
+	if len(list) >= maxJournalEntries {
+		return list
+	}
+	return append(list, entry)
+}
+
+func (c *Context) watchConsole(s *devtools.Session) {
+	devtools.On(s, runtime.ConsoleAPICalled, func(e *runtime.EventConsoleAPICalled) {
+		if e.Type != "error" && e.Type != "assert" {
+			return
+		}
+		words := make([]string, len(e.Args))
+		for i, arg := range e.Args {
+			words[i] = describeValue(arg)
+		}
+		message := Message{Text: strings.Join(words, " "), Time: time.Now()}
+		if e.StackTrace != nil && len(e.StackTrace.CallFrames) > 0 {
+			message.URL = e.StackTrace.CallFrames[0].URL
+		}
+		c.update(func() { c.journal.Messages = appendBounded(c.journal.Messages, message) })
+	})
+	on(c, s, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
+		details := e.ExceptionDetails
+		c.journal.Messages = appendBounded(c.journal.Messages, Message{Thrown: true, Text: describeException(details), URL: details.URL, Time: time.Now()})
+	})
+}
+
+func describeException(details *runtime.ExceptionDetails) string {
+	if details.Exception == nil {
+		return details.Text
+	}
+	return cmp.Or(describeValue(details.Exception), details.Text)
+}
+
+// describeValue gives an error's message without its stack.
+func describeValue(value *runtime.RemoteObject) string {
+	var text string
+	if value.Type == "string" && json.Unmarshal(value.Value, &text) == nil {
+		return text
+	}
+	text, _, _ = strings.Cut(value.Description, "\n    at ")
+	return cmp.Or(text, string(value.Value), string(value.Type))
+}

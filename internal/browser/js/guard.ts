@@ -1,0 +1,60 @@
+// The last defence against a wrong click: a press that lands on anything but its target never reaches the page.
+
+import { type Aim, GONE, elementAt, lastAim, reaches } from "./aim";
+import { elementOf } from "./registry";
+
+type Verdict = "unseen" | "reached" | "swallowed";
+
+const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+
+let guarded: Element | undefined;
+let verdict: Verdict = "unseen";
+let pointer = { x: NaN, y: NaN };
+
+function judge(event: Event): void {
+  if (!guarded || !event.isTrusted) return;
+  if (verdict === "unseen" && event.type === "pointerdown") {
+    const { clientX, clientY } = event as PointerEvent;
+    verdict = guarded.isConnected && reaches(guarded, elementAt(clientX, clientY)) ? "reached" : "swallowed";
+  }
+  if (verdict !== "swallowed") return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function follow(event: PointerEvent): void {
+  pointer = { x: event.clientX, y: event.clientY };
+}
+
+/** Listening from the document's start puts the guard ahead of the page's listeners. document.open() undoes it. */
+export function listen(): void {
+  for (const type of PRESS_EVENTS) addEventListener(type, judge, true);
+  addEventListener("pointermove", follow, true);
+}
+
+/** Whether the pointer has arrived in this frame, on the element. */
+export function hasPointer(id: number): boolean {
+  listen();
+  const target = elementOf(id);
+  return !!target && !Number.isNaN(pointer.x) && reaches(target, elementAt(pointer.x, pointer.y));
+}
+
+export function guard(id: number): Aim {
+  listen();
+  const point = lastAim();
+  const target = elementOf(id);
+  verdict = "unseen";
+  guarded = undefined;
+  if (!target) return { ...point, reason: GONE };
+  if (target.closest(':disabled:not(fieldset), [aria-disabled="true"]')) return { ...point, reason: "is disabled" };
+  if (!reaches(target, elementAt(point.x, point.y))) return { ...point, reason: "moved away from under the pointer" };
+  guarded = target;
+  return point;
+}
+
+export const guardVerdict = (): Verdict => verdict;
+
+export function unguard(): Verdict {
+  guarded = undefined;
+  return verdict;
+}

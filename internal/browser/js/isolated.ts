@@ -1,0 +1,14 @@
+// The page script. It runs in an isolated world of every document, where Go calls what is exported here.
+
+import { listen } from "./guard";
+
+export { aim, aimThroughFrame, holdsStill } from "./aim";
+export { fieldAfterClick, fieldState, focus, focusField, selectOptions, setValue } from "./fields";
+export { guard, guardVerdict, hasPointer, unguard } from "./guard";
+export { attribute, highlight, look, markup, select, viewport } from "./read";
+export { adoptRoot, elementOf, idOf } from "./registry";
+export { scrollBox, scrollPage, scrollTo } from "./scroll";
+export { restoreStorage, saveStorage } from "./storage";
+export { nextChange, nextFrame, stopWaiting, work } from "./work";
+
+listen();

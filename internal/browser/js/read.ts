@@ -1,0 +1,51 @@
+// Questions about the document that change nothing.
+
+import { gatherFacts } from "./facts";
+import { elementOf, idOf, shadowOf } from "./registry";
+import { askWatcher, watchForChange } from "./work";
+
+let lastFacts = "";
+
+/** The facts are left empty when Go has them already. */
+export function look(goHasLast: boolean): { facts: string; closedRoots: number } {
+  const facts = gatherFacts();
+  const same = goHasLast && facts === lastFacts;
+  lastFacts = facts;
+  watchForChange();
+  return { facts: same ? "" : facts, closedRoots: askWatcher("status").closedRoots };
+}
+
+function selectCSS(root: Document | ShadowRoot, selector: string): Element[] {
+  const inShadows = [...root.querySelectorAll("*")].flatMap((element) => {
+    const shadow = shadowOf(element);
+    return shadow ? selectCSS(shadow, selector) : [];
+  });
+  return [...root.querySelectorAll(selector), ...inShadows];
+}
+
+export function select(language: "css" | "xpath", selector: string): number[] {
+  if (language === "css") return selectCSS(document, selector).map(idOf);
+  const found = document.evaluate(selector, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  const nodes = Array.from({ length: found.snapshotLength }, (_, i) => found.snapshotItem(i));
+  return nodes.filter((node) => node instanceof Element).map(idOf);
+}
+
+export const attribute = (id: number, name: string): string | null => elementOf(id)?.getAttribute(name) ?? null;
+
+export function viewport(): { x: number; y: number; width: number; height: number } {
+  const { offsetLeft = 0, offsetTop = 0, width = innerWidth, height = innerHeight } = visualViewport ?? {};
+  return { x: offsetLeft, y: offsetTop, width, height };
+}
+
+export function markup(): string {
+  // In a document with no window, the copy's images and custom elements stay inert.
+  const copy = document.implementation.createHTMLDocument().importNode(document.documentElement, true);
+  for (const input of copy.querySelectorAll('input[type="hidden"], input[type="password"]')) input.removeAttribute("value");
+  for (const meta of copy.querySelectorAll('meta[name*="token" i], meta[name*="csrf" i]')) meta.removeAttribute("content");
+  return `<!doctype html>\n${copy.outerHTML}`;
+}
+
+export function highlight(id: number): void {
+  const outline = { outline: "3px solid #e11d74", outlineOffset: "2px" };
+  elementOf(id)?.animate([outline, outline], 1500);
+}

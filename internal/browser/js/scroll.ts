@@ -1,0 +1,50 @@
+// Scrolling. Each function waits a frame, in which the page's scroll listeners are called.
+
+import { GONE, parentOf } from "./aim";
+import { elementOf } from "./registry";
+import { nextFrame } from "./work";
+
+type Direction = "top" | "bottom" | "up" | "down";
+
+const scrolls = (element: Element): boolean =>
+  element.scrollHeight > element.clientHeight + 1 &&
+  (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element).overflowY));
+
+function largestScroller(root: Element): Element | undefined {
+  const area = (element: Element): number => element.clientWidth * element.clientHeight;
+  return [...root.querySelectorAll("*")].filter(scrolls).toSorted((a, b) => area(b) - area(a))[0];
+}
+
+async function move(box: Element | null | undefined, direction: Direction): Promise<void> {
+  if (!box) return;
+  const screenful = box.clientHeight * 0.9;
+  const places = { top: 0, bottom: box.scrollHeight, up: box.scrollTop - screenful, down: box.scrollTop + screenful };
+  box.scrollTo({ top: places[direction], behavior: "instant" });
+  await nextFrame();
+  await nextFrame();
+}
+
+export function scrollPage(direction: Direction): Promise<void> {
+  const page = document.scrollingElement;
+  const modal = document.querySelector('dialog:modal, [aria-modal="true"]');
+  const inModal = modal?.checkVisibility() ? (scrolls(modal) ? modal : largestScroller(modal)) : undefined;
+  return move(inModal ?? (page && scrolls(page) ? page : largestScroller(document.documentElement)), direction);
+}
+
+export async function scrollBox(id: number, direction: Direction): Promise<string> {
+  const element = elementOf(id);
+  if (!element) return GONE;
+  let box: Element | null = scrolls(element) ? element : (largestScroller(element) ?? element);
+  while (box && !scrolls(box)) box = parentOf(box);
+  await move(box, direction);
+  return "";
+}
+
+export async function scrollTo(id: number): Promise<string> {
+  const element = elementOf(id);
+  if (!element) return GONE;
+  element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  await nextFrame();
+  await nextFrame();
+  return "";
+}

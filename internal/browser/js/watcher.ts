@@ -1,0 +1,171 @@
+// The one script in the page's own world. It watches the short timers that a step starts, and counts closed shadow
+// roots, since nothing else can see either. It keeps its own hold on all that it uses: pages replace built-ins.
+
+import { ANSWER, ASK } from "./channel";
+
+/** A longer timer is a time-out or a toast's lifetime, not work. Typing is often debounced for longer. */
+const WORK_MS = 1000;
+const TYPING_WORK_MS = 2000;
+/** A callback that has been called back for this long with no input is a clock. */
+const CLOCK_MS = 600;
+const FRAME_MS = 16;
+/** A chain of more animation frames than this is an animation. */
+const WORK_FRAMES = 3;
+
+type Callback = (...args: unknown[]) => unknown;
+
+/** Why code is running. */
+interface Cause {
+  /** How much more delay may count as work. Below zero, the code runs by a clock. */
+  budget: number;
+  frames: number;
+}
+
+interface Pending {
+  due: number;
+  /** Timers for tooltips stop mattering once the pointer is pressed. */
+  hover: boolean;
+}
+
+const { setTimeout, setInterval, clearTimeout, requestAnimationFrame, cancelAnimationFrame, CustomEvent } = window;
+const { attachShadow } = Element.prototype;
+const { apply } = Reflect;
+const { create } = Object;
+const source = Function.prototype.toString;
+const now = performance.now.bind(performance);
+const dispatch = window.dispatchEvent.bind(window);
+const table = <T>(): Record<string, T> => create(null) as Record<string, T>;
+
+const CLOCK: Cause = { budget: -1, frames: WORK_FRAMES };
+let running: Cause | undefined;
+let timers = table<Pending>();
+let frames = table<true>();
+let calledBackFor = table<number>();
+const clocks = table<true>();
+let closedRoots = 0;
+let lastInput = -Infinity;
+let lastTyping = -Infinity;
+
+// Go reads these two names in the stacks of requests, to tell a poll from work.
+const callers = {
+  plainstepWork: (callback: Callback, self: unknown, args: unknown[]): unknown => apply(callback, self, args),
+  plainstepIdle: (callback: Callback, self: unknown, args: unknown[]): unknown => apply(callback, self, args),
+};
+
+function run(cause: Cause, callback: Callback, self: unknown, args: unknown[]): unknown {
+  const outer = running;
+  running = cause;
+  try {
+    return cause.budget < 0 ? callers.plainstepIdle(callback, self, args) : callers.plainstepWork(callback, self, args);
+  } finally {
+    running = outer;
+  }
+}
+
+function causeOf(key: string): Cause {
+  if (running) return running;
+  const event = window.event;
+  // Messages of a stream have an origin; those by which frameworks schedule their rendering have none.
+  const streamed = event?.type === "message" && (event as MessageEvent).origin !== "" && !(event as MessageEvent).source;
+  if (streamed || event?.type === "animationiteration" || event?.type === "timeupdate") return CLOCK;
+  if (clocks[key] && now() - lastInput > 50) return CLOCK;
+  return { budget: now() - lastTyping < 100 ? TYPING_WORK_MS : WORK_MS, frames: 0 };
+}
+
+const keyOf = (callback: Callback, delay: number): string => `${delay} ${(apply(source, callback, []) as string).slice(0, 120)}`;
+
+function noteCall(key: string, delay: number): void {
+  const total = (calledBackFor[key] ?? 0) + (delay > FRAME_MS ? delay : FRAME_MS);
+  calledBackFor[key] = total;
+  if (total >= CLOCK_MS) clocks[key] = true;
+}
+
+function watchedTimeout(handler: unknown, wait?: unknown, ...args: unknown[]): number {
+  if (typeof handler !== "function") return apply(setTimeout, window, [handler, wait]) as number;
+  const callback = handler as Callback;
+  const delay = +(wait as number) > 0 ? +(wait as number) : 0;
+  const key = keyOf(callback, delay);
+  const parent = causeOf(key);
+  // A debounce that finds itself early sets a timer for the rest, so a chain gets some slack.
+  const isWork = delay <= parent.budget && !(running && clocks[key]);
+  const cause = isWork ? { budget: parent.budget - (delay > FRAME_MS ? delay / 2 : FRAME_MS), frames: parent.frames } : CLOCK;
+  const fire = (): unknown => {
+    delete timers[id];
+    if (isWork) noteCall(key, delay);
+    return run(cause, callback, window, args);
+  };
+  const id = apply(setTimeout, window, [fire, wait]) as number;
+  if (isWork) timers[id] = { due: now() + delay, hover: /^(mouse|pointer)(over|enter|move|out|leave)$/.test(window.event?.type ?? "") };
+  return id;
+}
+
+function watchedInterval(handler: unknown, wait?: unknown, ...args: unknown[]): number {
+  const fire = typeof handler === "function" ? (): unknown => run(CLOCK, handler as Callback, window, args) : handler;
+  return apply(setInterval, window, [fire, wait]) as number;
+}
+
+function watchedClear(id?: number): void {
+  delete timers[id ?? 0];
+  apply(clearTimeout, window, [id]);
+}
+
+function watchedFrame(handler: FrameRequestCallback): number {
+  if (typeof handler !== "function") return apply(requestAnimationFrame, window, [handler]) as number;
+  const callback = handler as Callback;
+  const key = keyOf(callback, -1);
+  const parent = causeOf(key);
+  const isWork = parent.budget >= 0 && parent.frames < WORK_FRAMES;
+  const cause = isWork ? { budget: parent.budget, frames: parent.frames + 1 } : CLOCK;
+  const fire = (time: number): unknown => {
+    delete frames[id];
+    if (isWork) noteCall(key, FRAME_MS);
+    return run(cause, callback, undefined, [time]);
+  };
+  const id = apply(requestAnimationFrame, window, [fire]) as number;
+  if (isWork) frames[id] = true;
+  return id;
+}
+
+function noteInput(event: Event): void {
+  lastInput = now();
+  calledBackFor = table();
+  if (event.type === "keydown" || event.type === "input" || event.type === "keyup") lastTyping = lastInput;
+  if (event.type !== "pointerdown") return;
+  for (const id in timers) if (timers[id]?.hover) delete timers[id];
+}
+
+function answer(event: Event): void {
+  if ((event as CustomEvent<string>).detail === "stop-waiting") {
+    timers = table();
+    frames = table();
+    for (const key in calledBackFor) clocks[key] = true;
+  }
+  let due = -1;
+  for (const id in timers) {
+    const left = (timers[id] as Pending).due - now();
+    if (due < 0 || left < due) due = left > 0 ? left : 0;
+  }
+  let frameCount = 0;
+  for (const id in frames) if (frames[id]) frameCount++;
+  dispatch(new CustomEvent(ANSWER, { detail: `${due} ${frameCount} ${closedRoots}` }));
+}
+
+Object.assign(window, {
+  setTimeout: watchedTimeout,
+  setInterval: watchedInterval,
+  clearTimeout: watchedClear,
+  clearInterval: watchedClear,
+  requestAnimationFrame: watchedFrame,
+  cancelAnimationFrame(id: number): void {
+    delete frames[id];
+    apply(cancelAnimationFrame, window, [id]);
+  },
+});
+Element.prototype.attachShadow = function (this: Element, init: ShadowRootInit): ShadowRoot {
+  if (init?.mode === "closed") closedRoots++;
+  return apply(attachShadow, this, [init]) as ShadowRoot;
+};
+for (const type of ["pointerdown", "pointerup", "click", "keydown", "keyup", "input", "change", "drop", "popstate"]) {
+  addEventListener(type, noteInput, true);
+}
+addEventListener(ASK, answer);

@@ -1,0 +1,251 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdpdom "github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/plainstep/plainstep/internal/devtools"
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// Searching for closed shadow roots sends the whole DOM over the pipe, so it is done on a hunch only on smaller pages.
+const maxElementsToPierce = 5000
+
+// look is the last snapshot of a tab, and what it was made from.
+type look struct {
+	frames   []dom.Frame
+	snapshot *dom.Snapshot
+	took     time.Duration
+}
+
+// Look returns the facts of the page as it is now. While nothing has changed, it returns the same snapshot.
+func (t *Tab) Look(ctx context.Context) (*dom.Snapshot, error) {
+	began := time.Now()
+	worlds, err := t.worlds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	calls := make([]invocation, len(worlds))
+	for i, w := range worlds {
+		calls[i] = t.invoke(w, "look", w.facts != "")
+	}
+	var frames []dom.Frame
+	for i, w := range worlds {
+		err := t.readFacts(ctx, w, calls[i])
+		if err == nil {
+			err = t.findOwner(ctx, w)
+		}
+		if err != nil {
+			if t.onlyFrameLost(w.frame, err) {
+				continue
+			}
+			// The frames after this one believe that their answers were read.
+			for _, unread := range worlds[i:] {
+				unread.facts = ""
+			}
+			return nil, err
+		}
+		if i == 0 || slices.ContainsFunc(frames, func(f dom.Frame) bool { return f.ID == w.owner.Frame }) {
+			frames = append(frames, dom.Frame{ID: w.key, Owner: w.owner, Facts: w.facts})
+		}
+	}
+	if !sameFrames(frames, t.lastLook.frames) {
+		snapshot, err := dom.Assemble(frames)
+		if err != nil {
+			return nil, err
+		}
+		t.lastLook = look{frames: frames, snapshot: snapshot}
+	}
+	t.lastLook.took = time.Since(began)
+	return t.lastLook.snapshot, nil
+}
+
+func sameFrames(a, b []dom.Frame) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(f dom.Frame) bool { return !slices.Contains(b, f) })
+}
+
+func (t *Tab) readFacts(ctx context.Context, w *world, call invocation) error {
+	var seen struct {
+		// Facts is empty when they are the same as last time.
+		Facts       string
+		ClosedRoots int
+	}
+	if err := call.into(ctx, &seen); err != nil {
+		w.facts = ""
+		return err
+	}
+	if seen.Facts != "" {
+		w.facts = seen.Facts
+	}
+	if seen.ClosedRoots == w.closedRoots {
+		return nil
+	}
+	if _, err := t.pierce(ctx, w); err != nil {
+		return err
+	}
+	w.closedRoots = seen.ClosedRoots
+	if err := t.invoke(w, "look", false).into(ctx, &seen); err != nil {
+		return err
+	}
+	w.facts = seen.Facts
+	return nil
+}
+
+// LookDeeper searches once per document for closed shadow roots that came with the HTML, which announce themselves to
+// nobody. It reports whether it found any, so that another look is worth while.
+func (t *Tab) LookDeeper(ctx context.Context) (bool, error) {
+	if last := t.lastLook.snapshot; last == nil || len(last.Nodes) > maxElementsToPierce {
+		return false, nil
+	}
+	worlds, err := t.worlds(ctx)
+	found := false
+	for _, w := range worlds {
+		if w.pierced {
+			continue
+		}
+		count, err := t.pierce(ctx, w)
+		if err != nil && !t.onlyFrameLost(w.frame, err) {
+			return false, err
+		}
+		found = found || count > 0
+	}
+	return found, err
+}
+
+// pierce hands the document's closed shadow roots to the page script.
+func (t *Tab) pierce(ctx context.Context, w *world) (int, error) {
+	document, err := t.evaluate(w, "document", false).object(ctx)
+	if err != nil {
+		return 0, err
+	}
+	// The protocol refuses to send a very deep tree at once.
+	const depth = 64
+	described, err := await(ctx, t, devtools.Send(w.session, cdpdom.DescribeNode,
+		cdpdom.DescribeNodeParams{ObjectID: document.ObjectID, Depth: new(int64(depth)), Pierce: new(true)}), w.stale)
+	if err != nil {
+		return 0, staleIfLost(err)
+	}
+	roots := closedRoots(described.Node)
+	for _, root := range roots {
+		if _, err := t.callOnNode(ctx, w, root, "function() { plainstep.adoptRoot(this) }"); err != nil {
+			return 0, err
+		}
+	}
+	w.pierced = true
+	return len(roots), nil
+}
+
+func closedRoots(node *cdp.Node) []cdp.BackendNodeID {
+	var roots []cdp.BackendNodeID
+	if node.ShadowRootType == "closed" {
+		roots = append(roots, node.BackendNodeID)
+	}
+	for _, child := range slices.Concat(node.ShadowRoots, node.Children) {
+		roots = append(roots, closedRoots(child)...)
+	}
+	return roots
+}
+
+// callOnNode calls a function on a node that only the protocol has named, and returns the number that it returns.
+func (t *Tab) callOnNode(ctx context.Context, w *world, node cdp.BackendNodeID, function string) (int, error) {
+	resolved, err := await(ctx, t, devtools.Send(w.session, cdpdom.ResolveNode,
+		cdpdom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: w.id}), w.stale)
+	if err != nil {
+		return 0, staleIfLost(err)
+	}
+	called := devtools.Send(w.session, runtime.CallFunctionOn,
+		runtime.CallFunctionOnParams{ObjectID: resolved.Object.ObjectID, FunctionDeclaration: function, ReturnByValue: new(true)})
+	var number int
+	err = invocation{t, w, devtools.Retype[runtime.EvaluateResult](called)}.into(ctx, &number)
+	return number, err
+}
+
+func staleIfLost(err error) error {
+	if lostDocument(err) {
+		return ErrStale
+	}
+	return err
+}
+
+// findOwner learns which element of the parent document holds a frame.
+func (t *Tab) findOwner(ctx context.Context, w *world) error {
+	if w.frame == t.main || w.owner != (dom.Ref{}) {
+		return nil
+	}
+	var parent *world
+	if t.context.peek(func() { parent = w.frame.parent.world }); parent == nil {
+		return ErrStale
+	}
+	owner, err := await(ctx, t, devtools.Send(parent.session, cdpdom.GetFrameOwner, cdpdom.GetFrameOwnerParams{FrameID: w.frame.id}), parent.stale)
+	if err != nil {
+		return staleIfLost(err)
+	}
+	id, err := t.callOnNode(ctx, parent, owner.BackendNodeID, "function() { return plainstep.idOf(this) }")
+	if err == nil {
+		w.owner = dom.Ref{Frame: parent.key, ID: id}
+	}
+	return err
+}
+
+// Select returns the elements, in every frame and shadow root, that a "css" or an "xpath" selector picks.
+func (t *Tab) Select(ctx context.Context, language, selector string) ([]dom.Ref, error) {
+	worlds, err := t.worlds(ctx)
+	var refs []dom.Ref
+	for _, w := range worlds {
+		var ids []int
+		if err := t.invoke(w, "select", language, selector).into(ctx, &ids); err != nil && !t.onlyFrameLost(w.frame, err) {
+			return nil, err
+		}
+		for _, id := range ids {
+			refs = append(refs, dom.Ref{Frame: w.key, ID: id})
+		}
+	}
+	return refs, err
+}
+
+// Attribute returns an attribute of an element, and whether the element has it.
+func (t *Tab) Attribute(ctx context.Context, ref dom.Ref, name string) (string, bool, error) {
+	var value *string
+	if err := t.callOn(ctx, ref, &value, "attribute", name); err != nil || value == nil {
+		return "", false, err
+	}
+	return *value, true, nil
+}
+
+// HTML returns the top document as markup, without the values of its hidden and password fields.
+func (t *Tab) HTML(ctx context.Context) (markup string, err error) {
+	err = t.callTop(ctx, &markup, "markup")
+	return markup, err
+}
+
+// Pause waits until the page may look different: the DOM has changed, the browser has reported something, or limit
+// has passed. On a page that is slow to look at, it waits at least that long, so that the page gets time of its own.
+func (t *Tab) Pause(ctx context.Context, limit time.Duration) {
+	var w *world
+	changed := t.context.peek(func() {
+		if w = t.main.world; w != nil && errors.Is(t.obstacle(w.stale), ErrStale) {
+			w = nil
+		}
+	})
+	var mutated <-chan struct{}
+	if w != nil {
+		mutated = t.invoke(w, "nextChange", limit.Milliseconds()).reply.Done()
+	}
+	rested, expired := time.After(min(t.lastLook.took, limit)), time.After(limit)
+	select {
+	case <-changed:
+	case <-mutated:
+	case <-expired:
+	case <-ctx.Done():
+	}
+	select {
+	case <-rested:
+	case <-ctx.Done():
+	}
+}

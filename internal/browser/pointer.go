@@ -1,0 +1,193 @@
+package browser
+
+import (
+	"context"
+	"errors"
+
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/plainstep/plainstep/internal/devtools"
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// Point is a place in the viewport, in CSS pixels.
+type Point struct{ X, Y float64 }
+
+// NotReady says why an element cannot be used just now. Nothing was done to it, so trying again is safe.
+type NotReady struct {
+	// Reason completes a sentence about the element, as in "is covered by …".
+	Reason string
+}
+
+func (e *NotReady) Error() string { return "the element " + e.Reason }
+
+// Button says how to click.
+type Button struct {
+	name  input.MouseButton
+	mask  int64
+	count int64
+}
+
+// SingleClick is one press of the left button.
+func SingleClick() Button { return Button{"left", 1, 1} }
+
+// DoubleClick is two presses of the left button.
+func DoubleClick() Button { return Button{"left", 1, 2} }
+
+// RightClick is one press of the right button.
+func RightClick() Button { return Button{"right", 2, 1} }
+
+type aiming struct {
+	Point
+	Reason string
+}
+
+func (a aiming) err() error {
+	if a.Reason != "" {
+		return &NotReady{a.Reason}
+	}
+	return nil
+}
+
+// aim scrolls an element into view if need be, and returns a point of the top viewport at which it takes the pointer.
+func (t *Tab) aim(ctx context.Context, ref dom.Ref) (Point, error) {
+	var aimed aiming
+	err := t.callOn(ctx, ref, &aimed, "aim")
+	for err == nil && aimed.Reason == "" {
+		var w *world
+		if w, err = t.worldFor(ref); err != nil || w.frame == t.main {
+			break
+		}
+		ref = w.owner
+		err = t.callOn(ctx, ref, &aimed, "aimThroughFrame", aimed.X, aimed.Y)
+	}
+	if err != nil {
+		return Point{}, err
+	}
+	return aimed.Point, aimed.err()
+}
+
+// Hover moves the pointer onto an element, once the element is still and uncovered.
+func (t *Tab) Hover(ctx context.Context, ref dom.Ref) error {
+	point, err := t.aim(ctx, ref)
+	if err != nil {
+		return err
+	}
+	w, err := t.worldFor(ref)
+	if err != nil {
+		return err
+	}
+	t.markInput()
+	// The move takes a frame to arrive, and so does telling whether the element is still: the two share it.
+	moving := t.mouse("mouseMoved", point, Button{name: "none"})
+	watching := t.invoke(w, "holdsStill", ref.ID)
+	var still aiming
+	if err := watching.into(ctx, &still); err != nil {
+		return err
+	}
+	if _, err := await(ctx, t, moving, nil); err != nil {
+		return err
+	}
+	if still.Reason != "" || w.frame == t.main {
+		return still.err()
+	}
+	// The frame itself may be moving, and the browser may not yet know that it has scrolled into view.
+	again, err := t.aim(ctx, ref)
+	if err != nil {
+		return err
+	}
+	var arrived bool
+	if err := t.callOn(ctx, ref, &arrived, "hasPointer"); err != nil {
+		return err
+	}
+	if again != point || !arrived {
+		return &NotReady{"is in a frame that is still moving"}
+	}
+	return nil
+}
+
+// Click presses an element with the real pointer. If something else slips under the pointer at the last moment, the
+// press is swallowed before the page sees it, and the error is a NotReady.
+func (t *Tab) Click(ctx context.Context, ref dom.Ref, button Button) error {
+	if err := t.arm(ctx, ref); err != nil {
+		return err
+	}
+	var released devtools.Reply[noReply]
+	for count := range button.count {
+		t.mouse("mousePressed", t.pointer, Button{button.name, button.mask, count + 1})
+		released = t.mouse("mouseReleased", t.pointer, Button{button.name, 0, count + 1})
+	}
+	if _, err := await(ctx, t, released, nil); err != nil {
+		return delivered(err)
+	}
+	return t.disarm(ctx, ref)
+}
+
+// arm puts the pointer on an element, and has the page script guard the next press.
+func (t *Tab) arm(ctx context.Context, ref dom.Ref) error {
+	if err := t.Hover(ctx, ref); err != nil {
+		return err
+	}
+	var armed aiming
+	if err := t.callOn(ctx, ref, &armed, "guard"); err != nil {
+		return err
+	}
+	t.markGesture()
+	return armed.err()
+}
+
+func (t *Tab) disarm(ctx context.Context, ref dom.Ref) error {
+	var verdict string
+	if err := t.callOn(ctx, ref, &verdict, "unguard"); err != nil {
+		return delivered(err)
+	}
+	switch verdict {
+	case "swallowed":
+		return &NotReady{"moved away from under the pointer"}
+	case "unseen":
+		return errors.New("the press did not reach the element")
+	}
+	return nil
+}
+
+// delivered forgives what input may itself cause: a navigation, a dialog, a tab that closes.
+func delivered(err error) error {
+	if errors.Is(err, ErrStale) || errors.Is(err, ErrDialog) || errors.Is(err, ErrTabClosed) {
+		return nil
+	}
+	return err
+}
+
+func (t *Tab) mouse(kind input.DispatchMouseEventType, at Point, button Button) devtools.Reply[noReply] {
+	t.pointer = at
+	params := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: button.name, Buttons: button.mask, ClickCount: button.count}
+	if button.mask != 0 {
+		params.Force = 0.5 // What a mouse reports while a button is down.
+	}
+	return devtools.Send(t.session, input.DispatchMouseEvent, params)
+}
+
+// ScrollTo brings an element to the middle of the viewport.
+func (t *Tab) ScrollTo(ctx context.Context, ref dom.Ref) error {
+	t.markInput()
+	return t.attempt(ctx, ref, "scrollTo")
+}
+
+// Scroll moves a scrolling box to its "top" or "bottom", or a screenful "up" or "down". With the zero Ref it moves the
+// page, or else the page's main scrolling box.
+func (t *Tab) Scroll(ctx context.Context, ref dom.Ref, direction string) error {
+	t.markInput()
+	if ref == (dom.Ref{}) {
+		return t.callTop(ctx, nil, "scrollPage", direction)
+	}
+	return t.attempt(ctx, ref, "scrollBox", direction)
+}
+
+// attempt calls a function of the page script that returns why it could do nothing, or else nothing.
+func (t *Tab) attempt(ctx context.Context, ref dom.Ref, function string, args ...any) error {
+	var tried aiming
+	if err := t.callOn(ctx, ref, &tried.Reason, function, args...); err != nil {
+		return err
+	}
+	return tried.err()
+}

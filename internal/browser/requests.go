@@ -1,0 +1,175 @@
+package browser
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+)
+
+const (
+	// A no-store answer whose body the page never reads does not report its end, so it counts as ended soon after its
+	// headers: very soon if its length is known.
+	unreadSizedBody   = 80 * time.Millisecond
+	unreadChunkedBody = 400 * time.Millisecond
+	// A message sent over a WebSocket this soon after input is a question, whose answer is awaited for socketAnswer.
+	socketQuestion = 500 * time.Millisecond
+	socketAnswer   = time.Second
+)
+
+// request is a request that has not ended.
+type request struct {
+	Exchange
+	id network.RequestID
+	source *attachment
+	frame  cdp.FrameID
+	loader cdp.LoaderID
+	// overdue marks a write that has outlasted a wait.
+	overdue bool
+	// gestured says that someone had used the page before it made the request.
+	gestured bool
+	// presumedEnd is when an answered request counts as ended, if that may never be reported.
+	presumedEnd time.Time
+	grace       time.Duration
+}
+
+func (r *request) isWrite() bool {
+	return r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
+}
+
+// isWork reports whether the page is waiting for this request.
+func (r *request) isWork(now time.Time) bool {
+	if r.Background || !r.presumedEnd.IsZero() && now.After(r.presumedEnd) {
+		return false
+	}
+	switch r.Kind {
+	case "XHR", "Fetch", "Script", "Stylesheet":
+		return true
+	}
+	return false // A document counts as its frame's navigation.
+}
+
+func (c *Context) watchNetwork(a *attachment) {
+	s := a.session
+	on(c, s, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) { c.requestBegan(a, e) })
+	on(c, s, network.ResponseReceived, c.requestAnswered)
+	on(c, s, network.DataReceived, func(e *network.EventDataReceived) {
+		if r := c.requests[e.RequestID]; r != nil && r.grace > 0 {
+			r.presumedEnd = time.Now().Add(r.grace)
+		}
+	})
+	on(c, s, network.LoadingFinished, func(e *network.EventLoadingFinished) { delete(c.requests, e.RequestID) })
+	on(c, s, network.LoadingFailed, c.requestFailed)
+	on(c, s, network.WebSocketFrameSent, func(*network.EventWebSocketFrameSent) {
+		if t := a.tab; t != nil && time.Since(t.lastGesture) < socketQuestion {
+			c.awaitedSocket = time.Now().Add(socketAnswer)
+		}
+	})
+	on(c, s, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) { c.awaitedSocket = time.Time{} })
+}
+
+func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent) {
+	if e.Request == nil || !strings.HasPrefix(e.Request.URL, "http") {
+		return
+	}
+	r := &request{id: e.RequestID, source: a, frame: e.FrameID, loader: e.LoaderID}
+	r.Exchange = Exchange{Method: e.Request.Method, URL: e.Request.URL, Kind: string(e.Type), Began: time.Now()}
+	r.gestured = a.tab == nil || !a.tab.lastGesture.IsZero()
+	if earlier := c.requests[e.RequestID]; earlier != nil && e.RedirectResponse != nil {
+		earlier.Status = int(e.RedirectResponse.Status)
+		c.record(earlier)
+		r.Background = earlier.Background
+	} else if r.Kind == "XHR" || r.Kind == "Fetch" {
+		r.Background = c.polls.isPoll(r, e.Initiator, c.lastInput)
+	}
+	// A worker's own script is reported as ended to the worker, if at all.
+	r.Background = r.Background || r.Kind == "Script" && e.LoaderID == "" || e.Request.IsLinkPreload && r.Kind != "Script"
+	c.requests[e.RequestID] = r
+	if t := r.tabToShowIt(); t != nil {
+		t.arrival = Arrival{}
+	}
+}
+
+// tabToShowIt returns the tab whose top document the request is for.
+func (r *request) tabToShowIt() *Tab {
+	if t := r.source.tab; t != nil && r.Kind == "Document" && r.frame == t.main.id {
+		return t
+	}
+	return nil
+}
+
+func (c *Context) requestAnswered(e *network.EventResponseReceived) {
+	r := c.requests[e.RequestID]
+	if r == nil || e.Response == nil {
+		return
+	}
+	r.Status = int(e.Response.Status)
+	c.record(r)
+	if t := r.tabToShowIt(); t != nil {
+		t.arrival = Arrival{Status: r.Status, StatusText: e.Response.StatusText}
+	}
+	headers := http.Header{}
+	for name, value := range e.Response.Headers {
+		if text, ok := value.(string); ok {
+			headers.Add(name, text)
+		}
+	}
+	switch kind := e.Response.MimeType; {
+	case kind == "text/event-stream" || kind == "application/x-ndjson" || strings.HasPrefix(kind, "multipart/x-mixed"):
+		r.Background = true
+	case r.Kind == "Fetch" && strings.Contains(headers.Get("Cache-Control"), "no-store"):
+		if r.grace = unreadChunkedBody; headers.Get("Content-Length") != "" {
+			r.grace = unreadSizedBody
+		}
+		r.presumedEnd = time.Now().Add(r.grace)
+	}
+}
+
+func (c *Context) requestFailed(e *network.EventLoadingFailed) {
+	r := c.requests[e.RequestID]
+	if r == nil {
+		return
+	}
+	delete(c.requests, e.RequestID)
+	if e.Canceled || e.ErrorText == "net::ERR_ABORTED" || r.Status != 0 {
+		return
+	}
+	r.Failure = e.ErrorText
+	if e.CorsErrorStatus != nil {
+		r.Failure += " (blocked by CORS)"
+	} else if e.BlockedReason != "" {
+		r.Failure = strings.TrimSpace(r.Failure + " (blocked: " + string(e.BlockedReason) + ")")
+	}
+	c.record(r)
+	if t := r.tabToShowIt(); t != nil {
+		t.arrival.Failure = r.Failure
+	}
+}
+
+func (c *Context) record(r *request) {
+	r.Ended, r.Routed = time.Now(), c.routed[r.id]
+	delete(c.routed, r.id)
+	c.journal.Exchanges = appendBounded(c.journal.Exchanges, r.Exchange)
+}
+
+func (c *Context) dropRequests(gone func(*request) bool) {
+	for id, r := range c.requests {
+		if gone(r) {
+			delete(c.requests, id)
+		}
+	}
+}
+
+// Unanswered returns the requests that the page is still waiting for.
+func (c *Context) Unanswered() (pending []Exchange) {
+	c.peek(func() {
+		for _, r := range c.requests {
+			if r.Status == 0 && (r.Kind == "Document" || r.Kind == "XHR" || r.Kind == "Fetch" || r.Kind == "Script") {
+				pending = append(pending, r.Exchange)
+			}
+		}
+	})
+	return pending
+}

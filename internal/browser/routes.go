@@ -1,0 +1,104 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/chromedp/cdproto/fetch"
+
+	"github.com/plainstep/plainstep/internal/devtools"
+)
+
+// Request is a request that the page is about to make. Each hop of a redirect is one.
+type Request struct {
+	Method string
+	URL    string
+	// Kind is the protocol's resource type, such as "Document" or "XHR".
+	Kind   string
+	Header http.Header
+}
+
+// Ruling is what a Route decides. With only Header set, the request goes on with those headers added.
+type Ruling struct {
+	Refuse bool
+	// Status, if set, answers the request with Header and Body.
+	Status int
+	Header http.Header
+	Body   []byte
+}
+
+// Route rules on a request, or returns nil to leave it to the next Route. It must return promptly.
+type Route func(Request) *Ruling
+
+// AddRoute puts a Route before the context's others.
+func (c *Context) AddRoute(ctx context.Context, route Route) error {
+	var enabling []devtools.Reply[noReply]
+	c.update(func() {
+		if len(c.routes) == 0 {
+			for _, a := range c.sessions {
+				if !a.worker && a.tab != nil {
+					enabling = append(enabling, c.intercept(a))
+				}
+			}
+		}
+		c.routes = append([]Route{route}, c.routes...)
+	})
+	for _, reply := range enabling {
+		if _, err := ask(ctx, reply); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Context) intercept(a *attachment) devtools.Reply[noReply] {
+	devtools.On(a.session, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
+		var routes []Route
+		c.peek(func() { routes = c.routes })
+		go c.rule(a.session, routes, e)
+	})
+	return devtools.Send(a.session, fetch.Enable, fetch.EnableParams{})
+}
+
+func (c *Context) rule(s *devtools.Session, routes []Route, e *fetch.EventRequestPaused) {
+	request := Request{Method: e.Request.Method, URL: e.Request.URL, Kind: string(e.ResourceType), Header: http.Header{}}
+	for name, value := range e.Request.Headers {
+		request.Header.Set(name, fmt.Sprint(value))
+	}
+	var ruling *Ruling
+	for _, route := range routes {
+		if ruling = route(request); ruling != nil {
+			break
+		}
+	}
+	if ruling != nil && (ruling.Refuse || ruling.Status != 0) {
+		c.update(func() { c.routed[e.NetworkID] = true })
+	}
+	switch {
+	case ruling == nil:
+		devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+	case ruling.Refuse:
+		devtools.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: "BlockedByClient"})
+	case ruling.Status != 0:
+		devtools.Send(s, fetch.FulfillRequest, fetch.FulfillRequestParams{
+			RequestID: e.RequestID, ResponseCode: int64(ruling.Status), ResponseHeaders: headerEntries(ruling.Header), Body: ruling.Body,
+			ResponsePhrase: cmp.Or(http.StatusText(ruling.Status), "Status"),
+		})
+	default:
+		maps.Copy(request.Header, ruling.Header)
+		devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, Headers: headerEntries(request.Header)})
+	}
+}
+
+func headerEntries(header http.Header) (entries []*fetch.HeaderEntry) {
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, value := range header[name] {
+			entries = append(entries, &fetch.HeaderEntry{Name: name, Value: value})
+		}
+	}
+	return entries
+}

@@ -1,0 +1,134 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/storage"
+
+	"github.com/plainstep/plainstep/internal/devtools"
+)
+
+// blankPath is answered by plainstep itself, to reach an origin's storage without running the app.
+const blankPath = "/.plainstep-storage"
+
+// State is a context's cookies, web storage and IndexedDB. It is only ever kept in memory.
+type State struct {
+	cookies []*network.CookieParam
+	origins map[string]json.RawMessage
+}
+
+// SaveState reads what the context has stored. It leaves the tab on a blank page.
+func (t *Tab) SaveState(ctx context.Context) (*State, error) {
+	c := t.context
+	stored, err := ask(ctx, devtools.Send(c.browser.root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: c.id}))
+	if err != nil {
+		return nil, err
+	}
+	state := &State{origins: map[string]json.RawMessage{}}
+	for _, k := range stored.Cookies {
+		cookie := &network.CookieParam{
+			Name: k.Name, Value: k.Value, Domain: k.Domain, Path: k.Path,
+			Secure: k.Secure, HTTPOnly: k.HTTPOnly, SameSite: k.SameSite, PartitionKey: k.PartitionKey,
+		}
+		if !k.Session {
+			cookie.Expires = cdp.TimeSinceEpoch(k.Expires)
+		}
+		state.cookies = append(state.cookies, cookie)
+	}
+	var origins []string
+	c.peek(func() { origins = slices.Clone(c.origins) })
+	return state, t.visitOrigins(ctx, origins, func(origin string) error {
+		var data json.RawMessage
+		err := t.callTop(ctx, &data, "saveStorage")
+		if string(data) != "null" && len(data) > 0 {
+			state.origins[origin] = data
+		}
+		return err
+	})
+}
+
+// RestoreState gives a new context what another had stored.
+func (t *Tab) RestoreState(ctx context.Context, state *State) error {
+	c := t.context
+	if len(state.cookies) > 0 {
+		setting := devtools.Send(c.browser.root, storage.SetCookies, storage.SetCookiesParams{BrowserContextID: c.id, Cookies: state.cookies})
+		if _, err := ask(ctx, setting); err != nil {
+			return err
+		}
+	}
+	var origins []string
+	for origin := range state.origins {
+		origins = append(origins, origin)
+	}
+	return t.visitOrigins(ctx, origins, func(origin string) error {
+		return t.callTop(ctx, nil, "restoreStorage", state.origins[origin])
+	})
+}
+
+func (t *Tab) visitOrigins(ctx context.Context, origins []string, visit func(origin string) error) error {
+	if len(origins) == 0 {
+		return nil
+	}
+	var finished atomic.Bool
+	defer finished.Store(true)
+	err := t.context.AddRoute(ctx, func(r Request) *Ruling {
+		if finished.Load() || !strings.HasSuffix(r.URL, blankPath) {
+			return nil
+		}
+		return &Ruling{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(`<link rel="icon" href="data:,">`)}
+	})
+	patience := t.context.options.Patience
+	for _, origin := range origins {
+		if err == nil {
+			_, err = t.Navigate(ctx, origin+blankPath, patience)
+		}
+		if err == nil {
+			err = visit(origin)
+		}
+	}
+	if err == nil {
+		_, err = t.Navigate(ctx, "about:blank", patience)
+	}
+	devtools.Send(t.session, page.ResetNavigationHistory, cdp.Empty{})
+	t.context.ReadJournal()
+	return err
+}
+
+// Cookies returns the cookies that the tab would send to an address.
+func (t *Tab) Cookies(ctx context.Context, url string) ([]*http.Cookie, error) {
+	stored, err := ask(ctx, devtools.Send(t.session, network.GetCookies, network.GetCookiesParams{URLs: []string{url}}))
+	var cookies []*http.Cookie
+	for _, k := range stored.Cookies {
+		cookies = append(cookies, &http.Cookie{Name: k.Name, Value: k.Value})
+	}
+	return cookies, err
+}
+
+// SetCookies stores the cookies that an answer from an address has set.
+func (t *Tab) SetCookies(ctx context.Context, url string, cookies []*http.Cookie) error {
+	var list []*network.CookieParam
+	for _, k := range cookies {
+		cookie := &network.CookieParam{Name: k.Name, Value: k.Value, URL: url, Domain: k.Domain, Path: k.Path, Secure: k.Secure, HTTPOnly: k.HttpOnly}
+		if k.MaxAge != 0 {
+			k.Expires = time.Now().Add(time.Duration(k.MaxAge) * time.Second)
+		}
+		if !k.Expires.IsZero() {
+			cookie.Expires = cdp.TimeSinceEpoch(max(k.Expires.Unix(), 1))
+		}
+		list = append(list, cookie)
+	}
+	if len(list) == 0 {
+		return nil
+	}
+	_, err := ask(ctx, devtools.Send(t.session, network.SetCookies, network.SetCookiesParams{Cookies: list}))
+	return err
+}

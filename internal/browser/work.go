@@ -1,0 +1,182 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"time"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+// A navigation that the page asked for, but that the browser has not begun by now, never will.
+const presumedNavigation = time.Second
+
+// Work is something that the page has begun and not finished. The zero value means that the page is at rest.
+type Work struct {
+	// What describes it, as in "POST /api/cart is unanswered".
+	What string
+	// Navigation says that the tab is on its way to another document.
+	Navigation bool
+	// Write says that it is a request that changes something.
+	Write bool
+	// Due is how soon it should be over, if that is known.
+	Due time.Duration
+}
+
+// Pending reports whether there is any work.
+func (w Work) Pending() bool { return w.What != "" }
+
+// Rest says how thoroughly a page must have come to rest.
+type Rest int
+
+const (
+	// BeforeAction is enough to act on: the element's own stillness is watched separately.
+	BeforeAction Rest = iota
+	// BeforeVerdict is enough to judge an absence by. It also waits for transitions, and for overdue writes.
+	BeforeVerdict
+)
+
+// Work returns one piece of the work that earlier steps started and that has not ended.
+func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
+	if work := t.protocolWork(rest); work.Pending() {
+		return work, nil
+	}
+	worlds, err := t.worlds(ctx)
+	calls := make([]invocation, len(worlds))
+	for i, w := range worlds {
+		calls[i] = t.invoke(w, "work", rest == BeforeVerdict)
+	}
+	began := time.Now()
+	for _, call := range calls {
+		var inPage struct {
+			What  string
+			DueMs float64
+		}
+		if err = call.into(ctx, &inPage); t.onlyFrameLost(call.world.frame, err) {
+			err = nil
+		}
+		if err != nil {
+			break
+		}
+		if inPage.What != "" {
+			return Work{What: inPage.What, Due: time.Duration(inPage.DueMs * float64(time.Millisecond))}, nil
+		}
+	}
+	// The page reports what it begins before it answers, so the calls above are also a barrier.
+	work := t.protocolWork(rest)
+	switch {
+	case work.Pending():
+		return work, nil
+	case errors.Is(err, ErrStale):
+		return Work{What: "the page is being replaced", Navigation: true}, nil
+	case err == nil && t.answeredSince(began):
+		return Work{What: "the page is taking in an answer", Due: time.Millisecond}, nil
+	}
+	return work, err
+}
+
+// answeredSince notices a request that began and ended while the page was being asked.
+func (t *Tab) answeredSince(moment time.Time) (answered bool) {
+	t.context.peek(func() {
+		if list := t.context.journal.Exchanges; len(list) > 0 {
+			last := request{Exchange: list[len(list)-1]}
+			answered = last.Ended.After(moment) && last.isWork(moment)
+		}
+	})
+	return answered
+}
+
+func (t *Tab) protocolWork(rest Rest) (work Work) {
+	c, now := t.context, time.Now()
+	c.peek(func() {
+		if t.ended != nil {
+			return
+		}
+		for _, f := range t.frames {
+			if f.navigation != nil && f.navigation.presumed && now.Sub(f.navigation.since) > presumedNavigation {
+				f.navigation = nil
+			}
+			if f.navigation != nil && !f.navigation.abandoned && !work.Navigation {
+				work = Work{What: f.navigation.url + " is still loading", Navigation: f == t.main}
+			}
+		}
+		if work.Pending() {
+			return
+		}
+		for _, r := range c.requests {
+			// Another tab's reads are its own affair, but its writes may show here.
+			mine := r.source.tab == t || r.source.tab == nil || r.isWrite()
+			if mine && r.isWork(now) && !work.Write && (!r.overdue || rest == BeforeVerdict) {
+				work = Work{What: r.Method + " " + r.URL + " is unanswered", Write: r.isWrite() && r.Status == 0}
+			}
+		}
+		if !work.Pending() && now.Before(c.awaitedSocket) {
+			work = Work{What: "a WebSocket message is unanswered"}
+		}
+		for _, d := range c.downloads {
+			if !work.Pending() && !d.Done && d.Failure == "" && !d.abandoned {
+				work = Work{What: d.Name + " is still downloading"}
+			}
+		}
+	})
+	return work
+}
+
+// StopWaiting writes off the work that has outlasted a wait. A read becomes a poll. So does a write that went to
+// another site or that no input caused; any other write is still awaited before a verdict.
+func (t *Tab) StopWaiting(ctx context.Context) {
+	c := t.context
+	c.update(func() {
+		now := time.Now()
+		for _, r := range c.requests {
+			if !r.isWork(now) {
+				continue
+			}
+			if r.isWrite() && r.Status == 0 && r.gestured && sameSite(r.URL, t.url) {
+				r.overdue = true
+				continue
+			}
+			r.Background = true
+			c.polls.learn(endpoint(r))
+		}
+		for _, f := range t.frames {
+			if f != t.main && f.navigation != nil {
+				f.navigation.abandoned = true
+			}
+		}
+		for _, d := range c.downloads {
+			d.abandoned = true
+		}
+	})
+	worlds, _ := t.worlds(ctx)
+	for _, w := range worlds {
+		t.invoke(w, "stopWaiting")
+	}
+}
+
+func sameSite(a, b string) bool { return site(a) == site(b) }
+
+func site(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(parsed.Hostname()); err == nil {
+		return domain
+	}
+	return parsed.Hostname()
+}
+
+// markInput notes that a step is about to do something to the tab.
+func (t *Tab) markInput() { t.context.update(t.context.noteInput) }
+
+// markGesture notes that a key or a button is about to be pressed.
+func (t *Tab) markGesture() {
+	t.context.update(func() {
+		t.context.noteInput()
+		t.lastGesture = time.Now()
+	})
+}
+
+func (c *Context) noteInput() { c.lastInput = time.Now() }
