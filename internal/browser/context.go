@@ -76,7 +76,7 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 		changed:  make(chan struct{}),
 		sessions: map[target.SessionID]*attachment{},
 		requests: map[network.RequestID]*request{},
-		routed: map[network.RequestID]bool{},
+		routed:   map[network.RequestID]bool{},
 	}
 	b.mu.Lock()
 	b.contexts[c.id] = c

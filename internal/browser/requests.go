@@ -22,7 +22,7 @@ const (
 // request is a request that has not ended.
 type request struct {
 	Exchange
-	id network.RequestID
+	id     network.RequestID
 	source *attachment
 	frame  cdp.FrameID
 	loader cdp.LoaderID
