@@ -1,0 +1,132 @@
+package step
+
+import (
+	"regexp"
+	"slices"
+)
+
+// The rules here keep a half-understood sentence from passing as a description. Whatever a form leaves unexplained ends
+// up in its target, where a loose match could ignore it.
+
+var (
+	selectorStart = regexp.MustCompile(`^(css|xpath|testid)=`)
+	afterIf       = wordsOf("present visible needed necessary any it there available shown prompted not the required")
+	pairing       = wordsOf("containing contains between with")
+	hardStops     = wordsOf("; then")
+)
+
+func hasSelector(tokens []token) bool {
+	return slices.ContainsFunc(tokens, func(t token) bool { return selectorStart.MatchString(t.word) })
+}
+
+func hasQuote(tokens []token) bool { return slices.ContainsFunc(tokens, token.quoted) }
+
+// describes says whether tokens can be one element's description and nothing more.
+func describes(tokens []token) bool {
+	first, last := tokens[0], tokens[len(tokens)-1]
+	if len(tokens) == 1 && (pronouns[first.word] || articles[first.word] && first.text != "A") {
+		return false
+	}
+	if len(tokens) > 1 && (joiners[first.word] || joiners[last.word] && last.word != ">" && last.word != "»" && last.word != "→") {
+		return false
+	}
+	if chordStart.MatchString(first.word) {
+		return false
+	}
+	for i, t := range tokens {
+		if t.kind == aliasToken || t.kind == regexpToken {
+			return false
+		}
+		if i == 0 || i == len(tokens)-1 {
+			continue
+		}
+		before, after := tokens[i-1], tokens[i+1]
+		switch {
+		case hardStops[t.word] && !hasSelector(tokens), t.word == "if" && afterIf[after.word]:
+			return false
+		case !joiners[t.word] || t.word == ":" || hasSelector(tokens):
+		case checkWords.in(tokens[i:len(tokens)-1]) || after.word == "make" || after.word == "check" && statingVerbs.in(tokens[i:]):
+			return false
+		case t.word == "," && prepositions[after.word], after.quoted() && pairing.in(tokens[:i]):
+		case before.quoted() || after.quoted() || closingKinds[before.word] && !before.capitalised():
+			return false
+		}
+	}
+	return true
+}
+
+// isStatement says whether tokens hold a verb of their own, as "the order is processed" does.
+func isStatement(tokens []token) bool {
+	if hasSelector(tokens) {
+		return false
+	}
+	for i, t := range tokens {
+		if relatives[t.word] && i > 0 {
+			return false
+		}
+		if statingVerbs[t.word] && i > 0 && !t.capitalised() {
+			return true
+		}
+	}
+	return false
+}
+
+// checkable says whether tokens can be the subject of a check.
+func checkable(tokens []token) bool {
+	if first := tokens[0]; quantifiers[first.word] && !first.capitalised() || first.word == "no" && len(tokens) > 1 || first.word == "there" {
+		return false
+	}
+	for i, t := range tokens {
+		if i > 0 && joiners[tokens[i-1].word] && (articles[t.word] || quantifiers[t.word]) && !t.capitalised() {
+			return false
+		}
+		if !t.capitalised() && (judgements[t.word] || conditions[t.word] && t.word != "after" && t.word != "before") {
+			return false
+		}
+	}
+	// A name may be a sentence if a kind closes it: "the Password is required message".
+	return !isStatement(tokens) || articles[tokens[0].word] && len(tokens) > 2 && tokens[1].capitalised() &&
+		kinds[tokens[len(tokens)-1].word] && !joiners.in(tokens) && !articles.in(tokens[1:])
+}
+
+// head returns a description without its container or neighbour.
+func head(tokens []token) []token {
+	for i, t := range tokens {
+		if i > 0 && prepositions[t.word] && (kinds[tokens[i-1].word] || tokens[i-1].quoted()) {
+			return tokens[:i]
+		}
+	}
+	return tokens
+}
+
+// namesElement says whether a description is plainly that of an element: it ends in a kind, or is a quoted name.
+func namesElement(tokens []token) bool {
+	main := head(tokens)
+	last := main[len(main)-1]
+	if last.quoted() {
+		return len(main) == 1 || kinds[main[len(main)-2].word] || articles[main[len(main)-2].word]
+	}
+	return kinds[last.word] || hasSelector(tokens)
+}
+
+// isNarrated says whether a description has the narration's own shape: a control type and a quoted name.
+func isNarrated(tokens []token) bool {
+	at := slices.IndexFunc(tokens, token.quoted)
+	return (at == 1 || at == 2) && !articles[tokens[0].word]
+}
+
+// sound says whether the descriptions of a reading are only descriptions.
+func (r reading) sound() bool {
+	for _, tokens := range [][]token{r.target, r.onto, r.within} {
+		if len(tokens) > 0 && (!describes(tokens) || r.Verb.IsCheck() && !checkable(tokens)) {
+			return false
+		}
+	}
+	// A misread negative check would pass, so it gets no benefit of the doubt.
+	absent := r.Verb == AssertHidden || r.Verb == AssertCount && r.Value == "0"
+	if absent && !hasSelector(r.target) && !kinds[r.target[len(r.target)-1].word] && !pairing.in(r.target) &&
+		slices.ContainsFunc(r.target, func(t token) bool { return t.word == "and" || t.word == "or" || t.word == "," }) {
+		return false
+	}
+	return !r.Negated || !r.guessed
+}

@@ -1,0 +1,138 @@
+package step
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plainstep/plainstep/internal/diag"
+)
+
+// The limits of one line, set well above real use.
+const (
+	MaxLineBytes = 64 << 10
+	maxWords     = 150
+	maxTimes     = 100
+	maxWait      = 10 * time.Minute
+)
+
+// Options changes how a line is read. The zero value is what Parse uses.
+type Options struct {
+	// FreeForm turns a sentence outside the language into a FreeForm or FreeCheck step, for a model to translate.
+	FreeForm bool
+	// Expectation says that the line stands in an "Expected" column, so that it can only be a check.
+	Expectation bool
+}
+
+// Parse reads one line into its steps. An error is a *diag.Diagnostic.
+func Parse(line string) ([]Step, error) { return ParseWith(line, Options{}) }
+
+// ParseWith is Parse with options.
+func ParseWith(line string, opts Options) ([]Step, error) {
+	if len(line) > MaxLineBytes {
+		return nil, &diag.Diagnostic{Message: fmt.Sprintf("this step is longer than %d KiB", MaxLineBytes>>10), Suggestion: "Put long data in a file or a variable."}
+	}
+	tokens, mistake := tokenize(line)
+	if mistake != nil {
+		return nil, mistake
+	}
+	switch tokens = trimStop(tokens); {
+	case len(tokens) == 0:
+		return nil, &diag.Diagnostic{Place: diag.Place{Excerpt: line}, Message: "this step is empty"}
+	case len(tokens) > maxWords:
+		return nil, &diag.Diagnostic{Place: place(line, tokens), Message: fmt.Sprintf("this step has more than %d words", maxWords), Suggestion: "Write one step on each line."}
+	}
+	parts, ok := english().readLine(line, tokens, opts)
+	if !ok && opts.FreeForm {
+		return []Step{english().freeForm(line, tokens, opts)}, nil
+	}
+	if !ok {
+		return nil, english().notUnderstood(line, tokens, opts)
+	}
+	var steps []Step
+	for i, p := range parts {
+		s := p.step()
+		s.Place = place(line, p.own)
+		s.Text = line[s.Place.Start:s.Place.End]
+		s.Whole = whole(line, parts[i:])
+		if message, suggestion := fault(s, p.times); message != "" {
+			return nil, &diag.Diagnostic{Place: s.Place, Message: message, Suggestion: suggestion}
+		}
+		steps = append(steps, slices.Repeat([]Step{s}, p.times)...)
+	}
+	return steps, nil
+}
+
+func (l *language) readLine(line string, tokens []token, opts Options) ([]part, bool) {
+	if opts.Expectation && len(tokens) == 1 && tokens[0].quoted() {
+		shown := reading{Step: Step{Verb: AssertPageText, Value: tokens[0].text}}
+		return []part{{clause: clause{reading: shown, times: 1}, own: tokens}}, true
+	}
+	s := splitter{language: l, line: line, tries: maxTries}
+	parts, ok := s.split(tokens, nil, nil)
+	acts := slices.ContainsFunc(parts, func(p part) bool { return !p.Verb.IsCheck() })
+	return parts, ok && (!opts.Expectation || !acts)
+}
+
+func place(line string, tokens []token) diag.Place {
+	return diag.Place{Excerpt: line, Start: tokens[0].start, End: tokens[len(tokens)-1].end}
+}
+
+func (l *language) freeForm(line string, tokens []token, opts Options) Step {
+	s := Step{Verb: FreeForm, Place: place(line, tokens)}
+	s.Text = line[s.Place.Start:s.Place.End]
+	if n := len(tokens); n > 1 && tokens[n-1].kind == aliasToken {
+		s.As, tokens = tokens[n-1].text, tokens[:n-1]
+	}
+	s.Value = reading{line: line}.source(tokens)
+	if opts.Expectation || l.soundsLikeCheck(tokens) {
+		s.Verb = FreeCheck
+	}
+	return s
+}
+
+func (l *language) soundsLikeCheck(tokens []token) bool {
+	if tokens = l.withoutFiller(tokens); len(tokens) == 0 {
+		return false
+	}
+	_, led := l.lead.skip(tokens)
+	first := tokens[0].word
+	return led || articles[first] || isStatement(tokens) && (first == "check" || first == "wait" || !l.verbs[first])
+}
+
+// fault says what is wrong with a step that was understood, and what to do about it.
+func fault(s Step, times int) (message, suggestion string) {
+	switch s.Verb {
+	case Fill, Append, Set, AnswerPrompt:
+		if s.Value == Mask {
+			return Mask + " stands for a secret that was left out, and can't be typed", "Write ${PASSWORD}, and give it with --var or in the environment."
+		}
+	case AssertPageText, AssertContainsText, AssertURLContains, AssertTitleHas, AssertRowContains, AssertDownloadHas:
+		if strings.TrimSpace(s.Value) == "" {
+			return "every text contains the empty text, so this checks nothing", `Name the text to look for, or write "is empty".`
+		}
+	case AssertCount, AssertRowCount, AssertItemCount:
+		if s.Compare == AtLeast && s.Value == "0" {
+			return "there are always at least 0, so this checks nothing", ""
+		}
+	case AssertMatches:
+		source, _ := Expand(s.Value, func(string) (string, bool) { return "x", true })
+		if _, err := regexp.Compile(source); err != nil {
+			return "this regular expression is not valid: " + strings.TrimPrefix(err.Error(), "error parsing regexp: "), ""
+		}
+	case Mock:
+		if s.Status != 0 && (s.Status < 200 || s.Status > 599) {
+			return fmt.Sprintf("%d is not a status that a server answers with", s.Status), "Use one from 200 to 599."
+		}
+	case Wait:
+		if s.Duration > maxWait {
+			return "a pause can last 10 minutes at most", "Wait for what you expect instead: Wait until the page shows \"Done\"."
+		}
+	}
+	if times > maxTimes {
+		return fmt.Sprintf("a step can be repeated %d times at most", maxTimes), ""
+	}
+	return "", ""
+}

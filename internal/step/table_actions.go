@@ -1,0 +1,167 @@
+package step
+
+import "slices"
+
+func pointerVerbs() []entry {
+	const family = "Pointer"
+	const scroll = "scroll [{page}] [back] [all the way]"
+	const side = " [of {page}|of {target}]"
+	return []entry{{
+		verb: Click, family: family,
+		forms: []form{
+			{pattern: "(click|tap|left-click) [on] {target}"},
+			{"(press|push|hit) [on] {target}", func(r *reading) bool { return r.target[len(r.target)-1].word != "key" }},
+			{pattern: "(follow|toggle) {target}"},
+			{pattern: "(in|on|under) {within} , (click|tap) [on] {target}"},
+			{"(select|choose|pick|switch to) {target}", endingIn("tab row link button card item icon cell image")},
+		},
+		sentence: "Click {control}", help: "Clicks, once the element is visible, still, enabled and uncovered. `twice` or `3 times` repeats it.",
+		examples: []string{"Click Save", `Click Remove in the row containing "Blue mug"`, "Press the Save button", "Follow the Docs link", `Click "Sports" > "Fitness"`},
+	}, {
+		verb: DoubleClick, family: family, forms: forms("(double-click|double click|doubleclick|double-tap|double tap) [on] {target}"),
+		sentence: "Double-click {control}", help: "Double-clicks.", examples: []string{`Double-click "notes.txt"`},
+	}, {
+		verb: RightClick, family: family, forms: forms("(right-click|right click|rightclick|open the context menu (of|on|for)) [on] {target}"),
+		sentence: "Right-click {control}", help: "Clicks with the right button.", examples: []string{"Right-click the first row"},
+	}, {
+		verb: Open, family: family, forms: forms("(open|expand|unfold) {target}"),
+		sentence: "Open {control}", help: "Opens a menu, a dropdown or a folded section.", examples: []string{"Open the File menu", "Expand Details"},
+	}, {
+		verb: Close, family: family, forms: forms("(close|collapse|fold|dismiss) {target}"),
+		sentence: "Close {control}", help: "Closes one, or a dialog of the page.", examples: []string{"Collapse Details", "Close the dialog"},
+	}, {
+		verb: OpenTab, family: family, forms: forms("open tab {quoted} in {target}"),
+		sentence: "Open tab {value} in {control}", help: "Opens a tab of a tab list.", examples: []string{`Open tab "Billing" in tabs "Settings"`},
+	}, {
+		verb: Hover, family: family, forms: forms("(hover [the mouse] [over|on]|mouse over|mouseover|point at|move the (mouse|pointer|cursor) (over|to|onto)) {target}"),
+		sentence: "Hover over {control}", help: "Moves the pointer onto an element.", examples: []string{"Hover over Products"},
+	}, {
+		verb: Drag, family: family,
+		forms: forms("drag [and drop] {target} onto {onto}", "drag [and drop] {target} (to|into|over) {onto}",
+			"drag {target} and drop it (on|onto|in|into) {onto}", "drop {target} (on|onto|into) {onto}"),
+		sentence: "Drag {control} onto {onto}", help: "Drags one element and drops it on another.", examples: []string{`Drag "Paint fence" onto "Done"`},
+	}, {
+		verb: ScrollTo, family: family, forms: forms("scroll [down|up] to {target}", "scroll {target} into view", "scroll [down|up] until {target} is visible"),
+		sentence: "Scroll to {control}", help: "Brings an element into view. Other steps do so by themselves.", examples: []string{"Scroll to the Reviews heading"},
+	}, {
+		verb: Scroll, family: family,
+		forms: []form{
+			{scroll + " [down] to [the] (bottom|end)" + side + "|scroll {target} to the (bottom|end)", withValue("bottom")},
+			{scroll + " [up] to [the] top" + side + "|scroll {target} to the top", withValue("top")},
+			{scroll + " down [{page}|in {target}]|scroll {target} down", withValue("down")},
+			{scroll + " up [{page}|in {target}]|scroll {target} up", withValue("up")},
+		},
+		sentence: "Scroll {scroll}", help: "Scrolls the page, or a box in it.", examples: []string{"Scroll to the bottom", "Scroll down", "Scroll to the top of the list"},
+	}}
+}
+
+func inputVerbs() []entry {
+	const family = "Fields"
+	const typing = "(type|enter|input|write|put|fill) [in] [[the] (text|value)]"
+	const within = "(in|from|on|under|for|as)"
+	const file = "(attach|upload) [[the|a] (file|image|document)]"
+	choosing := func(verb string) []form {
+		return []form{
+			{verb + " [[the] (option|value)] {value} [option] " + within + " {target}", notAKind},
+			{pattern: verb + " the {quoted} option [" + within + " {target}]"},
+			{verb + " [[the] option] {value} [option]", notAKind},
+			{verb + " {target} [:|as] {quoted}", isLabel},
+			{verb + " [the] {quoted} {target}", func(r *reading) bool { return isLabel(r) && !kinds.in(r.target) }},
+			{pattern: "(in|from) {target} , " + verb + " {value}"},
+		}
+	}
+	return []entry{{
+		verb: Fill, family: family,
+		forms: []form{
+			{pattern: typing + " {value} (into|in to) {target}"},
+			{pattern: typing + " {value} (in|on|as|for) {target}"},
+			{pattern: "(fill [in|out]|populate) {target} with [[the] (text|value)] {value}"},
+			{pattern: "(type|enter) [in] [the text] {literal}"},
+			{"(type|enter|input|fill) [in|into] {target} [:|as] {literal}", isLabel},
+			{pattern: "in {target} , (type|enter) {value}"},
+			{pattern: "replace the (text|value|contents) (of|in) {target} with {value}"},
+		},
+		sentence: "Type {value}[ into {control}]",
+		help:     "Replaces what a field holds, with real key events. Dates are written as `2031-03-09`. With no field named, it types where the focus is.",
+		examples: []string{`Type "ana" into Username`, `Fill in the email field with "ana@example.test"`, `Enter email "ana@example.test" and password ${PASSWORD}`},
+	}, {
+		verb: Set, family: family, forms: forms("(set|change|update) [the value of] {target} to {value}"),
+		sentence: "Set {control} to {value}", help: "Does what suits the control: types, chooses, slides or ticks.", examples: []string{"Set Quantity to 2"},
+	}, {
+		verb: Append, family: family, forms: forms("append [the text] {value} (to|in|into) {target}"),
+		sentence: "Append {value} to {control}", help: "Types after what the field holds.", examples: []string{`Append " (draft)" to Title`},
+	}, {
+		verb: Clear, family: family, forms: forms("(clear [out]|erase) [the (text|value|contents) (of|in|from)] {target}"),
+		sentence: "Clear {control}", help: "Empties a field.", examples: []string{"Clear the search box"},
+	}, {
+		verb: Press, family: family, forms: forms("(press|hit) [the] [key|keys] {key} [key|keys] [on the keyboard|(in|on|inside) {target}]"),
+		sentence: "Press {value}[ on {control}]", help: "Presses a key or a chord. To click a button that is named like a key, write `the Delete button`.",
+		examples: []string{"Press Enter", "Press Control+A", "Press Escape in the search box"},
+	}, {
+		verb: Focus, family: family, forms: forms("(focus [on]|(set|move) [the] focus (on|to)) {target}"),
+		sentence: "Focus {control}", help: "Gives an element the keyboard focus.", examples: []string{"Focus the email field"},
+	}, {
+		verb: Select, family: family, forms: choosing("select"),
+		sentence: "Select option {value}[ in {control}]", help: "Picks an option of a select, a radio group or a custom dropdown.",
+		examples: []string{`Select "Poetry" from the Genre dropdown`, `Select "Standard"`},
+	}, {
+		verb: Choose, family: family, forms: choosing("choose"),
+		sentence: "Choose {value}[ in {control}]", help: "The same as `Select`.", examples: []string{`Choose "3MF" in Format`, `Choose Color "blue" and Size "Medium"`},
+	}, {
+		verb: Pick, family: family, forms: choosing("pick"),
+		sentence: "Pick {value}[ in {control}]", help: "The same as `Select`.", examples: []string{`Pick "Lisbon" in City`},
+	}, {
+		verb: ChooseMany, family: family,
+		forms:    forms("(choose|select|pick) [the] options {quoted} "+within+" {target}", "(choose|select|pick) [[the] options] {list} "+within+" {target}"),
+		sentence: "Choose options {value} in {control}", help: "Picks several options of one list.", examples: []string{`Select "Red" and "Blue" from Colours`},
+	}, {
+		verb: PickDate, family: family, forms: forms("(pick|choose|select) [the] date {literal} " + within + " {target}"),
+		sentence: "Pick date {value} in {control}", help: "Sets a date field.", examples: []string{`Pick date "2031-03-09" in Arrival`},
+	}, {
+		verb: Check, family: family,
+		forms: []form{
+			{pattern: "tick {target}"},
+			{"check {target}", isTickable},
+			{"(select|choose|pick|mark) {target}", func(r *reading) bool {
+				return slices.ContainsFunc(head(r.target), func(t token) bool { return t.word == "checkbox" || t.word == "radio" }) &&
+					!prepositions.in(head(r.target))
+			}},
+		},
+		sentence: "Check {control}", help: "Ticks a checkbox or a radio button. Nothing happens if it already is.", examples: []string{`Check "Remember me"`, "Tick In stock"},
+	}, {
+		verb: Uncheck, family: family, forms: forms("(uncheck|untick|un-check|deselect|unselect) {target}"),
+		sentence: "Uncheck {control}", help: "Takes the tick away.", examples: []string{"Uncheck the newsletter checkbox"},
+	}, {
+		verb: TurnOn, family: family, forms: forms("((turn|switch|toggle) on|enable) {target}", "(turn|switch|toggle) {target} on"),
+		sentence: "Turn on {control}", help: "Turns a switch on. Nothing happens if it already is.", examples: []string{"Turn on Dark mode"},
+	}, {
+		verb: TurnOff, family: family, forms: forms("((turn|switch|toggle) off|disable) {target}", "(turn|switch|toggle) {target} off"),
+		sentence: "Turn off {control}", help: "Turns it off.", examples: []string{"Turn off Notifications"},
+	}, {
+		verb: Attach, family: family, forms: forms(file+" {literal} [(to|in|into|as|using|with|via|through|on) {target}]", "(choose|select) [the] file {literal} [(in|for) {target}]"),
+		sentence: "Attach {value}[ to {control}]", help: "Gives a file to a file field, or to a button that opens a file chooser. The path is relative to the test file.",
+		examples: []string{`Attach "receipt.pdf" to Receipt`, `Upload "photo.png" to the "Add a photo" button`},
+	}}
+}
+
+// isLabel accepts a target that stands next to its value with no word between them, as in: Enter email "a@example.test".
+func isLabel(r *reading) bool {
+	return !hasQuote(r.target) && !joiners.in(r.target) && !prepositions[r.target[0].word] &&
+		!prepositions[r.target[len(r.target)-1].word] && (r.Verb == Fill || !clickableKinds.in(r.target))
+}
+
+// notAKind turns down "Select Remember me checkbox", whose bare words are an element and not an option.
+func notAKind(r *reading) bool {
+	tokens, _ := tokenize(r.Value)
+	return !r.guessed || len(tokens) == 0 || !clickableKinds[tokens[len(tokens)-1].word]
+}
+
+// isTickable tells "Check Remember me" from "Check the total is right" and "Check for errors".
+func isTickable(r *reading) bool {
+	last := r.target[len(r.target)-1].word
+	switch first := r.target[0]; first.word {
+	case "that", "if", "whether", "for":
+		return first.capitalised()
+	}
+	return !isStatement(r.target) || last == "checkbox" || last == "box"
+}

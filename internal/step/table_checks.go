@@ -1,0 +1,217 @@
+package step
+
+import "slices"
+
+const container = "[(in|inside|within|on|from) {within}] {onpage}"
+
+func stateChecks() []entry {
+	state := func(verb, opposite Verb, words, sentence, help, example string) entry {
+		return entry{
+			verb: verb, opposite: opposite, family: "Checks of state", forms: forms("{target} {is} (" + words + ")"),
+			sentence: "Assert {control} " + sentence, help: help, examples: []string{example},
+		}
+	}
+	focused := state(AssertFocused, "", "focused|in focus", "<is|is not> focused", "It has the keyboard focus.", "Expect the email field to be focused")
+	focused.forms = append(focused.forms, forms("{target} {has} [the] focus", "[the] focus {is} (on|in) {target}")...)
+	return []entry{{
+		verb: AssertVisible, opposite: AssertHidden, family: "Checks of presence",
+		forms: []form{
+			{pattern: "{target} {shown} {onpage}"},
+			{pattern: "{target} {shown} " + container},
+			{"no {not} {target} {shown} " + container, func(r *reading) bool { return r.Negated }},
+			{pattern: "{sees} [no {not}|any] {target} {onpage}"},
+			{"{page} ({shows}|{has}) [no {not}|any] {target}", func(r *reading) bool { return articles[r.target[0].word] || namesElement(r.target) }},
+			{"{within} ({shows}|{has}) [no {not}] {target}", func(r *reading) bool { return namesElement(r.target) && !startsWithCount(r) }},
+			{"there {is} {target} {onpage}", func(r *reading) bool { return articles[r.target[0].word] || r.target[0].quoted() }},
+		},
+		sentence: "Assert {control} is visible", help: "A person can see the element, after scrolling if need be.",
+		examples: []string{"Expect the Save button to be visible", "Assert the Welcome heading", "Wait for the results table"},
+	}, {
+		verb: AssertHidden, opposite: AssertVisible, family: "Checks of presence",
+		forms: forms("{target} ({is} (hidden|gone|invisible|absent|missing)|{does} (disappear~|vanish~|go~ away)|(has|have) (disappeared|gone)) "+container,
+			"{target} {is} removed from {within}"),
+		sentence: "Assert {control} is hidden", help: "Nothing visible fits the description, once the page's work has ended.",
+		examples: []string{"Expect the dialog to be gone", "The Delete button should not be visible", "Wait for the spinner to disappear"},
+	},
+		state(AssertEnabled, AssertDisabled, "enabled", "is enabled", "It can be used.", "Expect the Save button to be enabled"),
+		state(AssertDisabled, AssertEnabled, "disabled|greyed out|grayed out", "is disabled", "It cannot be used.", "Expect the Save button to be disabled"),
+		state(AssertChecked, AssertUnchecked, "checked|ticked", "is checked", "It is ticked.", `Expect "Remember me" to be checked`),
+		state(AssertUnchecked, AssertChecked, "unchecked|unticked", "is not checked", "It is there, and not ticked.", "Verify that In stock is not checked"),
+		state(AssertOn, AssertOff, "[turned|switched|toggled] on", "is on", "A switch is on.", "Expect Dark mode to be on"),
+		state(AssertOff, AssertOn, "[turned|switched|toggled] off", "is off", "A switch is off.", "Expect Dark mode to be off"),
+		state(AssertOpen, AssertClosed, "open|opened|expanded", "is open", "A menu, a section or a dialog is open.", "Expect Details to be expanded"),
+		state(AssertClosed, AssertOpen, "closed|collapsed", "is closed", "It is closed.", "Expect the File menu to be closed"),
+		state(AssertEmpty, "", "empty|blank|cleared", "<is|is not> empty", "It holds no value or text.", "Expect the search box to be empty"),
+		state(AssertIsSelected, "", "selected", "<is|is not> selected", "A tab, an option or a row is the selected one.", "Expect the Billing tab to be selected"),
+		state(AssertLoaded, "", "loaded", "<is|is not> loaded", "An image has loaded.", "Expect the logo to be loaded"),
+		focused,
+	}
+}
+
+func startsWithCount(r *reading) bool {
+	_, ok := count(r.target[0])
+	return ok
+}
+
+func contentChecks() []entry {
+	const family, counts = "Checks of content", "Checks of numbers"
+	const holds = "({has}|{shows})"
+	none := withValue("0")
+	return []entry{{
+		verb: AssertText, family: family,
+		forms: []form{
+			{pattern: "{target} {has} [the] [exact] text {value}"},
+			{"[the text (of|in)] {target} ({is} [exactly|equal to]|{does} (equal~|read~)|{shows} exactly) {literal}", func(r *reading) bool {
+				return !isBareTitle(r)
+			}},
+		},
+		sentence: "Assert {control} <has|does not have> text {value}", help: "All of its text is this.",
+		examples: []string{`Expect the status to have text "Paid"`},
+	}, {
+		verb: AssertContainsText, family: family,
+		forms: []form{
+			{"[the text (of|in)] {target} ({shows}|{does} say~) [{text}] {value}", func(r *reading) bool { return !isBareTitle(r) && notAKind(r) }},
+			{pattern: "{sees} [{text}] {quoted} (in|inside|within) {target}"},
+			{pattern: "{text} {quoted} {shown} (in|inside|within) {target}"},
+		},
+		sentence: "Assert {control} <contains|does not contain> text {value}", help: `Its text holds this. "1 item" is not found in "11 items".`,
+		examples: []string{`Expect the error message to contain "required"`, `The cart should not contain "Blue mug"`},
+	}, {
+		verb: AssertMatches, family: family,
+		forms:    []form{{"[the text (of|in)] {target} {does} match~ ({regexp}|the (pattern|regexp|regex) {quoted})", isNotThePage}},
+		sentence: "Assert {control} <matches|does not match> {regexp}", help: "Its text matches a regular expression, in Go's syntax.",
+		examples: []string{`Expect the order number to match /^A-\d+$/`},
+	}, {
+		verb: AssertValue, family: family,
+		forms: forms("{target} "+holds+" [the|a] value [of] {value}", "[the] value (of|in) {target} ({is} [equal to]|{does} equal~) {value}",
+			"{target} value ({is}|{does} equal~) {quoted}", "{target} {is} (set to|filled with|prefilled with) {value}"),
+		sentence: "Assert {control} <has|does not have> value {value}", help: "A field holds exactly this.", examples: []string{`Expect Price to have value "12.50"`},
+	}, {
+		verb: AssertSelected, family: family,
+		forms: forms("{target} {has} [[the] option] {literal} (selected|chosen)", "[[the] option] {quoted} {is} (selected|chosen) (in|for) {target}",
+			"the selected (option|value) (of|in) {target} {is} {value}"),
+		sentence: "Assert {control} <has|does not have> option {value} selected", help: "This option is the chosen one.", examples: []string{`Expect Genre to have "Poetry" selected`},
+	}, {
+		verb: AssertHref, family: family, forms: forms("{target} ({does} (point~|link~|lead~) to|{has} [the] href) {literal}"),
+		sentence: "Assert {control} <points|does not point> to {value}", help: "A link leads to this address.", examples: []string{`Expect the Docs link to point to "/docs"`},
+	}, {
+		verb: AssertAttribute, family: family,
+		forms: forms("{target} attribute {extra} {is} {value}", "{target} {has} [the|an] attribute ({extra}|{name}) (=|set to|equal to|of|with [the] value) {value}",
+			"the ({extra}|{name}) attribute of {target} {is} {value}"),
+		sentence: "Assert {control} attribute {extra} <is|is not> {value}", help: "An HTML attribute has this value.",
+		examples: []string{`Expect the "aria-invalid" attribute of Email to be "true"`},
+	}, {
+		verb: AssertAlt, family: family, forms: forms("{target} {has} [the] alt [text] {value}"),
+		sentence: "Assert {control} <has|does not have> alt text {value}", help: "An image has this alternative text.", examples: []string{`Expect the logo to have alt text "Acme"`},
+	}, {
+		verb: AssertTooltip, family: family,
+		forms: []form{
+			{pattern: "{target} {has} [the|a] tooltip {value}"},
+			{pattern: "the tooltip (of|on|for) {target} ({does} (say~|read~)|{is}) {value}"},
+			{"{target} {does} say~ {quoted}", func(r *reading) bool { r.loose--; return r.asserted && isNarrated(r.target) }},
+		},
+		sentence: "Assert {control} {says} {value}", help: "Its tooltip says this.", examples: []string{`Expect the info icon to have the tooltip "Per month"`},
+	}, {
+		verb: AssertActiveTab, family: family, forms: forms("{target} {has} [the] active tab {value}"),
+		sentence: "Assert {control} <has|does not have> active tab {value}", help: "This tab of a tab list is the open one.", examples: []string{`Assert tabs "Settings" has active tab "Billing"`},
+	}, {
+		verb: AssertRowContains, family: family, forms: forms("{target} " + holds + " (a|no {not}) row (containing|with) {literal}"),
+		sentence: "Assert {control} <has|does not have> a row containing {value}", help: "Some row of a table holds this text.",
+		examples: []string{`Expect the table to have a row containing "Ana"`},
+	}, {
+		verb: AssertOrder, family: family,
+		forms: []form{
+			{pattern: "{literal} ({does} (come~|appear~)|{is} [listed|shown|displayed]) before {extra} [in {target}]"},
+			{"{literal} ({does} (come~|appear~)|{is} [listed|shown|displayed]) after {extra} [in {target}]", func(r *reading) bool {
+				r.Value, r.Extra = r.Extra, r.Value
+				return true
+			}},
+		},
+		sentence: "Assert {value} <comes|does not come> before {extra}[ in {control}]", help: "Both texts are there, in this order.",
+		examples: []string{`Expect "Apples" to come before "Pears"`},
+	}, {
+		verb: AssertRowCount, family: counts,
+		forms:    []form{{"{target} " + holds + " {compare} {count} row~", isNotThePage}, {"{target} " + holds + " no row~", none}},
+		sentence: "Assert {control} <has|does not have> {compare}{count} rows", help: "A table has so many rows, its header aside.",
+		examples: []string{"Expect the table to have 3 rows"},
+	}, {
+		verb: AssertItemCount, family: counts,
+		forms:    []form{{"{target} " + holds + " {compare} {count} (item~|entry|entries)", isNotThePage}, {"{target} " + holds + " no (item~|entries)", none}},
+		sentence: "Assert {control} <has|does not have> {compare}{count} items", help: "A list has so many items.",
+		examples: []string{"Expect the results list to have at least 2 items"},
+	}, {
+		verb: AssertCount, family: counts,
+		forms: []form{
+			{pattern: "(there {is}|{sees}|{page} " + holds + ") {compare} {count} {target} [visible|shown|displayed] {onpage}"},
+			{"there {is} no {target} [visible|shown|displayed] {onpage}", none},
+			{pattern: "{compare} {count} {target} {shown} " + container},
+			{pattern: "{within} " + holds + " {compare} {count} {target}"},
+			{pattern: "{target} ({does} appear~|{is} (shown|displayed|listed)) {compare} {count} time~"},
+			{"{target} ({does} appear~|{is} (shown|displayed|listed)) {compare} once", withValue("1")},
+			{"{target} ({does} appear~|{is} (shown|displayed|listed)) {compare} twice", withValue("2")},
+			{pattern: "the number of {target} {is} {compare} {count}"},
+		},
+		sentence: "Assert {control} <appears|does not appear> {compare}{count} times", help: "So many elements fit the description.",
+		examples: []string{"Verify that there are 3 Remove buttons", "Verify that there are no error messages"},
+	}, {
+		verb: AssertNumber, family: counts,
+		forms: []form{
+			{"{target} ({is} [equal to]|{does} equal~) {compare} {number}", func(r *reading) bool { r.loose--; return !isBareTitle(r) }},
+			{"{target} {is} {compare} {literal}", func(r *reading) bool { return r.Compare != Equal }},
+		},
+		sentence: "Assert {control} <is|is not> {comparison} {number}", help: "The number in an element compares so: also `less than`, `at least` and `at most`.",
+		examples: []string{"Expect the total to be greater than 3"},
+	}}
+}
+
+// isBareTitle spots "Title", which may be a field or the page's title.
+func isBareTitle(r *reading) bool { return len(r.target) == 1 && r.target[0].word == "title" }
+
+// isNotThePage turns down a form for elements when its subject is the page or its address.
+func isNotThePage(r *reading) bool {
+	return !slices.Contains([]string{"page", "screen", "url"}, r.target[len(r.target)-1].word) || prepositions.in(r.target)
+}
+
+func pageChecks() []entry {
+	const family = "Checks of the page"
+	const equals = "({is} [exactly|equal to]|{does} (equal~|read~))"
+	const contains = "{does} (contain~|include~)"
+	const file = "[a|the] file [named|called]"
+	return []entry{{
+		verb: AssertPageText, family: family,
+		forms: []form{
+			{"{page} ({shows}|{has}|{does} say~) [{text}] {value}", notAKind},
+			{pattern: "{sees} [{text}] {literal} {onpage}"},
+			{pattern: "{text} {quoted} {shown} {onpage}"},
+			{pattern: "{text} {quoted} {not} ({is} (gone|hidden)|{does} disappear~) {onpage}"},
+			{pattern: "{quoted} {is} on {page}"},
+		},
+		sentence: "Assert the page <shows|does not show> {value}", help: "A person can read this text somewhere on the page.",
+		examples: []string{`Expect the page to show "Your cart is empty"`, `I should not see "Error"`, `The message "Saved" is displayed`},
+	}, {
+		verb: AssertURL, family: family,
+		forms:    forms("{address} "+equals+" {literal}", "[i|we|you|[the] user|{page}] ({is}|am [not {not}]) (on|at|(redirected|taken|sent) to) {url}"),
+		sentence: "Assert the URL <is|is not> {value}", help: "The page has this address.", examples: []string{`Expect the URL to be "/cart"`},
+	}, {
+		verb: AssertURLContains, family: family, forms: forms("{address} " + contains + " {value}"),
+		sentence: "Assert the URL <contains|does not contain> {value}", help: "Its address holds this text.", examples: []string{`Expect the URL to contain "/orders/"`},
+	}, {
+		verb: AssertTitle, family: family, forms: forms("{title} "+equals+" {value}", "{page} ({has} [the] title|{is} titled) {value}"),
+		sentence: "Assert the title <is|is not> {value}", help: "The browser tab has this title.", examples: []string{`Expect the title to be "Cart"`},
+	}, {
+		verb: AssertTitleHas, family: family, forms: forms("{title} " + contains + " {value}"),
+		sentence: "Assert the title <contains|does not contain> {value}", help: "Its title holds this text.", examples: []string{`Expect the title to contain "Cart"`},
+	}, {
+		verb: AssertDialog, family: family, forms: forms("[the|a] [browser|native] (dialog|prompt|confirm dialog|alert dialog|browser alert) {does} (say~|ask~) {value}"),
+		sentence: "Assert the dialog <says|does not say> {value}", help: "The browser dialog that the step before opened holds this text.",
+		examples: []string{`Verify that the dialog says "Delete 3 files?"`},
+	}, {
+		verb: AssertDownload, family: family,
+		forms: forms("("+file+" [{literal}]|{literal}) ({is}|was|{does} have been) downloaded", "no {not} file ({is}|was) downloaded",
+			"(a|the) download {does} (start~|begin~|finish~|complete~)", "the (download|downloaded file) {is} (named|called) {literal}"),
+		sentence: "Assert a file[ named {filename}] <is|is not> downloaded", help: "A download has finished.", examples: []string{`Verify that a file named "report.csv" is downloaded`},
+	}, {
+		verb: AssertDownloadHas, family: family, forms: forms("the (download|downloaded file) " + contains + " [the text] {value}"),
+		sentence: "Assert the download <contains|does not contain> {value}", help: "The latest download holds this text.", examples: []string{`Expect the download to contain "Ana"`},
+	}}
+}
