@@ -1,0 +1,205 @@
+package testfile
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// The limits of a suite, set well above real use.
+const (
+	// MaxSteps is the most steps in one test, once reusable steps are in place.
+	MaxSteps = 2000
+	// MaxSuiteSteps is the most steps in all the tests of one run.
+	MaxSuiteSteps = 500_000
+	// MaxNesting is how deep reusable steps may run one another.
+	MaxNesting = 10
+)
+
+// link turns a document into tests that need nothing else to run.
+func (l *loader) link(doc *document) []*Test {
+	for _, b := range doc.reusable {
+		l.inline(b.steps, []*body{b})
+	}
+	session := l.session(doc)
+	opening := slices.Concat(l.login(doc, nil), l.inline(doc.before, nil))
+	after := l.inline(doc.after, nil)
+	var tests []*Test
+	titles := map[string]bool{}
+	for _, b := range doc.tests {
+		test := Test{Title: b.name, File: doc.file, Line: b.place.Line, Settings: doc.settings, After: after, Session: session}
+		if l.total > MaxSuiteSteps {
+			break
+		}
+		test.Steps = slices.Concat(opening, l.inline(b.steps, nil))
+		if len(test.Steps)+len(after) > MaxSteps {
+			l.at(b.place, fmt.Sprintf("this test has more than %d steps", MaxSteps), "Split it into several tests.")
+		}
+		rows := []map[string]string{nil}
+		if b.data != nil {
+			rows = l.variables(b.data)
+		}
+		if l.total += len(rows) * (len(test.Steps) + len(after)); l.total > MaxSuiteSteps {
+			l.at(b.place, fmt.Sprintf("with this test the run has more than %d steps", MaxSuiteSteps), "Run fewer files at a time.")
+			break
+		}
+		for i, vars := range rows {
+			run := test
+			run.Vars = vars
+			if b.data != nil {
+				run.Title = rowTitle(b, vars, i, titles)
+			}
+			titles[run.Title] = true
+			l.verify(slices.Concat(run.Steps, after), vars)
+			tests = append(tests, &run)
+		}
+	}
+	return tests
+}
+
+// rowTitle adds a row's values to its test's title. It leaves out those that are, or may be typed as, secrets.
+func rowTitle(b *body, vars map[string]string, index int, taken map[string]bool) string {
+	var values []string
+	for _, name := range b.data.header {
+		typedAsSecret := slices.ContainsFunc(b.steps, func(s step.Step) bool {
+			return step.IsSecretName(s.Target) && slices.Contains(step.Variables(s.Value), name)
+		})
+		if vars[name] != "" && !step.IsSecretName(name) && !typedAsSecret {
+			values = append(values, vars[name])
+		}
+	}
+	title := fmt.Sprintf("%s (%s)", b.name, strings.Join(values, ", "))
+	if len(values) == 0 || taken[title] {
+		title = fmt.Sprintf("%s (%s)", b.name, strings.Join(append(values, fmt.Sprint("row ", index+1)), ", "))
+	}
+	return title
+}
+
+func (l *loader) session(doc *document) *Session {
+	if doc.session.name == "" {
+		return nil
+	}
+	b := l.reusable(doc.session.name, doc.session.place)
+	if b == nil {
+		return nil
+	}
+	session := &Session{Name: b.name, Steps: l.inline(b.steps, []*body{b})}
+	l.verify(session.Steps, nil)
+	return session
+}
+
+// login returns the steps of the document's login file. Through lists the files that led to this one.
+func (l *loader) login(doc *document, through []*document) []step.Step {
+	if doc.login.name == "" {
+		return nil
+	}
+	path, ok := l.existing(doc.login.name, doc.login.place)
+	if !ok {
+		return nil
+	}
+	other := l.open(path)
+	if other == nil {
+		return nil
+	}
+	if through = append(through, doc); slices.Contains(through, other) {
+		l.at(doc.login.place, "this login file leads back to itself", "")
+		return nil
+	}
+	bodies := other.tests
+	if len(bodies) == 0 {
+		bodies = other.reusable
+	}
+	if len(bodies) != 1 || bodies[0].data != nil {
+		l.at(doc.login.place, "a login file holds exactly one list of steps, and no table of data", "")
+		return nil
+	}
+	return slices.Concat(l.login(other, through), l.inline(other.before, nil), l.inline(bodies[0].steps, nil))
+}
+
+// inline puts reusable steps in the place of each Run. Within lists the reusable steps that are being run already.
+func (l *loader) inline(steps []step.Step, within []*body) []step.Step {
+	var all []step.Step
+	for _, s := range steps {
+		if len(all) > MaxSteps {
+			break
+		}
+		if s.Verb != step.Run {
+			all = append(all, s)
+			continue
+		}
+		switch b := l.reusable(s.Value, s.Place); {
+		case b == nil:
+		case slices.Contains(within, b):
+			l.at(s.Place, fmt.Sprintf("the steps %q would run themselves for ever", b.name), "")
+		case len(within) >= MaxNesting:
+			l.at(s.Place, fmt.Sprintf("reusable steps run one another more than %d deep", MaxNesting), "")
+		default:
+			all = append(all, l.inline(b.steps, append(within, b))...)
+			continue
+		}
+		// A Run that failed still counts as a step, so that the limit on steps also ends a tangle of cycles.
+		all = append(all, s)
+	}
+	return all
+}
+
+// verify checks that the variables and files of steps will be there when they run.
+func (l *loader) verify(steps []step.Step, columns map[string]string) {
+	known := []string{"unique"}
+	for name := range columns {
+		known = append(known, name)
+	}
+	for _, s := range steps {
+		for _, name := range s.Variables() {
+			if !slices.Contains(known, name) && (l.opts.KnownVar == nil || !l.opts.KnownVar(name)) {
+				l.unknownVariable(s.Place, name, known)
+			}
+		}
+		if s.Verb == step.RememberText || s.Verb == step.RememberValue {
+			known = append(known, s.Extra)
+		}
+		if s.File() == "" {
+			continue
+		}
+		// A file whose name is only known at run time can't be looked for now.
+		name, err := step.Expand(s.File(), func(name string) (string, bool) { value, ok := columns[name]; return value, ok })
+		if err == nil || l.inMemory {
+			l.existing(name, s.Place)
+		}
+	}
+}
+
+func (l *loader) unknownVariable(place diag.Place, name string, known []string) {
+	if at := strings.Index(textOf(place), "${"+name+"}"); at >= 0 {
+		place.Start += at
+		place.End = place.Start + len(name) + len("${}")
+	}
+	suggestion := didYouMean(name, known)
+	if suggestion == "" {
+		suggestion = fmt.Sprintf(`Give it with --var %s=… or in the environment, or write \${ for the characters themselves.`, name)
+	}
+	l.at(place, fmt.Sprintf("nothing gives ${%s} a value", name), suggestion)
+}
+
+// existing returns the path of a file that is named at place, if it is there.
+func (l *loader) existing(name string, place diag.Place) (string, bool) {
+	if l.inMemory {
+		l.at(place, "only a test that is saved as a file can use other files", "")
+		return "", false
+	}
+	path := filepath.FromSlash(name)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(place.File), path)
+	}
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		l.at(place, "there is no file "+path, "A path is relative to the file that it is written in.")
+		return "", false
+	}
+	return path, true
+}

@@ -1,0 +1,102 @@
+package testfile
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/plainstep/plainstep/internal/diag"
+)
+
+// Options says what is known of the run that the tests are read for. The zero value works.
+type Options struct {
+	// FreeForm keeps a sentence outside the language as a step for a model to translate. Without it, that is a mistake.
+	FreeForm bool
+	// KnownVar says whether a variable comes from the command line or the environment. If it is nil, none does.
+	KnownVar func(name string) bool
+	// Devices lists the devices that front matter may name. If it is nil, any name passes.
+	Devices []string
+	// Suite lists further files and folders in which to look for reusable steps. A file's own folder is always searched.
+	Suite []string
+}
+
+// loader reads files, and gathers all their mistakes.
+type loader struct {
+	mistakes
+	// mistakesBefore is how many there were when the current file was begun.
+	mistakesBefore int
+	opts           Options
+	// inMemory forbids every use of the file system.
+	inMemory bool
+	// named holds the documents that the user asked for, and read every document by its absolute path.
+	named []*document
+	read  map[string]*document
+	// aside holds the documents that were only searched for reusable steps.
+	aside map[string]*asideDocument
+	// total is the number of steps in all the tests so far.
+	total int
+}
+
+func (l *loader) fileMistakes() int { return len(l.list) - l.mistakesBefore }
+
+// Load reads the tests in files and folders. If there is any mistake it returns them all, in order, and no tests.
+func Load(paths []string, opts Options) ([]*Test, []*diag.Diagnostic) {
+	l := &loader{opts: opts, read: map[string]*document{}, aside: map[string]*asideDocument{}}
+	for _, path := range paths {
+		for _, file := range l.find(path) {
+			if doc := l.open(file); doc != nil && !slices.Contains(l.named, doc) {
+				l.named = append(l.named, doc)
+			}
+		}
+	}
+	return l.finish()
+}
+
+// Parse reads the tests of a text that is not a file, and calls it name. It never touches the file system,
+// so a login file, an attachment or a mock's file is a mistake: the text may come from someone who has no right to them.
+func Parse(name string, text []byte, opts Options) ([]*Test, []*diag.Diagnostic) {
+	src, mistake := NewSource(name, text)
+	if mistake != nil {
+		return nil, []*diag.Diagnostic{mistake}
+	}
+	l := &loader{opts: opts, inMemory: true}
+	l.named = []*document{l.parse(src)}
+	return l.finish()
+}
+
+// open reads a file once. It returns nil if it can't be read.
+func (l *loader) open(file string) *document {
+	key := absolute(file)
+	if doc, ok := l.read[key]; ok {
+		return doc
+	}
+	l.read[key] = nil
+	src, mistake := ReadSource(file)
+	if mistake != nil {
+		l.add(mistake)
+		return nil
+	}
+	l.read[key] = l.parse(src)
+	return l.read[key]
+}
+
+func absolute(file string) string {
+	if path, err := filepath.Abs(file); err == nil {
+		return path
+	}
+	return file
+}
+
+func (l *loader) finish() ([]*Test, []*diag.Diagnostic) {
+	var tests []*Test
+	for _, doc := range l.named {
+		tests = append(tests, l.link(doc)...)
+	}
+	if len(l.list) == 0 {
+		return tests, nil
+	}
+	slices.SortStableFunc(l.list, func(a, b *diag.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Place.File, b.Place.File), cmp.Compare(a.Place.Line, b.Place.Line))
+	})
+	return nil, l.list
+}

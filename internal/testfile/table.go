@@ -1,0 +1,149 @@
+package testfile
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// table is a Markdown table. Each cell is a stretch of its line.
+type table struct {
+	place  diag.Place
+	header []string
+	rows   []row
+}
+
+type row struct {
+	place diag.Place
+	cells []diag.Place
+}
+
+// readTable reads the lines of one table. It returns nil if they are not one.
+func (l *loader) readTable(lines []block) *table {
+	t := &table{place: lines[0].place}
+	if len(lines) < 2 || !tableRule.MatchString(textOf(lines[1].place)) {
+		l.at(t.place, "this table has no header", "Start it with a row of column names and a row such as | --- | --- |, and leave no blank line in it.")
+		return nil
+	}
+	for _, cell := range cellsOf(t.place) {
+		t.header = append(t.header, strings.Trim(cellText(cell), "*`"))
+	}
+	for _, line := range lines[2:] {
+		r := row{place: line.place, cells: cellsOf(line.place)}
+		switch {
+		case !slices.ContainsFunc(r.cells, func(cell diag.Place) bool { return cell.Start < cell.End }):
+		case len(r.cells) != len(t.header):
+			l.at(r.place, fmt.Sprintf("this row has %d cells, but the header has %d", len(r.cells), len(t.header)), `Write \| for a bar inside a cell.`)
+		default:
+			t.rows = append(t.rows, r)
+		}
+	}
+	if len(lines) == 2 {
+		l.at(t.place, "this table has no rows", "")
+	}
+	return t
+}
+
+func cellsOf(line diag.Place) []diag.Place {
+	var cells []diag.Place
+	cell := line
+	if line.Excerpt[cell.Start] == '|' {
+		cell.Start++
+	}
+	for at := cell.Start; at < line.End; at++ {
+		if line.Excerpt[at] == '|' && line.Excerpt[at-1] != '\\' {
+			cell.End = at
+			cells = append(cells, trimmed(cell))
+			cell.Start = at + 1
+		}
+	}
+	if cell.End = line.End; cell.Start < cell.End {
+		cells = append(cells, trimmed(cell))
+	}
+	return cells
+}
+
+func trimmed(p diag.Place) diag.Place {
+	p.Start = p.End - len(strings.TrimLeft(textOf(p), " \t"))
+	p.End = p.Start + len(strings.TrimRight(textOf(p), " \t"))
+	return p
+}
+
+func cellText(cell diag.Place) string { return strings.ReplaceAll(textOf(cell), `\|`, "|") }
+
+var (
+	actionColumn   = regexp.MustCompile(`(?i)^((test|user|step) )?actions?$`)
+	stepColumn     = regexp.MustCompile(`(?i)^(test )?steps?( description| details)?$`)
+	expectedColumn = regexp.MustCompile(`(?i)^(expect|results?$|checks?$|verif)`)
+	// asideColumn is one that a manual test case keeps for its readers.
+	asideColumn = regexp.MustCompile(`(?i)^(#|no\.?|nr\.?|id|(test )?steps?( #| no\.?| number)?|notes?|comments?|remarks?|status|pass ?/ ?fail|actual.*|)$`)
+	lineBreak   = regexp.MustCompile(`(?i)<br ?/?>`)
+	emptyCell   = regexp.MustCompile(`(?i)^(|-|–|—|n/a)$`)
+)
+
+// actions returns the column that holds the table's steps, or -1 if it is a table of data.
+func (t *table) actions() int {
+	if at := slices.IndexFunc(t.header, actionColumn.MatchString); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(t.header, stepColumn.MatchString)
+}
+
+// tableSteps reads a manual test case: in each row the action, and then what is expected of it.
+func (l *loader) tableSteps(t *table) []step.Step {
+	actions := t.actions()
+	var expected []int
+	for column, name := range t.header {
+		switch {
+		case column == actions || asideColumn.MatchString(name):
+		case expectedColumn.MatchString(name):
+			expected = append(expected, column)
+		default:
+			l.at(t.place, fmt.Sprintf("the column %q would be ignored", name),
+				`A table of steps has the columns Action and Expected. Put values into the sentences, and remarks under "Notes".`)
+		}
+	}
+	var steps []step.Step
+	for _, r := range t.rows {
+		steps = append(steps, l.cellSteps(r.cells[actions], false)...)
+		for _, column := range expected {
+			steps = append(steps, l.cellSteps(r.cells[column], true)...)
+		}
+	}
+	return steps
+}
+
+func (l *loader) cellSteps(cell diag.Place, expectation bool) []step.Step {
+	var steps []step.Step
+	text, line := textOf(cell), cell
+	for _, gap := range append(lineBreak.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
+		line.End = cell.Start + gap[0]
+		if line = trimmed(line); !emptyCell.MatchString(textOf(line)) {
+			line.Start += markerLength(textOf(line))
+			steps = append(steps, l.parseLine(line, cellText(line), expectation)...)
+		}
+		line.Start = cell.Start + gap[1]
+	}
+	return steps
+}
+
+// variables returns the columns of each row of a table of data.
+func (l *loader) variables(t *table) []map[string]string {
+	for column, name := range t.header {
+		if slices.Index(t.header, name) < column {
+			l.at(t.place, fmt.Sprintf("two columns are named %q", name), "")
+		}
+	}
+	rows := make([]map[string]string, len(t.rows))
+	for i, r := range t.rows {
+		rows[i] = map[string]string{}
+		for column, name := range t.header {
+			rows[i][name] = cellText(r.cells[column])
+		}
+	}
+	return rows
+}
