@@ -1,0 +1,124 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+type junitCounts struct {
+	Tests    int          `xml:"tests,attr"`
+	Failures int          `xml:"failures,attr"`
+	Errors   int          `xml:"errors,attr"`
+	Skipped  int          `xml:"skipped,attr"`
+	Time     junitSeconds `xml:"time,attr"`
+}
+
+type junitSeconds time.Duration
+
+func (s junitSeconds) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%.3f", time.Duration(s).Seconds()), nil
+}
+
+type junitRun struct {
+	XMLName xml.Name `xml:"testsuites"`
+	Name    string   `xml:"name,attr"`
+	junitCounts
+	Suites []*junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name      string `xml:"name,attr"`
+	Timestamp string `xml:"timestamp,attr"`
+	junitCounts
+	Cases []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr"`
+	Line    int           `xml:"line,attr,omitempty"`
+	Time    junitSeconds  `xml:"time,attr"`
+	Skipped *junitProblem `xml:"skipped"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+	// Flaky holds the failed tries of a test that then passed, as Maven's Surefire writes them.
+	Flaky  []*junitProblem `xml:"flakyFailure"`
+	Output *junitText      `xml:"system-out"`
+}
+
+type junitProblem struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+type junitText struct {
+	Text string `xml:",chardata"`
+}
+
+// JUnit returns the run as JUnit XML, with one suite for each file.
+func JUnit(run *result.Run) ([]byte, error) {
+	doc := junitRun{Name: "plainstep"}
+	for _, o := range run.Outcomes {
+		doc.add(testCase(o), run.StartedAt)
+	}
+	for _, s := range run.Skipped {
+		doc.add(junitCase{Name: Clean(s.Test), File: Clean(s.File), Skipped: &junitProblem{Message: "the run ended before this test started"}}, run.StartedAt)
+	}
+	doc.Time = junitSeconds(run.Duration)
+	body, err := xml.MarshalIndent(doc, "", "  ")
+	return slices.Concat([]byte(xml.Header), body, []byte("\n")), err
+}
+
+func testCase(o result.Outcome) junitCase {
+	plain := func(lines []string) string { return ansi.Strip(strings.Join(lines, "\n")) }
+	problem := func(t result.Try) *junitProblem {
+		return &junitProblem{Message: Clean(shorten(t.Error)), Text: plain(failure(t))}
+	}
+	last := o.Last()
+	c := junitCase{Name: Clean(title(o)), File: Clean(last.File), Line: last.Line, Output: &junitText{plain(story(last.Test, false))}}
+	for _, t := range o.Tries {
+		c.Time += junitSeconds(milliseconds(t.DurationMs))
+		if o.Passed() && t.Status != result.Passed {
+			c.Flaky = append(c.Flaky, problem(t))
+		}
+	}
+	switch {
+	case o.Passed():
+	case last.BrowserFault || last.Interrupted:
+		c.Error = problem(last)
+	default:
+		c.Failure = problem(last)
+	}
+	return c
+}
+
+func (r *junitRun) add(c junitCase, started time.Time) {
+	c.Class = c.File
+	at := slices.IndexFunc(r.Suites, func(s *junitSuite) bool { return s.Name == c.File })
+	if at < 0 {
+		at = len(r.Suites)
+		r.Suites = append(r.Suites, &junitSuite{Name: c.File, Timestamp: started.UTC().Format(time.RFC3339)})
+	}
+	suite := r.Suites[at]
+	suite.Cases = append(suite.Cases, c)
+	for _, counts := range []*junitCounts{&r.junitCounts, &suite.junitCounts} {
+		counts.Tests++
+		counts.Time += c.Time
+		switch {
+		case c.Skipped != nil:
+			counts.Skipped++
+		case c.Failure != nil:
+			counts.Failures++
+		case c.Error != nil:
+			counts.Errors++
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+// Terminal reports a run as it goes. On a terminal it keeps the running tests at the foot of the screen;
+// anywhere else it writes one plain line for each test that has finished. It is safe for concurrent use.
+type Terminal struct {
+	mu      sync.Mutex
+	out     io.Writer
+	verbose bool
+	// screen is set when the output can be redrawn.
+	screen *os.File
+	// drawn is how many lines of progress are on the screen.
+	drawn       int
+	running     map[int]*progress
+	done, total int
+}
+
+type progress struct{ title, step string }
+
+// NewTerminal returns a reporter for a run of so many tests. With verbose, it tells every step and why its element won.
+func NewTerminal(w io.Writer, total int, verbose bool) *Terminal {
+	t := &Terminal{out: colorprofile.NewWriter(w, os.Environ()), verbose: verbose, total: total, running: map[int]*progress{}}
+	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("CI") == "" && os.Getenv("TERM") != "dumb" {
+		lipgloss.EnableLegacyWindowsANSI(file)
+		t.screen = file
+	}
+	return t
+}
+
+// Start notes that a test has begun.
+func (t *Terminal) Start(id int, title string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.running[id] = &progress{title: title}
+	t.print()
+}
+
+// Step notes that a step of a running test has ended.
+func (t *Terminal) Step(id int, s result.Step) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if p := t.running[id]; p != nil {
+		p.step = s.Sentence
+		t.print()
+	}
+}
+
+// Finish writes the line of a test that has ended.
+func (t *Terminal) Finish(id int, o result.Outcome) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.running, id)
+	t.done++
+	last := o.Last()
+	mark, remark := green("✓"), ""
+	switch {
+	case o.Flaky():
+		mark, remark = yellow("✓"), yellow(fmt.Sprintf("  flaky: passed on try %d", len(o.Tries)))
+	case last.Interrupted:
+		mark, remark = yellow("-"), yellow("  interrupted")
+	case !o.Passed():
+		mark = red("✗")
+	}
+	lines := []string{mark + " " + Clean(title(o)) + faint("  "+location(last.File, last.Line)+"  "+elapsed(milliseconds(last.DurationMs))) + remark}
+	switch {
+	case !o.Passed():
+	case t.verbose:
+		lines = append(lines, indented("    ", story(last.Test, true))...)
+	default:
+		lines = append(lines, indented("    ", remarks(last.Test))...)
+	}
+	t.print(lines...)
+}
+
+// Summary tells each failure in full, and then the counts.
+func (t *Terminal) Summary(run *result.Run) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	clear(t.running)
+	var lines []string
+	for _, o := range run.Outcomes {
+		try, heading := o.Last(), red("Failed: ")
+		if o.Flaky() {
+			try, heading = o.Tries[0], yellow("Flaky: ")
+		}
+		if try.Status == result.Passed || try.Interrupted {
+			continue
+		}
+		lines = slices.Concat(lines, []string{"", heading + bold(Clean(title(o))), ""}, indented("   ", story(try.Test, t.verbose)), []string{""}, failure(try))
+	}
+	lines = append(lines, "")
+	for _, note := range run.Notes {
+		lines = append(lines, Clean(note))
+	}
+	t.print(append(lines, tally(run))...)
+}
+
+func tally(run *result.Run) string {
+	counts := run.Counts()
+	var parts []string
+	add := func(n int, what string, style func(string) string) {
+		if n > 0 {
+			parts = append(parts, style(fmt.Sprint(n, " ", what)))
+		}
+	}
+	add(counts.Passed, "passed", green)
+	add(counts.Flaky, "flaky", yellow)
+	add(counts.Failed, "failed", red)
+	add(counts.Interrupted, "interrupted", yellow)
+	add(counts.Skipped, "not run", yellow)
+	line := strings.Join(parts, ", ") + " in " + elapsed(run.Duration)
+	healed := 0
+	for _, o := range run.Outcomes {
+		for _, s := range o.Last().Steps {
+			if s.Healed != nil {
+				healed++
+			}
+		}
+	}
+	if healed > 0 {
+		line += yellow(" (" + Count(healed, "step") + " healed)")
+	}
+	return line
+}
+
+// print writes lines for good, and draws the progress anew below them. A report that can't be written must not stop the tests.
+func (t *Terminal) print(lines ...string) {
+	if t.drawn > 0 {
+		_, _ = t.screen.WriteString("\r" + ansi.CursorUp(t.drawn) + ansi.EraseScreenBelow)
+	}
+	live := t.progress()
+	t.drawn = len(live)
+	if lines = append(lines, live...); len(lines) > 0 {
+		_, _ = io.WriteString(t.out, strings.Join(lines, "\n")+"\n")
+	}
+}
+
+// progress returns the lines to redraw. None may wrap or scroll away, or it could not be erased.
+func (t *Terminal) progress() []string {
+	if t.screen == nil || len(t.running) == 0 {
+		return nil
+	}
+	width, height, err := term.GetSize(int(t.screen.Fd()))
+	if err != nil || width == 0 {
+		return nil
+	}
+	var lines []string
+	for _, id := range slices.Sorted(maps.Keys(t.running)) {
+		if p := t.running[id]; len(lines) < height/2 {
+			lines = append(lines, "… "+Clean(p.title)+"  "+faint(Clean(p.step)))
+		}
+	}
+	lines = append(lines, faint(fmt.Sprintf("%d of %d done", t.done, t.total)))
+	for i, line := range lines {
+		lines[i] = ansi.Truncate(line, width-1, "…")
+	}
+	return lines
+}

@@ -1,0 +1,63 @@
+package result
+
+import "time"
+
+// Try is the record of one try of a test, and where it is stored.
+type Try struct {
+	*Test
+	// Dir is empty if the record was not stored.
+	Dir string
+}
+
+// Outcome is what became of one test: its tries, in order. It has at least one.
+type Outcome struct {
+	Tries []Try
+	// Repeat counts from 1 when each test is run several times, and is 0 otherwise.
+	Repeat int
+}
+
+// Last returns the try that decides.
+func (o Outcome) Last() Try { return o.Tries[len(o.Tries)-1] }
+
+// Passed says whether the test passed in the end.
+func (o Outcome) Passed() bool { return o.Last().Status == Passed }
+
+// Flaky says whether the test passed only on a retry.
+func (o Outcome) Flaky() bool { return o.Passed() && len(o.Tries) > 1 }
+
+// Skipped names a test that was never started, because the run ended early.
+type Skipped struct{ Test, File string }
+
+// Run is the record of many tests.
+type Run struct {
+	// Outcomes are in the order of the tests in their files.
+	Outcomes  []Outcome
+	Skipped   []Skipped
+	StartedAt time.Time
+	Duration  time.Duration
+	// Interrupted says that the user stopped the run.
+	Interrupted bool
+	// Notes are what a reader should know of the run as a whole.
+	Notes []string
+}
+
+// Counts says how many tests ended in each way. Each test is counted once.
+type Counts struct{ Passed, Flaky, Failed, Interrupted, Skipped int }
+
+// Counts tallies the run.
+func (r *Run) Counts() Counts {
+	counts := Counts{Skipped: len(r.Skipped)}
+	for _, o := range r.Outcomes {
+		switch {
+		case o.Flaky():
+			counts.Flaky++
+		case o.Passed():
+			counts.Passed++
+		case o.Last().Interrupted:
+			counts.Interrupted++
+		default:
+			counts.Failed++
+		}
+	}
+	return counts
+}
