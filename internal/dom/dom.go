@@ -1,6 +1,8 @@
 // Package dom holds the facts that the page script gathers about a page, and reads text and names from them.
 package dom
 
+import "sync"
+
 // Ref identifies a live element. It stays the same for as long as the element's document lasts.
 type Ref struct {
 	Frame string
@@ -36,6 +38,7 @@ type Snapshot struct {
 	byRef map[Ref]*Node
 	modal *Node
 	text  func() Text
+	memos sync.Map
 }
 
 // Node is an element.
@@ -117,6 +120,15 @@ func (s *Snapshot) Find(ref Ref) *Node { return s.byRef[ref] }
 
 // Modal returns the topmost modal panel, with a role or not, or nil.
 func (s *Snapshot) Modal() *Node { return s.modal }
+
+// Memo returns what build made of this snapshot for the key, so that other packages work it out only once.
+func (s *Snapshot) Memo(key any, build func() any) any {
+	value, ok := s.memos.Load(key)
+	if !ok {
+		value, _ = s.memos.LoadOrStore(key, build())
+	}
+	return value
+}
 
 // Contains reports whether other is n or lies inside it.
 func (n *Node) Contains(other *Node) bool {

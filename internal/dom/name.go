@@ -84,6 +84,29 @@ func (n *Node) Blocks() []string { return strings.Split(join(n.runs(), false, '\
 // HasText reports whether any text shows in the element.
 func (n *Node) HasText() bool { return slices.ContainsFunc(n.runs(), run.shown) }
 
+// Ink returns "red" or "green" when all of the element's text has that colour, and otherwise "".
+func (n *Node) Ink() string {
+	colours, found := runRed|runGreen, false
+	for _, r := range n.runs() {
+		if r.shown() && hasLetters(r.text) {
+			colours, found = colours&r.flags, true
+		}
+	}
+	switch {
+	case found && colours == runRed:
+		return "red"
+	case found && colours == runGreen:
+		return "green"
+	}
+	return ""
+}
+
+// Prominent reports whether the element's text begins in bold or large type.
+func (n *Node) Prominent() bool {
+	at := slices.IndexFunc(n.runs(), run.shown)
+	return at >= 0 && n.runs()[at].flags&runProminent != 0
+}
+
 // OwnText returns the text that stands directly in the element, outside its children.
 func (n *Node) OwnText() string {
 	var own []string

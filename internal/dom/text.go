@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-type runFlag uint8
+type runFlag uint16
 
 const (
 	runAfterSpace runFlag = 1 << iota
@@ -19,6 +19,8 @@ const (
 	runCapitalized
 	runProminent
 	runLigature
+	runRed
+	runGreen
 )
 
 // run is a stretch of text in one style.

@@ -23,6 +23,9 @@ function inkFlags(paint: Paint, text: string): number {
   const colour = style.webkitTextFillColor;
   const clear = (colour.startsWith("rgba") && colour.endsWith(", 0)")) || colour.endsWith("/ 0)");
   if (!paint.painted || (clear && !style.backgroundClip.includes("text"))) flags |= Run.hidden;
+  const [red = 0, green = 0, blue = 0] = colour.startsWith("rgb(") ? colour.slice(4, -1).split(",").map(Number) : [];
+  if (red > 80 && red > 1.7 * green && red > 1.5 * blue) flags |= Run.red;
+  if (green > 60 && green > 1.4 * red && green > 1.15 * blue) flags |= Run.green;
   if (Number(style.fontWeight) >= 600) flags |= Run.prominent;
   if (/^ ?([a-z][a-z_\d]*|\S) ?$/.test(text) && iconFont.test(style.fontFamily.split(",", 1)[0] ?? "")) flags |= Run.hidden | Run.ligature;
   return flags;

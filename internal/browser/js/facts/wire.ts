@@ -43,6 +43,8 @@ export const Run = {
   capitalized: 1 << 5,
   prominent: 1 << 6,
   ligature: 1 << 7,
+  red: 1 << 8,
+  green: 1 << 9,
 } as const;
 
 const special = /[\\\t\n]/;

@@ -1,0 +1,116 @@
+package match
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// iconStyles are the words of an icon's class that say how it is drawn, not what it shows.
+var iconStyles = strings.Fields("alt o fill filled solid regular light thin duotone outlined outline round sharp line circle square " +
+	"feather lucide tabler ti ri mdi bx bxs glyphicon octicon material symbol ion cil ni pi ph anticon x2 v h f mui root middle align size font medium small")
+
+// nameIcons adds what the pictures in an element are called and, for one without text, what they are for.
+func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
+	known := false
+	add := func(pictures []*icon, weight float64, uses bool) {
+		for _, picture := range pictures {
+			known = true
+			for _, look := range picture.looks {
+				names.picture(look, weight, !bare)
+			}
+			for _, use := range picture.does {
+				if bare && uses {
+					names.picture(use, fromIconUse*weight/fromIconName, false)
+				}
+			}
+		}
+	}
+	// What the page itself says that a picture does rules out its other usual uses, but not by much.
+	for _, inner := range subtree(p.snapshot, n) {
+		if !inner.Visible && inner.Tag != "i" || (inner != n && p.of(inner).role == control && inner.Widget()) {
+			continue
+		}
+		if symbol := inner.OwnText(); symbol != "" && (!hasLetters(symbol) || bare) {
+			add(vocab().looks[keyOf(symbol)], fromIconName, true)
+		}
+		if !inner.Picture() && (inner.HasText() || len(inner.Children) > 0 && !p.called(inner, "icon")) {
+			continue
+		}
+		named := false
+		for _, words := range iconIdentifiers(inner) {
+			pictures := iconsCalled(words)
+			add(pictures, fromIconName, true)
+			named = named || pictures != nil
+			if inner.Picture() || inner.Tag == "i" {
+				*names = append(*names, name{text: joinStems(words, " "), source: "icon", words: words, weight: fromIconName, pictureOnly: !bare})
+			}
+		}
+		if !named && inner.Drawing() != "" {
+			add(p.recognise(inner.Drawing()), fromIconShape, len(*names) == 0 || !(*names)[0].written)
+		}
+	}
+	if known || !bare {
+		return
+	}
+	for _, stated := range slices.Clone(*names) {
+		for _, w := range stated.words {
+			add(vocab().does[w.stem], fromGuessedIcon, false)
+		}
+	}
+}
+
+func (l *nameList) picture(text string, weight float64, pictureOnly bool) {
+	*l = append(*l, name{text: text, source: "icon", words: vocab().words[text], weight: weight, whole: true, pictureOnly: pictureOnly})
+}
+
+// iconIdentifiers returns the words of each class, sprite or file that may name a picture.
+func iconIdentifiers(n *dom.Node) [][]word {
+	identifiers := strings.Fields(meaningfulClasses(n))
+	_, testID := n.TestID()
+	for _, file := range []string{n.IconText(), n.Attr("src"), n.Attr("data-icon"), n.Attr("data-lucide"), n.Attr("data-feather"), n.Attr("icon"), n.Attr("name"), testID} {
+		if file != "" {
+			identifiers = append(identifiers, strings.TrimSuffix(path.Base(file), path.Ext(file)))
+		}
+	}
+	var all [][]word
+	for _, identifier := range identifiers {
+		if first, _, _ := strings.Cut(identifier, "-"); slices.Contains([]string{"text", "bg", "border", "btn", "mx", "my", "px", "py", "gap", "translate", "rotate", "group", "inline", "block"}, first) {
+			continue
+		}
+		words := slices.DeleteFunc(identifierWords(identifier), func(w word) bool {
+			return w.is("noise") || w.isNumber() || slices.Contains(iconStyles, w.stem)
+		})
+		if len(words) > 0 && (joinStems(words, "") != "x" || !strings.ContainsAny(identifier, "0123456789")) {
+			all = append(all, words)
+		}
+	}
+	return all
+}
+
+// iconsCalled finds pictures by the longest run of words that names any: "search-plus" is not a plus.
+func iconsCalled(words []word) []*icon {
+	for length := min(len(words), longestKind); length > 0; length-- {
+		var found []*icon
+		for from := 0; from+length <= len(words); from++ {
+			if pictures := vocab().looks[joinStems(words[from:from+length], " ")]; len(pictures) <= 2 && (length == len(words) || len(words[from].stem) > 1) {
+				found = append(found, pictures...)
+			}
+		}
+		if found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (p *page) recognise(outline string) []*icon {
+	pictures, ok := p.icons[outline]
+	if !ok {
+		pictures = vocab().looks[keyOf(nearestShape(outline))]
+		p.icons[outline] = pictures
+	}
+	return pictures
+}

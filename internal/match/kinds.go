@@ -1,0 +1,201 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// kind is a sort of element as people name it: a heading of kinds.txt, or "instance" for any other noun.
+type kind string
+
+func (k kind) oneOf(kinds ...kind) bool { return slices.Contains(kinds, k) }
+
+// isUnit reports whether elements of the kind are known by any text in them.
+func (k kind) isUnit() bool {
+	return k.oneOf("row", "cell", "card", "item", "message", "tooltip", "instance", "dialog")
+}
+
+// isRegion reports whether the kind is one of the large parts of a page.
+func (k kind) isRegion() bool {
+	return k.oneOf("header", "navigation", "sidebar", "footer", "main", "toolbar", "breadcrumb", "pagination")
+}
+
+// isArea reports whether elements of the kind hold others.
+func (k kind) isArea() bool {
+	return k.isRegion() || k.isUnit() || k.oneOf("table", "list", "section", "form", "menu", "tabs", "column", "frame", "progress")
+}
+
+func (k kind) isPicture() bool { return k.oneOf("icon", "image", "logo", "avatar") }
+
+func (k kind) isPressed() bool {
+	return k.oneOf("button", "link", "icon", "menu", "switch", "dropdown", "tab", "thing", "option", "checkbox")
+}
+
+// mayLead reports whether the kind's word may stand before an unquoted name, as in "tab Reviews".
+func (k kind) mayLead() bool {
+	return k.oneOf("button", "link", "field", "checkbox", "tab", "menuitem", "option", "heading", "pagination", "column", "radio", "radiogroup", "section", "icon")
+}
+
+// grade returns the weight of the first condition that holds: same, near, loose, then distant kind.
+func grade(conditions ...bool) float64 {
+	if at := slices.Index(conditions, true); at >= 0 {
+		return []float64{sameKind, nearKind, looseKind, distantKind}[at]
+	}
+	return 0
+}
+
+// controlFit says how well a control, text or picture is of the kind. People are loose with kinds only when they also give a name.
+func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
+	f := p.of(n)
+	named := ph.name != nil
+	pressed := f.role == control && !n.FormControl()
+	// Text in a clickable box, or plain text that a script may listen to, is the loosest sort of button.
+	clickable := named && (f.operable && f.role != piece && !n.FormControl() || f.role == picture)
+	switch ph.kind {
+	case "button":
+		return grade(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && (named || !n.HasText()),
+			clickable || named && n.Checked != dom.NotApplicable && f.role == control, named && n.Role == "combobox" && !n.Editable)
+	case "link":
+		return grade(n.Role == "link" || n.Tag == "a", pressed && named, clickable)
+	case "field":
+		box := joinStems(ph.noun, "") == "box"
+		return grade(n.Editable, n.FormControl() && n.Checked == dom.NotApplicable && f.role == control, named && (p.dropdownFit(n) >= nearKind && n.LabelText() != "" || box && n.Role == "checkbox" || p.isRadioGroup(n)), named && n.FormControl() && f.role == control)
+	case "textarea":
+		return grade(n.Editable && n.Tag != "input", false, named && n.Editable)
+	case "checkbox":
+		return grade(n.Role == "checkbox" || n.Role == "menuitemcheckbox", n.Role == "switch", f.role == control && (named && n.Checked != dom.NotApplicable || p.called(n, "checkbox")))
+	case "switch":
+		return grade(n.Role == "switch" || n.Role == "checkbox" && p.calledNearby(n, "switch", "toggle"), f.role == control && (n.Checked != dom.NotApplicable || p.called(n, "switch", "toggle", "toggler")), named && pressed)
+	case "radio":
+		return grade(n.Role == "radio" || n.Role == "menuitemradio")
+	case "radiogroup":
+		return grade(p.isRadioGroup(n), named && n.Role == "radio")
+	case "dropdown":
+		return max(p.dropdownFit(n), grade(false, false, false, named && (pressed || n.Editable)))
+	case "slider":
+		return grade(n.Role == "slider")
+	case "file":
+		return grade(n.InputType() == "file", false, named && pressed)
+	case "tab":
+		return grade(n.Role == "tab", pressed && p.calledNearby(n, "tab"), named && (pressed || clickable || n.Role == "radio"))
+	case "menuitem":
+		inMenu := pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "menu") > 0 }) != nil
+		return grade(n.Role == "menuitem" || n.Role == "menuitemcheckbox" || n.Role == "menuitemradio" || inMenu && p.inPopup(n), inMenu, named && (pressed || clickable), named && f.role == text && p.inPopup(n))
+	case "option":
+		return grade(n.Role == "option" || n.Role == "radio", n.Role == "menuitem" || pressed && p.calledNearby(n, "option"), named && (f.role == control && !n.Editable || clickable), named && f.role == text)
+	case "menu":
+		return grade(false, named && pressed && p.dropdownFit(n) > 0, named && (pressed || clickable || n.Tag == "select"))
+	case "heading":
+		return grade(n.Role == "heading", (f.role == text || f.role == control) && (n.IsTitle() || n.Role == "columnheader" || n.Parent != nil && n.Parent.Role == "heading"), named && f.role == text && n.Prominent())
+	case "columnheader", "column":
+		return grade(n.Closest(func(a *dom.Node) bool { return a.Role == "columnheader" }) != nil && f.role != piece && (named || n.Role == "columnheader"))
+	case "header":
+		return grade(false, named && f.role != piece && n.Closest(func(a *dom.Node) bool { return a.Role == "columnheader" || a.IsTitle() }) != nil)
+	case "text":
+		return grade(f.role == text || f.role == piece && n.Tag == "label", false, named && f.role == control)
+	case "badge":
+		return grade(n.HasText() && classEndsIn(n, "badge", "chip", "tag", "pill", "label", "count", "counter"), false, named && (pressed || f.role == text))
+	case "pagination":
+		return grade(named && f.role == control && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "pagination") > 0 }) != nil)
+	case "message", "tooltip":
+		return grade(false, false, named && ph.name.quoted && f.role == text)
+	case "thing", "item", "section", "card":
+		return grade(false, named && ph.kind.oneOf("thing", "item") && f.role != piece && f.role != structure, named && (pressed || clickable))
+	case "breadcrumb", "navigation", "sidebar", "footer":
+		return grade(named && pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, ph.kind) > 0 }) != nil)
+	case "list":
+		return grade(n.Role == "listbox", false, named && n.Tag == "select")
+	case "icon", "image", "logo", "avatar":
+		return p.pictureFit(n, ph)
+	}
+	return 0
+}
+
+func (p *page) pictureFit(n *dom.Node, ph phrase) float64 {
+	f := p.of(n)
+	small := n.Box.Width <= largestIcon && n.Box.Height <= largestIcon
+	image := n.Tag == "img" || n.Role == "img" || n.Picture() && !small
+	switch ph.kind {
+	case "icon":
+		pictured := slices.ContainsFunc(subtree(p.snapshot, n), (*dom.Node).Picture)
+		bare := !hasLetters(n.PlainText()) || len([]rune(n.PlainText())) == 1
+		isControl := f.role == control && !n.Editable && n.Tag != "select"
+		return grade(isControl && bare && (ph.name != nil || !n.FormControl()), false, f.role == picture && small || isControl && pictured && ph.name != nil || f.role == text && bare && ph.name != nil, isControl && ph.name != nil)
+	case "image":
+		if noun := joinStems(ph.noun, ""); noun == "thumbnail" || noun == "thumb" {
+			return grade(image && p.calledNearby(n, "thumb", "thumbnail"), false, false, image && !small)
+		}
+		return grade(image && !(small && n.Tag == "svg"), false, n.Picture() && ph.name != nil)
+	case "avatar":
+		return grade((image || f.role != structure) && p.called(n, "avatar"), image && p.calledNearby(n, "avatar", "profile", "user"))
+	}
+	says := func(text string) bool {
+		return slices.ContainsFunc(identifierWords(text), func(w word) bool { return w.stem == "logo" })
+	}
+	marked := p.called(n, "logo", "brand") || says(n.Attr("alt")+" "+n.Attr("src")+" "+n.AriaName())
+	holdsMark := f.role == control && len(n.Descendants()) < smallUnit && slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool {
+		return p.called(d, "logo") || says(d.Attr("alt")+" "+d.Attr("src"))
+	})
+	inCorner := n.Box.Y < topBand && n.Box.X < p.snapshot.Viewport.Width/4
+	return grade(f.role == control && (marked || holdsMark), marked && f.role != piece && n.Box.Height < 3*topBand, false, image && (ph.name != nil || inCorner))
+}
+
+func (p *page) dropdownFit(n *dom.Node) float64 {
+	if p.of(n).role != control && n.Role != "listbox" {
+		return 0
+	}
+	popup := n.Attr("aria-haspopup")
+	toggles := n.Attr("data-toggle") == "dropdown" || n.Attr("data-bs-toggle") == "dropdown"
+	inList := n.Role == "option" || n.Role == "menuitem" || n.Checked != dom.NotApplicable || p.called(n, "item", "option")
+	return grade(n.Tag == "select" || n.Role == "combobox" || n.StandsFor != nil || popup == "listbox",
+		!inList && (n.Role == "listbox" || popup != "" && popup != "false" && popup != "dialog" || toggles || p.called(n, "dropdown", "select", "combobox") || p.calledNearby(n, "select") && !n.Editable),
+		!inList && (n.Expanded != dom.NotApplicable || n.Parent != nil && p.called(n.Parent, "dropdown")))
+}
+
+// calledNearby is called for the element and its two nearest ancestors.
+func (p *page) calledNearby(n *dom.Node, stems ...string) bool {
+	for level := 0; n != nil && level < 3; n, level = n.Parent, level+1 {
+		if p.called(n, stems...) {
+			return true
+		}
+	}
+	return false
+}
+
+// isRadioGroup reports whether n is the element that stands for a group of radio buttons.
+func (p *page) isRadioGroup(n *dom.Node) bool { return p.radioGroups[n] }
+
+// findRadioGroups takes the stated group of each set of radio buttons, or else the smallest element around them.
+func (p *page) findRadioGroups() {
+	p.radioGroups = map[*dom.Node]bool{}
+	type set struct{ frame, name string }
+	around := map[set]*dom.Node{}
+	for _, n := range p.shown {
+		if n.Role != "radio" {
+			continue
+		}
+		if group := n.Closest(func(a *dom.Node) bool { return a.Role == "radiogroup" }); group != nil {
+			p.radioGroups[group] = true
+		} else if key := (set{n.Ref.Frame, n.Attr("name")}); around[key] == nil {
+			around[key] = n
+		} else {
+			around[key] = around[key].Closest(func(a *dom.Node) bool { return a.Contains(n) })
+		}
+	}
+	for _, group := range around {
+		if stated := group.Closest(func(a *dom.Node) bool { return a.Role == "group" }); stated != nil && stated.Radios() != nil {
+			group = stated
+		}
+		p.radioGroups[group] = group.Role != "radio"
+	}
+}
+
+// inPopup reports whether the element lies in a small box that floats over the page, such as an open menu.
+func (p *page) inPopup(n *dom.Node) bool {
+	window := p.snapshot.Viewport
+	return n.Closest(func(a *dom.Node) bool {
+		return a.Role == "menu" && a.Floating() || a.Role == "listbox" && a.Tag != "select" ||
+			a.Floating() && a.Box.Width < window.Width/2 && a.Box.Height > 24 && p.called(a, "menu", "dropdown", "popup", "popover", "popper", "option", "suggestion") && !p.called(a, "sidebar", "side")
+	}) != nil
+}

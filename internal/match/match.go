@@ -1,0 +1,207 @@
+// Package match finds the element that a person's description means, and refuses when none or several fit.
+// It works on recorded page facts alone. docs/targets.md tells how it decides.
+package match
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// Purpose is what a step will do with the element, which decides what sorts of element compete.
+type Purpose int
+
+// The purposes.
+const (
+	// Click prefers elements that can be operated, though plain text can be clicked. It also serves hovering and dragging.
+	Click Purpose = iota
+	// Fill wants a field that takes text.
+	Fill
+	// Choose wants a select, a radio group, a combobox, a custom dropdown or a list box.
+	Choose
+	// Toggle wants a checkbox, a switch or a radio button.
+	Toggle
+	// Attach wants a file input, even a hidden one, or a button that opens a file chooser.
+	Attach
+	// Set wants any control that holds a value.
+	Set
+	// Read takes any element, for checks and drop targets.
+	Read
+	// ReadField takes any element, but prefers a control to its label.
+	ReadField
+	// Option wants an option of an opened dropdown, or a radio button. The description is its name and nothing else.
+	Option
+)
+
+// Quality says how closely the element's name follows the description.
+type Quality int
+
+// The qualities, best first.
+const (
+	Exact Quality = iota
+	// Loose is a part of the name, an icon, or a light rewording.
+	Loose
+	Paraphrase
+)
+
+// Query asks for an element.
+type Query struct {
+	Description string
+	Purpose     Purpose
+	// Expand replaces variables in names once the description is parsed, so that a value stays text. It may be nil.
+	Expand func(string) string
+	// Within and Filter, when set, limit the elements that may be found.
+	Within *dom.Node
+	Filter func(*dom.Node) bool
+}
+
+// Result is the answer to a Query.
+type Result struct {
+	// Node is nil when the matcher refuses.
+	Node    *dom.Node
+	Quality Quality
+	// Tied holds the elements that fit equally, in reading order.
+	Tied []*dom.Node
+	// Nearest holds up to five elements that come closest, when nothing fits.
+	Nearest []*dom.Node
+	// Why says why the element won, or why none did.
+	Why string
+}
+
+// Find returns the one element that the query describes. Disabled and covered elements are found too.
+// Elements behind a modal never compete with those in front: they are found only when nothing in front fits.
+func Find(s *dom.Snapshot, q Query) Result {
+	p := open(s)
+	defer p.Unlock()
+	result := p.find(q)
+	if result.Node == nil && result.Tied == nil {
+		result.Nearest = p.nearest(q)
+	}
+	return result
+}
+
+func (p *page) find(q Query) Result {
+	best, missing := p.bestOutcome(q, false)
+	tied := (&search{page: p}).distinct(leading(best.found, margin), best.phrase.kind)
+	tied = p.withoutDuplicates(tied)
+	switch {
+	case len(tied) == 1:
+		return Result{Node: tied[0].node, Quality: tied[0].quality, Why: tied[0].reason()}
+	case len(tied) > 1:
+		return Result{Tied: nodesOf(tied), Why: fmt.Sprintf("%d elements fit equally", len(tied))}
+	case missing != "":
+		return Result{Why: "nothing on the page fits " + missing}
+	}
+	return Result{Why: "nothing on the page fits the description"}
+}
+
+// bestOutcome tries every reading of the description, in front of any modal and then behind it.
+func (p *page) bestOutcome(q Query, counting bool) (best outcome, missing string) {
+	layers := [][]*dom.Node{p.shown}
+	if p.snapshot.Modal() != nil {
+		layers = [][]*dom.Node{slices.DeleteFunc(slices.Clone(p.shown), func(n *dom.Node) bool { return n.Behind }), p.shown}
+	}
+	tokens := tokenize(q.Description, q.Expand)
+	for layer, nodes := range layers {
+		s := &search{page: p, nodes: nodes, counting: counting, query: q}
+		var outcomes []outcome
+		if q.Purpose == Option {
+			outcomes = []outcome{{found: s.options(tokens)}}
+		} else {
+			for _, parts := range readings(tokens) {
+				outcomes = append(outcomes, s.resolve(parts, q.Purpose)...)
+			}
+		}
+		// An exact name behind the modal is more likely meant than a guess in front of it.
+		if o := merge(outcomes); len(best.found) == 0 || layer > 0 && o.score() > best.score() && leading(o.found, 0)[0].quality == Exact {
+			best = o
+		}
+		missing = s.missing
+		if len(best.found) > 0 && leading(best.found, 0)[0].quality != Paraphrase {
+			break
+		}
+	}
+	return best, missing
+}
+
+// merge takes the best reading. Another that is as good and finds other elements makes a tie, unless the best is exact.
+func merge(outcomes []outcome) outcome {
+	var best outcome
+	for _, o := range outcomes {
+		if o.score() > best.score() {
+			best = o
+		}
+	}
+	if len(best.found) == 0 || leading(best.found, 0)[0].quality == Exact {
+		return best
+	}
+	for _, o := range outcomes {
+		for _, c := range leading(o.found, 0) {
+			if c.score > best.score()*(1-margin/2) && !slices.ContainsFunc(best.found, func(b candidate) bool { return b.node.Contains(c.node) || c.node.Contains(b.node) }) {
+				best.found = append(best.found, c)
+			}
+		}
+	}
+	return best
+}
+
+// withoutDuplicates settles a tie between links to one address in favour of the first that is in view.
+func (p *page) withoutDuplicates(tied []candidate) []candidate {
+	address := func(c candidate) string {
+		if link := c.node.Closest(func(a *dom.Node) bool { return a.Tag == "a" }); link != nil {
+			return link.Href()
+		}
+		return ""
+	}
+	if len(tied) < 2 || address(tied[0]) == "" || slices.ContainsFunc(tied, func(c candidate) bool { return address(c) != address(tied[0]) }) {
+		return tied
+	}
+	at := max(0, slices.IndexFunc(tied, func(c candidate) bool { return c.node.Box.Y >= 0 && c.node.Box.Bottom() <= p.snapshot.Viewport.Height }))
+	return tied[at : at+1]
+}
+
+// FindAll returns every element that the query describes, in reading order, for counting. It takes no paraphrase.
+func FindAll(s *dom.Snapshot, q Query) []*dom.Node {
+	p := open(s)
+	defer p.Unlock()
+	best, _ := p.bestOutcome(q, true)
+	found := slices.DeleteFunc(best.found, func(c candidate) bool { return c.quality == Paraphrase })
+	enough := 1
+	if best.phrase.holds != nil || best.phrase.kind.isUnit() && best.phrase.name != nil {
+		// Every row that has the words contains them, whether or not they fill a cell.
+		return nodesOf((&search{page: p}).distinct(leading(found, orderBand/1.5), best.phrase.kind))
+	}
+	return nodesOf((&search{page: p}).members(found, best.phrase, enough))
+}
+
+// Eligible returns the elements among which a model or the healer may choose for this purpose, in reading order.
+func Eligible(s *dom.Snapshot, purpose Purpose) []*dom.Node {
+	p := open(s)
+	defer p.Unlock()
+	return p.eligible(purpose)
+}
+
+func (p *page) eligible(purpose Purpose) []*dom.Node {
+	s := search{page: p}
+	var nodes []*dom.Node
+	for _, n := range p.shown {
+		role := p.of(n).role
+		fits := role == control || p.isRadioGroup(n) && purpose != Click && purpose != Option
+		if purpose == Read || purpose == ReadField {
+			fits = fits || role == text || n.Role == "img" || n.IsTable() || n.IsDialog() || n.Role == "list"
+		}
+		if fits && !n.Behind && s.suitability(n, phrase{}, purpose) > 0 {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+func nodesOf(candidates []candidate) []*dom.Node {
+	var nodes []*dom.Node
+	for _, c := range candidates {
+		nodes = append(nodes, c.node)
+	}
+	return nodes
+}

@@ -1,0 +1,300 @@
+package match
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// name is one thing that an element may be called.
+type name struct {
+	text, source string
+	words        []word
+	weight       float64
+	// written says that the page states it for people, so that it may be quoted.
+	// narrated says that reports call the element so for want of better.
+	written, narrated bool
+	// whole says that it fits only when all of it is said, and pictureOnly only when a picture is asked for.
+	whole, pictureOnly bool
+}
+
+type nameList []name
+
+func (l *nameList) write(source, text string, weight float64) {
+	if text != "" && !slices.ContainsFunc(*l, func(n name) bool { return n.text == text && n.weight >= weight }) {
+		*l = append(*l, name{text: text, source: source, words: splitWords(text), weight: weight, written: true})
+	}
+}
+
+func (l *nameList) hint(source, identifier string, weight float64) {
+	words := slices.DeleteFunc(identifierWords(identifier), func(w word) bool { return w.is("noise") || w.isNumber() })
+	if len(words) > 0 {
+		*l = append(*l, name{text: identifier, source: source, words: words, weight: weight})
+	}
+}
+
+// namesOf returns what a control, a text or a picture may be called.
+func (p *page) namesOf(n *dom.Node) []name {
+	f := p.of(n)
+	if f.hasNames {
+		return f.names
+	}
+	var names nameList
+	switch {
+	case n.FormControl() || p.isRadioGroup(n):
+		p.nameField(&names, n)
+	case f.role == text || f.role == piece && n.HasText():
+		names.write("text", n.PlainText(), fromText)
+		names.write("text", n.OwnText(), fromMainPart)
+		names.write("ARIA label", n.AriaName(), fromOverruled)
+	default:
+		p.nameControl(&names, n)
+	}
+	if f.role != text || len(n.PlainText()) > 80 {
+		narrated := n.Name()
+		if narrated != "" && !slices.ContainsFunc(names, func(nm name) bool { return nm.written && nm.text == narrated }) {
+			names = append(names, name{text: narrated, source: "name", words: splitWords(narrated), weight: fromIdentifier, narrated: true, whole: true})
+		}
+	}
+	f.names, f.hasNames = names, true
+	return names
+}
+
+func (p *page) nameField(names *nameList, n *dom.Node) {
+	label := n.LabelText()
+	names.write("label", label, fromText)
+	for _, l := range n.Labels {
+		if l.Contains(n) && n.HasText() {
+			continue
+		}
+		p.nameParts(names, l)
+		names.write("label", l.PictureText(), fromTooltip)
+		if !l.HasText() {
+			p.nameIcons(names, l, true)
+		}
+	}
+	if n.Checked != dom.NotApplicable {
+		names.write("text", n.PlainText(), fromText)
+		p.nameParts(names, n)
+	}
+	names.write("placeholder", n.Placeholder(), fromPlaceholder)
+	names.write("ARIA label", n.AriaName(), fromAria)
+	names.write("tooltip", n.Tooltip(), fromTooltip)
+	if label == "" && (n.Checked == dom.NotApplicable || !n.HasText()) {
+		weight := fromCaption
+		if len(*names) > 0 {
+			weight = fromOverruled
+		}
+		names.write("caption", n.Caption(), weight)
+		p.nameByPlace(names, n)
+	}
+	if n.Role != "listbox" && !n.Editable && n.Checked == dom.NotApplicable && !p.isRadioGroup(n) {
+		names.write("value", n.PlainText(), fromValue)
+	}
+	if n.Role == "searchbox" || n.Closest(func(a *dom.Node) bool { return a.Role == "search" }) != nil && n.Editable {
+		names.hint("type", "search", fromIconName)
+	}
+	switch kind := n.InputType(); kind {
+	case "email", "password", "tel", "url", "date", "time", "color", "file", "number":
+		names.hint("type", kind, fromIdentifier)
+	}
+	names.hint("autocomplete", strings.TrimSuffix(strings.TrimSuffix(n.Attr("autocomplete"), "off"), "on"), fromClass)
+	if n.StandsFor != nil {
+		names.write("ARIA label", n.StandsFor.AriaName(), fromAria)
+		p.nameByIdentifiers(names, n.StandsFor)
+	}
+	p.nameByIdentifiers(names, n)
+}
+
+// nameByPlace names an unlabelled field after its group, its column or its row.
+func (p *page) nameByPlace(names *nameList, n *dom.Node) {
+	if p.isRadioGroup(n) || n.Role == "listbox" {
+		names.write("title", n.Title(), fromText)
+	}
+	cell := n.Closest((*dom.Node).IsCell)
+	if cell != nil && cell.Parent.IsDataRow() {
+		if header := cell.ColumnHeader(); header != nil {
+			names.write("column", header.PlainText(), fromValue)
+		}
+	}
+	if n.Role == "checkbox" && cell != nil && !cell.Parent.IsDataRow() && cell.Parent.Role == "row" {
+		names.hint("place", "select all rows", fromIconName)
+		return
+	}
+	unit := n.Closest(p.isUnit)
+	if unit == nil || len(unit.Descendants()) > smallUnit || slices.ContainsFunc(unit.Descendants(), func(o *dom.Node) bool { return o != n && o.Shown() && o.Role == n.Role }) {
+		return
+	}
+	for _, block := range append(unit.Cells(), unit) {
+		if text := block.Blocks()[0]; hasLetters(text) && (n.Checked != dom.NotApplicable || unit.Role == "row") {
+			names.write("row", text, fromUnitText)
+			break
+		}
+	}
+}
+
+func (p *page) nameControl(names *nameList, n *dom.Node) {
+	text := n.PlainText()
+	bare := !hasLetters(text) || len([]rune(text)) == 1
+	names.write("text", text, fromText)
+	if n.Widget() || n.Tag == "a" || len(n.Descendants()) < 8 {
+		p.nameParts(names, n)
+	}
+	aria, tooltip := fromAria, fromTooltip
+	if !bare {
+		aria, tooltip = fromOverruled, fromOverruled
+	}
+	names.write("label", n.LabelText(), fromText)
+	names.write("ARIA label", n.AriaName(), aria)
+	names.write("tooltip", n.Tooltip(), tooltip)
+	if len(n.Descendants()) > smallUnit {
+		return
+	}
+	names.write("alt text", n.PictureText(), tooltip)
+	if bare {
+		names.write("hidden text", n.HiddenText(), aria)
+		if wrapper := n.Parent; wrapper != nil && len(wrapper.Children) == 1 {
+			names.write("tooltip", wrapper.Tooltip(), fromOverruled)
+			names.hint("class", wrapper.Attr("id")+" "+meaningfulClasses(wrapper), fromClass)
+		}
+	} else if hidden := n.HiddenText(); hidden != "" {
+		names.write("text", text+" "+hidden, fromOverruled)
+	}
+	if p.dropdownFit(n) >= nearKind && n.LabelText() == "" {
+		if caption := n.Caption(); p.called(n, "select", "selected", "selection", "combobox") || n.Attr("aria-haspopup") == "listbox" {
+			names.write("caption", caption, fromCaption)
+		} else {
+			names.write("caption", caption, fromClass)
+		}
+	}
+	p.nameIcons(names, n, bare)
+	from := len(*names)
+	p.nameByIdentifiers(names, n)
+	if address, err := url.Parse(n.Href()); err == nil && n.Href() != "" {
+		directory, file := path.Split(strings.TrimSuffix(address.Path+"/"+address.Fragment, "/"))
+		if file == "" {
+			directory, file = path.Split(strings.TrimSuffix(directory, "/"))
+		}
+		if address.Fragment != "" || strings.HasPrefix(n.Attr("href"), "#") {
+			directory = ""
+		}
+		names.hint("address", strings.TrimSuffix(file, path.Ext(file)), fromAddress)
+		if bare {
+			names.hint("address", address.Hostname(), fromAddress)
+		} else if directory != "" && len(identifierWords(file)) == 1 {
+			names.hint("address", path.Base(directory)+" "+file, fromGuessedIcon)
+		}
+	}
+	for i := from; i < len(*names) && !bare; i++ {
+		// What a control says outranks what its authors called it, which then counts only in full.
+		(*names)[i].whole = true
+		(*names)[i].weight *= hardlySuits
+	}
+}
+
+// nameParts adds the separate texts in a control, such as its title apart from its count.
+func (p *page) nameParts(names *nameList, n *dom.Node) {
+	weight := fromMainPart
+	for _, inner := range subtree(p.snapshot, n) {
+		own := inner.OwnText()
+		if own == "" || inner.Tag == "select" || (inner != n && p.called(inner, "badge")) {
+			continue
+		}
+		switch long := len([]rune(own)) > 1; {
+		case inner.IsTitle():
+			names.write("text", own, fromMainPart)
+		case long && hasLetters(own) && !wrapsWords(inner, n):
+			names.write("text", own, weight)
+			weight = fromOtherPart
+		case hasLetters(own) && !inner.Inline():
+			names.write("text", own, fromOtherPart)
+		}
+	}
+}
+
+// wrapsWords reports whether inner only styles some words of a sentence, as in "<b>Delete</b> all".
+func wrapsWords(inner, outer *dom.Node) bool {
+	styles := func(n *dom.Node) bool {
+		return slices.Contains([]string{"b", "strong", "em", "mark", "u"}, n.Tag) && n.Inline() && n.HasText()
+	}
+	return (inner != outer && styles(inner) && inner.Parent.OwnText() != "") || slices.ContainsFunc(inner.Children, styles)
+}
+
+func (p *page) nameByIdentifiers(names *nameList, n *dom.Node) {
+	_, testID := n.TestID()
+	names.hint("test id", testID, fromIdentifier)
+	names.hint("form name", n.Attr("name"), fromIdentifier)
+	names.hint("id", n.Attr("id"), fromIdentifier)
+	for class := range strings.FieldsSeq(meaningfulClasses(n)) {
+		if !n.Picture() {
+			names.hint("class", class, fromClass)
+		}
+	}
+	for attribute, value := range n.Attrs() {
+		if strings.HasSuffix(attribute, "-dismiss") {
+			names.hint("action", "close", fromIdentifier)
+		} else if strings.HasSuffix(attribute, "widget") || attribute == "data-action" {
+			names.hint("action", value, fromIdentifier)
+		}
+	}
+}
+
+// areaNamesOf returns what a part of the page may be called. With titled, that includes the title it begins with.
+func (p *page) areaNamesOf(n *dom.Node, titled bool) []name {
+	f := p.of(n)
+	if !f.hasAreaNames {
+		var names nameList
+		names.write("ARIA label", n.AriaName(), fromText)
+		names.write("label", n.LabelText(), fromText)
+		_, testID := n.TestID()
+		for _, identifier := range []string{testID, n.Attr("id"), n.Attr("aria-labelledby"), n.Attr("name")} {
+			names.hint("id", identifier, fromIconName)
+		}
+		for class := range strings.FieldsSeq(meaningfulClasses(n)) {
+			names.hint("class", class, fromIconName)
+		}
+		f.areaNames, f.hasAreaNames = names, true
+	}
+	names := nameList(slices.Clone(f.areaNames))
+	if titled {
+		names.write("title", n.Title(), fromMainPart)
+		if narrated := n.Name(); len(n.Descendants()) < smallUnit || n.ControlType() != "label" {
+			names = append(names, name{text: narrated, source: "name", words: splitWords(narrated), weight: fromIdentifier, narrated: true, whole: true})
+		}
+	}
+	return names
+}
+
+// meaningfulClasses leaves out utility classes with variants or values, and classes that tell of the surroundings.
+func meaningfulClasses(n *dom.Node) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(n.Attr("class")), func(class string) bool {
+		prefix, _, _ := strings.Cut(class, "-")
+		return strings.ContainsAny(class, ":[/") || class != prefix && slices.Contains([]string{"has", "with", "no", "justify", "align", "items", "select", "overflow", "float", "pull", "d", "list", "cursor", "transition"}, prefix) && !strings.HasPrefix(class, "list-group") && !strings.HasPrefix(class, "list-item") && (prefix != "select" || class == "select-none")
+	}), " ")
+}
+
+func hasClass(n *dom.Node, classes ...string) bool {
+	for class := range strings.FieldsSeq(n.Attr("class")) {
+		if slices.Contains(classes, class) {
+			return true
+		}
+	}
+	return false
+}
+
+// classEndsIn reports whether the last word of one of the element's classes is among these, as in "kanban-card" but not "card-body".
+func classEndsIn(n *dom.Node, endings ...string) bool {
+	for class := range strings.FieldsSeq(n.Attr("class")) {
+		last := ""
+		for w := range dom.IdentifierWords(strings.TrimSuffix(class, "-root")) {
+			last = w
+		}
+		if slices.Contains(endings, last) && !strings.ContainsAny(class, ":[") && !strings.HasPrefix(class, "flex-") && !strings.HasPrefix(class, "bg-") && !strings.HasPrefix(class, "has-") {
+			return true
+		}
+	}
+	return false
+}

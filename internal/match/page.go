@@ -1,0 +1,220 @@
+package match
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// page holds what has been worked out about a snapshot. Each fact is worked out when it is first needed.
+type page struct {
+	sync.Mutex
+	snapshot    *dom.Snapshot
+	shown       []*dom.Node
+	facts       []facts
+	icons       map[string][]*icon
+	radioGroups map[*dom.Node]bool
+}
+
+type facts struct {
+	role role
+	// operable says that pressing it does something, because it is a control or lies in one.
+	operable bool
+	// widget is the nearest control by tag or role that holds it, itself included.
+	widget                                   *dom.Node
+	names, areaNames                         []name
+	content, identity, near, distant         []word
+	hasNames, hasAreaNames, hasContent       bool
+	hasIdentity, hasContext, knowsIfRepeated bool
+	repeated                                 bool
+}
+
+// role is the part that an element plays among the candidates.
+type role uint8
+
+const (
+	// structure only groups other elements.
+	structure role = iota
+	control
+	text
+	picture
+	// piece is a label, a caption or an icon of a control, which stands for it.
+	piece
+)
+
+type pageKey struct{}
+
+// open returns the page for a snapshot, locked. The caller unlocks it.
+func open(s *dom.Snapshot) *page {
+	p := s.Memo(pageKey{}, func() any { return newPage(s) }).(*page)
+	p.Lock()
+	return p
+}
+
+func newPage(s *dom.Snapshot) *page {
+	p := &page{snapshot: s, facts: make([]facts, len(s.Nodes)), icons: map[string][]*icon{}}
+	for _, n := range s.Nodes {
+		f := p.of(n)
+		if n.Parent != nil {
+			f.operable, f.widget = p.of(n.Parent).operable, p.of(n.Parent).widget
+		}
+		if n.Control != nil && n.Control.Shown() {
+			f.widget = n.Control
+		}
+		f.role = p.roleOf(n, f.widget)
+		if f.role == control {
+			f.operable = true
+			if n.Widget() && !n.Editable {
+				f.widget = n
+			}
+		}
+		if n.Shown() || (n.InputType() == "file" && n.Parent != nil && n.Parent.Visible) {
+			p.shown = append(p.shown, n)
+		}
+	}
+	p.findRadioGroups()
+	return p
+}
+
+func (p *page) of(n *dom.Node) *facts { return &p.facts[n.Index] }
+
+func (p *page) roleOf(n, widget *dom.Node) role {
+	switch {
+	case n.Tag == "select" && n.Handle != nil:
+		return piece
+	case n.Widget():
+		return control
+	case widget != nil:
+		return piece
+	case n.Interactive() || n.Tag == "a" || (n.HasAttr("class") && styledAsButton(n)):
+		return control
+	case n.OwnText() != "" || (n.Role == "heading" || n.Role == "columnheader" || isLine(n)) && n.HasText():
+		return text
+	case n.Picture() && n.Parent != nil && p.of(n.Parent).role == control && len(n.Parent.Children) == 1:
+		return piece
+	case n.Picture():
+		return picture
+	}
+	return structure
+}
+
+func styledAsButton(n *dom.Node) bool {
+	return hasClass(n, "btn", "button") && !slices.ContainsFunc(n.Descendants(), (*dom.Node).Widget)
+}
+
+// isLine reports whether several inline elements make up one line of text in n.
+func isLine(n *dom.Node) bool {
+	return len(n.Children) > 1 && !slices.ContainsFunc(n.Children, func(c *dom.Node) bool { return !c.Inline() || c.Widget() })
+}
+
+func subtree(s *dom.Snapshot, n *dom.Node) []*dom.Node {
+	return s.Nodes[n.Index : n.Index+1+len(n.Descendants())]
+}
+
+func (p *page) contentOf(n *dom.Node) []word {
+	f := p.of(n)
+	if !f.hasContent {
+		f.content, f.hasContent = splitWords(n.PlainText()), true
+	}
+	return f.content
+}
+
+// identityOf returns the words of the names that the page's authors gave the element.
+func (p *page) identityOf(n *dom.Node) []word {
+	f := p.of(n)
+	if !f.hasIdentity {
+		_, testID := n.TestID()
+		tag := ""
+		if len(n.Tag) > 6 {
+			tag = n.Tag
+		}
+		f.identity, f.hasIdentity = identifierWords(n.Attr("id")+" "+testID+" "+meaningfulClasses(n)+" "+tag), true
+	}
+	return f.identity
+}
+
+// called reports whether the element's id, test id or class has one of these words.
+func (p *page) called(n *dom.Node, stems ...string) bool {
+	return slices.ContainsFunc(p.identityOf(n), func(w word) bool { return slices.Contains(stems, w.stem) })
+}
+
+// repeated reports whether the element is one of a run of like siblings.
+func (p *page) repeated(n *dom.Node) bool {
+	f := p.of(n)
+	if !f.knowsIfRepeated && n.Parent != nil {
+		siblings := n.Parent.Children
+		for i, sibling := range siblings {
+			around := siblings[max(0, i-2):min(len(siblings), i+3)]
+			p.of(sibling).knowsIfRepeated = true
+			p.of(sibling).repeated = slices.ContainsFunc(around, func(o *dom.Node) bool { return o != sibling && o.Visible && o.Like(sibling) })
+		}
+	}
+	return f.repeated
+}
+
+const (
+	// smallUnit is the most elements that a row or card may have for all its text to be a control's context.
+	smallUnit     = 80
+	contextLevels = 8
+)
+
+// context returns the words around an element: those that plainly belong to it, and those further out.
+func (p *page) context(n *dom.Node) (near, distant []word) {
+	f := p.of(n)
+	if f.hasContext {
+		return f.near, f.distant
+	}
+	f.hasContext = true
+	f.near = slices.Concat(splitWords(n.Caption()), p.identityOf(n))
+	if cell := n.Closest((*dom.Node).IsCell); cell != nil {
+		if header := cell.ColumnHeader(); header != nil {
+			f.near = append(f.near, p.contentOf(header)...)
+		}
+	}
+	level, titled, inUnit := 0, false, false
+	for up := n.Parent; up != nil && up.Tag != "body"; up, level = up.Parent, level+1 {
+		title := splitWords(p.titleOver(up, n) + " " + up.AriaName())
+		if !titled && level < contextLevels {
+			f.near = slices.Concat(f.near, title, p.identityOf(up))
+		} else {
+			f.distant = append(f.distant, title...)
+		}
+		titled = titled || len(title) > 0
+		if !inUnit && p.isUnit(up) && len(up.Descendants()) <= smallUnit {
+			inUnit = true
+			if p.of(n).role == control {
+				f.near = append(f.near, p.plainWordsIn(up)...)
+			}
+		}
+	}
+	return f.near, f.distant
+}
+
+// plainWordsIn returns the text of an element, but for its buttons.
+func (p *page) plainWordsIn(n *dom.Node) []word {
+	var words []word
+	for _, inner := range subtree(p.snapshot, n) {
+		if widget := p.of(inner).widget; widget == nil || widget.Role == "link" {
+			words = append(words, splitWords(inner.OwnText())...)
+		}
+	}
+	return words
+}
+
+// titleOver returns the last title among the children of parent that comes before n.
+func (p *page) titleOver(parent, n *dom.Node) string {
+	at, _ := slices.BinarySearchFunc(parent.Children, n.Index, func(c *dom.Node, index int) int { return c.Index - index })
+	for _, child := range slices.Backward(parent.Children[max(0, at-12):at]) {
+		if child.Contains(n) || !child.Visible || p.isUnit(child) && !child.IsTitle() {
+			continue
+		}
+		if child.IsTitle() {
+			return child.PlainText()
+		}
+		if title := child.TitleNode(); title != nil && title.IsTitle() && len(child.Descendants()) < 20 && !p.repeated(child) {
+			return title.PlainText()
+		}
+	}
+	return ""
+}

@@ -1,0 +1,279 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// outcome is what one reading of a description found.
+type outcome struct {
+	phrase phrase
+	found  []candidate
+}
+
+func (o outcome) score() float64 {
+	if len(o.found) == 0 {
+		return 0
+	}
+	return slices.MinFunc(o.found, byScore).score
+}
+
+// resolve finds what the first part names, as narrowed by the other parts, for each way to understand it.
+func (s *search) resolve(parts []part, purpose Purpose) []outcome {
+	var outcomes []outcome
+	for _, ph := range parts[0].phrases() {
+		found := s.candidates(ph, purpose)
+		if ph.name == nil && ph.holds == nil && ph.order == 0 && len(parts) > 1 && purpose != asContainer {
+			outcomes = append(outcomes, s.namedByNext(ph, parts, purpose)...)
+		}
+		found = s.narrow(found, ph, parts[1:])
+		if ph.side != "" {
+			found = s.atSide(found, ph.side, ph.kind)
+		}
+		if ph.order != 0 {
+			found = s.inOrder(found, ph)
+		}
+		if found = slices.DeleteFunc(found, func(c candidate) bool { return c.score < floor }); len(found) > 0 {
+			outcomes = append(outcomes, outcome{ph, found})
+		}
+	}
+	return outcomes
+}
+
+// namedByNext reads "the field for Email" and "the row for Ana" as "the Email field" and "the Ana row".
+func (s *search) namedByNext(ph phrase, parts []part, purpose Purpose) []outcome {
+	next := parts[1]
+	if next.link != belongsTo && !(next.link == inside && ph.kind.isUnit()) || next.holds != nil || next.name != nil {
+		return nil
+	}
+	ph.name = wantedOf(withoutArticle(next.tokens))
+	ph.weight *= perRelation
+	if found := s.narrow(s.candidates(ph, purpose), ph, parts[2:]); len(found) > 0 {
+		return []outcome{{ph, found}}
+	}
+	return nil
+}
+
+// narrow applies the containers among the parts, widest first, and then the neighbours.
+func (s *search) narrow(found []candidate, head phrase, parts []part) []candidate {
+	if len(found) == 0 || len(parts) == 0 {
+		return found
+	}
+	// "In the first row of the Users table" settles the table before it counts rows.
+	clauses := make([][]part, 0, len(parts))
+	for i := range parts {
+		if i < len(parts)-1 && parts[i].leansOnNext(parts[i+1]) {
+			clauses = append(clauses, parts[i:])
+			break
+		}
+		clauses = append(clauses, parts[i:i+1])
+	}
+	slices.Reverse(clauses)
+	slices.SortStableFunc(clauses, func(a, b []part) int { return int(max(a[0].link, under)) - int(max(b[0].link, under)) })
+	for _, clause := range clauses {
+		if found = s.apply(found, head, clause); len(found) == 0 {
+			return nil
+		}
+	}
+	for i := range found {
+		found[i].score *= perRelation
+	}
+	return found
+}
+
+// leansOnNext reports whether the part can only be settled together with the parts after it.
+func (p part) leansOnNext(next part) bool {
+	if sideOf(p.tokens) != "" {
+		return false
+	}
+	return slices.ContainsFunc(p.phrases(), func(ph phrase) bool {
+		switch {
+		case ph.kind == "column":
+			return false
+		case ph.order != 0:
+			return true
+		case p.link > under:
+			return ph.name == nil && ph.kind != "instance"
+		}
+		return ph.name == nil && ph.holds == nil && ph.kind.oneOf("row", "card", "item", "cell", "section", "form", "list") && next.link != inside
+	})
+}
+
+func (s *search) apply(found []candidate, head phrase, clause []part) []candidate {
+	first := clause[0]
+	if side := sideOf(first.tokens); side != "" && first.link == inside {
+		return s.atSide(found, side, head.kind)
+	}
+	if words := keywords(withoutArticle(first.tokens)); first.link <= belongsTo && (words == "page" || words == "screen") {
+		return found
+	}
+	switch first.link {
+	case inside, belongsTo:
+		return s.within(found, head, clause)
+	case under:
+		if kept := s.within(found, head, clause); len(kept) > 0 && (head.name != nil || head.order != 0 || len(leading(kept, margin)) == 1) {
+			return kept
+		}
+	}
+	return s.beside(found, head, clause)
+}
+
+// anchors returns the elements that a clause names, and the phrase by which it does.
+func (s *search) anchors(clause []part, purpose Purpose) outcome {
+	inner := search{page: s.page, nodes: s.nodes}
+	var best outcome
+	for _, o := range inner.resolve(clause, purpose) {
+		if o.score() > best.score() {
+			best = o
+		}
+	}
+	return best
+}
+
+// within keeps the candidates that lie in, or belong to, what the clause names.
+func (s *search) within(found []candidate, head phrase, clause []part) []candidate {
+	weights := map[*dom.Node]float64{}
+	raise := func(n *dom.Node, weight float64) { weights[n] = max(weights[n], weight) }
+	areas := s.anchors(clause, asContainer)
+	exists := len(areas.found) > 0
+	if areas.phrase.name != nil || areas.phrase.holds != nil || areas.phrase.kind.oneOf("dialog", "row", "table", "card") {
+		areas.found = leading(areas.found, margin)
+		if areas.phrase.kind.isUnit() {
+			areas.found = s.unitsAround(areas, found)
+		}
+	}
+	inArea := map[*dom.Node]float64{}
+	for _, area := range areas.found {
+		inArea[area.node] = area.score
+	}
+	for _, c := range found {
+		for up := c.node; up != nil && exists; up = up.Parent {
+			if weight, ok := inArea[up]; ok && (up != c.node || head.kind != areas.phrase.kind) {
+				raise(c.node, weight)
+			}
+		}
+	}
+	// A row that was found settles it. Other containers may also be known by a title.
+	if !exists || areas.phrase.kind != "row" && areas.phrase.name != nil && areas.phrase.order == 0 || clause[0].link != inside && len(weights) == 0 {
+		exists = s.underTitles(found, head, clause, raise) || exists
+	}
+	if !exists {
+		s.missing = clause[0].String()
+	}
+	best := 0.0
+	for _, weight := range weights {
+		best = max(best, weight)
+	}
+	var kept []candidate
+	for _, c := range found {
+		if weight := weights[c.node]; weight >= floor {
+			// A container that was found at all costs little; what counts is which of them fits best.
+			c.score *= weight / best * (1 - (1-best)/4)
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// unitsAround keeps the innermost of nested rows or cards. One that is only a guess from the layout gives way to the next around it.
+func (s *search) unitsAround(areas outcome, found []candidate) []candidate {
+	stated := func(area candidate) bool { return s.isUnit(area.node) }
+	units := slices.DeleteFunc(slices.Clone(areas.found), func(area candidate) bool {
+		return !stated(area) && !s.repeated(area.node) && len(candidatesIn(area.node, found)) == 0
+	})
+	return s.distinct(units, areas.phrase.kind)
+}
+
+// candidatesIn returns the candidates in n. They must be in reading order.
+func candidatesIn(n *dom.Node, found []candidate) []candidate {
+	at := func(index int) int {
+		i, _ := slices.BinarySearchFunc(found, index, func(c candidate, index int) int { return c.node.Index - index })
+		return i
+	}
+	return found[at(n.Index):at(n.Index+1+len(n.Descendants()))]
+}
+
+// sideOf returns the words of a part such as "the top right corner", or "".
+func sideOf(tokens []token) string {
+	side := ""
+	for _, t := range withoutArticle(tokens) {
+		switch word := t.keyword(); {
+		case slices.Contains(sideWords, word):
+			side += " " + word
+		case !slices.Contains([]string{"corner", "side", "hand", "very", "far", "end"}, word):
+			return ""
+		}
+	}
+	return side
+}
+
+// atSide keeps the candidates that lie furthest to a side.
+func (s *search) atSide(found []candidate, side string, k kind) []candidate {
+	found = s.distinct(leading(found, orderBand/2), k)
+	has := func(words ...string) float64 {
+		return grade(slices.ContainsFunc(words, func(w string) bool { return strings.Contains(side, w) }))
+	}
+	across, down := has("right")-has("left"), has("bottom", "lower")-has("top", "upper")
+	reach := func(c candidate) float64 {
+		x, y := middle(c.node.Place())
+		return across*x + down*y
+	}
+	furthest := 0.0
+	for i, c := range found {
+		if i == 0 || reach(c) > furthest {
+			furthest = reach(c)
+		}
+	}
+	return slices.DeleteFunc(found, func(c candidate) bool { return reach(c) < furthest-2*sameDistance })
+}
+
+// inOrder keeps the candidate that has the phrase's place among those that fit.
+func (s *search) inOrder(found []candidate, ph phrase) []candidate {
+	members := s.members(found, ph, max(2, ph.order, -ph.order))
+	at := ph.order - 1
+	if ph.order < 0 {
+		at = len(members) + ph.order
+	}
+	if at < 0 || at >= len(members) {
+		return nil
+	}
+	chosen := members[at]
+	chosen.score = slices.MinFunc(members, byScore).score
+	return []candidate{chosen}
+}
+
+// members returns the candidates that a person would count, in the order of the screen.
+// Those that fit only in part are counted when fewer than enough fit fully.
+func (s *search) members(found []candidate, ph phrase, enough int) []candidate {
+	if !ph.kind.oneOf("columnheader", "column", "cell") {
+		inBody := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool {
+			row := c.node.Closest(func(a *dom.Node) bool { return a.Role == "row" })
+			return row != nil && !row.IsDataRow()
+		})
+		if len(inBody) > 0 {
+			found = inBody
+		}
+	}
+	members := s.distinct(leading(found, margin), ph.kind)
+	if len(members) == 0 {
+		return nil
+	}
+	model := members[0]
+	if ph.name != nil {
+		alike := slices.DeleteFunc(leading(found, orderBand), func(c candidate) bool {
+			sameSort := c.node.Role == model.node.Role && s.of(c.node).operable == s.of(model.node).operable
+			partial := c.quality > model.quality
+			return !slices.Contains(members, c) && (!sameSort || c.quality == Paraphrase || partial && len(members) >= enough || c.via != nil && model.via != nil && c.via.written != model.via.written)
+		})
+		members = s.distinct(alike, ph.kind)
+	}
+	inLine := func(along func(a, b dom.Box) bool) bool {
+		return !slices.ContainsFunc(members, func(c candidate) bool { return !along(c.node.Place(), model.node.Place()) })
+	}
+	if inLine(sameColumn) {
+		slices.SortStableFunc(members, func(a, b candidate) int { return int(a.node.Place().Y - b.node.Place().Y) })
+	}
+	return members
+}

@@ -1,0 +1,3 @@
+package match
+
+func nearestShape(string) string { return "" }
