@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -14,6 +13,9 @@ import (
 
 // ErrNoHistory says that there is no page to go back or forward to.
 var ErrNoHistory = errors.New("there is no such page in the tab's history")
+
+// ErrNoAnswer says that a navigation ran out of time.
+var ErrNoAnswer = errors.New("the server did not answer in time")
 
 // Arrival is how the server answered for the tab's latest document.
 type Arrival struct {
@@ -39,7 +41,7 @@ func (t *Tab) Navigate(ctx context.Context, url string, limit time.Duration) (Ar
 	navigated, err := awaitUntil(ctx, t, devtools.Send(t.session, page.Navigate, page.NavigateParams{URL: url}), nil, deadline)
 	switch {
 	case errors.Is(err, ErrUnresponsive):
-		return Arrival{}, noAnswer(limit)
+		return Arrival{}, ErrNoAnswer
 	case devtools.Refused(err):
 		return Arrival{Failure: "the browser refused the address"}, nil
 	case err != nil || navigated.IsDownload:
@@ -94,7 +96,7 @@ func (t *Tab) commits() map[*frame]int {
 }
 
 func (t *Tab) arrive(ctx context.Context, before map[*frame]int, limit time.Duration) (arrival Arrival, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, noAnswer(limit))
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrNoAnswer)
 	defer cancel()
 	waited := t.context.until(ctx, func() bool {
 		arrival, err = t.arrival, t.obstacle(nil)
@@ -109,8 +111,4 @@ func (t *Tab) arrive(ctx context.Context, before map[*frame]int, limit time.Dura
 		return err != nil
 	})
 	return arrival, errors.Join(waited, err)
-}
-
-func noAnswer(limit time.Duration) error {
-	return fmt.Errorf("the server did not answer within %s", limit)
 }

@@ -76,6 +76,9 @@ func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
 	return work, err
 }
 
+// Requested is like Work, but asks the page nothing: it knows only of navigations, requests and downloads.
+func (t *Tab) Requested() Work { return t.protocolWork(BeforeAction) }
+
 // answeredSince notices a request that began and ended while the page was being asked.
 func (t *Tab) answeredSince(moment time.Time) (answered bool) {
 	t.context.peek(func() {

@@ -21,8 +21,8 @@ const (
 
 // Test is the story of one try of one test. It holds no secret.
 type Test struct {
-	Test         string   `json:"test"`
-	File         string   `json:"file"`
+	Test         string   `json:"test" mask:"-"`
+	File         string   `json:"file" mask:"-"`
 	Status       Status   `json:"status"`
 	DurationMs   int64    `json:"durationMs"`
 	Error        string   `json:"error,omitempty"`
@@ -40,6 +40,10 @@ type Test struct {
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	// Failure is the first failure, in full.
 	Failure *diag.Diagnostic `json:"failure,omitempty"`
+	// Scene is the page as it was at the failure.
+	Scene *Scene `json:"scene,omitempty"`
+	// HasPassed says that the lock file remembers a passing run, so that Step.Usual and Signal.Usual mean something.
+	HasPassed bool `json:"hasPassed,omitempty"`
 	// NotRun holds, as written, the steps after the one that failed.
 	NotRun []string `json:"notRun,omitempty"`
 	// Interrupted says that the user stopped the run during this test.
@@ -53,8 +57,8 @@ type Test struct {
 
 // Step is razo's StepEvent, followed by plainstep's own fields.
 type Step struct {
-	Action        string    `json:"action"`
-	ControlType   string    `json:"controlType"`
+	Action        string    `json:"action" mask:"-"`
+	ControlType   string    `json:"controlType" mask:"-"`
 	Name          string    `json:"name"`
 	Sentence      string    `json:"sentence"`
 	Detail        string    `json:"detail,omitempty"`
@@ -70,24 +74,35 @@ type Step struct {
 	// Text is the step as its author wrote it.
 	Text string `json:"text,omitempty"`
 	// File is set when the step stands in another file than its test.
-	File       string `json:"file,omitempty"`
+	File       string `json:"file,omitempty" mask:"-"`
 	Line       int    `json:"line,omitempty"`
 	DurationMs int64  `json:"durationMs,omitempty"`
 	// URL is the page's address when the step ended.
 	URL string `json:"url,omitempty"`
 	// ResolvedBy says who chose the element: "text", "selector", "lock", "model" or "heal".
-	ResolvedBy string `json:"resolvedBy,omitempty"`
+	ResolvedBy string `json:"resolvedBy,omitempty" mask:"-"`
 	// Model names the model that decided, if one did.
-	Model string `json:"model,omitempty"`
+	Model string `json:"model,omitempty" mask:"-"`
 	// Why tells how the element won, for --verbose.
 	Why string `json:"why,omitempty"`
 	// Notes are things that a reader should know of a step even when it passed, such as a dismissed dialog.
 	Notes []string `json:"notes,omitempty"`
+	// Trouble says in what way a failed step failed.
+	Trouble Trouble `json:"trouble,omitempty"`
+	// Nearest names the controls that came closest, or that tied, when none could be chosen.
+	Nearest []string `json:"nearest,omitempty"`
+	// Requests holds what the page asked of the network from this action until the next, polling aside.
+	Requests []Request `json:"requests,omitempty"`
+	// Effects is what an action caused, and Usual what it caused when the test last passed.
+	Effects *Effects `json:"effects,omitempty"`
+	Usual   *Effects `json:"usual,omitempty"`
+	// From is the free-form sentence that a model translated into this step.
+	From string `json:"from,omitempty"`
 	// After marks a step of "After each".
 	After bool `json:"after,omitempty"`
 	// Screenshot and Snapshot are names of files beside razo-steps.json.
-	Screenshot string `json:"screenshot,omitempty"`
-	Snapshot   string `json:"snapshot,omitempty"`
+	Screenshot string `json:"screenshot,omitempty" mask:"-"`
+	Snapshot   string `json:"snapshot,omitempty" mask:"-"`
 	// Outline is the element's place in the screenshot, as fractions of its width and height.
 	Outline *Outline `json:"outline,omitempty"`
 }
@@ -131,4 +146,11 @@ type Signal struct {
 	Status    int        `json:"status,omitempty"`
 	Timestamp time.Time  `json:"timestamp"`
 	AfterStep string     `json:"afterStep,omitempty"`
+
+	// Step is the index in Steps of the last action before the signal.
+	Step int `json:"step,omitempty"`
+	// Resource is the kind of request, such as "Document", "Fetch", "Script" or "Image".
+	Resource string `json:"resource,omitempty" mask:"-"`
+	// Usual says that passing runs gave this signal too.
+	Usual bool `json:"usual,omitempty"`
 }

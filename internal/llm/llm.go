@@ -1,0 +1,115 @@
+// Package llm is what plainstep asks of a language model, whichever vendor serves it.
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// MaxReplyBytes is the most of a model's reply that is read.
+const MaxReplyBytes = 1 << 20
+
+// maxFailures is how many calls in a row may fail before a model is dropped.
+const maxFailures = 3
+
+// ErrDropped says that the model has failed too often to be asked again.
+var ErrDropped = errors.New("the model is no longer asked")
+
+// Model answers prompts.
+type Model interface {
+	// Name is the model's name as reports show it.
+	Name() string
+	Complete(ctx context.Context, prompt Prompt) (Reply, error)
+}
+
+// Prompt is one question. It must hold no secret.
+type Prompt struct {
+	System string
+	User   string
+	// Schema, if set, is the JSON schema of the answer.
+	Schema    map[string]any
+	MaxTokens int
+}
+
+// Reply is a model's answer.
+type Reply struct {
+	Text         string
+	InputTokens  int64
+	OutputTokens int64
+}
+
+// Usage is what a run has asked of its model.
+type Usage struct {
+	Model        string `json:"model"`
+	Calls        int    `json:"calls"`
+	InputTokens  int64  `json:"inputTokens"`
+	OutputTokens int64  `json:"outputTokens"`
+}
+
+// Adviser asks a model within a time limit, counts what that costs, and drops a model that keeps failing.
+// It is safe for concurrent use.
+type Adviser struct {
+	model  Model
+	onDrop func(message string)
+
+	mu       sync.Mutex
+	usage    Usage
+	failures int
+}
+
+// NewAdviser returns an adviser that calls onDrop, once, if it gives up on the model.
+func NewAdviser(model Model, onDrop func(message string)) *Adviser {
+	return &Adviser{model: model, onDrop: onDrop, usage: Usage{Model: model.Name()}}
+}
+
+// Name returns the model's name.
+func (a *Adviser) Name() string { return a.model.Name() }
+
+// Usage returns the calls and tokens so far.
+func (a *Adviser) Usage() Usage {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.usage
+}
+
+// Ask puts a question, and hands the answer to read. An answer that read refuses counts as a failure of the model.
+func (a *Adviser) Ask(ctx context.Context, limit time.Duration, prompt Prompt, read func(answer string) error) error {
+	a.mu.Lock()
+	dropped := a.failures >= maxFailures
+	a.mu.Unlock()
+	if dropped {
+		return ErrDropped
+	}
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	reply, err := a.model.Complete(limited, prompt)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err == nil:
+		err = read(reply.Text)
+	case limited.Err() != nil:
+		err = fmt.Errorf("no answer within %s", limit)
+	}
+	a.count(reply, err)
+	return err
+}
+
+func (a *Adviser) count(reply Reply, err error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.usage.Calls++
+	a.usage.InputTokens += reply.InputTokens
+	a.usage.OutputTokens += reply.OutputTokens
+	if a.failures >= maxFailures {
+		return
+	}
+	if a.failures++; err == nil {
+		a.failures = 0
+	} else if a.failures == maxFailures && a.onDrop != nil {
+		a.onDrop(fmt.Sprintf("%s failed %d times in a row, and is not asked again in this run: %v", a.Name(), maxFailures, err))
+	}
+}

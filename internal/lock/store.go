@@ -1,0 +1,172 @@
+package lock
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+	"go.yaml.in/yaml/v4"
+)
+
+const (
+	header = "# Written by plainstep when a test passes. Commit it; there is no need to edit it.\n"
+	// MaxBytes is the size above which a lock file is not read.
+	MaxBytes = 32 << 20
+)
+
+var (
+	mergeMarker = regexp.MustCompile(`(?m)^(<{7}|>{7}|={7})( |\r?$)`)
+	errNewer    = errors.New("a newer plainstep wrote it")
+)
+
+// Path returns the lock file of a test file: shop.lock for shop.md.
+func Path(testFile string) string {
+	return strings.TrimSuffix(testFile, filepath.Ext(testFile)) + ".lock"
+}
+
+// Store reads lock files as they are needed, and holds what passing tests have to add until Save. It is safe for
+// concurrent use, and several processes may save to the same files.
+type Store struct {
+	mu       sync.Mutex
+	files    map[string]*File
+	passed   map[string]map[string]*Test
+	problems []string
+}
+
+// NewStore returns a store that has read nothing yet.
+func NewStore() *Store {
+	return &Store{files: map[string]*File{}, passed: map[string]map[string]*Test{}}
+}
+
+// Test returns what is remembered of a test, or nil. It must not be changed.
+func (s *Store) Test(testFile, title string) *Test {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	path := Path(testFile)
+	if s.files[path] == nil {
+		file, _, err := read(path)
+		if err != nil {
+			s.problems = append(s.problems, fmt.Sprintf("%s is ignored: %v", path, err))
+		}
+		s.files[path] = file
+	}
+	return s.files[path].Tests[title]
+}
+
+// Record notes a test's passing run.
+func (s *Store) Record(testFile, title string, run *Test) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.passed[testFile] == nil {
+		s.passed[testFile] = map[string]*Test{}
+	}
+	s.passed[testFile][title] = run
+}
+
+// Save writes the files that have changed, and returns every problem that the store has met. titles lists all the tests
+// that a file has now, so that others are forgotten; where it returns nil, none is.
+func (s *Store) Save(titles func(testFile string) []string) (problems []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, testFile := range slices.Sorted(maps.Keys(s.passed)) {
+		if err := update(Path(testFile), s.passed[testFile], titles(testFile)); err != nil {
+			s.problems = append(s.problems, fmt.Sprintf("%s was not written: %v", Path(testFile), err))
+		}
+	}
+	clear(s.passed)
+	clear(s.files)
+	problems, s.problems = s.problems, nil
+	return problems
+}
+
+// read returns an empty file along with any error.
+func read(path string) (*File, []byte, error) {
+	empty := &File{Version: Version, Tests: map[string]*Test{}}
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return empty, nil, nil
+	} else if err == nil && info.Size() > MaxBytes {
+		return empty, nil, errors.New("it is larger than the limit of 32 MB")
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return empty, nil, err
+	}
+	if mergeMarker.Match(data) {
+		return empty, data, errors.New("it has merge markers; the next passing run rewrites it")
+	}
+	var file File
+	err = yaml.Unmarshal(data, &file)
+	switch {
+	case file.Version > Version:
+		return empty, data, errNewer
+	case err != nil || file.Version < 1 || file.Tests == nil || !file.whole():
+		return empty, data, errors.New("it is damaged, or is not plainstep's")
+	}
+	return &file, data, nil
+}
+
+func (f *File) whole() bool {
+	for _, test := range f.Tests {
+		if test == nil || slices.Contains(test.Steps, nil) {
+			return false
+		}
+	}
+	return true
+}
+
+// update reads the file again under a lock, so that what another shard has saved meanwhile is kept.
+func update(path string, passed map[string]*Test, titles []string) error {
+	release, err := exclude(path)
+	if err != nil {
+		return err
+	}
+	defer release()
+	file, before, err := read(path)
+	// Other tools have files named *.lock too.
+	if errors.Is(err, errNewer) || err != nil && !bytes.Contains(before, []byte("plainstep")) && len(bytes.TrimSpace(before)) > 0 && !bytes.Contains(before, []byte("tests:")) {
+		return fmt.Errorf("%w; delete it to start afresh", err)
+	}
+	for title, run := range passed {
+		file.Tests[title] = merged(file.Tests[title], run)
+	}
+	if titles != nil {
+		maps.DeleteFunc(file.Tests, func(title string, _ *Test) bool { return !slices.Contains(titles, title) })
+	}
+	after := bytes.NewBufferString(header)
+	encoder := yaml.NewEncoder(after)
+	encoder.SetIndent(2)
+	if err := errors.Join(encoder.Encode(file), encoder.Close()); err != nil {
+		return err
+	}
+	// A checkout may have turned its line ends into CRLF.
+	if bytes.Equal(bytes.ReplaceAll(before, []byte("\r\n"), []byte("\n")), after.Bytes()) {
+		return nil
+	}
+	if err := atomic.WriteFile(path, after); err != nil || before != nil {
+		return err
+	}
+	return os.Chmod(path, 0o644)
+}
+
+// exclude keeps other processes from the file. Its guard lies outside the project, where it bothers nobody.
+func exclude(path string) (release func(), err error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// One of a few guards serves, so that they do not pile up.
+	name := fmt.Sprintf("plainstep-%d-%02x.guard", os.Getuid(), sha256.Sum256([]byte(filepath.Base(absolute)))[0]%16)
+	guard := flock.New(filepath.Join(os.TempDir(), name))
+	return func() { _ = guard.Close() }, guard.Lock()
+}

@@ -1,0 +1,272 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// actions holds the function of each verb that is not a check.
+func actions() map[step.Verb]func(*current, context.Context) error {
+	return map[step.Verb]func(*current, context.Context) error{
+		step.Navigate: (*current).navigate, step.Reload: (*current).reload, step.Back: (*current).travel, step.Forward: (*current).travel,
+		step.SwitchTab: (*current).switchTab, step.CloseTab: (*current).closeTab,
+
+		step.Click: (*current).click, step.DoubleClick: (*current).click, step.RightClick: (*current).click,
+		step.Open: (*current).open, step.Close: (*current).close, step.OpenTab: (*current).openTab,
+		step.Hover: (*current).hover, step.Focus: (*current).focus, step.Drag: (*current).drag, step.Press: (*current).press,
+		step.ScrollTo: (*current).scrollTo, step.Scroll: (*current).scroll,
+
+		step.Fill: (*current).enter, step.Append: (*current).enter, step.Clear: (*current).enter, step.PickDate: (*current).enter,
+		step.Set: (*current).enter, step.Attach: (*current).attach,
+		step.Select: (*current).choose, step.Choose: (*current).choose, step.ChooseMany: (*current).choose, step.Pick: (*current).choose,
+		step.Check: (*current).toggle, step.Uncheck: (*current).toggle, step.TurnOn: (*current).toggle, step.TurnOff: (*current).toggle,
+
+		step.AcceptDialog: (*current).answerDialog, step.DismissDialog: (*current).answerDialog, step.AnswerPrompt: (*current).answerDialog,
+		step.Wait: (*current).pause, step.RememberText: (*current).remember, step.RememberValue: (*current).remember,
+		step.Send: (*current).send, step.Mock: (*current).mock, step.Block: (*current).mock, step.Script: (*current).script,
+	}
+}
+
+// onPage waits until earlier work has ended, and then acts. If act has sent nothing, it may return a passing error.
+func (c *current) onPage(ctx context.Context, needs waiting, act func(moment) error) error {
+	needs.rest = true
+	if !c.started {
+		c.openAction(nil)
+		return act(moment{})
+	}
+	return c.wait(ctx, needs, func(now moment) error {
+		c.openAction(now.page)
+		return act(now)
+	})
+}
+
+// onElement also waits for the step's element.
+func (c *current) onElement(ctx context.Context, act func(*dom.Node) error) error {
+	return c.wait(ctx, waiting{rest: true}, func(now moment) error {
+		node, err := c.locate(ctx, now)
+		if err != nil {
+			return err
+		}
+		c.openAction(now.page)
+		c.touch(node)
+		if c.runner.options.Highlight {
+			_ = c.tab.Highlight(ctx, handle(node))
+		}
+		return c.about(node, act(node))
+	})
+}
+
+// about puts the element's name into what the browser said of it.
+func (c *current) about(node *dom.Node, err error) error {
+	var notReady *browser.NotReady
+	if errors.As(err, &notReady) {
+		f := notYet(result.NotReady, "%s %s", c.label(node), notReady.Reason)
+		if strings.HasPrefix(notReady.Reason, "is covered") {
+			f.suggestion = "add the step that closes what covers it"
+		}
+		return f
+	}
+	return err
+}
+
+// handle is what takes the pointer for an element.
+func handle(node *dom.Node) dom.Ref {
+	if node.Handle != nil && !node.Visible {
+		return node.Handle.Ref
+	}
+	return node.Ref
+}
+
+func disabled(node *dom.Node) bool {
+	return node.Disabled || node.Control != nil && node.Control.Disabled ||
+		node.Closest(func(n *dom.Node) bool { return n.Disabled && n.Widget() }) != nil
+}
+
+func (c *current) clickOn(ctx context.Context, node *dom.Node, button browser.Button) error {
+	if disabled(node) {
+		return c.about(node, &browser.NotReady{Reason: "is disabled"})
+	}
+	if list := node.Closest(func(n *dom.Node) bool { return n.Tag == "select" }); list != nil && list != node && node.Box.Height == 0 {
+		return c.selectNative(ctx, list, []string{node.Name()})
+	}
+	return c.about(node, c.tab.Click(ctx, handle(node), button))
+}
+
+func (c *current) click(ctx context.Context) error {
+	button := browser.SingleClick()
+	switch c.Verb {
+	case step.DoubleClick:
+		button = browser.DoubleClick()
+	case step.RightClick:
+		button = browser.RightClick()
+	default:
+	}
+	return c.onElement(ctx, func(node *dom.Node) error { return c.clickOn(ctx, node, button) })
+}
+
+func (c *current) open(ctx context.Context) error {
+	return c.onElement(ctx, func(node *dom.Node) error {
+		if expanded(node) == dom.True {
+			c.note("it was open already")
+			return nil
+		}
+		return c.clickOn(ctx, node, browser.SingleClick())
+	})
+}
+
+// expanded also knows of the state that sits on the control around a text, or on the one control inside a heading.
+func expanded(node *dom.Node) dom.State {
+	family := []*dom.Node{node, node.Closest((*dom.Node).Widget)}
+	if len(node.Children) == 1 {
+		family = append(family, node.Children[0])
+	}
+	for _, n := range family {
+		if n != nil && n.Expanded != dom.NotApplicable {
+			return n.Expanded
+		}
+	}
+	return dom.NotApplicable
+}
+
+func (c *current) close(ctx context.Context) error {
+	var panel *dom.Node
+	err := c.onElement(ctx, func(node *dom.Node) error {
+		if expanded(node) == dom.False {
+			c.note("it was closed already")
+			return nil
+		}
+		if expanded(node) == dom.True || node.Widget() && node.Role != "menu" && !node.IsDialog() {
+			return c.clickOn(ctx, node, browser.SingleClick())
+		}
+		closer := match.Find(c.page, match.Query{Description: "the close button", Purpose: match.Click, Within: node}).Node
+		switch {
+		case closer != nil:
+			panel = node
+			return c.clickOn(ctx, closer, browser.SingleClick())
+		case node.IsDialog() || node.Role == "menu":
+			panel = node
+			return c.tab.Press(ctx, "Escape")
+		}
+		return c.clickOn(ctx, node, browser.SingleClick())
+	})
+	if err != nil || panel == nil {
+		return err
+	}
+	return c.confirm(ctx, func(page *dom.Snapshot) error {
+		if still := page.Find(panel.Ref); still != nil && still.Visible && !still.Behind {
+			return notYet(result.Mismatch, "%s is still open", c.label(panel))
+		}
+		return nil
+	})
+}
+
+// confirm waits for the page to show that an action took effect, unless the action opened a dialog for the next step.
+func (c *current) confirm(ctx context.Context, took func(*dom.Snapshot) error) error {
+	return c.wait(ctx, waiting{dialog: true, errorPage: true}, func(now moment) error {
+		if now.page == nil {
+			return nil
+		}
+		return took(now.page)
+	})
+}
+
+func (c *current) openTab(ctx context.Context) error {
+	return c.onElement(ctx, func(tabs *dom.Node) error {
+		query := match.Query{Description: step.Quote(c.Value), Purpose: match.Click, Within: tabs, Expand: c.expandQuietly}
+		found := match.Find(c.page, query)
+		if found.Node == nil {
+			return c.refusal(c.page, query.Description, match.Click, found)
+		}
+		return c.clickOn(ctx, found.Node, browser.SingleClick())
+	})
+}
+
+func (c *current) hover(ctx context.Context) error {
+	return c.onElement(ctx, func(node *dom.Node) error { return c.tab.Hover(ctx, handle(node)) })
+}
+
+func (c *current) focus(ctx context.Context) error {
+	return c.onElement(ctx, func(node *dom.Node) error { return c.tab.Focus(ctx, node.Ref, handle(node)) })
+}
+
+func (c *current) drag(ctx context.Context) error {
+	return c.onElement(ctx, func(node *dom.Node) error {
+		found, err := c.find(ctx, c.page, c.Onto, match.Read)
+		if err != nil {
+			return err
+		}
+		if c.onto = found.Node; c.onto == nil {
+			return c.refusal(c.page, c.Onto, match.Read, found)
+		}
+		return c.tab.Drag(ctx, handle(node), handle(c.onto))
+	})
+}
+
+func (c *current) press(ctx context.Context) error {
+	if c.Target == "" {
+		return c.onPage(ctx, waiting{}, func(now moment) error {
+			if i := slices.IndexFunc(now.page.Nodes, func(n *dom.Node) bool { return n.Focused }); i >= 0 {
+				c.action.node = now.page.Nodes[i]
+			}
+			return c.tab.Press(ctx, c.Value)
+		})
+	}
+	return c.onElement(ctx, func(node *dom.Node) error {
+		if err := c.tab.Focus(ctx, node.Ref, handle(node)); err != nil {
+			return err
+		}
+		return c.tab.Press(ctx, c.Value)
+	})
+}
+
+func (c *current) scrollTo(ctx context.Context) error {
+	return c.onElement(ctx, func(node *dom.Node) error { return c.tab.ScrollTo(ctx, handle(node)) })
+}
+
+func (c *current) scroll(ctx context.Context) error {
+	if c.Target == "" {
+		return c.onPage(ctx, waiting{}, func(moment) error { return c.tab.Scroll(ctx, dom.Ref{}, c.Value) })
+	}
+	return c.onElement(ctx, func(node *dom.Node) error { return c.tab.Scroll(ctx, node.Ref, c.Value) })
+}
+
+func (c *current) pause(ctx context.Context) error {
+	c.context.HoldDialogs(c.expectsDialog())
+	select {
+	case <-time.After(c.Duration):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c *current) remember(ctx context.Context) error {
+	return c.wait(ctx, waiting{rest: true}, func(now moment) error {
+		node, err := c.locate(ctx, now)
+		if err != nil {
+			return err
+		}
+		value := node.Text().Source()
+		if c.Verb == step.RememberValue && node.Editable {
+			value = node.Value
+		}
+		if value == "" && !node.FormControl() {
+			return notYet(result.Mismatch, "%s has no text to remember", c.label(node))
+		}
+		if step.IsSecretName(c.Extra) {
+			c.secrets.Add(value)
+		}
+		c.remembered[c.Extra] = value
+		c.note("%s is %s", c.Extra, c.quote(value))
+		return nil
+	})
+}

@@ -1,0 +1,152 @@
+package runner
+
+import (
+	"context"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// maxComparedLines bounds the search for the line that is most like a missing text.
+const maxComparedLines = 2000
+
+// pageChecks holds the checks that are about no one element.
+func pageChecks() map[step.Verb]func(*current, context.Context, *dom.Snapshot) verdict {
+	return map[step.Verb]func(*current, context.Context, *dom.Snapshot) verdict{
+		step.AssertPageText: (*current).showsText,
+		step.AssertURL:      (*current).isAt,
+		step.AssertURLContains: func(c *current, _ context.Context, page *dom.Snapshot) verdict {
+			return verdict{holds: addressContains(page.URL, c.Value), says: "the URL is", actual: page.URL}
+		},
+		step.AssertTitle: func(c *current, _ context.Context, page *dom.Snapshot) verdict {
+			return verdict{holds: dom.NewText(page.Title).Equals(c.Value), says: "the title is", actual: page.Title}
+		},
+		step.AssertTitleHas: func(c *current, _ context.Context, page *dom.Snapshot) verdict {
+			return verdict{holds: dom.NewText(page.Title).Contains(c.Value), says: "the title is", actual: page.Title}
+		},
+		step.AssertCount: (*current).appears,
+		step.AssertOrder: (*current).comesBefore,
+	}
+}
+
+func (c *current) showsText(_ context.Context, page *dom.Snapshot) verdict {
+	if strings.TrimSpace(c.Value) == "" {
+		return verdict{problem: badStep("the text to look for is empty")}
+	}
+	v := verdict{holds: page.Text().Contains(c.Value)}
+	if v.holds != c.Negated {
+		return v
+	}
+	f := notYet(result.Mismatch, "the page does not show %s", c.quote(c.Value))
+	if c.Negated {
+		f.message = "the page still shows " + c.quote(c.Value)
+	}
+	f.elaborate = func(f *failure) {
+		if f.actual = clip(c.Mask(c.likeliestLine(page)), maxTextRunes); f.actual == "" || c.Negated {
+			return
+		}
+		if dom.NewText(strings.ToLower(f.actual)).Contains(strings.ToLower(c.Value)) {
+			f.suggestion = "the page has it in another letter case"
+		}
+	}
+	v.problem = f
+	return v
+}
+
+// likeliestLine returns what the page shows in place of the expected text: a line much like it, or else the first one
+// that the last action brought up.
+func (c *current) likeliestLine(page *dom.Snapshot) string {
+	want, best, bestScore := strings.ToLower(dom.Normalize(c.Value)), "", 0.5
+	lines := page.Text().Lines()
+	for _, line := range lines[:min(len(lines), maxComparedLines)] {
+		lower := strings.ToLower(line)
+		if strings.Contains(lower, want) {
+			return line
+		}
+		if len(lower) > 4*len(want) {
+			continue
+		}
+		if score := 1 - float64(levenshtein.ComputeDistance(lower, want))/float64(max(len(lower), len(want))); score > bestScore {
+			best, bestScore = line, score
+		}
+	}
+	if fresh := appeared(c.before(), page); best == "" && len(fresh) > 0 && len(fresh) <= maxAppeared {
+		return fresh[0]
+	}
+	return best
+}
+
+func unescaped(address string) string {
+	if plain, err := url.PathUnescape(address); err == nil {
+		return plain
+	}
+	return address
+}
+
+// addressContains does not let a number match a part of a longer one: /orders/1 is not in /orders/12.
+func addressContains(address, want string) bool {
+	digit := func(s string, i int) bool { return i >= 0 && i < len(s) && s[i] >= '0' && s[i] <= '9' }
+	for _, form := range []string{address, unescaped(address), unescaped(strings.ReplaceAll(address, "+", " "))} {
+		for at := 0; want != "" && at <= len(form)-len(want); at++ {
+			cutsNumber := digit(want, 0) && digit(form, at-1) || digit(want, len(want)-1) && digit(form, at+len(want))
+			if strings.HasPrefix(form[at:], want) && !cutsNumber {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *current) isAt(_ context.Context, page *dom.Snapshot) verdict {
+	wanted, err := c.address(c.Value)
+	if err != nil {
+		return verdict{problem: err}
+	}
+	if wanted.Path == "" {
+		wanted.Path = "/"
+	}
+	plain := func(address string) string { return strings.TrimRight(unescaped(address), "?#") }
+	return verdict{holds: plain(wanted.String()) == plain(page.URL), says: "the URL is", actual: page.URL}
+}
+
+func (c *current) appears(ctx context.Context, page *dom.Snapshot) verdict {
+	nodes, isSelector, err := c.selected(ctx, page, c.Target)
+	if err != nil {
+		return verdict{problem: err}
+	}
+	if !isSelector {
+		nodes = match.FindAll(page, c.query(c.Target, match.Read))
+	}
+	return c.compare(float64(len(nodes)), "the count is", strconv.Itoa(len(nodes)))
+}
+
+func (c *current) comesBefore(ctx context.Context, page *dom.Snapshot) verdict {
+	text := page.Text()
+	if c.Target != "" {
+		found, err := c.find(ctx, page, c.Target, match.Read)
+		if err != nil {
+			return verdict{problem: err}
+		} else if found.Node == nil {
+			return verdict{problem: c.refusal(page, c.Target, match.Read, found)}
+		}
+		text = found.Node.Text()
+	}
+	first, second := text.Index(c.Value), text.Index(c.Extra)
+	for value, at := range map[string]int{c.Value: first, c.Extra: second} {
+		if at < 0 && (value == c.Value || first >= 0) {
+			return verdict{problem: notYet(result.Mismatch, "the page does not show %s", c.quote(value))}
+		}
+	}
+	v := verdict{holds: first < second, says: "the first of the two is", actual: c.Extra}
+	if v.holds {
+		v.actual = c.Value
+	}
+	return v
+}

@@ -1,0 +1,155 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+// Evidence is not worth holding a run up for longer.
+const evidenceLimit = 10 * time.Second
+
+// keepEvidence attaches a screenshot and a snapshot to a step. It does what it can: the page may be in any state.
+func (l *Live) keepEvidence(ctx context.Context, event *result.Step, node *dom.Node, failed bool) {
+	if _, open := l.context.Dialog(); open && !failed {
+		return
+	}
+	if failed {
+		l.context.HoldDialogs(false)
+		l.tab.Unstick(l.stuck)
+	} else if _, err := l.Look(ctx); err != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, evidenceLimit)
+	defer cancel()
+	page, err := l.tab.Look(ctx)
+	if err != nil {
+		return
+	}
+	l.seen = page
+	number := len(l.record.Steps)
+	event.Snapshot = l.attachFile(fmt.Sprintf("step-%d.md", number), []byte(l.Mask(snapshotText(page))))
+	shot, shown, err := l.photograph(ctx, page)
+	if err != nil {
+		return
+	}
+	event.Screenshot = l.attachFile(fmt.Sprintf("step-%d.png", number), shot)
+	if node != nil && shown.Width > 0 {
+		if now := page.Find(node.Ref); now != nil {
+			box := now.Place()
+			event.Outline = &result.Outline{
+				X: (box.X - shown.X) / shown.Width, Y: (box.Y - shown.Y) / shown.Height, Width: box.Width / shown.Width, Height: box.Height / shown.Height,
+			}
+		}
+	}
+}
+
+func (l *Live) attachFile(name string, data []byte) string {
+	if l.try.OnAttachment != nil {
+		l.try.OnAttachment(name, data)
+	}
+	if l.record.Attachments == nil {
+		l.record.Attachments = map[string][]byte{}
+	}
+	l.record.Attachments[name] = data
+	return name
+}
+
+func snapshotText(page *dom.Snapshot) string {
+	outline := page.Outline()
+	fence := "```"
+	for strings.Contains(outline, fence) {
+		fence += "`"
+	}
+	return fmt.Sprintf("# Page snapshot\n\n%s\nURL: %s\nTitle: %s\n\n%s\n%s\n", fence, page.URL, page.Title, strings.TrimRight(outline, "\n"), fence)
+}
+
+// Screenshot returns a PNG of the page, with its secrets covered.
+func (l *Live) Screenshot(ctx context.Context) ([]byte, error) {
+	page, err := l.tab.Look(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shot, _, err := l.photograph(ctx, page)
+	return shot, err
+}
+
+// photograph covers secrets both where they were before the picture and where they are after it.
+func (l *Live) photograph(ctx context.Context, page *dom.Snapshot) ([]byte, dom.Box, error) {
+	shot, shown, err := l.tab.Screenshot(ctx)
+	if err != nil {
+		return nil, shown, err
+	}
+	boxes := l.secretBoxes(page)
+	if len(l.secrets.Values()) > 0 {
+		after, err := l.tab.Look(ctx)
+		if err != nil {
+			return nil, shown, err
+		}
+		boxes = append(boxes, l.secretBoxes(after)...)
+	}
+	if len(boxes) > 0 {
+		shot, err = cover(shot, shown, boxes)
+	}
+	return shot, shown, err
+}
+
+func (l *Live) secretBoxes(page *dom.Snapshot) (boxes []dom.Box) {
+	for _, n := range page.Nodes {
+		if n.Value != "" && (n.Secret || l.secrets.In(n.Value) || l.hiddenFields[n.Ref]) || l.secrets.In(n.Placeholder()) {
+			boxes = append(boxes, n.Place())
+		}
+	}
+	var search func(*dom.Node)
+	search = func(n *dom.Node) {
+		holders := slices.DeleteFunc(slices.Clone(n.Children), func(child *dom.Node) bool { return !l.secrets.In(child.PlainText()) })
+		if len(holders) == 0 || l.secrets.In(n.OwnText()) {
+			// Text may overflow its box to the right.
+			boxes = append(boxes, n.Box, dom.Box{X: n.Box.X, Y: n.Box.Y, Width: overflowWidth(n), Height: n.Box.Height})
+		}
+		for _, holder := range holders {
+			search(holder)
+		}
+	}
+	if page.Root != nil && l.secrets.In(page.Root.PlainText()) {
+		search(page.Root)
+	}
+	return boxes
+}
+
+// overflowWidth is a generous guess at the width of an element's longest word.
+func overflowWidth(n *dom.Node) float64 {
+	const pixelsPerCharacter = 10
+	longest := 0
+	for word := range strings.FieldsSeq(n.PlainText()) {
+		longest = max(longest, len(word))
+	}
+	return float64(longest * pixelsPerCharacter)
+}
+
+func cover(shot []byte, shown dom.Box, boxes []dom.Box) ([]byte, error) {
+	decoded, err := png.Decode(bytes.NewReader(shot))
+	if err != nil {
+		return nil, err
+	}
+	picture := image.NewRGBA(decoded.Bounds())
+	draw.Draw(picture, picture.Bounds(), decoded, image.Point{}, draw.Src)
+	scale := float64(picture.Bounds().Dx()) / shown.Width
+	for _, box := range boxes {
+		area := image.Rect(int((box.X-shown.X)*scale), int((box.Y-shown.Y)*scale), int((box.Right()-shown.X)*scale), int((box.Bottom()-shown.Y)*scale))
+		draw.Draw(picture, area.Inset(-1), image.NewUniform(color.RGBA{R: 0x3a, G: 0x3f, B: 0x4b, A: 0xff}), image.Point{}, draw.Src)
+	}
+	var encoded bytes.Buffer
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture)
+	return encoded.Bytes(), err
+}

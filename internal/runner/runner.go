@@ -1,0 +1,120 @@
+// Package runner carries one test out, step by step, and keeps its record.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/resolve"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+// DefaultTimeout is how long one step may wait.
+const DefaultTimeout = 5 * time.Second
+
+// Options says how to run tests. The zero value works for tests that name their own addresses.
+type Options struct {
+	// BaseURL wins over a file's front matter, and DefaultURL loses to it.
+	BaseURL    string
+	DefaultURL string
+	// Timeout, if set, wins over a file's front matter.
+	Timeout time.Duration
+	// Defaults fills in what front matter leaves out.
+	Defaults testfile.Settings
+	Vars     map[string]string
+	// Secrets are values to mask even though no step types them.
+	Secrets []string
+	// LookupEnv reads the environment. When it is nil, steps cannot.
+	LookupEnv func(name string) (string, bool)
+	// EvidenceAll keeps a screenshot and a snapshot of every step, not only of one that fails.
+	EvidenceAll bool
+	// Highlight outlines each element before it is used, for someone who watches.
+	Highlight bool
+
+	// Resolve says who finds elements.
+	Resolve resolve.Options
+	// Locks remembers passing runs. Frozen reads it, but adds nothing and calls no model.
+	Locks  *lock.Store
+	Frozen bool
+
+	// Network is how the app is reached, and Confine what steps from an untrusted author may reach.
+	Network Network
+	Confine Confinement
+}
+
+// Network holds what an app behind a gateway needs. Each part applies to the base URL's origin alone.
+type Network struct {
+	Headers http.Header
+	// Proxy is the address of a proxy server.
+	Proxy string
+	// AcceptCertificate trusts the certificate that the app's host shows, whoever signed it.
+	AcceptCertificate bool
+}
+
+// Confinement limits what steps can reach. The zero value limits nothing.
+type Confinement struct {
+	// CheckPage is asked before a tab goes to an address, and before Send does.
+	CheckPage func(*url.URL) error
+	// Routes rule on every request of the page, after the test's own mocks.
+	Routes []browser.Route
+	// Proxy, if set, carries all the traffic of the browser and of Send, loopback and WebSockets included.
+	Proxy string
+	// ResolveFile turns a path that a step names into one that may be read. dir is the folder of the step's file.
+	ResolveFile func(dir, path string) (string, error)
+}
+
+// Runner runs tests. It is safe for concurrent use.
+type Runner struct {
+	options Options
+
+	mu       sync.Mutex
+	sessions map[sessionKey]*savedSession
+}
+
+// Try is one attempt at a test.
+type Try struct {
+	// Retry counts the earlier attempts.
+	Retry int
+	// OnStep is told of each step as it ends.
+	OnStep func(result.Step)
+	// OnAttachment is given each evidence file before the step that names it is told of.
+	OnAttachment func(name string, data []byte)
+}
+
+// New returns a runner.
+func New(options Options) *Runner {
+	if options.Frozen || options.Resolve.Mode == resolve.TextOnly {
+		options.Resolve.Adviser = nil
+	}
+	return &Runner{options: options, sessions: map[sessionKey]*savedSession{}}
+}
+
+// Run runs a test in a fresh context. Whatever happens, it returns a record.
+func (r *Runner) Run(ctx context.Context, b *browser.Browser, test *testfile.Test, try Try) *result.Test {
+	l := r.Open(ctx, b, test, try)
+	if l.Failure() == nil {
+		l.Do(ctx, test.Steps...)
+	} else {
+		l.skip(test.Steps)
+	}
+	return l.Finish(ctx)
+}
+
+func (r *Runner) settings(test *testfile.Test) testfile.Settings {
+	own, defaults := test.Settings, r.options.Defaults
+	own.URL = cmp.Or(r.options.BaseURL, own.URL, r.options.DefaultURL, defaults.URL)
+	own.Timeout = cmp.Or(r.options.Timeout, own.Timeout, defaults.Timeout, DefaultTimeout)
+	if own.Device == "" {
+		own.Device, own.Viewport = defaults.Device, cmp.Or(own.Viewport, defaults.Viewport)
+	}
+	own.Locale = cmp.Or(own.Locale, defaults.Locale)
+	own.Timezone = cmp.Or(own.Timezone, defaults.Timezone)
+	return own
+}

@@ -1,0 +1,96 @@
+package runner
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+// One noisy signal must not use up the places of all the others.
+const maxRepeatsOfSignal = 3
+
+// readJournal books what the browser has reported to the last action, and to the test's signals.
+func (l *Live) readJournal() {
+	journal := l.context.ReadJournal()
+	var signals []result.Signal
+	for _, message := range journal.Messages {
+		signal := result.Signal{Kind: result.ConsoleError, Text: message.Text, URL: message.URL, Timestamp: message.Time}
+		if message.Thrown {
+			signal.Kind = result.PageError
+		}
+		signals = append(signals, signal)
+	}
+	for _, x := range journal.Exchanges {
+		l.noteExchange(x)
+		signal := result.Signal{Method: x.Method, URL: x.URL, Status: x.Status, Resource: x.Kind, Timestamp: x.Ended}
+		switch {
+		case x.Routed:
+			continue // The test asked for it.
+		case x.Failure != "":
+			signal.Kind, signal.Text = result.RequestFailed, x.Failure
+		case x.Status >= http.StatusInternalServerError:
+			signal.Kind, signal.Text = result.HTTPError, strings.TrimSpace(fmt.Sprintf("%d %s", x.Status, http.StatusText(x.Status)))
+		default:
+			continue
+		}
+		signals = append(signals, signal)
+	}
+	slices.SortStableFunc(signals, func(a, b result.Signal) int { return a.Timestamp.Compare(b.Timestamp) })
+	for _, signal := range signals {
+		l.addSignal(signal)
+	}
+	steps := l.record.Steps
+	for _, dialog := range journal.Dialogs {
+		if l.action == nil || len(steps) == 0 {
+			continue
+		}
+		l.action.stirred = true
+		if event := &steps[min(l.action.index, len(steps)-1)]; len(event.Notes) < maxCandidates {
+			dialog.Message = clip(l.Mask(dialog.Message), maxTextRunes)
+			event.Notes = append(event.Notes, noAnswerGiven(dialog))
+		}
+	}
+}
+
+func (l *Live) addSignal(signal result.Signal) {
+	signal.Text, signal.URL = clip(l.Mask(signal.Text), 2*maxTextRunes), clip(l.Mask(signal.URL), maxTextRunes)
+	signal.Timestamp = signal.Timestamp.UTC()
+	for _, event := range l.record.Steps {
+		if !event.Timestamp.After(signal.Timestamp) {
+			signal.AfterStep = event.Sentence
+		}
+	}
+	if l.action != nil {
+		signal.Step = l.action.index
+	}
+	signature, repeats := lock.Signature(signal), 0
+	for _, earlier := range l.record.Signals {
+		if earlier.Kind == signal.Kind && lock.Signature(earlier) == signature {
+			repeats++
+		}
+	}
+	if repeats < maxRepeatsOfSignal && len(l.record.Signals) < result.MaxSignals {
+		l.record.Signals = append(l.record.Signals, signal)
+	}
+}
+
+// judgeSignals tells the usual noise from the rest, and picks the earliest signal before the failure.
+func (l *Live) judgeSignals() {
+	record := l.record
+	failed := slices.IndexFunc(record.Steps, func(event result.Step) bool { return event.Status == result.Failed })
+	for i := range record.Signals {
+		signal := &record.Signals[i]
+		signature := l.generalize(lock.Signature(*signal))
+		if usual := l.memory.usual; usual != nil {
+			signal.Usual = signal.Usual || slices.Contains(usual.Noise, signature)
+		}
+		l.memory.fresh.Noise = append(l.memory.fresh.Noise, signature)
+		if failed >= 0 && record.FirstAnomaly == nil && !signal.Timestamp.After(record.Steps[failed].Timestamp) {
+			record.FirstAnomaly = new(*signal)
+		}
+	}
+}
