@@ -240,6 +240,9 @@ func (c *current) scroll(ctx context.Context) error {
 }
 
 func (c *current) pause(ctx context.Context) error {
+	if c.Duration == 0 {
+		return c.wait(ctx, waiting{rest: true}, func(moment) error { return nil })
+	}
 	c.context.HoldDialogs(c.expectsDialog())
 	select {
 	case <-time.After(c.Duration):
