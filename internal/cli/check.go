@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+func checkCommand() *cobra.Command {
+	var flags projectFlags
+	var verbose bool
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Find the mistakes in test files, without a browser",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			p, err := flags.open(paths)
+			if err != nil {
+				return err
+			}
+			tests, err := p.tests(cmd, paths, p.Model != "")
+			if err != nil {
+				return err
+			}
+			files, steps := map[string]bool{}, 0
+			for _, t := range tests {
+				files[t.File] = true
+				steps += len(t.Steps) + len(t.After)
+				if verbose {
+					list(cmd, t)
+				}
+			}
+			say(cmd, "No mistakes in %s: %s, %s", report.Count(len(files), "file"), report.Count(len(tests), "test"), report.Count(steps, "step"))
+			return nil
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "list each test with its steps, as they were understood")
+	return cmd
+}
+
+func list(cmd *cobra.Command, t *testfile.Test) {
+	say(cmd, "%s", t.Title)
+	for _, steps := range [][]step.Step{t.Steps, t.After} {
+		for _, s := range steps {
+			say(cmd, "  %-24s %s", s.Verb, s.Text)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+// Package cli is the command line: flags, wiring and exit statuses. Each command has a file.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/report"
+)
+
+// The exit statuses.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitMachine     = 3
+	exitInterrupted = 130
+)
+
+// exit ends a command with a status. Any other error is a wrong call.
+type exit struct {
+	status int
+	// cause is nil when the command has already said what went wrong.
+	cause error
+}
+
+func (e *exit) Error() string { return fmt.Sprint("exit status ", e.status) }
+
+// machineFault is a failure of the browser or the machine, not of a test.
+func machineFault(cause error) error { return &exit{status: exitMachine, cause: cause} }
+
+// refuse reports the mistakes in the user's files.
+func refuse(cmd *cobra.Command, mistakes []*diag.Diagnostic) error {
+	report.Mistakes(cmd.ErrOrStderr(), mistakes)
+	return &exit{status: exitUsage}
+}
+
+// Main runs the command that the process was started with, and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// The first Ctrl-C lets the run tidy up. A second ends it at once.
+	context.AfterFunc(ctx, stop)
+	// A closed pipe, as after "| head", must not kill the process before it has ended its browser.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return execute(ctx, os.Args[1:], os.Stdout, os.Stderr)
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "plainstep",
+		Short:         "Run browser tests that are written in plain English",
+		Long:          "plainstep runs Markdown lists of plain-English steps in a real browser.\nTo see it work, run: plainstep demo",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("plainstep {{.Version}}\n")
+	root.AddCommand(runCommand(), checkCommand(), doctorCommand())
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee: %s --help", err, cmd.CommandPath())
+	})
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	end, ok := errors.AsType[*exit](err)
+	if !ok {
+		end = &exit{status: exitUsage, cause: err}
+	}
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	if end.cause != nil {
+		for line := range strings.SplitSeq("plainstep: "+strings.TrimSpace(end.cause.Error()), "\n") {
+			_, _ = fmt.Fprintln(stderr, report.Clean(line))
+		}
+	}
+	return end.status
+}
+
+// version is set by the linker in a release build.
+var version string
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(version, info.Main.Version, "(devel)")
+	}
+	return cmp.Or(version, "(devel)")
+}
+
+// say writes a line of the command's output. Output that can't be written changes no result.
+func say(cmd *cobra.Command, format string, values ...any) {
+	_, _ = fmt.Fprintln(cmd.OutOrStdout(), report.Clean(fmt.Sprintf(format, values...)))
+}

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+// appPatience is how long doctor waits for the app to answer.
+const appPatience = 5 * time.Second
+
+func doctorCommand() *cobra.Command {
+	var flags projectFlags
+	var browserPath, baseURL string
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the browser, the model and the settings",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			p, err := flags.open(nil)
+			if err != nil {
+				return err
+			}
+			status := 0
+			finding := func(subject, good string, err error, failing int) {
+				if err == nil {
+					say(cmd, "✓ %-9s %s", subject, good)
+					return
+				}
+				status = max(status, failing)
+				mark := "✗"
+				for line := range strings.SplitSeq(err.Error(), "\n") {
+					say(cmd, "%s %-9s %s", mark, subject, line)
+					mark, subject = " ", ""
+				}
+			}
+			say(cmd, "plainstep %s", buildVersion())
+			found, err := tryBrowser(cmd.Context(), cmp.Or(browserPath, p.Browser))
+			finding("browser", found, err, exitMachine)
+			if err = nil; len(p.mistakes) > 0 {
+				err = fmt.Errorf("%s has %s", p.File, report.Count(len(p.mistakes), "mistake"))
+			}
+			finding("settings", cmp.Or(p.File, "none; the defaults apply"), err, exitUsage)
+			if address := cmp.Or(baseURL, p.Defaults.URL); address != "" {
+				answer, err := tryApp(cmd.Context(), address)
+				finding("app", answer, err, exitFailed)
+			}
+			if p.Model == "" {
+				finding("model", "none; no page content leaves this machine", nil, 0)
+			} else {
+				say(cmd, "- %-9s %s is named; it was not called", "model", p.Model)
+			}
+			if len(p.mistakes) > 0 {
+				say(cmd, "")
+				report.Mistakes(cmd.OutOrStdout(), p.mistakes)
+			}
+			if status != 0 {
+				return &exit{status: status}
+			}
+			return nil
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().StringVar(&browserPath, "browser", "", browserUsage)
+	cmd.Flags().StringVar(&baseURL, "url", "", "the base `URL` to try")
+	return cmd
+}
+
+// tryBrowser starts the browser and opens a tab, since one that is installed may still be unable to run.
+func tryBrowser(ctx context.Context, named string) (string, error) {
+	path, err := browser.Find(named)
+	if err != nil {
+		return "", err
+	}
+	b, err := browser.Launch(ctx, browser.Options{Path: path})
+	if err != nil {
+		return "", err
+	}
+	defer b.Close()
+	if _, err := b.NewContext(ctx, browser.ContextOptions{}); err != nil {
+		return "", err
+	}
+	return b.Version() + " at " + path, nil
+}
+
+func tryApp(ctx context.Context, address string) (string, error) {
+	address, err := testfile.ParseURL(address)
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, appPatience)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return "", err
+	}
+	shown := request.URL.Redacted()
+	if request.URL.Scheme == "file" {
+		return shown + " is a file", nil
+	}
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(request)
+	if cause, ok := errors.AsType[*url.Error](err); ok {
+		return "", fmt.Errorf("%s does not answer: %w", shown, cause.Err)
+	}
+	_ = response.Body.Close()
+	if response.StatusCode >= http.StatusInternalServerError {
+		return "", fmt.Errorf("%s answers %s", shown, response.Status)
+	}
+	return shown + " answers " + response.Status, nil
+}

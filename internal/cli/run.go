@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/config"
+	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/runner"
+	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/suite"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+func runCommand() *cobra.Command {
+	var flags runFlags
+	cmd := &cobra.Command{
+		Use:     "run [PATH...]",
+		Short:   "Run the tests in files or folders",
+		Example: "  plainstep run shop.md --url http://localhost:3000\n  plainstep run tests --tag smoke --retries 1",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			p, err := flags.open(paths)
+			if err != nil {
+				return err
+			}
+			s, err := flags.read(cmd, p)
+			if err != nil {
+				return err
+			}
+			tests, err := s.choose(cmd, paths)
+			if err != nil {
+				return err
+			}
+			run, err := s.run(cmd, tests)
+			if err != nil {
+				return err
+			}
+			return verdict(run)
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+// choose reads the tests, and returns those that are to run.
+func (s *runSettings) choose(cmd *cobra.Command, paths []string) ([]*testfile.Test, error) {
+	all, err := s.tests(cmd, paths, s.Model != "" && s.Resolve != "text")
+	if err != nil {
+		return nil, err
+	}
+	chosen := s.filter.Apply(all)
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("no test fits --grep and --tag, out of %s", report.Count(len(all), "test"))
+	}
+	share := s.shard.Apply(chosen)
+	if len(share) == 0 {
+		return nil, fmt.Errorf("shard %d of %d has no test: there are more shards than the %s", s.shard.Index, s.shard.Total, report.Count(len(chosen), "test"))
+	}
+	var mistakes []*diag.Diagnostic
+	for _, t := range share {
+		reported := slices.ContainsFunc(mistakes, func(d *diag.Diagnostic) bool { return d.Place.File == t.File })
+		if cmp.Or(s.url, t.URL, s.Defaults.URL) == "" && needsBaseURL(t) && !reported {
+			mistakes = append(mistakes, &diag.Diagnostic{
+				Place:      diag.Place{File: t.File, Line: t.Line},
+				Message:    fmt.Sprintf("there is no address for %q to start at", t.Title),
+				Suggestion: `Give one with --url, or as "url:" in the front matter or in ` + config.FileName + ".",
+			})
+		}
+	}
+	if len(mistakes) > 0 {
+		return nil, refuse(cmd, mistakes)
+	}
+	return share, nil
+}
+
+// needsBaseURL says whether a test starts anywhere but at a full address of its own.
+func needsBaseURL(t *testfile.Test) bool {
+	at := slices.IndexFunc(t.Steps, func(s step.Step) bool { return s.Verb != step.Mock && s.Verb != step.Block })
+	if at < 0 || t.Steps[at].Verb != step.Navigate && t.Steps[at].Verb != step.Send {
+		return true
+	}
+	address := t.Steps[at].Value
+	return !strings.HasPrefix(address, "${") && (!strings.Contains(address, ":") || strings.HasPrefix(address, "/"))
+}
+
+// run runs the tests, reports them as they end, and stores their results.
+func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.Run, error) {
+	ctx := cmd.Context()
+	path, err := browser.Find(s.Browser)
+	if err != nil {
+		return nil, machineFault(err)
+	}
+	browsers, err := suite.Launch(ctx, browser.Options{Path: path, Headed: s.headed})
+	if err != nil {
+		return nil, machineFault(err)
+	}
+	defer browsers.Close()
+	// The earlier results go only now that there is a browser to make new ones.
+	store, err := result.Open(s.Out)
+	if err != nil {
+		return nil, machineFault(err)
+	}
+	defer store.Close()
+
+	terminal := report.NewTerminal(cmd.OutOrStdout(), len(tests)*max(s.repeat, 1), s.verbose)
+	run, fault := suite.Run(ctx, tests, suite.Options{
+		Runner:   runner.New(s.runnerOptions()),
+		Browsers: browsers,
+		Store:    store,
+		Workers:  s.Workers,
+		Retries:  s.Retries,
+		Repeat:   s.repeat,
+		FailFast: s.failFast,
+		OnStart:  func(id int, t *testfile.Test) { terminal.Start(id, t.Title) },
+		OnStep:   terminal.Step,
+		OnFinish: terminal.Finish,
+	})
+	terminal.Summary(run)
+	if fault = cmp.Or(fault, writeJUnit(store, run)); fault != nil {
+		return nil, machineFault(fault)
+	}
+	if run.Interrupted {
+		return nil, &exit{status: exitInterrupted}
+	}
+	return run, nil
+}
+
+func (s *runSettings) runnerOptions() runner.Options {
+	return runner.Options{
+		BaseURL:     s.url,
+		DefaultURL:  s.Defaults.URL,
+		Timeout:     s.timeout,
+		Defaults:    s.Defaults,
+		Vars:        s.Vars,
+		LookupEnv:   os.LookupEnv,
+		EvidenceAll: s.Evidence == "all",
+	}
+}
+
+func writeJUnit(store *result.Store, run *result.Run) error {
+	junit, err := report.JUnit(run)
+	if err == nil {
+		_, err = store.WriteFile("junit.xml", junit)
+	}
+	return err
+}
+
+// verdict turns a finished run into the command's exit status.
+func verdict(run *result.Run) error {
+	if slices.ContainsFunc(run.Outcomes, func(o result.Outcome) bool { return !o.Passed() && o.Last().BrowserFault }) {
+		return machineFault(errors.New("the browser failed during the run, so not every result says something about the app"))
+	}
+	if run.Counts().Failed > 0 {
+		return &exit{status: exitFailed}
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plainstep/plainstep/internal/config"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/suite"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+const (
+	browserUsage = "the `PATH` of the Chromium, Chrome or Edge to use (default: found on this machine)"
+	maxRepeat    = 1000
+)
+
+// runSettings is how to run tests: what the flags say, then what the project says, then the defaults.
+type runSettings struct {
+	*project
+	// url and timeout come from flags alone, since they outrank front matter and the project's do not.
+	url     string
+	timeout time.Duration
+
+	filter suite.Filter
+	shard  suite.Shard
+	repeat int
+
+	failFast, headed, verbose bool
+	noLock, frozen            bool
+}
+
+// runFlags holds the flags of run as they were typed.
+type runFlags struct {
+	projectFlags
+	settings                         runSettings
+	url, timeout, out, browser, grep string
+	workers, retries, repeat, shard  string
+	evidence, resolve, heal          string
+}
+
+func (f *runFlags) register(cmd *cobra.Command) {
+	f.projectFlags.register(cmd)
+	flags, s := cmd.Flags(), &f.settings
+	flags.StringVar(&f.url, "url", "", "the base `URL` (default: front matter, then "+config.FileName+")")
+	flags.StringVar(&f.out, "out", "", "the `DIR` for results (default "+result.DefaultDir+")")
+	flags.StringVar(&f.workers, "workers", "", "run `N` tests at once (default: one more than the cores)")
+	flags.StringVar(&f.timeout, "timeout", "", "the `TIME` that one step may wait, as 1500ms or 5s (default 5s)")
+	flags.StringVar(&f.retries, "retries", "", "try a failed test `N` more times")
+	flags.StringVar(&f.repeat, "repeat", "", "run each test `N` times")
+	flags.BoolVar(&s.failFast, "fail-fast", false, "start no further test once one has failed")
+	flags.StringVar(&f.grep, "grep", "", "run only the tests whose file or title matches `REGEXP`, in any letter case")
+	flags.StringSliceVar(&s.filter.Tags, "tag", nil, "run only the tests with this `TAG`; may be repeated")
+	flags.StringVar(&f.shard, "shard", "", "run only share `I/N` of the tests")
+	flags.BoolVar(&s.headed, "headed", false, "show the browser")
+	flags.StringVar(&f.browser, "browser", "", browserUsage)
+	flags.StringVar(&f.evidence, "evidence", "", "keep a screenshot and a snapshot of steps: `failure|all` (default failure)")
+	flags.StringVar(&f.resolve, "resolve", "", "who matches descriptions to elements: `auto|model|text` (default auto)")
+	flags.StringVar(&f.heal, "heal", "", "what a step does when its control has changed: `pass|fail|off` (default pass)")
+	flags.BoolVar(&s.noLock, "no-lock", false, "neither read nor write lock files")
+	flags.BoolVar(&s.frozen, "frozen", false, "read lock files, but never write them or call a model")
+	flags.BoolVarP(&s.verbose, "verbose", "v", false, "show every step, and why its element was chosen")
+	cmd.MarkFlagsMutuallyExclusive("no-lock", "frozen")
+	for _, name := range []string{"evidence", "resolve", "heal"} {
+		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(config.Choices(name), cobra.ShellCompDirectiveNoFileComp))
+	}
+}
+
+// read checks every flag, and lays them over the project's settings.
+func (f *runFlags) read(cmd *cobra.Command, p *project) (*runSettings, error) {
+	s := f.settings
+	s.project = p
+	p.Out, p.Browser = cmp.Or(f.out, p.Out, result.DefaultDir), cmp.Or(f.browser, p.Browser)
+	var wrong []error
+	given := func(name string, parse func() error) {
+		if !cmd.Flags().Changed(name) {
+			return
+		}
+		if err := parse(); err != nil {
+			wrong = append(wrong, fmt.Errorf("--%s: %w", name, err))
+		}
+	}
+	number := func(name, text string, into *int, least, most int) {
+		given(name, func() (err error) { *into, err = config.Number("this", text, least, most); return err })
+	}
+	choice := func(name, text string, into *string) {
+		*into = cmp.Or(*into, config.Choices(name)[0])
+		given(name, func() (err error) { *into, err = config.Choice(name, text); return err })
+	}
+	given("url", func() (err error) { s.url, err = testfile.ParseURL(f.url); return err })
+	given("timeout", func() (err error) { s.timeout, err = testfile.ParseTimeout(f.timeout); return err })
+	given("shard", func() (err error) { s.shard, err = suite.ParseShard(f.shard); return err })
+	given("grep", func() (err error) { s.filter.Grep, err = grep(f.grep); return err })
+	number("workers", f.workers, &p.Workers, 1, config.MaxWorkers)
+	number("retries", f.retries, &p.Retries, 0, config.MaxRetries)
+	number("repeat", f.repeat, &s.repeat, 1, maxRepeat)
+	choice("evidence", f.evidence, &p.Evidence)
+	choice("resolve", f.resolve, &p.Resolve)
+	choice("heal", f.heal, &p.Heal)
+	if p.Resolve == "model" && p.Model == "" {
+		wrong = append(wrong, errors.New("--resolve model needs a model: name one with --model"))
+	}
+	return &s, errors.Join(wrong...)
+}
+
+// grep matches a pattern, and also the same text taken literally, so that a title such as "Sign in (ana)" can be pasted.
+func grep(pattern string) (*regexp.Regexp, error) {
+	if _, err := regexp.Compile(pattern); err != nil {
+		return nil, err
+	}
+	return regexp.Compile("(?i)" + regexp.QuoteMeta(pattern) + "|" + pattern)
+}
