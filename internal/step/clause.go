@@ -79,14 +79,18 @@ func (l *language) readClause(line string, tokens []token, led bool) (clause, bo
 		}
 		if tokens[0].word == "wait" {
 			c.bare = true
-			c.reading, ok = presence(start, rest, !slices.ContainsFunc(rest, func(t token) bool { return t.word == "to" }))
+			c.reading, ok = presence(start, rest, true)
 			return c, ok
 		}
 	}
 
 	should := slices.ContainsFunc(tokens, func(t token) bool { return t.word == "should" || t.word == "must" })
-	stated, isCheck := l.best(l.checks, start, tokens)
-	isCheck = isCheck && (should || led || isDefinite(stated, tokens)) && !plainVerbs[tokens[0].word]
+	var stated reading
+	var isCheck bool
+	if !plainVerbs[tokens[0].word] && (!isAction || statingVerbs.in(tokens)) {
+		stated, isCheck = l.best(l.checks, start, tokens)
+		isCheck = isCheck && (should || led || isDefinite(stated, tokens))
+	}
 	switch {
 	case isCheck && (should || !isAction):
 		c.reading, c.led = stated, led
@@ -103,7 +107,7 @@ var plainVerbs = wordsOf("click tap double-click right-click hover tick untick u
 
 // isDefinite tells a statement that is meant as a check, although no word says so, from loose prose such as "The form appears".
 func isDefinite(r reading, tokens []token) bool {
-	return r.Value != "" || hasQuote(tokens) || slices.ContainsFunc(tokens, func(t token) bool { return t.word == "is" || t.word == "are" })
+	return r.Value != "" || hasQuote(tokens) || slices.ContainsFunc(tokens, func(t token) bool { return t.word == "is" || t.word == "are" || t.word == "see" })
 }
 
 // presence reads a check that only names an element. Unless any name will do, it must plainly be an element's.
@@ -118,8 +122,8 @@ func presence(r reading, tokens []token, anyName bool) (reading, bool) {
 	if namesElement(tokens) {
 		return r, r.sound() && !isStatement(tokens)
 	}
-	unexplained := slices.ContainsFunc(tokens, func(t token) bool { return states[t.word] && !t.capitalised() })
-	return r, anyName && r.sound() && !isStatement(tokens) && !unexplained && !hasQuote(head(tokens)) && isNotThePage(&r)
+	unexplained := slices.ContainsFunc(tokens, func(t token) bool { return (states[t.word] || t.word == "to") && !t.capitalised() })
+	return r, anyName && r.sound() && !isStatement(tokens) && !unexplained && !hasQuote(head(tokens))
 }
 
 // withoutFiller drops the words that make no difference at the start of a step.

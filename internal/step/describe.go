@@ -12,6 +12,7 @@ var (
 	selectorStart = regexp.MustCompile(`^(css|xpath|testid)=`)
 	afterIf       = wordsOf("present visible needed necessary any it there available shown prompted not the required")
 	pairing       = wordsOf("containing contains between with")
+	perPage       = wordsOf("per previous")
 	hardStops     = wordsOf("; then")
 )
 
@@ -64,7 +65,7 @@ func isStatement(tokens []token) bool {
 		if relatives[t.word] && i > 0 {
 			return false
 		}
-		if statingVerbs[t.word] && i > 0 && !t.capitalised() {
+		if i > 0 && !t.capitalised() && (statingVerbs[t.word] || infinitives[t.word] && auxiliaries[tokens[i-1].word] && !kinds[t.word]) {
 			return true
 		}
 	}
@@ -80,9 +81,13 @@ func checkable(tokens []token) bool {
 		if i > 0 && joiners[tokens[i-1].word] && (articles[t.word] || quantifiers[t.word]) && !t.capitalised() {
 			return false
 		}
-		if !t.capitalised() && (judgements[t.word] || conditions[t.word] && t.word != "after" && t.word != "before") {
+		if !t.capitalised() && (judgements[t.word] || conditions[t.word] && (i == len(tokens)-1 || !tokens[i+1].quoted())) {
 			return false
 		}
+	}
+	// "The Orders page is shown" is not proven by a link called Orders.
+	if last := tokens[len(tokens)-1]; (last.text == "page" || last.text == "screen") && !prepositions.in(tokens) && !perPage.in(tokens) {
+		return false
 	}
 	// A name may be a sentence if a kind closes it: "the Password is required message".
 	return !isStatement(tokens) || articles[tokens[0].word] && len(tokens) > 2 && tokens[1].capitalised() &&
@@ -101,12 +106,19 @@ func head(tokens []token) []token {
 
 // namesElement says whether a description is plainly that of an element: it ends in a kind, or is a quoted name.
 func namesElement(tokens []token) bool {
-	main := head(tokens)
+	if hasSelector(tokens) {
+		return true
+	}
+	// A verb that is in no list still shows by its surroundings: "Save turns into a link", "the row to move up".
+	main, end := head(tokens), tokens[len(tokens)-1]
+	if articles.in(main[1:]) || len(main) < len(tokens) && (tokens[len(main)].word == "to" || !kinds[end.word] && !end.quoted() && !end.capitalised()) {
+		return false
+	}
 	last := main[len(main)-1]
 	if last.quoted() {
 		return len(main) == 1 || kinds[main[len(main)-2].word] || articles[main[len(main)-2].word]
 	}
-	return kinds[last.word] || hasSelector(tokens)
+	return kinds[last.word]
 }
 
 // isNarrated says whether a description has the narration's own shape: a control type and a quoted name.

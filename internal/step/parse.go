@@ -38,18 +38,19 @@ func ParseWith(line string, opts Options) ([]Step, error) {
 	if mistake != nil {
 		return nil, mistake
 	}
-	switch tokens = trimStop(tokens); {
-	case len(tokens) == 0:
-		return nil, &diag.Diagnostic{Place: diag.Place{Excerpt: line}, Message: "this step is empty"}
-	case len(tokens) > maxWords:
+	if len(tokens) > maxWords {
 		return nil, &diag.Diagnostic{Place: place(line, tokens), Message: fmt.Sprintf("this step has more than %d words", maxWords), Suggestion: "Write one step on each line."}
 	}
-	parts, ok := english().readLine(line, tokens, opts)
+	if tokens = trimStop(tokens); len(tokens) == 0 {
+		return nil, &diag.Diagnostic{Place: diag.Place{Excerpt: line}, Message: "this step is empty"}
+	}
+	reader := &splitter{language: english(), line: line, tries: maxTries}
+	parts, ok := reader.readLine(tokens, opts)
 	if !ok && opts.FreeForm {
 		return []Step{english().freeForm(line, tokens, opts)}, nil
 	}
 	if !ok {
-		return nil, english().notUnderstood(line, tokens, opts)
+		return nil, reader.notUnderstood(tokens, opts)
 	}
 	var steps []Step
 	for i, p := range parts {
@@ -65,12 +66,11 @@ func ParseWith(line string, opts Options) ([]Step, error) {
 	return steps, nil
 }
 
-func (l *language) readLine(line string, tokens []token, opts Options) ([]part, bool) {
+func (s *splitter) readLine(tokens []token, opts Options) ([]part, bool) {
 	if opts.Expectation && len(tokens) == 1 && tokens[0].quoted() {
 		shown := reading{Step: Step{Verb: AssertPageText, Value: tokens[0].text}}
 		return []part{{clause: clause{reading: shown, times: 1}, own: tokens}}, true
 	}
-	s := splitter{language: l, line: line, tries: maxTries}
 	parts, ok := s.split(tokens, nil, nil)
 	acts := slices.ContainsFunc(parts, func(p part) bool { return !p.Verb.IsCheck() })
 	return parts, ok && (!opts.Expectation || !acts)

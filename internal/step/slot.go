@@ -56,6 +56,12 @@ func slotNamed(name string) slot {
 		return key
 	case "compare":
 		return comparison()
+	case "no":
+		// A capital "No" inside a sentence may start a name, such as "No results".
+		return one(func(r *reading, t token) bool {
+			r.Negated = !r.Negated
+			return t.word == "no" && (!t.capitalised() || strings.TrimSpace(r.line[:t.start]) == "")
+		})
 	case "not":
 		return func(r reading, tokens []token, then next) bool { r.Negated = !r.Negated; return then(r, tokens) }
 	}
@@ -110,6 +116,9 @@ func description(store func(*reading, []token)) slot {
 		for n := 1; n <= len(tokens); n++ {
 			store(&r, tokens[:n])
 			r.loose++
+			if n < len(tokens) && auxiliaries[tokens[n-1].word] && infinitives[tokens[n].word] {
+				continue
+			}
 			if then(r, tokens[n:]) {
 				return true
 			}

@@ -17,7 +17,7 @@ type splitter struct {
 	tries int
 }
 
-const maxTries = 400
+const maxTries = 200
 
 // split reads tokens as one or more clauses that follow previous. It cuts as early as it can, and only before a complete step.
 func (s *splitter) split(tokens, joint []token, previous *part) ([]part, bool) {

@@ -11,51 +11,47 @@ import (
 )
 
 // notUnderstood reports a sentence outside the language, with the nearest thing that is inside it.
-func (l *language) notUnderstood(line string, tokens []token, opts Options) *diag.Diagnostic {
-	d := &diag.Diagnostic{Place: place(line, tokens), Message: "this is not a step that plainstep knows"}
-	isCheck := opts.Expectation || l.soundsLikeCheck(tokens)
+func (s *splitter) notUnderstood(tokens []token, opts Options) *diag.Diagnostic {
+	d := &diag.Diagnostic{Place: place(s.line, tokens), Message: "this is not a step that plainstep knows"}
+	isCheck := opts.Expectation || s.soundsLikeCheck(tokens)
 	if isCheck {
 		d.Message = "plainstep can't tell exactly what this checks"
 		d.Notes = []string{"a check names a text, a value, a state or a number that the page either has or lacks"}
 	}
-	if respelled, ok := l.respell(line, tokens, opts); ok {
+	if respelled, ok := s.respell(tokens, opts); ok {
 		d.Notes, d.Suggestion = nil, "Did you mean: "+respelled
 		return d
 	}
 	if slices.ContainsFunc(tokens, func(t token) bool { return chordStart.MatchString(t.word) }) {
 		d.Notes = append(d.Notes, "a key is one character, or a name such as Enter, Escape, Tab, ArrowDown or F5")
-	} else if joiners.in(tokens) || !hasQuote(tokens) && !isCheck && l.verbs[tokens[0].word] {
+	} else if joiners.in(tokens) || !hasQuote(tokens) && !isCheck && s.verbs[tokens[0].word] {
 		d.Notes = append(d.Notes, "put names and values in quotes, and write one step on each line")
 	}
-	d.Suggestion = "The nearest form is: " + l.nearestExample(tokens, isCheck)
+	d.Suggestion = "The nearest form is: " + s.nearestExample(tokens, isCheck)
 	return d
 }
 
-// maxRespellings bounds the work spent on a hint.
-const maxRespellings = 40
-
 // respell looks for one mistyped word whose correction makes the line a step.
-func (l *language) respell(line string, tokens []token, opts Options) (string, bool) {
-	known := slices.Concat(slices.Collect(maps.Keys(l.verbs)), slices.Collect(maps.Keys(checkWords)),
+func (s *splitter) respell(tokens []token, opts Options) (string, bool) {
+	known := slices.Concat(slices.Collect(maps.Keys(s.verbs)), slices.Collect(maps.Keys(checkWords)),
 		slices.Collect(maps.Keys(states)), strings.Fields("into with show shows contain contains value text"))
 	slices.Sort(known)
-	tries := 0
 	for distance := 1; distance <= 2; distance++ {
 		for i, t := range tokens {
 			for _, word := range known {
 				if len(t.word) < 2*distance || len(t.word) > 16 || t.word[0] != word[0] || levenshtein.ComputeDistance(t.word, word) != distance {
 					continue
 				}
-				if tries++; tries > maxRespellings {
+				if s.tries <= 0 {
 					return "", false
 				}
 				mended := slices.Clone(tokens)
 				mended[i].word = word
-				if _, ok := l.readLine(line, mended, opts); ok {
+				if _, ok := s.readLine(mended, opts); ok {
 					if t.capitalised() {
 						word = strings.ToUpper(word[:1]) + word[1:]
 					}
-					return strings.TrimSpace(line[:t.start] + word + line[t.end:]), true
+					return strings.TrimSpace(s.line[:t.start] + word + s.line[t.end:]), true
 				}
 			}
 		}
@@ -67,7 +63,7 @@ func (l *language) respell(line string, tokens []token, opts Options) (string, b
 func (l *language) nearestExample(tokens []token, isCheck bool) string {
 	best, bestScore := "Click Save", 0
 	if isCheck {
-		best, bestScore = `Expect the page to show "Saved"`, 1
+		best = `Expect the page to show "Saved"`
 	}
 	for _, e := range l.entries {
 		if e.verb.IsCheck() != isCheck {

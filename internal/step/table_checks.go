@@ -1,27 +1,23 @@
 package step
 
-import "slices"
-
 const container = "[(in|inside|within|on|from) {within}] {onpage}"
 
 func stateChecks() []entry {
-	state := func(verb, opposite Verb, words, sentence, help, example string) entry {
+	state := func(verb, opposite Verb, words, sentence, help, example string, more ...string) entry {
 		return entry{
-			verb: verb, opposite: opposite, family: "Checks of state", forms: forms("{target} {is} (" + words + ")"),
+			verb: verb, opposite: opposite, family: "Checks of state", forms: forms(append(more, "{target} {is} ("+words+")")...),
 			sentence: "Assert {control} " + sentence, help: help, examples: []string{example},
 		}
 	}
-	focused := state(AssertFocused, "", "focused|in focus", "<is|is not> focused", "It has the keyboard focus.", "Expect the email field to be focused")
-	focused.forms = append(focused.forms, forms("{target} {has} [the] focus", "[the] focus {is} (on|in) {target}")...)
 	return []entry{{
 		verb: AssertVisible, opposite: AssertHidden, family: "Checks of presence",
 		forms: []form{
 			{pattern: "{target} {shown} {onpage}"},
 			{pattern: "{target} {shown} " + container},
-			{"no {not} {target} {shown} " + container, func(r *reading) bool { return r.Negated }},
-			{pattern: "{sees} [no {not}|any] {target} {onpage}"},
-			{"{page} ({shows}|{has}) [no {not}|any] {target}", func(r *reading) bool { return articles[r.target[0].word] || namesElement(r.target) }},
-			{"{within} ({shows}|{has}) [no {not}] {target}", func(r *reading) bool { return namesElement(r.target) && !startsWithCount(r) }},
+			{"{no} {target} {shown} " + container, func(r *reading) bool { return r.Negated }},
+			{pattern: "{sees} [{no}|any] {target} {onpage}"},
+			{"{page} ({shows}|{has}) [{no}|any] {target}", func(r *reading) bool { return articles[r.target[0].word] || namesElement(r.target) }},
+			{"{within} ({shows}|{has}) [{no}] {target}", func(r *reading) bool { return namesElement(r.target) && (r.Negated || articles[r.target[0].word]) }},
 			{"there {is} {target} {onpage}", func(r *reading) bool { return articles[r.target[0].word] || r.target[0].quoted() }},
 		},
 		sentence: "Assert {control} is visible", help: "A person can see the element, after scrolling if need be.",
@@ -39,18 +35,16 @@ func stateChecks() []entry {
 		state(AssertUnchecked, AssertChecked, "unchecked|unticked", "is not checked", "It is there, and not ticked.", "Verify that In stock is not checked"),
 		state(AssertOn, AssertOff, "[turned|switched|toggled] on", "is on", "A switch is on.", "Expect Dark mode to be on"),
 		state(AssertOff, AssertOn, "[turned|switched|toggled] off", "is off", "A switch is off.", "Expect Dark mode to be off"),
-		state(AssertOpen, AssertClosed, "open|opened|expanded", "is open", "A menu, a section or a dialog is open.", "Expect Details to be expanded"),
-		state(AssertClosed, AssertOpen, "closed|collapsed", "is closed", "It is closed.", "Expect the File menu to be closed"),
+		state(AssertOpen, AssertClosed, "open|opened|expanded", "is open", "A menu, a section or a dialog is open.", "Expect Details to be expanded",
+			"{target} ({modal} open|opens)"),
+		state(AssertClosed, AssertOpen, "closed|collapsed", "is closed", "It is closed.", "Expect the File menu to be closed",
+			"{target} ({modal} close|closes)"),
 		state(AssertEmpty, "", "empty|blank|cleared", "<is|is not> empty", "It holds no value or text.", "Expect the search box to be empty"),
 		state(AssertIsSelected, "", "selected", "<is|is not> selected", "A tab, an option or a row is the selected one.", "Expect the Billing tab to be selected"),
 		state(AssertLoaded, "", "loaded", "<is|is not> loaded", "An image has loaded.", "Expect the logo to be loaded"),
-		focused,
+		state(AssertFocused, "", "focused|in focus", "<is|is not> focused", "It has the keyboard focus.", "Expect the email field to be focused",
+			"{target} {has} [the] focus", "[the] focus {is} (on|in) {target}"),
 	}
-}
-
-func startsWithCount(r *reading) bool {
-	_, ok := count(r.target[0])
-	return ok
 }
 
 func contentChecks() []entry {
@@ -78,7 +72,7 @@ func contentChecks() []entry {
 		examples: []string{`Expect the error message to contain "required"`, `The cart should not contain "Blue mug"`},
 	}, {
 		verb: AssertMatches, family: family,
-		forms:    []form{{"[the text (of|in)] {target} {does} match~ ({regexp}|the (pattern|regexp|regex) {quoted})", isNotThePage}},
+		forms:    []form{{"[the text (of|in)] {target} {does} match~ ({regexp}|the (pattern|regexp|regex) {quoted})", isNotTheURL}},
 		sentence: "Assert {control} <matches|does not match> {regexp}", help: "Its text matches a regular expression, in Go's syntax.",
 		examples: []string{`Expect the order number to match /^A-\d+$/`},
 	}, {
@@ -115,7 +109,7 @@ func contentChecks() []entry {
 		verb: AssertActiveTab, family: family, forms: forms("{target} {has} [the] active tab {value}"),
 		sentence: "Assert {control} <has|does not have> active tab {value}", help: "This tab of a tab list is the open one.", examples: []string{`Assert tabs "Settings" has active tab "Billing"`},
 	}, {
-		verb: AssertRowContains, family: family, forms: forms("{target} " + holds + " (a|no {not}) row (containing|with) {literal}"),
+		verb: AssertRowContains, family: family, forms: forms("{target} " + holds + " (a|{no}) row (containing|with) {literal}"),
 		sentence: "Assert {control} <has|does not have> a row containing {value}", help: "Some row of a table holds this text.",
 		examples: []string{`Expect the table to have a row containing "Ana"`},
 	}, {
@@ -131,12 +125,12 @@ func contentChecks() []entry {
 		examples: []string{`Expect "Apples" to come before "Pears"`},
 	}, {
 		verb: AssertRowCount, family: counts,
-		forms:    []form{{"{target} " + holds + " {compare} {count} row~", isNotThePage}, {"{target} " + holds + " no row~", none}},
+		forms:    []form{{pattern: "{target} " + holds + " {compare} {count} row~"}, {"{target} " + holds + " no row~", none}},
 		sentence: "Assert {control} <has|does not have> {compare}{count} rows", help: "A table has so many rows, its header aside.",
 		examples: []string{"Expect the table to have 3 rows"},
 	}, {
 		verb: AssertItemCount, family: counts,
-		forms:    []form{{"{target} " + holds + " {compare} {count} (item~|entry|entries)", isNotThePage}, {"{target} " + holds + " no (item~|entries)", none}},
+		forms:    []form{{pattern: "{target} " + holds + " {compare} {count} (item~|entry|entries)"}, {"{target} " + holds + " no (item~|entries)", none}},
 		sentence: "Assert {control} <has|does not have> {compare}{count} items", help: "A list has so many items.",
 		examples: []string{"Expect the results list to have at least 2 items"},
 	}, {
@@ -167,9 +161,9 @@ func contentChecks() []entry {
 // isBareTitle spots "Title", which may be a field or the page's title.
 func isBareTitle(r *reading) bool { return len(r.target) == 1 && r.target[0].word == "title" }
 
-// isNotThePage turns down a form for elements when its subject is the page or its address.
-func isNotThePage(r *reading) bool {
-	return !slices.Contains([]string{"page", "screen", "url"}, r.target[len(r.target)-1].word) || prepositions.in(r.target)
+// isNotTheURL turns down a form for elements when its subject is the page's address.
+func isNotTheURL(r *reading) bool {
+	return r.target[len(r.target)-1].word != "url" || prepositions.in(r.target)
 }
 
 func pageChecks() []entry {
@@ -207,7 +201,7 @@ func pageChecks() []entry {
 		examples: []string{`Verify that the dialog says "Delete 3 files?"`},
 	}, {
 		verb: AssertDownload, family: family,
-		forms: forms("("+file+" [{literal}]|{literal}) ({is}|was|{does} have been) downloaded", "no {not} file ({is}|was) downloaded",
+		forms: forms("("+file+" [{literal}]|{literal}) ({is}|was|{does} have been) downloaded", "{no} file ({is}|was) downloaded",
 			"(a|the) download {does} (start~|begin~|finish~|complete~)", "the (download|downloaded file) {is} (named|called) {literal}"),
 		sentence: "Assert a file[ named {filename}] <is|is not> downloaded", help: "A download has finished.", examples: []string{`Verify that a file named "report.csv" is downloaded`},
 	}, {

@@ -45,10 +45,10 @@ var (
 	contraction  = regexp.MustCompile(`^(is|are|was|does|do|should|must|has|have|wo|ca)n['’]t$|^(can)not$`)
 )
 
-// tokenize cuts a line into tokens. Offsets refer to the line as it was written.
+// tokenize cuts a line into tokens. Offsets refer to the line as it was written. It stops once there are too many.
 func tokenize(line string) ([]token, *diag.Diagnostic) {
 	var tokens []token
-	for at := 0; at < len(line); {
+	for at := 0; at < len(line) && len(tokens) <= maxWords; {
 		r, size := utf8.DecodeRuneInString(line[at:])
 		if isSpace(r) {
 			at += size

@@ -42,7 +42,10 @@ var (
 	statingVerbs = wordsOf("is are was were be been should must will does has have had can contains shows displays says " +
 		"appears disappears equals matches exceeds includes becomes remains works worked loads opens closes " +
 		"succeeds succeeded fails exists increases decreases gets")
-	states = wordsOf("visible invisible hidden gone displayed shown present absent enabled disabled checked unchecked " +
+	// An auxiliary before one of the infinitives belongs to the verb, not to the name before it.
+	auxiliaries = wordsOf("to not should must will does")
+	infinitives = wordsOf("be have show display contain include read say match equal appear disappear exist point link lead open close")
+	states      = wordsOf("visible invisible hidden gone displayed shown present absent enabled disabled checked unchecked " +
 		"selected focused empty expanded collapsed not")
 	checkWords = wordsOf("expect assert verify ensure should")
 	// kinds are the nouns that mark a description as that of an element.

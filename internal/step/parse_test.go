@@ -1,0 +1,190 @@
+package step
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/plainstep/plainstep/internal/diag"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected files")
+
+// summary writes the fields of a step that are set.
+func summary(s Step) string {
+	text := string(s.Verb)
+	for _, field := range []struct {
+		name  string
+		value any
+	}{
+		{"target", s.Target}, {"onto", s.Onto}, {"value", strings.ReplaceAll(s.Value, "\n", "⏎")}, {"extra", s.Extra}, {"method", s.Method},
+		{"status", s.Status}, {"duration", s.Duration}, {"compare", s.Compare}, {"negated", s.Negated}, {"as", s.As},
+	} {
+		switch field.value {
+		case "", 0, time.Duration(0), Equal, false:
+		default:
+			text += fmt.Sprintf(" %s‹%v›", field.name, field.value)
+		}
+	}
+	if s.Whole != nil {
+		text += fmt.Sprintf(" whole‹%s, %d›", s.Whole.Target, s.Whole.Replaces)
+	}
+	return text
+}
+
+func compareWithFile(t *testing.T, file string, rewrite func(old string) string) {
+	t.Helper()
+	data, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := rewrite(string(data))
+	if *update {
+		if err := os.WriteFile(file, []byte(got), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	} else if got != string(data) {
+		t.Errorf("%s is out of date: run the test with -update, and read the difference", file)
+	}
+}
+
+func TestSentences(t *testing.T) {
+	compareWithFile(t, "testdata/sentences.txt", func(old string) string {
+		var text strings.Builder
+		for line := range strings.Lines(old) {
+			if line[0] == '\t' {
+				continue
+			}
+			if text.WriteString(line); line[0] == '#' || line[0] == '\n' {
+				continue
+			}
+			steps, err := Parse(strings.TrimSpace(line))
+			if err != nil {
+				fmt.Fprintf(&text, "\terror: %v\n", err)
+			}
+			for _, s := range steps {
+				fmt.Fprintf(&text, "\t%s\n", summary(s))
+			}
+		}
+		return text.String()
+	})
+}
+
+func TestReferenceIsCurrent(t *testing.T) {
+	compareWithFile(t, "../../docs/steps.md", func(old string) string {
+		introduction, _, _ := strings.Cut(old, " -->\n")
+		return introduction + " -->\n\n" + Reference()
+	})
+}
+
+func TestEveryExampleIsItsOwnVerb(t *testing.T) {
+	for _, e := range english().entries {
+		for _, example := range e.examples {
+			if steps, err := Parse(example); err != nil || steps[0].Verb != e.verb {
+				t.Errorf("%s: got %+v, %v; want %s", example, steps, err, e.verb)
+			}
+		}
+	}
+}
+
+func TestEachStepUnderlinesItsOwnWords(t *testing.T) {
+	line := `Type "é" into Search, then press Enter.`
+	steps, err := Parse(line)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{`Type "é" into Search`, "press Enter"} {
+		if p := steps[i].Place; steps[i].Text != want || p.Excerpt[p.Start:p.End] != want {
+			t.Errorf("step %d is %q at %+v, want %q", i, steps[i].Text, p, want)
+		}
+	}
+}
+
+func TestTheNearestFormIsSuggested(t *testing.T) {
+	for line, want := range map[string]string{
+		"Clik Save":                       "Did you mean: Click Save",
+		"Expect Save to be visable":       "Did you mean: Expect Save to be visible",
+		"Drag the card":                   `Drag "Paint fence" onto "Done"`,
+		"Verify the payment went through": `Expect the page to show "Saved"`,
+	} {
+		_, err := Parse(line)
+		if d, ok := errors.AsType[*diag.Diagnostic](err); !ok || !strings.Contains(d.Suggestion, want) {
+			t.Errorf("%s: got %#v, want the suggestion %q", line, err, want)
+		}
+	}
+}
+
+func TestFreeFormKeepsOnlyUnknownSentences(t *testing.T) {
+	for _, c := range []struct {
+		line        string
+		expectation bool
+		want        Verb
+	}{
+		{"Log in as the demo user", false, FreeForm},
+		{"The shipping form appears", false, FreeCheck},
+		{"Verify the order is processed", false, FreeCheck},
+		{"Order confirmed", true, FreeCheck},
+		{"Click Save", true, FreeCheck},
+		{"Click Save", false, Click},
+		{`"Saved"`, true, AssertPageText},
+		{`Type "********" into Password`, false, ""},
+	} {
+		steps, err := ParseWith(c.line, Options{FreeForm: true, Expectation: c.expectation})
+		if (err != nil) != (c.want == "") || err == nil && steps[0].Verb != c.want {
+			t.Errorf("%s: got %+v, %v; want %q", c.line, steps, err, c.want)
+		}
+	}
+}
+
+func TestHugeLinesAreRefusedQuickly(t *testing.T) {
+	for _, line := range []string{
+		strings.Repeat("a", MaxLineBytes+1),
+		"Click " + strings.Repeat("a ", maxWords),
+		"Clik" + strings.Repeat(" a, click", 48) + " the",
+		"Verify" + strings.Repeat(" a is in a and", 29),
+		strings.Repeat("'a ", MaxLineBytes/4),
+		strings.Repeat("Click a, ", 48) + `"x" y`,
+	} {
+		started := time.Now()
+		if _, err := Parse(line); err == nil {
+			t.Errorf("%.40s… was accepted", line)
+		}
+		if took := time.Since(started); took > 5*time.Second {
+			t.Errorf("%.40s… took %s", line, took)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, e := range english().entries {
+		for _, example := range e.examples {
+			f.Add(example)
+		}
+	}
+	f.Add(`Enter email 'a' and password “b”, don't click **c** > d (as: e)`)
+	f.Fuzz(func(t *testing.T, line string) {
+		steps, err := Parse(line)
+		if _, ok := errors.AsType[*diag.Diagnostic](err); ok == (len(steps) > 0) {
+			t.Fatalf("got %d steps and the error %v", len(steps), err)
+		}
+		for _, s := range steps {
+			if s.Text != line[s.Place.Start:s.Place.End] || Narrate(s, Control{}, Control{}) == "" {
+				t.Fatalf("the step %+v is not whole", s)
+			}
+		}
+	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	for b.Loop() {
+		for _, line := range []string{`Type "ana" into the username field`, `Expect the row containing "Blue mug" to contain "12"`, "Click Save"} {
+			if _, err := Parse(line); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+}
