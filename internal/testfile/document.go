@@ -92,6 +92,12 @@ func joinParts(sections []section) []section {
 func (l *loader) checkSkipped(s section, group bool) {
 	if s.level > 1 && !group && !proseHeading.MatchString(nameKey(s.title)) {
 		l.at(s.place, "this heading has no steps under it", `Write the steps as a list, each after a number or a dash. Over mere remarks, write "## Notes".`)
+		return
+	}
+	for _, b := range s.blocks {
+		if s.level > 1 && !group && b.kind == proseBlock && looksLikeStep(textOf(b.place)) {
+			l.unmarked(b.place)
+		}
 	}
 }
 

@@ -28,9 +28,9 @@ func (s Source) Fields(first, last int) ([]Field, []*diag.Diagnostic) {
 		rest := strings.TrimLeft(line, " \t")
 		text.WriteString(strings.ReplaceAll(line[:len(line)-len(rest)], "\t", "    ") + rest + "\n")
 	}
-	var root yaml.Node
+	var documents []yaml.Node
 	var found mistakes
-	if err := yaml.Unmarshal([]byte(text.String()), &root); err != nil {
+	if err := yaml.Load([]byte(text.String()), &documents, yaml.WithAllDocuments()); err != nil {
 		line, cause := first, err.Error()
 		if detail, ok := errors.AsType[*yaml.LoadError](err); ok {
 			line, cause = min(max(detail.Mark.Line, first), last), detail.Message
@@ -38,19 +38,22 @@ func (s Source) Fields(first, last int) ([]Field, []*diag.Diagnostic) {
 		found.at(s.place(line), "this is not valid YAML: "+cause, `Write one "key: value" on each line, and put a value in quotes if it holds ": " or " #".`)
 		return nil, found.list
 	}
-	if len(root.Content) == 0 || root.Content[0].Tag == "!!null" {
-		return nil, nil
-	}
-	mapping := root.Content[0]
-	if mapping.Kind != yaml.MappingNode {
-		found.at(s.place(mapping.Line), `settings are written as "key: value"`, "Put a space after the colon.")
-		return nil, found.list
+	// A stray "---" starts another document, whose settings count too.
+	var pairs []*yaml.Node
+	for _, document := range documents {
+		for _, node := range document.Content {
+			if node.Kind == yaml.MappingNode {
+				pairs = append(pairs, node.Content...)
+			} else if node.Tag != "!!null" {
+				found.at(s.place(node.Line), `settings are written as "key: value"`, "Put a space after the colon.")
+			}
+		}
 	}
 	var fields []Field
 	lines := map[string]int{}
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		key := mapping.Content[i]
-		f := Field{Key: strings.ToLower(key.Value), Value: mapping.Content[i+1], Place: s.place(key.Line)}
+	for i := 0; i+1 < len(pairs); i += 2 {
+		key := pairs[i]
+		f := Field{Key: strings.ToLower(key.Value), Value: pairs[i+1], Place: s.place(key.Line)}
 		if f.Value.Alias != nil {
 			f.Value = f.Value.Alias
 		}

@@ -37,7 +37,7 @@ func (l *loader) readTable(lines []block) *table {
 		switch {
 		case !slices.ContainsFunc(r.cells, func(cell diag.Place) bool { return cell.Start < cell.End }):
 		case len(r.cells) != len(t.header):
-			l.at(r.place, fmt.Sprintf("this row has %d cells, but the header has %d", len(r.cells), len(t.header)), `Write \| for a bar inside a cell.`)
+			l.at(r.place, fmt.Sprintf("the header has %d cells, but this row has %d", len(t.header), len(r.cells)), `Write \| for a bar inside a cell.`)
 		default:
 			t.rows = append(t.rows, r)
 		}
