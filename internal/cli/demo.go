@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/plainstep/plainstep/internal/config"
+	"github.com/plainstep/plainstep/internal/demo"
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+// demoAddress is where the sample tests' own settings look for the app.
+const demoAddress = "127.0.0.1:4747"
+
+func demoCommand() *cobra.Command {
+	var flags runFlags
+	var dir, address string
+	var serve bool
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Run the tests of a built-in sample app, and see a failure explained",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !serve && !cmd.Flags().Changed("addr") {
+				address = "127.0.0.1:0"
+			}
+			listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", address)
+			if err != nil {
+				return machineFault(fmt.Errorf("can't start the sample app: %w\nChoose another address with --addr", err))
+			}
+			server := &http.Server{Handler: demo.New(), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+			go func() { _ = server.Serve(listener) }()
+			defer func() { _ = server.Close() }()
+			baseURL := "http://" + listener.Addr().String()
+			if dir, err = writeSampleTests(dir); err != nil {
+				return err
+			}
+			if !serve {
+				return runDemo(cmd, &flags, dir, baseURL)
+			}
+			say(cmd, "The sample app is at %s. Sign in as %s with the password %s.", baseURL, demo.Email, demo.Password)
+			say(cmd, "Its tests are yours to change. Run them from another terminal, and press Ctrl-C here when you are done:")
+			say(cmd, "  plainstep run %s --url %s", dir, baseURL)
+			<-cmd.Context().Done()
+			return nil
+		},
+	}
+	flags.register(cmd)
+	// Of the flags of run, those stay that can't change what the sample tests do.
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		f.Hidden = !slices.Contains([]string{"browser", "evidence", "headed", "out", "verbose", "workers"}, f.Name)
+	})
+	cmd.Flags().Lookup("out").Usage = "the `DIR` for results (default: beside the sample tests)"
+	cmd.Flags().StringVar(&dir, "dir", "", "write the sample tests to this new `DIR` (default: a temporary one)")
+	cmd.Flags().BoolVar(&serve, "serve", false, "only serve the app, until Ctrl-C")
+	cmd.Flags().StringVar(&address, "addr", demoAddress, "the `HOST:PORT` that --serve listens on")
+	return cmd
+}
+
+// writeSampleTests copies the tests to where they can be read and changed. It overwrites nothing.
+func writeSampleTests(dir string) (string, error) {
+	var err error
+	if dir == "" {
+		dir, err = os.MkdirTemp("", "plainstep-demo-")
+	} else if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		return "", fmt.Errorf("%s is not empty; name a new folder for the sample tests", dir)
+	}
+	if err == nil {
+		err = os.CopyFS(dir, demo.Tests())
+	}
+	if err != nil {
+		return "", machineFault(fmt.Errorf("can't write the sample tests: %w", err))
+	}
+	return dir, nil
+}
+
+func runDemo(cmd *cobra.Command, flags *runFlags, dir, baseURL string) error {
+	// The project in the working folder, and a model named in the environment, have no part in the demo.
+	p := &project{}
+	p.Config, p.mistakes = config.Load(filepath.Join(dir, config.FileName), nil)
+	p.Out = filepath.Join(dir, result.DefaultDir)
+	s, err := flags.read(cmd, p)
+	if err != nil {
+		return err
+	}
+	s.url, s.Defaults.Timeout = baseURL, demoTimeout
+	tests, err := s.choose(cmd, []string{dir})
+	if err != nil {
+		return err
+	}
+	say(cmd, "Testing Printshelf, a sample app, with the tests in %s", dir)
+	say(cmd, "")
+	run, err := s.run(cmd, tests)
+	if err != nil {
+		return err
+	}
+	say(cmd, "")
+	if slices.ContainsFunc(run.Outcomes, func(o result.Outcome) bool { return !asIntended(o) }) {
+		say(cmd, "Only %q should have failed, at its last step. Try: plainstep doctor", demo.FailingTest)
+		return cmp.Or(verdict(run), error(&exit{status: exitFailed}))
+	}
+	say(cmd, "That failure is on purpose, and its steps tell why: nobody chose a quality, so the app refused the export.")
+	say(cmd, "To try the app and change its tests: plainstep demo --serve --dir my-tests")
+	return nil
+}
+
+// demoTimeout keeps the wait for the planned failure short.
+const demoTimeout = 3 * time.Second
+
+// asIntended says whether a sample test passed or, if it is the one that must fail, failed for the planned reason.
+func asIntended(o result.Outcome) bool {
+	last := o.Last()
+	if last.Test.Test != demo.FailingTest {
+		return o.Passed()
+	}
+	return slices.ContainsFunc(last.Steps, func(s result.Step) bool {
+		return s.Status == result.Failed && strings.Contains(s.Actual, demo.FailingText)
+	})
+}
