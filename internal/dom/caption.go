@@ -20,7 +20,18 @@ func (n *Node) Caption() string {
 			return text
 		}
 	}
-	return n.textBeside(n.firstRun-1, -1)
+	return n.CaptionBefore()
+}
+
+// CaptionBefore returns the text that stands just above or left of a control, outside its own labels.
+func (n *Node) CaptionBefore() string {
+	from := n.firstRun
+	for _, label := range n.Labels {
+		if label.Contains(n) {
+			from = label.firstRun
+		}
+	}
+	return n.textBeside(from-1, -1)
 }
 
 // textBeside looks from a run onwards or backwards for the nearest text, which must not lie beyond another control.
@@ -33,12 +44,13 @@ func (n *Node) textBeside(from, direction int) string {
 		limit = limit.Parent
 	}
 	var nearest string
+	passed := false
 	for i, seen := from, 0; i >= limit.firstRun && i < limit.endRun && seen < 40; i, seen = i+direction, seen+1 {
 		r := n.page.runs[i]
 		if !r.shown() || !hasLetters(r.text) {
 			continue
 		}
-		holder := r.node.Closest(func(a *Node) bool { return a.Contains(n) || a.Tag == "label" || a.Widget() })
+		holder := r.node.Closest(func(a *Node) bool { return a.Contains(n) || a.looksLikeLabel() || a.Widget() })
 		if !holder.Contains(n) && holder.Widget() && n.Checked == NotApplicable {
 			continue // A toolbar or a help link may stand between a field and its label.
 		}
@@ -48,17 +60,24 @@ func (n *Node) textBeside(from, direction int) string {
 		if n.controlBetween(r.node, i) {
 			break
 		}
-		isLabel := holder.Tag == "label" && !holder.Contains(n)
-		if isLabel && (nearest == "" || holder.Parent.Contains(n)) && n.near(holder, 2) {
+		isLabel := holder.looksLikeLabel() && !holder.Contains(n)
+		if isLabel && (nearest == "" || holder.Parent.Contains(n)) && n.near(holder, 2) && utf8.RuneCountInString(holder.PlainText()) <= longestName {
 			return trimLabel(holder.PlainText())
 		}
-		if nearest == "" {
-			if nearest = n.captionAt(r); nearest == "" || direction > 0 {
-				break
-			}
+		if nearest != "" {
+			continue
 		}
+		// One sentence of help may stand between a field and its heading.
+		if nearest = n.captionAt(r); direction > 0 || nearest == "" && (passed || len(r.text) <= longestCaption) {
+			break
+		}
+		passed = true
 	}
 	return nearest
+}
+
+func (n *Node) looksLikeLabel() bool {
+	return n.Tag == "label" || n.Tag == "dt" || !n.Widget() && n.endRun-n.firstRun <= 3 && n.HasClassWord("label") && n.Parent != nil && n.Parent.Closest(func(a *Node) bool { return a.Tag == "label" || a.Widget() }) == nil
 }
 
 func (n *Node) captionAt(r run) string {
@@ -70,7 +89,7 @@ func (n *Node) captionAt(r run) string {
 		}
 		block = block.Parent
 	}
-	if utf8.RuneCountInString(text) > longestCaption || (!block.Contains(n) && !n.near(block, 1)) {
+	if utf8.RuneCountInString(text) > longestCaption || (!block.Contains(n) && !n.near(block, 1) && !(block.IsTitle() && n.near(block, 2))) {
 		return ""
 	}
 	return trimLabel(text)

@@ -37,8 +37,7 @@ func Conflict(oldName, newName string) (reason string, conflict bool) {
 		}
 	}
 	// A name that keeps some words and swaps others names another thing of the same sort.
-	isAction := func(w word) bool { return w.is("verb") || w.is("grave") }
-	if len(lost) > 0 && len(gained) > 0 && (len(lost) < countTrue(was.needed) || slices.ContainsFunc(lost, isAction) && slices.ContainsFunc(gained, isAction)) {
+	if len(lost) > 0 && len(gained) > 0 && (len(lost) < countTrue(was.needed) || slices.ContainsFunc(lost, word.isAction) && slices.ContainsFunc(gained, word.isAction)) {
 		return fmt.Sprintf("%q is not %q", joinStems(gained, " "), joinStems(lost, " ")), true
 	}
 	return "", false

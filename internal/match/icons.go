@@ -28,7 +28,6 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 			}
 		}
 	}
-	// What the page itself says that a picture does rules out its other usual uses, but not by much.
 	for _, inner := range subtree(p.snapshot, n) {
 		if !inner.Visible && inner.Tag != "i" || (inner != n && p.of(inner).role == control && inner.Widget()) {
 			continue
@@ -41,23 +40,35 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 		}
 		named := false
 		for _, words := range iconIdentifiers(inner) {
-			pictures := iconsCalled(words)
-			add(pictures, fromIconName, true)
+			pictures, whole := iconsCalled(words)
+			weight := fromIconName
+			if !whole {
+				// A class such as "list-add" tells what the control is for, and only hints at its picture.
+				weight = max(fromClass, fromIdentifier*grade(inner.Tag == "i" || inner.Tag == "svg" || inner.Tag == "img"))
+			}
+			add(pictures, weight, true)
 			named = named || pictures != nil
 			if inner.Picture() || inner.Tag == "i" {
-				*names = append(*names, name{text: joinStems(words, " "), source: "icon", words: words, weight: fromIconName, pictureOnly: !bare})
+				*names = append(*names, name{text: joinStems(words, " "), source: "icon", words: words, weight: weight, pictureOnly: !bare})
 			}
 		}
 		if !named && inner.Drawing() != "" {
 			add(p.recognise(inner.Drawing()), fromIconShape, len(*names) == 0 || !(*names)[0].written)
 		}
 	}
-	if known || !bare {
+	if known || !bare && !slices.ContainsFunc(subtree(p.snapshot, n), (*dom.Node).Picture) {
 		return
 	}
+	// A picture that cannot be told is probably the usual one for what the control does.
 	for _, stated := range slices.Clone(*names) {
+		if stated.source == "icon" || stated.source == "address" || !stated.written && !bare {
+			continue
+		}
+		add(vocab().does[joinStems(stated.words, " ")], fromGuessedIcon, false)
 		for _, w := range stated.words {
-			add(vocab().does[w.stem], fromGuessedIcon, false)
+			if bare {
+				add(vocab().does[w.stem], fromGuessedIcon*lessSuited, false)
+			}
 		}
 	}
 }
@@ -91,7 +102,8 @@ func iconIdentifiers(n *dom.Node) [][]word {
 }
 
 // iconsCalled finds pictures by the longest run of words that names any: "search-plus" is not a plus.
-func iconsCalled(words []word) []*icon {
+// It also reports whether that run is all of the words.
+func iconsCalled(words []word) ([]*icon, bool) {
 	for length := min(len(words), longestKind); length > 0; length-- {
 		var found []*icon
 		for from := 0; from+length <= len(words); from++ {
@@ -100,10 +112,10 @@ func iconsCalled(words []word) []*icon {
 			}
 		}
 		if found != nil {
-			return found
+			return found, length == len(words)
 		}
 	}
-	return nil
+	return nil, len(words) == 1
 }
 
 func (p *page) recognise(outline string) []*icon {

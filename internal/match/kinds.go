@@ -83,13 +83,17 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 		inMenu := pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "menu") > 0 }) != nil
 		return grade(n.Role == "menuitem" || n.Role == "menuitemcheckbox" || n.Role == "menuitemradio" || inMenu && p.inPopup(n), inMenu, named && (pressed || clickable), named && f.role == text && p.inPopup(n))
 	case "option":
-		return grade(n.Role == "option" || n.Role == "radio", n.Role == "menuitem" || pressed && p.calledNearby(n, "option"), named && (f.role == control && !n.Editable || clickable), named && f.role == text)
+		return grade(n.Role == "option" || n.Role == "radio", n.Role == "menuitem" || pressed && p.calledNearby(n, "option"), named && (f.role == control && !n.Editable || clickable), named && f.role == text && (p.inPopup(n) || n.Closest(p.isItem) != nil))
 	case "menu":
 		return grade(false, named && pressed && p.dropdownFit(n) > 0, named && (pressed || clickable || n.Tag == "select"))
 	case "heading":
 		return grade(n.Role == "heading", (f.role == text || f.role == control) && (n.IsTitle() || n.Role == "columnheader" || n.Parent != nil && n.Parent.Role == "heading"), named && f.role == text && n.Prominent())
 	case "columnheader", "column":
-		return grade(n.Closest(func(a *dom.Node) bool { return a.Role == "columnheader" }) != nil && f.role != piece && (named || n.Role == "columnheader"))
+		header := n.Closest(func(a *dom.Node) bool {
+			return a.Role == "columnheader" || a.IsCell() && a.Parent.Parent != nil && a.Parent.Parent.Tag == "thead"
+		})
+		fits := header != nil && f.role != piece && (named || n == header)
+		return grade(fits && !inTableFoot(n), false, fits)
 	case "header":
 		return grade(false, named && f.role != piece && n.Closest(func(a *dom.Node) bool { return a.Role == "columnheader" || a.IsTitle() }) != nil)
 	case "text":
@@ -151,6 +155,10 @@ func (p *page) dropdownFit(n *dom.Node) float64 {
 	return grade(n.Tag == "select" || n.Role == "combobox" || n.StandsFor != nil || popup == "listbox",
 		!inList && (n.Role == "listbox" || popup != "" && popup != "false" && popup != "dialog" || toggles || p.called(n, "dropdown", "select", "combobox") || p.calledNearby(n, "select") && !n.Editable),
 		!inList && (n.Expanded != dom.NotApplicable || n.Parent != nil && p.called(n.Parent, "dropdown")))
+}
+
+func inTableFoot(n *dom.Node) bool {
+	return n.Closest(func(a *dom.Node) bool { return a.Tag == "tfoot" }) != nil
 }
 
 // calledNearby is called for the element and its two nearest ancestors.

@@ -91,11 +91,14 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 		names.write("caption", n.Caption(), weight)
 		p.nameByPlace(names, n)
 	}
+	p.nameByHeading(names, n)
 	if n.Role != "listbox" && !n.Editable && n.Checked == dom.NotApplicable && !p.isRadioGroup(n) {
 		names.write("value", n.PlainText(), fromValue)
 	}
 	if n.Role == "searchbox" || n.Closest(func(a *dom.Node) bool { return a.Role == "search" }) != nil && n.Editable {
 		names.hint("type", "search", fromIconName)
+	} else if n.InputType() == "text" && p.looksLikeSearch(n) {
+		names.hint("place", "search", fromGuessedIcon)
 	}
 	switch kind := n.InputType(); kind {
 	case "email", "password", "tel", "url", "date", "time", "color", "file", "number":
@@ -107,6 +110,52 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 		p.nameByIdentifiers(names, n.StandsFor)
 	}
 	p.nameByIdentifiers(names, n)
+}
+
+// nameByHeading names a control after the heading or caption over it, if it is the only control there.
+func (p *page) nameByHeading(names *nameList, n *dom.Node) {
+	if n.Role == "radio" || n.Closest((*dom.Node).IsCell) != nil {
+		return
+	}
+	other := func(o *dom.Node) bool { return o != n && o.Shown() && o.FormControl() && !n.Contains(o) }
+	if n.Checked != dom.NotApplicable {
+		around := n.Closest(func(a *dom.Node) bool {
+			return a.Parent == nil || a.Parent.PlainText() != a.PlainText() && a.Tag != "input"
+		})
+		if around.Parent != nil && len(around.Parent.Descendants()) < smallUnit && !slices.ContainsFunc(around.Parent.Descendants(), other) {
+			names.write("caption", n.CaptionBefore(), fromValue)
+		}
+	}
+	for up, level := n.Parent, 0; up != nil && level < 4; up, level = up.Parent, level+1 {
+		title := p.titleNodeOver(up, n)
+		if title == nil {
+			continue
+		}
+		for _, later := range p.snapshot.Nodes[title.Index+1 : up.Index+1+len(up.Descendants())] {
+			if later.Index > n.Index && later.Like(title) {
+				break
+			}
+			if other(later) {
+				return
+			}
+		}
+		if n.LabelText() == "" || n.Checked != dom.NotApplicable {
+			names.write("heading", title.PlainText(), fromUnitText)
+		}
+		return
+	}
+}
+
+// looksLikeSearch reports whether a field stands by a magnifying glass, or without a label in the page's header.
+func (p *page) looksLikeSearch(n *dom.Node) bool {
+	for up, level := n.Parent, 0; up != nil && level < 2 && len(up.Descendants()) < 16; up, level = up.Parent, level+1 {
+		if slices.ContainsFunc(subtree(p.snapshot, up), func(o *dom.Node) bool {
+			return p.called(o, "search") || o.Drawing() != "" && slices.Equal(p.recognise(o.Drawing()), vocab().looks["magnifier"])
+		}) {
+			return true
+		}
+	}
+	return n.Box.Y-p.snapshot.Root.Box.Y < topBand && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "header") >= nearKind }) != nil
 }
 
 // nameByPlace names an unlabelled field after its group, its column or its row.
@@ -170,7 +219,6 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 			names.write("caption", caption, fromClass)
 		}
 	}
-	p.nameIcons(names, n, bare)
 	from := len(*names)
 	p.nameByIdentifiers(names, n)
 	if address, err := url.Parse(n.Href()); err == nil && n.Href() != "" {
@@ -193,6 +241,7 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 		(*names)[i].whole = true
 		(*names)[i].weight *= hardlySuits
 	}
+	p.nameIcons(names, n, bare)
 }
 
 // nameParts adds the separate texts in a control, such as its title apart from its count.

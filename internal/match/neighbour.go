@@ -17,8 +17,16 @@ func (s *search) beside(found []candidate, head phrase, clause []part) []candida
 	var kept []candidate
 	nearest := math.Inf(1)
 	gaps := map[*dom.Node]float64{}
-	for _, anchor := range s.distinct(leading(anchors.found, margin), anchors.phrase.kind) {
+	best := leading(anchors.found, margin)
+	// Text beside a field also stands for the field.
+	captioned := slices.DeleteFunc(slices.Clone(anchors.found), func(c candidate) bool {
+		return !slices.Contains(best, c) && (c.via == nil || c.via.source != "caption" || c.quality > best[0].quality)
+	})
+	for _, anchor := range s.distinct(captioned, anchors.phrase.kind) {
 		placed, distances := s.placedBy(anchor.node, found, clause[0].link)
+		if at := slices.IndexFunc(found, func(c candidate) bool { return c.node == anchor.node }); len(placed) == 0 && at >= 0 && besideOwnLabel(anchor.node, clause[0].link) {
+			placed = []candidate{found[at]}
+		}
 		if head.order == 0 && !s.counting {
 			// A fair fit close by beats a perfect one far off, but a poor fit does not.
 			placed = s.distinct(leading(placed, orderBand/2), head.kind)
@@ -43,6 +51,13 @@ func (s *search) beside(found []candidate, head phrase, clause []part) []candida
 	kept = slices.DeleteFunc(kept, func(c candidate) bool { return gaps[c.node] > 2*nearest+offLinePenalty })
 	slices.SortFunc(kept, byPlace)
 	return kept
+}
+
+// besideOwnLabel reports whether a field lies on that side of its own label.
+func besideOwnLabel(n *dom.Node, side link) bool {
+	return slices.ContainsFunc(n.Labels, func(label *dom.Node) bool {
+		return label.Visible && distance(label.Box, n.Place(), side, false) < widestNeighbourGap
+	})
 }
 
 // placedBy returns the candidates that lie on the stated side of the anchor, and how far away each is.

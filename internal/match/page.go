@@ -172,6 +172,9 @@ func (p *page) context(n *dom.Node) (near, distant []word) {
 			f.near = append(f.near, p.contentOf(header)...)
 		}
 	}
+	if group := n.Closest(p.isRadioGroup); group != nil && group != n {
+		f.near = append(f.near, splitWords(group.Name())...)
+	}
 	level, titled, inUnit := 0, false, false
 	for up := n.Parent; up != nil && up.Tag != "body"; up, level = up.Parent, level+1 {
 		title := splitWords(p.titleOver(up, n) + " " + up.AriaName())
@@ -180,15 +183,26 @@ func (p *page) context(n *dom.Node) (near, distant []word) {
 		} else {
 			f.distant = append(f.distant, title...)
 		}
-		titled = titled || len(title) > 0
-		if !inUnit && p.isUnit(up) && len(up.Descendants()) <= smallUnit {
+		if !inUnit && !titled && p.isUnit(up) && len(up.Descendants()) <= smallUnit {
 			inUnit = true
 			if p.of(n).role == control {
 				f.near = append(f.near, p.plainWordsIn(up)...)
 			}
 		}
+		titled = titled || len(title) > 0
 	}
+	f.distant = append(f.distant, splitWords(p.snapshot.Title)...)
 	return f.near, f.distant
+}
+
+// headingOf returns the nearest title over the element.
+func (p *page) headingOf(n *dom.Node) string {
+	for up := n.Parent; up != nil; up = up.Parent {
+		if title := p.titleOver(up, n); title != "" {
+			return title
+		}
+	}
+	return ""
 }
 
 // plainWordsIn returns the text of an element, but for its buttons.
@@ -202,19 +216,29 @@ func (p *page) plainWordsIn(n *dom.Node) []word {
 	return words
 }
 
-// titleOver returns the last title among the children of parent that comes before n.
 func (p *page) titleOver(parent, n *dom.Node) string {
+	if title := p.titleNodeOver(parent, n); title != nil {
+		return title.PlainText()
+	}
+	return ""
+}
+
+// titleNodeOver returns the last title among the children of parent that comes before n.
+func (p *page) titleNodeOver(parent, n *dom.Node) *dom.Node {
 	at, _ := slices.BinarySearchFunc(parent.Children, n.Index, func(c *dom.Node, index int) int { return c.Index - index })
 	for _, child := range slices.Backward(parent.Children[max(0, at-12):at]) {
-		if child.Contains(n) || !child.Visible || p.isUnit(child) && !child.IsTitle() {
+		if child.Contains(n) || !child.HasText() || p.isUnit(child) && !child.IsTitle() {
 			continue
 		}
 		if child.IsTitle() {
-			return child.PlainText()
+			if inner := child.TitleNode(); inner != nil {
+				return inner
+			}
+			return child
 		}
 		if title := child.TitleNode(); title != nil && title.IsTitle() && len(child.Descendants()) < 20 && !p.repeated(child) {
-			return title.PlainText()
+			return title
 		}
 	}
-	return ""
+	return nil
 }

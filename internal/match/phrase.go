@@ -20,7 +20,11 @@ type phrase struct {
 	holds *wanted
 	// state is a word such as "open" or "selected", and side one such as "left" or "top".
 	state, side string
-	weight      float64
+	// bare says that a kind's word stands alone with no article, so that it is more likely a name, as in "Click Messages".
+	bare bool
+	// definite says that it began with an article, as a description does and a name does not.
+	definite bool
+	weight   float64
 }
 
 var (
@@ -91,9 +95,12 @@ func (p part) withKinds(base phrase, tokens []token, definite bool) []phrase {
 	var all []phrase
 	add := func(name []token, k kind, noun []token) {
 		next := base
-		next.kind, next.noun = k, splitWords(textOf(noun))
+		next.kind, next.noun, next.definite = k, splitWords(textOf(noun)), definite
 		if k != "" {
 			next.weight *= perKindWord
+		}
+		if next.bare = k != "" && len(name) == 0 && !definite && p.holds == nil && p.name == nil; next.bare {
+			next.weight *= hardlySuits
 		}
 		if p.nameInto(&next, name) && !(k.isUnit() && !definite && next.name != nil && next.name.commands()) {
 			all = append(all, next)
@@ -120,7 +127,8 @@ func (p part) withKinds(base phrase, tokens []token, definite bool) []phrase {
 		}
 	}
 	// Any noun may name the items of a list, as in "the last todo".
-	if last := len(tokens) - 1; last >= 0 && !tokens[last].quoted && !tokens[last].literal && hasLetters(tokens[last].text) && kindsOf(tokens[last:]) == nil {
+	if last := len(tokens) - 1; last >= 0 && !tokens[last].quoted && !tokens[last].literal && hasLetters(tokens[last].text) && kindsOf(tokens[last:]) == nil &&
+		(definite || last > 0 || p.holds != nil || strings.HasSuffix(tokens[last].keyword(), "s")) && !slices.Contains(stateWords, tokens[last].keyword()) {
 		add(tokens[:last], "instance", tokens[last:])
 	}
 	return all

@@ -137,8 +137,17 @@ func (s *search) within(found []candidate, head phrase, clause []part) []candida
 	weights := map[*dom.Node]float64{}
 	raise := func(n *dom.Node, weight float64) { weights[n] = max(weights[n], weight) }
 	areas := s.anchors(clause, asContainer)
+	if areas.phrase.bare && len(s.titlesFor(clause).found) > 0 && !areas.phrase.kind.isRegion() && !areas.phrase.kind.oneOf("dialog", "table") {
+		areas = outcome{}
+	}
 	exists := len(areas.found) > 0
-	if areas.phrase.name != nil || areas.phrase.holds != nil || areas.phrase.kind.oneOf("dialog", "row", "table", "card") {
+	if best := leading(areas.found, 0); exists && best[0].via != nil && best[0].via.weight == fromIconName && !areas.phrase.kind.isUnit() {
+		// "gallery", "gallery-thumbs" and "product-gallery" are all the gallery.
+		areas.found = slices.DeleteFunc(leading(areas.found, orderBand), func(c candidate) bool { return c.quality > best[0].quality })
+		for i := range areas.found {
+			areas.found[i].score = best[0].score
+		}
+	} else if areas.phrase.name != nil || areas.phrase.holds != nil || areas.phrase.kind.oneOf("dialog", "row", "table", "card") {
 		areas.found = leading(areas.found, margin)
 		if areas.phrase.kind.isUnit() {
 			areas.found = s.unitsAround(areas, found)

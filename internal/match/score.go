@@ -31,7 +31,7 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 	best := candidate{node: n}
 	for i := range names {
 		nm := &names[i]
-		if nm.weight <= best.score || (nm.pictureOnly && !ph.kind.isPicture() && ph.kind != "button") {
+		if nm.weight <= best.score || (nm.pictureOnly && !ph.kind.isPicture() && ph.kind != "button" && (ph.kind != "" || !ph.definite)) {
 			continue
 		}
 		var c candidate
@@ -39,6 +39,9 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 			c = ph.name.scoreQuoted(nm)
 		} else {
 			c = p.scoreUnquoted(n, names, nm, ph.name)
+		}
+		if nm.pictureOnly && !ph.kind.isPicture() {
+			c.score *= hardlySuits
 		}
 		if c.score *= nm.weight; c.score > best.score {
 			best, best.node, best.via = c, n, nm
@@ -84,7 +87,7 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, w *wanted) can
 	if nm.whole && c.coverage < nearlyAll {
 		return candidate{}
 	}
-	total, count, reworded := 0.0, 0.0, 0
+	total, count, reworded, borrowed, guessed := 0.0, 0.0, 0, 0, false
 	for i, credit := range a.credit {
 		if !w.needed[i] {
 			continue
@@ -94,6 +97,7 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, w *wanted) can
 			if credit = p.creditElsewhere(n, names, nm, w, i, c.coverage >= nearlyAll); credit == 0 {
 				return candidate{}
 			}
+			borrowed, guessed = borrowed+1, guessed || credit == byDistantText || len(nm.words) > 1 && credit == byContext
 		}
 		switch {
 		case credit == bySynonym && a.credit[i] > 0:
@@ -105,6 +109,9 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, w *wanted) can
 		total, count = total+credit, count+1
 	}
 	c.score = total / count
+	if own := countTrue(w.needed) - borrowed; borrowed > 0 && reworded == own && !slices.Contains(a.credit, bySameWord) && guessed {
+		return candidate{} // A rewording eked out with words from nearby is two guesses.
+	}
 	if float64(reworded) == count && (c.coverage < 0.5 || !nm.written && !nm.whole && c.coverage < nearlyAll) {
 		return candidate{}
 	}
@@ -131,8 +138,13 @@ func (p *page) creditElsewhere(n *dom.Node, names []name, matched *name, w *want
 		}
 	}
 	want := w.words[i]
-	if !surroundings || !matched.written && !matched.whole || want.is("verb") || want.is("grave") || want.is("negation") || want.is("particle") {
+	if !surroundings || !matched.written && !matched.whole || want.is("grave") || want.is("negation") {
 		return 0
+	}
+	if want.is("verb") || want.is("particle") {
+		// A button that says only "PDF" or "Google" takes its action from its heading.
+		bare := n.Role == "button" || p.called(n, "btn", "button")
+		return byContext * grade(bare && !slices.ContainsFunc(matched.words, word.isAction) && w.hasWord(i, splitWords(p.headingOf(n))))
 	}
 	near, distant := p.context(n)
 	switch {

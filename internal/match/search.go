@@ -28,6 +28,9 @@ type search struct {
 
 // candidates scores every element against a phrase.
 func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
+	if last := len(ph.noun) - 1; ph.bare && !s.counting && ph.noun[last].text != ph.noun[last].stem && !ph.kind.oneOf("breadcrumb", "tabs") {
+		return nil
+	}
 	var noun *wanted
 	if ph.kind.oneOf("instance", "message", "item", "thing") {
 		noun = newWanted(joinStems(ph.noun, " "), false)
@@ -72,6 +75,10 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 		return candidate{node: n, score: fit}
 	}
 	names := s.namesOf(n)
+	if group := n.Closest(s.isRadioGroup); n.Role == "radio" && group != nil && ph.order != 0 {
+		names = slices.Clone(names)
+		(*nameList)(&names).write("group", group.Name(), fromCaption)
+	}
 	if ph.kind == "logo" || ph.kind == "avatar" {
 		names = append(slices.Clone(names), s.areaNamesOf(n, false)...)
 		if ph.kind == "logo" {
@@ -79,10 +86,12 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 		}
 	}
 	c := s.bestName(n, names, ph)
-	c.score *= fit
+	if c.score *= fit; c.score > 0 && n.Role == "columnheader" && inTableFoot(n) {
+		c.score *= lessSuited
+	}
 	if c.score > 0 && f.role == text && !f.operable && !ph.name.quoted && c.quality != Exact && purpose != asAnchor {
 		// A sentence that happens to hold the words is not what they name.
-		if c.coverage < 0.5 && (purpose == Click || c.coverage < 0.25) || (c.quality == Paraphrase || c.score < partOfName) && purpose == Click {
+		if c.coverage <= 0.5 && (purpose == Click || c.coverage < 0.25) || (c.quality == Paraphrase || c.score < partOfName) && purpose == Click {
 			return candidate{}
 		}
 	}

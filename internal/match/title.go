@@ -94,7 +94,7 @@ func (s *search) looksLikeTitle(n *dom.Node) bool {
 
 // inKind marks down a candidate that is in nothing of the kind that the description said.
 func (s *search) inKind(n *dom.Node, k kind) float64 {
-	if !k.isRegion() && !k.oneOf("table", "dialog", "form", "menu") || n.Closest(func(a *dom.Node) bool { return s.areaFit(a, k) > 0 }) != nil {
+	if !k.isRegion() && !k.oneOf("table", "dialog", "form", "menu", "card") || n.Closest(func(a *dom.Node) bool { return s.areaFit(a, k) > distantKind }) != nil {
 		return 1
 	}
 	return grade(false, false, !k.isRegion() && k != "dialog")
@@ -140,14 +140,14 @@ func (s *search) claimOf(anchor candidate, found []candidate, sectioned bool, he
 			if !sectioned && head.order == 0 && !s.isUnit(up) {
 				c.nearest = inLineWith(anchor.node, stretch)
 			}
-		case unit && c.nearest != nil:
+		case unit && c.nearest != nil && !up.IsDialog():
 			c.further = stretch
 		}
 		if unit || closed || s.areaFit(up, "sidebar") == sameKind || up.Role == "navigation" || up.Role == "banner" {
 			break
 		}
 	}
-	if sectioned && c.further != nil && s.looksLikeTitle(anchor.node) {
+	if sectioned && c.further != nil && s.called(c.area, "header", "heading", "head", "title") {
 		c.nearest, c.further = c.further, nil
 	}
 	return c

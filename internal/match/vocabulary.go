@@ -100,6 +100,8 @@ func eachPair(wordings []string, visit func(a, b string)) {
 // is reports whether the word belongs to a class of words.txt.
 func (w word) is(class string) bool { return vocab().classes[class][w.stem] }
 
+func (w word) isAction() bool { return w.is("verb") || w.is("grave") }
+
 // opposes reports whether two words exclude each other.
 func (w word) opposes(other word) bool {
 	if slices.Contains(vocab().opposites[w.stem], other.stem) {

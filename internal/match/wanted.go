@@ -67,7 +67,7 @@ func contentWords(words []word) []bool {
 
 // commands reports whether the name begins like an order, as "Add card" does.
 func (w *wanted) commands() bool {
-	return !w.quoted && len(w.words) > 0 && (w.words[0].is("verb") || w.words[0].is("grave"))
+	return !w.quoted && len(w.words) > 0 && w.words[0].isAction()
 }
 
 // alignment says which words of a wanted name and of an element's name answer each other.
@@ -168,7 +168,7 @@ func (w word) inflects(other word) bool {
 		return false
 	}
 	root := func(stem string) string {
-		for _, ending := range []string{"ing", "ion", "er", "e"} {
+		for _, ending := range []string{"ing", "ation", "ion", "able", "er", "e"} {
 			if cut, ok := strings.CutSuffix(stem, ending); ok && len(cut) >= 4 {
 				return cut
 			}

@@ -21,7 +21,7 @@ const (
 	fromIconShape   = 0.84
 	fromValue       = 0.82
 	fromIdentifier  = 0.8
-	fromIconUse     = 0.76
+	fromIconUse     = 0.72
 	fromUnitText    = 0.74
 	fromAddress     = 0.72
 	fromGuessedIcon = 0.7

@@ -82,7 +82,7 @@ export function cutByClip(area: Area, box: Area, style: CSSStyleDeclaration, flo
 /** The area for the content of an element that scrolls or hides its overflow. */
 export function contentArea(area: Area, box: Area, element: Element, style: CSSStyleDeclaration): Area {
   // Scrollbar libraries hide the overflow and do the scrolling themselves.
-  const scripted = /(^|\s)ps(\s|$)|scroll(bar|er|able)/i.test(element.getAttribute("class") ?? "");
+  const scripted = [element, element.parentElement].some((e) => /(^|\s)ps(\s|$)|scroll(bar|er|able|div)/i.test(e?.getAttribute("class") ?? ""));
   const scrolls = (overflow: string) => overflow === "auto" || overflow === "scroll" || (scripted && overflow === "hidden");
   const { overflowX, overflowY } = style;
   const inner = { ...area };
