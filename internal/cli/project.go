@@ -14,6 +14,7 @@ import (
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
@@ -36,6 +37,8 @@ type project struct {
 	config.Config
 	// mistakes are those of the settings file. They are reported together with those of the tests.
 	mistakes []*diag.Diagnostic
+	// locks is nil when lock files are not to be used.
+	locks *lock.Store
 }
 
 // open reads the settings that are nearest to the working folder or, failing that, to the first of paths.
@@ -48,7 +51,7 @@ func (f *projectFlags) open(paths []string) (*project, error) {
 		}
 		file = config.Find(dir)
 	}
-	p := &project{}
+	p := &project{locks: lock.NewStore()}
 	if file != "" {
 		p.Config, p.mistakes = config.Load(file, browser.DeviceNames())
 	}
@@ -84,7 +87,7 @@ func (p *project) tests(cmd *cobra.Command, paths []string, freeForm bool) ([]*t
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	tests, mistakes := testfile.Load(paths, testfile.Options{
+	options := testfile.Options{
 		FreeForm: freeForm,
 		Devices:  browser.DeviceNames(),
 		Suite:    suite,
@@ -93,7 +96,13 @@ func (p *project) tests(cmd *cobra.Command, paths []string, freeForm bool) ([]*t
 			_, inherited := os.LookupEnv(name)
 			return given || inherited
 		},
-	})
+	}
+	tests, mistakes := testfile.Load(paths, options)
+	if len(mistakes) > 0 && !freeForm && p.locks != nil {
+		options.FreeForm = true
+		tests, _ = testfile.Load(paths, options)
+		mistakes = withoutTranslated(mistakes, tests, p.locks)
+	}
 	if mistakes = append(p.mistakes, mistakes...); len(mistakes) > 0 {
 		return nil, refuse(cmd, mistakes)
 	}

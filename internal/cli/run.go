@@ -14,6 +14,7 @@ import (
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/step"
@@ -53,10 +54,11 @@ func runCommand() *cobra.Command {
 
 // choose reads the tests, and returns those that are to run.
 func (s *runSettings) choose(cmd *cobra.Command, paths []string) ([]*testfile.Test, error) {
-	all, err := s.tests(cmd, paths, s.Model != "" && s.Resolve != "text")
+	all, err := s.tests(cmd, paths, s.asksModel())
 	if err != nil {
 		return nil, err
 	}
+	s.titles = lockTitles(all)
 	chosen := s.filter.Apply(all)
 	if len(chosen) == 0 {
 		return nil, fmt.Errorf("no test fits --grep and --tag, out of %s", report.Count(len(all), "test"))
@@ -124,6 +126,9 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 		OnStep:   terminal.Step,
 		OnFinish: terminal.Finish,
 	})
+	if s.locks != nil {
+		run.Notes = append(run.Notes, s.locks.Save(func(file string) []string { return s.titles[file] })...)
+	}
 	terminal.Summary(run)
 	if fault = cmp.Or(fault, writeJUnit(store, run)); fault != nil {
 		return nil, machineFault(fault)
@@ -143,7 +148,14 @@ func (s *runSettings) runnerOptions() runner.Options {
 		Vars:        s.Vars,
 		LookupEnv:   os.LookupEnv,
 		EvidenceAll: s.Evidence == "all",
+		Resolve:     resolve.Options{Mode: resolve.Mode(s.Resolve), Healing: resolve.Healing(s.Heal)},
+		Locks:       s.locks,
+		Frozen:      s.frozen,
 	}
+}
+
+func (s *runSettings) asksModel() bool {
+	return s.Model != "" && resolve.Mode(s.Resolve) != resolve.TextOnly && !s.frozen
 }
 
 func writeJUnit(store *result.Store, run *result.Run) error {

@@ -33,6 +33,9 @@ type runSettings struct {
 
 	failFast, headed, verbose bool
 	noLock, frozen            bool
+
+	// titles lists what each file holds, so that its lock forgets the rest.
+	titles map[string][]string
 }
 
 // runFlags holds the flags of run as they were typed.
@@ -76,6 +79,9 @@ func (f *runFlags) read(cmd *cobra.Command, p *project) (*runSettings, error) {
 	s := f.settings
 	s.project = p
 	p.Out, p.Browser = cmp.Or(f.out, p.Out, result.DefaultDir), cmp.Or(f.browser, p.Browser)
+	if s.noLock {
+		p.locks = nil
+	}
 	var wrong []error
 	given := func(name string, parse func() error) {
 		if !cmd.Flags().Changed(name) {

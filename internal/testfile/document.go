@@ -108,6 +108,9 @@ func (l *loader) place(doc *document, b *body, sections []section) {
 	if b.data != nil && isSpecial(b.name) {
 		l.at(b.data.place, "only a test can have a table of data", "")
 	}
+	if len(b.steps) == 0 && l.fileMistakes() == 0 {
+		l.at(b.place, "there are no steps here", "")
+	}
 	switch {
 	case beforeHeading.MatchString(key):
 		doc.before = append(doc.before, b.steps...)
@@ -147,9 +150,6 @@ func (l *loader) placeTest(doc *document, b *body, sections []section) {
 	}
 	if key := nameKey(b.name); key != "" && didYouMean(key, []string{"before each", "after each"}) != "" {
 		l.at(b.place, "this heading is nearly a special one", didYouMean(key, []string{"Before each", "After each"}))
-	}
-	if len(b.steps) == 0 {
-		l.at(b.place, "this test has no steps", "")
 	}
 	if b.name == "" {
 		b.name = strings.TrimSuffix(filepath.Base(doc.file), filepath.Ext(doc.file))

@@ -23,7 +23,9 @@ const (
 
 // link turns a document into tests that need nothing else to run.
 func (l *loader) link(doc *document) []*Test {
+	var reusable []string
 	for _, b := range doc.reusable {
+		reusable = append(reusable, b.name)
 		l.inline(b.steps, []*body{b})
 	}
 	session := l.session(doc)
@@ -32,7 +34,7 @@ func (l *loader) link(doc *document) []*Test {
 	var tests []*Test
 	titles := map[string]bool{}
 	for _, b := range doc.tests {
-		test := Test{Title: b.name, File: doc.file, Line: b.place.Line, Settings: doc.settings, After: after, Session: session}
+		test := Test{Title: b.name, File: doc.file, Line: b.place.Line, Settings: doc.settings, After: after, Session: session, Reusable: reusable}
 		if l.total > MaxSuiteSteps {
 			break
 		}

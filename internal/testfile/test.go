@@ -23,6 +23,8 @@ type Test struct {
 	After []step.Step
 	// Session, if set, leaves the cookies and storage that the test starts from.
 	Session *Session
+	// Reusable names the reusable steps that the test's file defines.
+	Reusable []string
 }
 
 // Settings is what front matter says of every test in its file. A zero field leaves the choice to the run.
