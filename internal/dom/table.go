@@ -54,7 +54,7 @@ func (n *Node) ColumnHeader() *Node {
 			if row.Index > n.Index || (header != nil && row.IsDataRow()) || row.Index-table.Index > 2000 {
 				break
 			}
-			if row.Role != "row" || row.IsDataRow() || row.Contains(n) {
+			if row.Role != "row" || row.IsDataRow() || row.Contains(n) || row.Parent.Tag == "tfoot" {
 				continue
 			}
 			for _, cell := range row.Cells() {

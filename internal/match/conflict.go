@@ -2,14 +2,17 @@ package match
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 )
+
+// count is a number in brackets, as in "Inbox (3)", which may change freely.
+var count = regexp.MustCompile(`\(\d+\)`)
 
 // Conflict reports whether a control that was renamed so may no longer do what it did, and why.
 // A rewording is no conflict. Nor is a wholly new name, for which the caller needs other evidence.
 func Conflict(oldName, newName string) (reason string, conflict bool) {
-	was, now := newWanted(oldName, false), newWanted(newName, false)
+	was, now := newWanted(count.ReplaceAllString(oldName, ""), false), newWanted(count.ReplaceAllString(newName, ""), false)
 	if len(was.words) == 0 || len(now.words) == 0 {
 		return "", false
 	}
@@ -28,7 +31,7 @@ func Conflict(oldName, newName string) (reason string, conflict bool) {
 	if slices.ContainsFunc(was.words, isNegation) != slices.ContainsFunc(now.words, isNegation) {
 		return "one of the names is negated", true
 	}
-	if slices.ContainsFunc(lost, word.isNumber) && (slices.ContainsFunc(gained, word.isNumber) || !strings.Contains(oldName, "(")) {
+	if slices.ContainsFunc(lost, word.isNumber) {
 		return "the number is another", true
 	}
 	for _, w := range gained {

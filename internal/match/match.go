@@ -187,7 +187,7 @@ func (p *page) eligible(purpose Purpose) []*dom.Node {
 	var nodes []*dom.Node
 	for _, n := range p.shown {
 		role := p.of(n).role
-		fits := role == control || p.isRadioGroup(n) && purpose != Click && purpose != Option
+		fits := role == control && !wrapsOneWidget(n) || p.isRadioGroup(n) && purpose != Click && purpose != Option
 		if purpose == Read || purpose == ReadField {
 			fits = fits || role == text || n.Role == "img" || n.IsTable() || n.IsDialog() || n.Role == "list"
 		}
@@ -196,6 +196,11 @@ func (p *page) eligible(purpose Purpose) []*dom.Node {
 		}
 	}
 	return nodes
+}
+
+// wrapsOneWidget reports whether a box only looks clickable because of the control that fills it.
+func wrapsOneWidget(n *dom.Node) bool {
+	return !n.Widget() && len(n.Children) == 1 && n.Children[0].Widget() && n.OwnText() == ""
 }
 
 func nodesOf(candidates []candidate) []*dom.Node {

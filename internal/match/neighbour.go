@@ -82,6 +82,9 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side link) ([]can
 			continue
 		}
 		other := c.node.Closest(s.isUnit)
+		if side == nextTo && !sameLine(c.node.Place(), anchor.Place()) && s.hasPeerInLine(anchor, c.node) {
+			continue
+		}
 		least := math.Inf(1)
 		for _, box := range boxes {
 			if side == nextTo && unit != nil && other != nil && other != unit && other.Like(unit) && !(sameLine(c.node.Place(), box) && box.Width > unit.Box.Width/2 && unit.Box.Height < tallestNeighbourGap) {
@@ -94,6 +97,18 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side link) ([]can
 		}
 	}
 	return placed, distances
+}
+
+// hasPeerInLine reports whether n stands beside other text of the anchor's sort, which is then its neighbour.
+func (s *search) hasPeerInLine(anchor, n *dom.Node) bool {
+	for up, level := n.Parent, 0; up != nil && level < 3 && len(up.Descendants()) < smallUnit; up, level = up.Parent, level+1 {
+		if slices.ContainsFunc(up.Descendants(), func(peer *dom.Node) bool {
+			return peer != anchor && !peer.Contains(n) && !n.Contains(peer) && peer.HasText() && sameSort(peer, anchor) && sameColumn(peer.Box, anchor.Box) && sameLine(peer.Box, n.Place())
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // distance is how far box lies from anchor on that side, or infinity if it is not there.

@@ -204,10 +204,11 @@ func textOf(tokens []token) string {
 
 func (p part) String() string {
 	text := textOf(p.tokens)
-	for _, more := range [][]token{p.name, p.holds} {
-		if more != nil {
-			text += ` "` + textOf(more) + `"`
-		}
+	if p.name != nil {
+		text += ` named "` + textOf(p.name) + `"`
+	}
+	if p.holds != nil {
+		text += ` containing "` + textOf(p.holds) + `"`
 	}
 	return text
 }

@@ -171,7 +171,7 @@ func (s *search) ownStretch(anchor, from *dom.Node, stretch []candidate, section
 		if sibling == from || !sibling.Visible || !s.mirrors(sibling, from, anchor) {
 			continue
 		}
-		if alone && (!titled && !sameColumn(sibling.Box, from.Box) || !s.looksLikeTitle(anchor) && adjacent(sibling, from)) {
+		if alone && !slices.ContainsFunc(sibling.Descendants(), (*dom.Node).Widget) && (!titled && !sameColumn(sibling.Box, from.Box) || !s.looksLikeTitle(anchor) && adjacent(sibling, from)) {
 			continue // Lines of text in one card, not the names of two records.
 		}
 		rivals = true

@@ -21,7 +21,8 @@ func Wording(s *dom.Snapshot, n *dom.Node, purpose Purpose) (string, bool) {
 	}
 	heads, places := p.headsFor(n), p.placesOf(n)
 	for _, place := range append([]string{""}, places...) {
-		for _, head := range heads {
+		// The bare kind of a named element would fit whatever took its place.
+		for _, head := range heads[:max(1, len(heads)-1)] {
 			if description := "the " + head + place; finds(description) {
 				return description, true
 			}
@@ -54,7 +55,7 @@ func (p *page) headsFor(n *dom.Node) []string {
 	if len(heads) == 0 || !slices.ContainsFunc(p.namesOf(n), func(nm name) bool { return nm.written }) {
 		heads = append([]string{noun}, heads...)
 	}
-	return heads
+	return append(heads, noun)
 }
 
 func nounFor(n *dom.Node) string {

@@ -1,0 +1,180 @@
+package match_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/browser/browsertest"
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/match"
+)
+
+var chromium *browser.Browser
+
+func TestMain(m *testing.M) { browsertest.Main(m, &chromium) }
+
+const (
+	none = "(none)"
+	tie  = "(tie)"
+)
+
+func verdict(r match.Result) string {
+	switch {
+	case len(r.Tied) > 0:
+		return tie
+	case r.Node == nil:
+		return none
+	case r.Node.Attr("rel") == "":
+		return "<" + r.Node.Tag + "> " + r.Node.Name()
+	}
+	return r.Node.Attr("rel")
+}
+
+func expect(t *testing.T, s *dom.Snapshot, purpose match.Purpose, cases map[string]string) {
+	t.Helper()
+	for description, want := range cases {
+		if r := match.Find(s, match.Query{Description: description, Purpose: purpose}); verdict(r) != want {
+			t.Errorf("%s: got %s (%s), want %s", description, verdict(r), r.Why, want)
+		}
+	}
+}
+
+func TestNames(t *testing.T) {
+	expect(t, browsertest.Snapshot(t, chromium, adminPage), match.Click, map[string]string{
+		`Inbox`: "inbox", `the "Inbox" tab`: "inbox", "`Junk`": "junk", `'Junk' link`: "junk", `the spam folder`: "junk", `Logout`: "logout",
+		`Sign out`: "logout", `Preferences`: "settings", `Save and add another`: "another", `Help`: "help", `the link labelled "Settings"`: "settings",
+		`the bell icon`: "bell", `the notifications button`: "bell", `the hamburger menu`: "burger", `the logo`: "logo",
+		`the select all checkbox`: "all", `the Role column header`: "role",
+	})
+}
+
+func TestAnotherMeaningNeverFits(t *testing.T) {
+	expect(t, browsertest.Snapshot(t, chromium, adminPage), match.Click, map[string]string{
+		`Subscribe`: none, `Log in`: none, `"Log"`: none, `Order 12`: none, `Order 2`: none, `"Preferences"`: none, `Account`: none, `Track`: none,
+		`Export`: none, `Import`: none, `Remove from cart`: none, `Add to wishlist`: none, `Green mug`: none, `Rows`: none, `the gear icon`: none,
+		`Edit`: tie, `Add to cart`: tie, `the trash icon`: tie,
+	})
+}
+
+func TestContainersOrdersAndNeighbours(t *testing.T) {
+	expect(t, browsertest.Snapshot(t, chromium, adminPage), match.Click, map[string]string{
+		`Edit in the row containing "Ana Reis"`: "edit-ana", `Edit for Bo Reis`: "edit-bo", `Bo Reis's Edit button`: "edit-bo",
+		`button "Edit" in row "Ana Reis"`: "edit-ana", `the trash icon in the first row`: "trash-ana", `Delete for Ana Reis`: "trash-ana",
+		`the second Edit button`: "edit-bo", `the first checkbox in the table`: "tick-ana", `the checkbox next to "Bo Reis"`: "tick-bo",
+		`the cell in the Role column of the "Ana Reis" row`: "ana-role", `the last row`: "cy", `the row below "Ana Reis"`: "bo", `Edit in row 2`: "edit-bo",
+		`"Add to cart" for Red mug`: "add-red", `Add to cart on the card showing "$8"`: "add-blue", `Change in the Address section`: "change-address",
+		`Change under Billing`: "change-billing", `Stop for Mail`: "stop-mail", `Stop next to Docs`: "stop-docs", `Settings in the sidebar`: "settings",
+		`the button left of "Delete account"`: "unsubscribe",
+		// What is missing from one record is never taken from the next.
+		`Edit for Cy Lund`: none, `Edit in the row containing "Cy Lund"`: none, `Edit next to Cy Lund`: none, `Add to cart for Teapot`: none,
+		`Change in the Plan section`: none, `Change under Plan`: none, `Stop for Site`: none, `Stop next to Site`: none, `Edit for Di Reis`: none,
+		`the third Edit button`: none, `Settings in the header`: none, `Edit in the dialog`: none, `Edit in the last row`: none,
+		`Edit for Reis`: tie, `the row containing "Viewer"`: tie,
+	})
+}
+
+func TestFields(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, formPage)
+	expect(t, s, match.Fill, map[string]string{
+		`the email field`: "email", `given name`: "first", `Password`: "password", `Confirm password`: "repeat", `the second password field`: "repeat",
+		`the last password field`: "repeat", `Nickname`: "nick", `the field containing "Ace"`: "nick", `the field below Password`: "repeat",
+		`the field for Nickname`: "nick", `Body`: "body", `the Last name field`: none, `Home phone`: none, `Notes`: none, `New password`: none, `the field`: tie,
+	})
+	expect(t, s, match.Choose, map[string]string{`Country`: "country", `the Author dropdown`: "author", `Quality`: "quality"})
+	expect(t, s, match.Toggle, map[string]string{`In print`: "print", `Low`: "low", `Out of print`: none})
+	expect(t, s, match.Attach, map[string]string{`Receipt`: "receipt"})
+	expect(t, s, match.Set, map[string]string{`Volume`: "volume", `Country`: "country"})
+	expect(t, s, match.ReadField, map[string]string{`Nickname`: "nick", `the Save button`: "save", `In print`: "print"})
+	expect(t, s, match.Option, map[string]string{`Guinea`: "guinea", `Togo`: "togo", `Bissau`: none, `Mali`: none, `Guinea Bissau Republic`: none})
+}
+
+func TestChecksFindOnlyWhatIsThere(t *testing.T) {
+	expect(t, browsertest.Snapshot(t, chromium, formPage), match.Read, map[string]string{
+		`the error message`: none, `the warning`: none, `the Notes field`: none, `the dialog`: none, `the table`: none, `the spinner`: none,
+		`the success message`: "saved", `the message "Draft stored"`: "saved", `the message "Draft lost"`: none,
+	})
+}
+
+func TestNarratedForms(t *testing.T) {
+	expect(t, browsertest.Snapshot(t, chromium, formPage), match.Read, map[string]string{
+		`field "First name"`: "first", `select "Country"`: "country", `combobox "Author"`: "author", `radio group "Quality"`: "quality",
+		`checkbox "In print"`: "print", `slider "Volume"`: "volume", `date picker "Arrival"`: "arrival", `file input "Receipt"`: "receipt",
+		`editor "Body"`: "body", `image "Sales chart"`: "chart", `button "Save changes"`: "save", `label "Export status"`: "status",
+	})
+	expect(t, browsertest.Snapshot(t, chromium, adminPage), match.Read, map[string]string{
+		`row "Bo Reis"`: "bo", `cell "Admin" in row "Ana Reis"`: "ana-role", `link "Junk"`: "junk", `the table`: "table",
+	})
+}
+
+func TestAModalHidesItsTwinBehind(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, dialogPage)
+	expect(t, s, match.Click, map[string]string{
+		`Delete`: "inner", `the close button`: "close", `the X in the dialog`: "close", `Refresh`: "covered", `Refresh in the dialog`: none,
+		`button "Delete" in dialog "Remove project"`: "inner", `the last todo`: "eggs",
+	})
+	expect(t, s, match.Read, map[string]string{`the "Remove project" dialog`: "dialog", `the error message`: "error", `the success message`: none})
+}
+
+func TestAVariableStaysText(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, adminPage)
+	for value, want := range map[string]string{"Junk": "junk", "the first Edit button": none, `Edit" for "Ana Reis`: none} {
+		expand := func(text string) string { return strings.ReplaceAll(text, "${v}", value) }
+		for _, description := range []string{`${v}`, `"${v}"`} {
+			if got := verdict(match.Find(s, match.Query{Description: description, Expand: expand})); got != want {
+				t.Errorf("%s with v = %s: got %s, want %s", description, value, got, want)
+			}
+		}
+	}
+}
+
+func TestCounts(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, adminPage)
+	for description, want := range map[string]int{
+		`rows`: 3, `rows in the table`: 3, `rows containing "Viewer"`: 2, `rows containing "Di"`: 0, `"Edit" buttons`: 2, `Modify buttons`: 0,
+		`cards`: 3, `links in the sidebar`: 5, `items in the sidebar`: 5, `dialogs`: 0, `error messages`: 0,
+	} {
+		if got := len(match.FindAll(s, match.Query{Description: description, Purpose: match.Read})); got != want {
+			t.Errorf("%s: got %d, want %d", description, got, want)
+		}
+	}
+}
+
+func TestARefusalNamesTheNearestAndTheMissingContainer(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, adminPage)
+	if r := match.Find(s, match.Query{Description: "Setings"}); len(r.Nearest) == 0 || r.Nearest[0].Attr("rel") != "settings" {
+		t.Errorf("nearest = %v", r.Nearest)
+	}
+	if r := match.Find(s, match.Query{Description: `Edit in the row containing "Di"`}); !strings.Contains(r.Why, `the row containing "Di"`) {
+		t.Errorf("why = %s", r.Why)
+	}
+}
+
+func TestEveryEligibleElementHasAWordingThatFindsIt(t *testing.T) {
+	for _, html := range []string{adminPage, formPage, dialogPage} {
+		s := browsertest.Snapshot(t, chromium, html)
+		for _, purpose := range []match.Purpose{match.Click, match.Fill, match.Toggle, match.Choose} {
+			for _, n := range match.Eligible(s, purpose) {
+				wording, ok := match.Wording(s, n, purpose)
+				if !ok || match.Find(s, match.Query{Description: wording, Purpose: purpose}).Node != n {
+					t.Errorf("purpose %d: wording %q does not find <%s> %s", purpose, wording, n.Tag, n.Name())
+				}
+			}
+		}
+	}
+}
+
+func TestConflict(t *testing.T) {
+	for change, want := range map[string]bool{
+		"Subscribe>Unsubscribe": true, "Log in>Log out": true, "Sign in>Sign up": true, "Order 1042>Order 1043": true, "Archive>Delete": true,
+		"Export CSV>Export PDF": true, "Work phone>Emergency phone": true, "Continue>Continue and pay": true, "Save>Don't save": true,
+		"Enable alerts>Turn off alerts": true, "Delete>Delete all": true, "Save draft>Publish": true, "Approve>Decline": true, "Start date>End date": true,
+		"Save>Apply changes": false, "Surname>Family name": false, "Run now>Start": false, "Pricing>Plans": false, "Delete>Remove": false,
+		"Weekly digest>Email me a summary every week": false, "Create account>Sign up": false, "Inbox (3)>Inbox (4)": false, "Save>Save": false,
+	} {
+		was, now, _ := strings.Cut(change, ">")
+		if reason, got := match.Conflict(was, now); got != want {
+			t.Errorf("%s: conflict = %v (%s), want %v", change, got, reason, want)
+		}
+	}
+}
