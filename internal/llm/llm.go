@@ -113,3 +113,19 @@ func (a *Adviser) count(reply Reply, err error) {
 		a.onDrop(fmt.Sprintf("%s failed %d times in a row, and is not asked again in this run: %v", a.Name(), maxFailures, err))
 	}
 }
+
+// ErrEmpty says that a reply held no answer.
+var ErrEmpty = errors.New("the reply holds no answer")
+
+// Fault returns why a reply cannot be used, if it cannot.
+func (r Reply) Fault(refused, cutOff bool) error {
+	switch {
+	case refused:
+		return errors.New("the model refused to answer")
+	case cutOff:
+		return errors.New("the answer ran past its limit")
+	case r.Text == "":
+		return ErrEmpty
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+// Package openai asks OpenAI, or any server that speaks its chat completions API, such as Ollama and llama.cpp.
+package openai
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	sdk "github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/shared"
+
+	"github.com/plainstep/plainstep/internal/llm"
+)
+
+// OpenAI's own models may reason before they answer, and that counts against the limit.
+const reasoningTokens = 2048
+
+// Model is one model of one server.
+type Model struct {
+	name        string
+	hosted      bool
+	completions sdk.ChatCompletionService
+}
+
+// New returns a model. An empty baseURL means OpenAI's own. Nothing is read from the environment, so that a key
+// reaches only the server that it was given for.
+func New(name, key, baseURL string) *Model {
+	options := []option.RequestOption{
+		option.WithBaseURL(cmp.Or(baseURL, "https://api.openai.com/v1/")), option.WithHTTPClient(llm.HTTPClient()), option.WithMaxRetries(1),
+	}
+	if key != "" {
+		options = append(options, option.WithAPIKey(key))
+	}
+	return &Model{name: name, hosted: baseURL == "", completions: sdk.NewChatCompletionService(options...)}
+}
+
+// Name returns the model's id.
+func (m *Model) Name() string { return m.name }
+
+// Complete answers one prompt.
+func (m *Model) Complete(ctx context.Context, prompt llm.Prompt) (llm.Reply, error) {
+	params := sdk.ChatCompletionNewParams{
+		Model:    m.name,
+		Messages: []sdk.ChatCompletionMessageParamUnion{sdk.SystemMessage(prompt.System), sdk.UserMessage(prompt.User)},
+	}
+	if m.hosted {
+		params.MaxCompletionTokens = sdk.Int(int64(prompt.MaxTokens + reasoningTokens))
+	} else {
+		// Other servers know the older field, and take a temperature, which OpenAI's reasoning models refuse.
+		params.MaxTokens, params.Temperature = sdk.Int(int64(prompt.MaxTokens)), sdk.Float(0)
+	}
+	if prompt.Schema != nil {
+		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
+			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "answer", Strict: sdk.Bool(true), Schema: prompt.Schema},
+		}
+	}
+	completion, err := m.completions.New(ctx, params)
+	if refused := (*sdk.Error)(nil); errors.As(err, &refused) {
+		return llm.Reply{}, llm.StatusError(refused.StatusCode)
+	} else if err != nil {
+		return llm.Reply{}, err
+	} else if completion == nil || len(completion.Choices) == 0 {
+		return llm.Reply{}, llm.ErrEmpty
+	}
+	choice := completion.Choices[0]
+	reply := llm.Reply{Text: choice.Message.Content, InputTokens: completion.Usage.PromptTokens, OutputTokens: completion.Usage.CompletionTokens}
+	return reply, reply.Fault(choice.Message.Refusal != "" || choice.FinishReason == "content_filter", choice.FinishReason == "length")
+}
