@@ -13,12 +13,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/llm"
+	"github.com/plainstep/plainstep/internal/llm/provider"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
-// appPatience is how long doctor waits for the app to answer.
-const appPatience = 5 * time.Second
+// How long doctor waits for an answer. A local model may have to be loaded first.
+const (
+	appPatience   = 5 * time.Second
+	modelPatience = 30 * time.Second
+)
 
 func doctorCommand() *cobra.Command {
 	var flags projectFlags
@@ -59,7 +64,8 @@ func doctorCommand() *cobra.Command {
 			if p.Model == "" {
 				finding("model", "none; no page content leaves this machine", nil, 0)
 			} else {
-				say(cmd, "- %-9s %s is named; it was not called", "model", p.Model)
+				answer, err := tryModel(cmd.Context(), p.Model)
+				finding("model", answer, err, exitUsage)
 			}
 			if len(p.mistakes) > 0 {
 				say(cmd, "")
@@ -92,6 +98,20 @@ func tryBrowser(ctx context.Context, named string) (string, error) {
 		return "", err
 	}
 	return b.Version() + " at " + path, nil
+}
+
+// tryModel puts one small question, which holds nothing of the user's.
+func tryModel(ctx context.Context, spec string) (string, error) {
+	model, err := provider.Open(spec)
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, modelPatience)
+	defer cancel()
+	if _, err := model.Complete(ctx, llm.Prompt{System: "Answer in one word.", User: "Say yes.", MaxTokens: 256}); err != nil {
+		return "", fmt.Errorf("%s does not answer: %w", model.Name(), err)
+	}
+	return model.Name() + " answers", nil
 }
 
 func tryApp(ctx context.Context, address string) (string, error) {

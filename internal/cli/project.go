@@ -56,9 +56,6 @@ func (f *projectFlags) open(paths []string) (*project, error) {
 		p.Config, p.mistakes = config.Load(file, browser.DeviceNames())
 	}
 	p.Model = cmp.Or(f.model, os.Getenv("PLAINSTEP_MODEL"), p.Model)
-	if provider, _, _ := strings.Cut(p.Model, ":"); p.Model != "" && provider != "anthropic" && provider != "openai" {
-		return nil, fmt.Errorf("%q is not a model: write anthropic, openai, or one of them with a name, as in openai:gpt-5-mini", p.Model)
-	}
 	// The file's variables are defaults, which the environment overrides.
 	vars := map[string]string{}
 	maps.Copy(vars, p.Vars)

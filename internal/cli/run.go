@@ -13,6 +13,8 @@ import (
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/llm"
+	"github.com/plainstep/plainstep/internal/llm/provider"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
@@ -97,6 +99,15 @@ func needsBaseURL(t *testfile.Test) bool {
 // run runs the tests, reports them as they end, and stores their results.
 func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.Run, error) {
 	ctx := cmd.Context()
+	terminal := report.NewTerminal(cmd.OutOrStdout(), len(tests)*max(s.repeat, 1), s.verbose)
+	options := s.runnerOptions()
+	if s.asksModel() {
+		model, err := provider.Open(s.Model)
+		if err != nil {
+			return nil, err
+		}
+		options.Resolve.Adviser = llm.NewAdviser(model, terminal.Note)
+	}
 	path, err := browser.Find(s.Browser)
 	if err != nil {
 		return nil, machineFault(err)
@@ -113,9 +124,8 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 	}
 	defer store.Close()
 
-	terminal := report.NewTerminal(cmd.OutOrStdout(), len(tests)*max(s.repeat, 1), s.verbose)
 	run, fault := suite.Run(ctx, tests, suite.Options{
-		Runner:   runner.New(s.runnerOptions()),
+		Runner:   runner.New(options),
 		Browsers: browsers,
 		Store:    store,
 		Workers:  s.Workers,
@@ -128,6 +138,10 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 	})
 	if s.locks != nil {
 		run.Notes = append(run.Notes, s.locks.Save(func(file string) []string { return s.titles[file] })...)
+	}
+	if adviser := options.Resolve.Adviser; adviser != nil {
+		used := adviser.Usage()
+		run.Notes = append(run.Notes, fmt.Sprintf("%s: %s, %d tokens in and %d out", used.Model, report.Count(used.Calls, "call"), used.InputTokens, used.OutputTokens))
 	}
 	terminal.Summary(run)
 	if fault = cmp.Or(fault, writeJUnit(store, run)); fault != nil {

@@ -61,6 +61,13 @@ func (t *Terminal) Step(id int, s result.Step) {
 	}
 }
 
+// Note tells at once of something that bears on the whole run.
+func (t *Terminal) Note(message string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.print(yellow("! ") + Clean(message))
+}
+
 // Finish writes the line of a test that has ended.
 func (t *Terminal) Finish(id int, o result.Outcome) {
 	t.mu.Lock()

@@ -1,11 +1,15 @@
 package testfile
 
 import (
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 func read(text string) string {
@@ -64,6 +68,7 @@ func TestAMistypedTestIsNeverSkipped(t *testing.T) {
 		"---\nurl:http://a.test\n---\n- Click A": `:2: settings are written as "key: value"`,
 		"---\nurl: a: b\n---\n- Click A":         ":2: this is not valid YAML",
 		"---\ntags: a\nTAGS: b\n---\n- Click A":  ":3: tags is already set on line 2",
+		"\x1b[1m- Click A":                       ":1: this line holds a terminal's colour codes",
 		"- Click A\n- Click \xe9":                ":2: this file is not UTF-8",
 		"|Action|Data|\n|-|-|\n|Click A|x|":      `:1: the column "Data" would be ignored`,
 		"|Action|Expected|\n|-|-|\n||Click B|":   ":3: plainstep can't tell exactly what this checks",
@@ -117,4 +122,17 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTheExamplesOfTheManualHaveNoMistakes(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/test-files.md")
+	examples := regexp.MustCompile("(?s)```markdown\n(.*?)```").FindAllSubmatch(manual, -1)
+	if err != nil || len(examples) == 0 {
+		t.Fatalf("found %d examples: %v", len(examples), err)
+	}
+	for _, example := range examples {
+		if _, mistakes := Parse("example.md", example[1], Options{KnownVar: step.IsSecretName}); len(mistakes) > 0 {
+			t.Errorf("%s\n%s", example[1], listed(mistakes))
+		}
+	}
 }

@@ -69,6 +69,11 @@ func NewSource(name string, data []byte) (Source, *diag.Diagnostic) {
 				Place: diag.Place{File: name, Line: number + 1}, Message: "this file is not UTF-8 text", Suggestion: "Save it with the encoding UTF-8.",
 			}
 		}
+		if bytes.IndexByte(line, '\x1b') >= 0 {
+			return Source{}, &diag.Diagnostic{
+				Place: diag.Place{File: name, Line: number + 1}, Message: "this line holds a terminal's colour codes", Suggestion: "Copy the text again without them.",
+			}
+		}
 	}
 	return Source{File: name, Lines: strings.Split(lineForms.Replace(string(text)), "\n")}, nil
 }
