@@ -27,7 +27,8 @@ func (n *Node) Name() string {
 		name = cmp.Or(n.AriaName(), n.Title(), n.Tooltip(), n.identifier())
 	default:
 		text := n.PlainText()
-		if !hasLetters(text) {
+		// The text of a status line changes, so the name that it was given says more.
+		if !hasLetters(text) || !n.Interactive() && !n.IsCell() && n.Role != "heading" && n.AriaName()+n.LabelText() != "" {
 			name = cmp.Or(n.AriaName(), n.LabelText(), n.HiddenText(), n.Tooltip(), n.PictureText())
 		}
 		if name == "" && n.Interactive() {
@@ -155,7 +156,7 @@ func (n *Node) LabelText() string {
 		}
 		text := join(runs, false, ' ')
 		if !hasLetters(text) {
-			text = cmp.Or(label.HiddenText(), label.AriaName(), label.Tooltip(), text)
+			text = cmp.Or(label.HiddenText(), label.AriaName(), label.Tooltip(), label.PictureText(), text)
 		}
 		if text = trimLabel(text); text != "" {
 			return text

@@ -19,7 +19,10 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 		for _, picture := range pictures {
 			known = true
 			for _, look := range picture.looks {
-				names.picture(look, weight, !bare)
+				// An icon set's odd name for a picture, such as "create" for a pencil, is not what people call it.
+				if first := vocab().words[look]; len(first) > 1 || !first[0].isAction() || slices.Contains(picture.does, look) {
+					names.picture(look, weight, !bare)
+				}
 			}
 			for _, use := range picture.does {
 				if bare && uses {

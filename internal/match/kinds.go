@@ -51,7 +51,7 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 	named := ph.name != nil
 	pressed := f.role == control && !n.FormControl()
 	// Text in a clickable box, or plain text that a script may listen to, is the loosest sort of button.
-	clickable := named && (f.operable && f.role != piece && !n.FormControl() || f.role == picture)
+	clickable := named && (f.operable && f.role != piece && !n.FormControl())
 	switch ph.kind {
 	case "button":
 		return grade(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && (named || !n.HasText()),

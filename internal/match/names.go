@@ -49,7 +49,8 @@ func (p *page) namesOf(n *dom.Node) []name {
 	case f.role == text || f.role == piece && n.HasText():
 		names.write("text", n.PlainText(), fromText)
 		names.write("text", n.OwnText(), fromMainPart)
-		names.write("ARIA label", n.AriaName(), fromOverruled)
+		names.write("ARIA label", n.AriaName(), fromAria)
+		names.write("label", n.LabelText(), fromText)
 	default:
 		p.nameControl(&names, n)
 	}
@@ -95,8 +96,10 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 	if n.Role != "listbox" && !n.Editable && n.Checked == dom.NotApplicable && !p.isRadioGroup(n) {
 		names.write("value", n.PlainText(), fromValue)
 	}
-	if n.Role == "searchbox" || n.Closest(func(a *dom.Node) bool { return a.Role == "search" }) != nil && n.Editable {
-		names.hint("type", "search", fromIconName)
+	if n.Editable && n.Closest(func(a *dom.Node) bool { return a.Role == "search" }) != nil {
+		names.hint("place", "search", fromIconName)
+	} else if n.Role == "searchbox" {
+		names.hint("type", "search", fromIdentifier)
 	} else if n.InputType() == "text" && p.looksLikeSearch(n) {
 		names.hint("place", "search", fromGuessedIcon)
 	}

@@ -112,7 +112,7 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, w *wanted) can
 	if own := countTrue(w.needed) - borrowed; borrowed > 0 && reworded == own && !slices.Contains(a.credit, bySameWord) && guessed {
 		return candidate{} // A rewording eked out with words from nearby is two guesses.
 	}
-	if float64(reworded) == count && (c.coverage < 0.5 || !nm.written && !nm.whole && c.coverage < nearlyAll) {
+	if float64(reworded) == count && (c.coverage < 0.5 || c.coverage < nearlyAll && (!nm.written || w.commands())) {
 		return candidate{}
 	}
 	if c.coverage < 1 {
