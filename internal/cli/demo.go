@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/demo"
@@ -57,11 +56,12 @@ func demoCommand() *cobra.Command {
 			return nil
 		},
 	}
-	flags.register(cmd)
-	// Of the flags of run, those stay that can't change what the sample tests do.
-	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		f.Hidden = !slices.Contains([]string{"browser", "evidence", "headed", "out", "verbose", "workers"}, f.Name)
-	})
+	// Of the flags of run, the demo takes those that can't change what the sample tests do.
+	run := &cobra.Command{}
+	flags.register(run)
+	for _, name := range []string{"browser", "evidence", "headed", "out", "verbose", "workers"} {
+		cmd.Flags().AddFlag(run.Flags().Lookup(name))
+	}
 	cmd.Flags().Lookup("out").Usage = "the `DIR` for results (default: beside the sample tests)"
 	cmd.Flags().StringVar(&dir, "dir", "", "write the sample tests to this new `DIR` (default: a temporary one)")
 	cmd.Flags().BoolVar(&serve, "serve", false, "only serve the app, until Ctrl-C")

@@ -15,8 +15,6 @@ type clause struct {
 	times int
 	// led is set for a check whose opening words also govern a statement that follows it.
 	led bool
-	// bare is set for a check that only names an element, which may be the first half of a longer subject.
-	bare bool
 }
 
 // best returns the reading that accounts for the most words, among the rules that fit all the tokens.
@@ -65,7 +63,6 @@ func (l *language) readClause(line string, tokens []token, led bool) (clause, bo
 			c.reading, ok = l.best(l.actions, start, tokens)
 			return c, ok
 		}
-		c.bare = true
 		c.reading, ok = presence(start, rest, start.asserted && len(rest) == len(tokens)-1)
 		return c, ok
 	}
@@ -78,7 +75,6 @@ func (l *language) readClause(line string, tokens []token, led bool) (clause, bo
 			return c, true
 		}
 		if tokens[0].word == "wait" {
-			c.bare = true
 			c.reading, ok = presence(start, rest, true)
 			return c, ok
 		}
@@ -115,7 +111,7 @@ func presence(r reading, tokens []token, anyName bool) (reading, bool) {
 	if len(tokens) == 0 {
 		return r, false
 	}
-	r.Verb, r.target = AssertVisible, tokens
+	r.Verb, r.target, r.bare = AssertVisible, tokens, true
 	if _, counted := count(tokens[0]); counted && len(tokens) > 1 {
 		return r, false
 	}

@@ -3,6 +3,7 @@ package step
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // The rules here keep a half-understood sentence from passing as a description. Whatever a form leaves unexplained ends
@@ -85,6 +86,9 @@ func checkable(tokens []token) bool {
 			return false
 		}
 	}
+	if strings.HasSuffix(tokens[len(tokens)-1].word, "'s") && !tokens[len(tokens)-1].capitalised() {
+		return false
+	}
 	// "The Orders page is shown" is not proven by a link called Orders.
 	if last := tokens[len(tokens)-1]; (last.text == "page" || last.text == "screen") && !prepositions.in(tokens) && !perPage.in(tokens) {
 		return false
@@ -136,9 +140,14 @@ func (r reading) sound() bool {
 	}
 	// A misread negative check would pass, so it gets no benefit of the doubt.
 	absent := r.Verb == AssertHidden || r.Verb == AssertCount && r.Value == "0"
-	if absent && !hasSelector(r.target) && !kinds[r.target[len(r.target)-1].word] && !pairing.in(r.target) &&
-		slices.ContainsFunc(r.target, func(t token) bool { return t.word == "and" || t.word == "or" || t.word == "," }) {
+	if absent && mayBeSeveral(r.target) {
 		return false
 	}
 	return !r.Negated || !r.guessed
+}
+
+// mayBeSeveral tells "Name and Email" or "the Docs link and Help link" from "the Terms and conditions link".
+func mayBeSeveral(tokens []token) bool {
+	at := slices.IndexFunc(tokens, func(t token) bool { return t.word == "and" || t.word == "or" || t.word == "," })
+	return at > 0 && !hasSelector(tokens) && !pairing.in(tokens) && (kinds[tokens[at-1].word] || !kinds[tokens[len(tokens)-1].word])
 }

@@ -63,6 +63,8 @@ type reading struct {
 	loose int
 	// asserted is set when the sentence starts with "Assert", as narration does.
 	asserted bool
+	// bare is set for a check that only names a thing, which may be the first half of a longer subject.
+	bare bool
 }
 
 // next goes on with the rest of a pattern, and says whether that succeeded.

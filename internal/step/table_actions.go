@@ -13,7 +13,7 @@ func pointerVerbs() []entry {
 			{"(press|push|hit) [on] {target}", func(r *reading) bool { return r.target[len(r.target)-1].word != "key" }},
 			{pattern: "(follow|toggle) {target}"},
 			{pattern: "(in|on|under) {within} , (click|tap) [on] {target}"},
-			{"(select|choose|pick|switch to) {target}", endingIn("tab row link button card item icon cell image")},
+			{"(select|choose|pick|switch to) {target}", endingIn("tab row link button card item option icon cell image")},
 		},
 		sentence: "Click {control}", help: "Clicks, once the element is visible, still, enabled and uncovered. `twice` or `3 times` repeats it.",
 		examples: []string{"Click Save", `Click Remove in the row containing "Blue mug"`, "Press the Save button", "Follow the Docs link", `Click "Sports" > "Fitness"`},

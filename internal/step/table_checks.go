@@ -1,5 +1,7 @@
 package step
 
+import "strings"
+
 const container = "[(in|inside|within|on|from) {within}] {onpage}"
 
 func stateChecks() []entry {
@@ -15,6 +17,7 @@ func stateChecks() []entry {
 			{pattern: "{target} {shown} {onpage}"},
 			{pattern: "{target} {shown} " + container},
 			{"{no} {target} {shown} " + container, func(r *reading) bool { return r.Negated }},
+			{"{no} {target}", func(r *reading) bool { return namesElement(r.target) && !isStatement(r.target) }},
 			{pattern: "{sees} [{no}|any] {target} {onpage}"},
 			{"{page} ({shows}|{has}) [{no}|any] {target}", func(r *reading) bool { return articles[r.target[0].word] || namesElement(r.target) }},
 			{"{within} ({shows}|{has}) [{no}] {target}", func(r *reading) bool { return namesElement(r.target) && (r.Negated || articles[r.target[0].word]) }},
@@ -139,6 +142,9 @@ func contentChecks() []entry {
 			{pattern: "(there {is}|{sees}|{page} " + holds + ") {compare} {count} {target} [visible|shown|displayed] {onpage}"},
 			{"there {is} no {target} [visible|shown|displayed] {onpage}", none},
 			{pattern: "{compare} {count} {target} {shown} " + container},
+			{"{compare} {count} {target}", func(r *reading) bool {
+				return len(r.target) <= 2 && kinds[strings.TrimSuffix(r.target[len(r.target)-1].word, "s")] && !plainVerbs[r.target[0].word]
+			}},
 			{pattern: "{within} " + holds + " {compare} {count} {target}"},
 			{pattern: "{target} ({does} appear~|{is} (shown|displayed|listed)) {compare} {count} time~"},
 			{"{target} ({does} appear~|{is} (shown|displayed|listed)) {compare} once", withValue("1")},
@@ -177,6 +183,7 @@ func pageChecks() []entry {
 			{"{page} ({shows}|{has}|{does} say~) [{text}] {value}", notAKind},
 			{pattern: "{sees} [{text}] {literal} {onpage}"},
 			{pattern: "{text} {quoted} {shown} {onpage}"},
+			{"{text} {quoted}", func(r *reading) bool { r.bare = true; return true }},
 			{pattern: "{text} {quoted} {not} ({is} (gone|hidden)|{does} disappear~) {onpage}"},
 			{pattern: "{quoted} {is} on {page}"},
 		},

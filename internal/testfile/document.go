@@ -55,6 +55,10 @@ func (l *loader) parse(src Source) *document {
 		return doc
 	}
 	sections := joinParts(scan(src, front, &l.mistakes))
+	if len(sections)-1 > MaxHeadings {
+		l.at(diag.Place{File: src.File}, fmt.Sprintf("this file has more than %d headings", MaxHeadings), "Split it into several files.")
+		return doc
+	}
 	plain := !slices.ContainsFunc(sections, section.hasSteps)
 	headed := slices.ContainsFunc(sections, func(s section) bool { return s.level > 1 })
 	for i, s := range sections {

@@ -13,6 +13,8 @@ import (
 
 // The limits of a suite, set well above real use.
 const (
+	// MaxHeadings is the most headings in one file.
+	MaxHeadings = 5000
 	// MaxSteps is the most steps in one test, once reusable steps are in place.
 	MaxSteps = 2000
 	// MaxSuiteSteps is the most steps in all the tests of one run.

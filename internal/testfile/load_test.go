@@ -187,11 +187,12 @@ func TestLimitsAreRefusedQuickly(t *testing.T) {
 		return text + fmt.Sprintf("## Steps: s%d\n- Click A\n", depth)
 	}
 	for want, text := range map[string]string{
-		"larger than 4 MiB":      strings.Repeat("x", MaxFileBytes+1),
-		"more than 10 deep":      nested(30, 1),
-		"more than 2000 steps":   nested(9, 20),
-		"more than 500000 steps": strings.Repeat("- Click A\n", 1000) + "\n|n|\n|-|\n" + strings.Repeat("|1|\n", 1000),
-		"too many mistakes":      strings.Repeat("## T\n- Frobnicate it\n", 100_000),
+		"larger than 4 MiB":       strings.Repeat("x", MaxFileBytes+1),
+		"more than 10 deep":       nested(30, 1),
+		"more than 2000 steps":    nested(9, 20),
+		"more than 500000 steps":  strings.Repeat("- Click A\n", 1000) + "\n|n|\n|-|\n" + strings.Repeat("|1|\n", 1000),
+		"too many mistakes":       strings.Repeat("## T\n- Frobnicate it\n", 1000),
+		"more than 5000 headings": strings.Repeat("## T\n- Click A\n", 100_000),
 	} {
 		started := time.Now()
 		_, mistakes := Parse("t.md", []byte(text), Options{})
