@@ -20,11 +20,11 @@ func (n *Node) Name() string {
 	var name string
 	switch {
 	case n.FormControl() || len(n.Radios()) > 1:
-		name = cmp.Or(n.LabelText(), n.AriaName(), n.ownCaption(), n.Placeholder(), n.Tooltip(), n.Caption(), n.Title(), n.identifier())
+		name = cmp.Or(n.LabelText(), n.AriaName(), n.ownCaption(), n.Placeholder(), n.Tooltip(), n.Caption(), n.Title(), n.shownChoice(), n.identifier())
 	case n.Role == "row":
 		name = cmp.Or(n.firstCellText(), n.AriaName())
 	case n.isContainer():
-		name = cmp.Or(n.AriaName(), n.Title(), n.Tooltip(), n.identifier())
+		name = cmp.Or(n.AriaName(), n.shownChoice(), n.Title(), n.Tooltip(), n.identifier())
 	default:
 		text := n.PlainText()
 		// The text of a status line changes, so the name that it was given says more.
@@ -58,6 +58,14 @@ func (n *Node) isContainer() bool {
 		return true
 	}
 	return n.IsDialog()
+}
+
+// shownChoice is the text on a closed dropdown.
+func (n *Node) shownChoice() string {
+	if n.Editable || !n.Interactive() || n.Expanded == True || n.endRun-n.firstRun > 3 {
+		return ""
+	}
+	return n.PlainText()
 }
 
 func (n *Node) ownCaption() string {

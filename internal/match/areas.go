@@ -176,7 +176,8 @@ func (p *page) instanceFit(n *dom.Node, noun *wanted) float64 {
 			return grade(w.sameStem(noun.words[0]), true)
 		}
 	}
-	if !listed || p.inNavigation(n) {
+	inList := len(n.Children) > 1 && n.HasText() && has(p.identityOf(n.Parent)) && p.called(n.Parent, "list", "grid", "result", "item")
+	if !listed && !inList || p.inNavigation(n) {
 		return 0
 	}
 	for up, level := n.Parent, 0; up != nil && level < contextLevels && !p.isItem(up); up, level = up.Parent, level+1 {

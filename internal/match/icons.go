@@ -56,7 +56,15 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 			}
 		}
 		if !named && inner.Drawing() != "" {
-			add(p.recognise(inner.Drawing()), fromIconShape, len(*names) == 0 || !(*names)[0].written)
+			pictures, stated := p.recognise(inner.Drawing()), len(*names) > 0 && (*names)[0].written
+			if stated && bare && !agree(pictures, *names) {
+				// The likeness may be chance, so what the control is said to do is tried as well.
+				before := known
+				add(pictures, fromClass*lessSuited, false)
+				known = before
+			} else {
+				add(pictures, fromIconShape, !stated)
+			}
 		}
 	}
 	if known || !bare && !slices.ContainsFunc(subtree(p.snapshot, n), (*dom.Node).Picture) {
@@ -69,11 +77,25 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 		}
 		add(vocab().does[joinStems(stated.words, " ")], fromGuessedIcon, false)
 		for _, w := range stated.words {
-			if bare {
+			if bare && stated.written && w == stated.words[0] {
+				add(vocab().does[w.stem], fromGuessedIcon, false)
+			} else if bare {
 				add(vocab().does[w.stem], fromGuessedIcon*lessSuited, false)
 			}
 		}
 	}
+}
+
+// agree reports whether one of the names says what one of the pictures is or does.
+func agree(pictures []*icon, names []name) bool {
+	for _, nm := range names {
+		for _, w := range nm.words {
+			if slices.ContainsFunc(slices.Concat(vocab().does[w.stem], vocab().looks[w.stem]), func(picture *icon) bool { return slices.Contains(pictures, picture) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (l *nameList) picture(text string, weight float64, pictureOnly bool) {

@@ -54,7 +54,7 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 	clickable := named && (f.operable && f.role != piece && !n.FormControl())
 	switch ph.kind {
 	case "button":
-		return grade(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && (named || !n.HasText()),
+		return grade(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && n.Role != "menu" && (named || !n.HasText()),
 			clickable || named && n.Checked != dom.NotApplicable && f.role == control, named && n.Role == "combobox" && !n.Editable)
 	case "link":
 		return grade(n.Role == "link" || n.Tag == "a", pressed && named, clickable)
@@ -72,7 +72,7 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 	case "radiogroup":
 		return grade(p.isRadioGroup(n), named && n.Role == "radio")
 	case "dropdown":
-		return max(p.dropdownFit(n), grade(false, false, false, named && (pressed || n.Editable)))
+		return max(p.dropdownFit(n), grade(false, false, false, named && (pressed && n.Href() == "" || n.Editable)))
 	case "slider":
 		return grade(n.Role == "slider")
 	case "file":

@@ -85,6 +85,11 @@ func (p *page) find(q Query) Result {
 	best, missing := p.bestOutcome(q, false)
 	tied := (&search{page: p}).distinct(leading(best.found, margin), best.phrase.kind)
 	tied = p.withoutDuplicates(tied)
+	if len(tied) > 0 && tied[0].quality != Exact {
+		if opposite := p.oppositeOf(best.phrase.name, tied[0]); opposite != nil {
+			return Result{Why: fmt.Sprintf("the page has %q, which means the opposite", opposite.Name())}
+		}
+	}
 	switch {
 	case len(tied) == 1:
 		return Result{Node: tied[0].node, Quality: tied[0].quality, Why: tied[0].reason()}

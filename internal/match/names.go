@@ -95,6 +95,7 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 	p.nameByHeading(names, n)
 	if n.Role != "listbox" && !n.Editable && n.Checked == dom.NotApplicable && !p.isRadioGroup(n) {
 		names.write("value", n.PlainText(), fromValue)
+		p.nameIcons(names, n, false)
 	}
 	if n.Editable && n.Closest(func(a *dom.Node) bool { return a.Role == "search" }) != nil {
 		names.hint("place", "search", fromIconName)
@@ -308,6 +309,12 @@ func (p *page) areaNamesOf(n *dom.Node, titled bool) []name {
 		for class := range strings.FieldsSeq(meaningfulClasses(n)) {
 			names.hint("class", class, fromIconName)
 		}
+		// The last word of an identifier says what the area is, and those before it often only whose it is.
+		for _, nm := range names {
+			if last := len(nm.words) - 1; !nm.written && last > 0 {
+				names = append(names, name{text: nm.text, source: nm.source, words: nm.words[last:], weight: fromIconName})
+			}
+		}
 		f.areaNames, f.hasAreaNames = names, true
 	}
 	names := nameList(slices.Clone(f.areaNames))
@@ -344,7 +351,7 @@ func classEndsIn(n *dom.Node, endings ...string) bool {
 		for w := range dom.IdentifierWords(strings.TrimSuffix(class, "-root")) {
 			last = w
 		}
-		if slices.Contains(endings, last) && !strings.ContainsAny(class, ":[") && !strings.HasPrefix(class, "flex-") && !strings.HasPrefix(class, "bg-") && !strings.HasPrefix(class, "has-") {
+		if slices.Contains(endings, last) && !strings.ContainsAny(class, ":[") && !strings.HasPrefix(class, "flex-col") && !strings.HasPrefix(class, "bg-") && !strings.HasPrefix(class, "has-") {
 			return true
 		}
 	}

@@ -29,6 +29,12 @@ func (s *search) beside(found []candidate, head phrase, clause []part) []candida
 		}
 		if head.order == 0 && !s.counting {
 			// A fair fit close by beats a perfect one far off, but a poor fit does not.
+			offLine := func(c candidate) bool {
+				return distances[c.node] >= offLinePenalty && !sameLine(c.node.Place(), anchor.node.Place())
+			}
+			if inLine := slices.DeleteFunc(leading(placed, orderBand), offLine); len(inLine) > 0 && clause[0].link == nextTo {
+				placed = inLine
+			}
 			placed = s.distinct(leading(placed, orderBand/2), head.kind)
 			least := math.Inf(1)
 			for _, c := range placed {
@@ -74,11 +80,13 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side link) ([]can
 	for _, c := range found {
 		// "The checkbox next to Remember me" is the very control that those words label.
 		own := c.node == anchor && side == nextTo && anchor.FormControl() && len(anchor.Labels) > 0 && !anchor.Editable
+		// So is "the gear next to Labels", where one control has both.
+		own = own || side == nextTo && c.via != nil && c.via.pictureOnly && s.of(anchor).operable && c.node.PlainText() == anchor.PlainText()
 		if c.node.Contains(anchor) && !own {
 			continue
 		}
-		if c.node == anchor {
-			placed, distances[c.node] = append(placed, c), -2*sameDistance
+		if own {
+			placed, distances[c.node] = append(placed, c), ownDistance(c)
 			continue
 		}
 		other := c.node.Closest(s.isUnit)
@@ -97,6 +105,14 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side link) ([]can
 		}
 	}
 	return placed, distances
+}
+
+// ownDistance puts a control ahead of all others by its own label, and behind a separate icon that touches it.
+func ownDistance(c candidate) float64 {
+	if c.via != nil && c.via.pictureOnly {
+		return tallestNeighbourGap
+	}
+	return -2 * sameDistance
 }
 
 // hasPeerInLine reports whether n stands beside other text of the anchor's sort, which is then its neighbour.

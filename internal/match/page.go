@@ -57,7 +57,7 @@ func newPage(s *dom.Snapshot) *page {
 	for _, n := range s.Nodes {
 		f := p.of(n)
 		if n.Parent != nil {
-			f.operable, f.widget = p.of(n.Parent).operable, p.of(n.Parent).widget
+			f.operable, f.widget = p.of(n.Parent).operable && !n.Parent.Editable, p.of(n.Parent).widget
 		}
 		if n.Control != nil && n.Control.Shown() {
 			f.widget = n.Control

@@ -158,6 +158,11 @@ func (p part) nameInto(ph *phrase, tokens []token) bool {
 	return ph.name != nil || ph.kind != ""
 }
 
+// asksForPicture reports whether the phrase may mean a control by the icon beside its text, as "the heart button" does.
+func (ph phrase) asksForPicture() bool {
+	return ph.kind.isPicture() || (ph.kind == "button" || ph.kind == "" && ph.definite) && !ph.name.commands()
+}
+
 func kindsOf(noun []token) []kind {
 	if slices.ContainsFunc(noun, func(t token) bool { return t.quoted || t.literal }) {
 		return nil

@@ -31,7 +31,7 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 	best := candidate{node: n}
 	for i := range names {
 		nm := &names[i]
-		if nm.weight <= best.score || (nm.pictureOnly && !ph.kind.isPicture() && ph.kind != "button" && (ph.kind != "" || !ph.definite)) {
+		if nm.weight <= best.score || nm.pictureOnly && !ph.asksForPicture() {
 			continue
 		}
 		var c candidate
@@ -84,7 +84,9 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, w *wanted) can
 		return candidate{}
 	}
 	c := candidate{quality: Exact, coverage: a.coverage(nm.words)}
-	if nm.whole && c.coverage < nearlyAll {
+	// The name of a picture or an address is a guess already, and bears no second one.
+	guess := nm.source == "icon" || nm.source == "address"
+	if nm.whole && c.coverage < nearlyAll || guess && slices.Contains(a.credit, byInflection) || nm.source == "icon" && slices.Contains(a.credit, bySynonym) {
 		return candidate{}
 	}
 	total, count, reworded, borrowed, guessed := 0.0, 0.0, 0, 0, false
@@ -166,6 +168,24 @@ func (w *wanted) hasWord(i int, words []word) bool {
 		}
 	}
 	return slices.ContainsFunc(words, w.words[i].inflects)
+}
+
+// oppositeOf returns a control that undoes the wanted name, when the best candidate is only a guess.
+// A page that shows "Unwatch" has no "Watch", whatever else is like it.
+func (p *page) oppositeOf(w *wanted, best candidate) *dom.Node {
+	if w == nil || best.via == nil || best.score >= sureGuess || best.via.written && best.coverage >= nearlyAll {
+		return nil
+	}
+	for _, n := range p.shown {
+		if p.of(n).role != control || n == best.node {
+			continue
+		}
+		words := p.contentOf(n)
+		if !slices.EqualFunc(words, w.words, word.sameStem) && slices.EqualFunc(words, w.words, func(a, b word) bool { return a.sameStem(b) || a.opposes(b) }) && !best.via.whole {
+			return n
+		}
+	}
+	return nil
 }
 
 // scoreHolding says how well the element's content bears out "containing".

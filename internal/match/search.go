@@ -82,10 +82,13 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	if ph.kind == "logo" || ph.kind == "avatar" {
 		names = append(slices.Clone(names), s.areaNamesOf(n, false)...)
 		if ph.kind == "logo" {
-			(*nameList)(&names).hint("site", s.snapshot.Title+" site company app", fromIdentifier)
+			(*nameList)(&names).hint("site", s.snapshot.Title+" site company app", fromText)
 		}
 	}
 	c := s.bestName(n, names, ph)
+	if ph.order != 0 && ph.kind == "" && !ph.name.quoted && c.quality != Exact && len(ph.name.words) == 1 && ph.name.text == ph.name.words[0].text {
+		c.score = 0 // "The second issue" counts issues, not links that have the word in them.
+	}
 	if c.score *= fit; c.score > 0 && n.Role == "columnheader" && inTableFoot(n) {
 		c.score *= lessSuited
 	}
@@ -113,7 +116,7 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	}
 	// A bare noun is a name before it is a sort of item.
 	if ph.kind.oneOf("instance", "thing") && ph.order == 0 && ph.holds == nil && !s.counting {
-		fit *= hardlySuits
+		fit *= grade(false, false, ph.name != nil && purpose != Click, true)
 	}
 	if fit == 0 || ph.name == nil {
 		return candidate{node: n, score: fit}
@@ -192,6 +195,9 @@ func (s *search) aboutFit(n *dom.Node, ph phrase) float64 {
 		return 1
 	}
 	about := newWanted(joinStems(ph.about, " "), false)
+	if ph.kind == "" && vocab().kinds[about.words[len(about.words)-1].stem] != nil && vocab().looks[about.words[len(about.words)-1].stem] == nil {
+		return 0
+	}
 	near, distant := s.context(n)
 	own := slices.Clone(s.contentOf(n))
 	for _, nm := range s.namesOf(n) {

@@ -3,8 +3,10 @@ package match
 // A candidate's score is a product of the weights below, so 1 is a perfect fit.
 const (
 	// floor is the least score that is ever accepted, and margin how far ahead of the next the best must be.
-	floor  = 0.48
+	floor  = 0.55
 	margin = 0.055
+	// sureGuess is the least score at which a loose fit stands though the page shows the name's opposite.
+	sureGuess = 0.7
 	// orderBand is how far below the best a candidate may score and still be counted by "second" or by a count.
 	orderBand = 0.25
 
