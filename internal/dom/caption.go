@@ -15,16 +15,25 @@ const (
 
 // Caption returns the nearby text that a person reads as the label of a control that has none.
 func (n *Node) Caption() string {
-	if n.Checked != NotApplicable {
-		if text := n.textBeside(n.endRun, 1); text != "" {
-			return text
-		}
+	before, beforeAt := n.captionBefore()
+	if n.Checked == NotApplicable {
+		return before
 	}
-	return n.CaptionBefore()
+	// The text of a checkbox follows it, unless the text before it is in a tighter box with it.
+	after, afterAt := n.textBeside(n.endRun, 1)
+	if after == "" || before != "" && !n.Closest(func(a *Node) bool { return a.Contains(beforeAt) }).Contains(afterAt) {
+		return before
+	}
+	return after
 }
 
 // CaptionBefore returns the text that stands just above or left of a control, outside its own labels.
 func (n *Node) CaptionBefore() string {
+	text, _ := n.captionBefore()
+	return text
+}
+
+func (n *Node) captionBefore() (string, *Node) {
 	from := n.firstRun
 	for _, label := range n.Labels {
 		if label.Contains(n) {
@@ -35,7 +44,7 @@ func (n *Node) CaptionBefore() string {
 }
 
 // textBeside looks from a run onwards or backwards for the nearest text, which must not lie beyond another control.
-func (n *Node) textBeside(from, direction int) string {
+func (n *Node) textBeside(from, direction int) (string, *Node) {
 	limit := n
 	for range captionLevels {
 		if limit.Parent == nil || limit.Role == "row" || limit.Role == "listitem" {
@@ -44,6 +53,7 @@ func (n *Node) textBeside(from, direction int) string {
 		limit = limit.Parent
 	}
 	var nearest string
+	var at *Node
 	passed := false
 	for i, seen := from, 0; i >= limit.firstRun && i < limit.endRun && seen < 40; i, seen = i+direction, seen+1 {
 		r := n.page.runs[i]
@@ -62,18 +72,18 @@ func (n *Node) textBeside(from, direction int) string {
 		}
 		isLabel := holder.looksLikeLabel() && !holder.Contains(n)
 		if isLabel && (nearest == "" || holder.Parent.Contains(n)) && n.near(holder, 2) && utf8.RuneCountInString(holder.PlainText()) <= longestName {
-			return trimLabel(holder.PlainText())
+			return trimLabel(holder.PlainText()), holder
 		}
 		if nearest != "" {
 			continue
 		}
 		// One sentence of help may stand between a field and its heading.
-		if nearest = n.captionAt(r); direction > 0 || nearest == "" && (passed || len(r.text) <= longestCaption) {
+		if nearest, at = n.captionAt(r), r.node; direction > 0 || nearest == "" && (passed || len(r.text) <= longestCaption) {
 			break
 		}
 		passed = true
 	}
-	return nearest
+	return nearest, at
 }
 
 func (n *Node) looksLikeLabel() bool {

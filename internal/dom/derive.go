@@ -41,6 +41,8 @@ func (s *Snapshot) derive() {
 		n.Secret = n.Editable && n.isSecret()
 		if !n.Editable && n.Tag != "select" && (n.Role == "combobox" || n.StandsFor != nil) {
 			n.Value = join(n.runs(), false, ' ')
+		} else if n.Editable && n.Role == "combobox" && n.Value == "" {
+			n.Value = n.choiceBeside()
 		}
 	}
 	s.findModal()
@@ -157,10 +159,32 @@ func (n *Node) findHandle() {
 				return
 			}
 		}
-	case n.Role == "combobox" && n.Parent.Visible:
-		// A searchable dropdown keeps its field tiny or clear until something is typed.
+	case kind == "range" && n.Parent.Visible && n.flags&flagUndisplayed == 0:
 		n.Handle = n.Parent
+	case n.Role == "combobox":
+		// A searchable dropdown keeps its field tiny or clear until something is typed.
+		if n.Parent.Visible {
+			n.Handle = n.Parent
+		} else if around := n.Parent.Parent; around != nil && around.Visible && around.HasClassWord("select") {
+			n.Handle = around
+		}
 	}
+}
+
+// choiceBeside returns the chosen option that a searchable dropdown shows beside its empty field.
+func (n *Node) choiceBeside() string {
+	for up, steps := n.Parent, 0; up != nil && steps < 3 && up.HasClassWord("select", "value", "input", "control"); up, steps = up.Parent, steps+1 {
+		chosen := up.joinRuns(func(r run) bool {
+			holder := r.node.Closest(func(a *Node) bool {
+				return a == up || a.Tag == "label" || a.Role == "option" || a.HasClassWord("placeholder", "label")
+			})
+			return r.shown() && holder == up && r.node.Box.Y < n.Place().Bottom() && n.Place().Y < r.node.Box.Bottom() && r.node.HasClassWord("item", "value", "selected", "selection", "tag")
+		})
+		if chosen != "" {
+			return chosen
+		}
+	}
+	return ""
 }
 
 func (n *Node) findLabelHandle(sized bool) {

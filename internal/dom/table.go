@@ -48,7 +48,7 @@ func (n *Node) IsDataRow() bool {
 func (n *Node) ColumnHeader() *Node {
 	table := n.Closest((*Node).IsTable)
 	// Tables with a fixed header often keep it in a table of its own, just before.
-	for steps := 0; table != nil && steps < 4; table, steps = table.Parent, steps+1 {
+	for steps := 0; table != nil && steps < 7; table, steps = table.Parent, steps+1 {
 		var header *Node
 		for _, row := range table.Descendants() {
 			if row.Index > n.Index || (header != nil && row.IsDataRow()) || row.Index-table.Index > 2000 {

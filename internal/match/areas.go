@@ -1,6 +1,7 @@
 package match
 
 import (
+	"math"
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
@@ -29,6 +30,9 @@ func (p *page) areaFit(n *dom.Node, k kind) float64 {
 	case "cell":
 		return grade(n.IsCell() && n.Role != "columnheader", false, n.IsCell())
 	case "table":
+		if whole, split := p.splitTables[n]; split {
+			return grade(whole)
+		}
 		return grade(n.IsTable(), false, classEndsIn(n, "table", "datatable", "datagrid") && len(n.Children) > 1)
 	case "list":
 		listed := n.Role == "list" || n.Role == "listbox" || n.Role == "tree" || n.Role == "feed"
@@ -93,6 +97,24 @@ func (p *page) regionFit(n *dom.Node, k kind) float64 {
 		return grade(p.called(n, "breadcrumb", "crumb") || keyOf(n.AriaName()) == "breadcrumb")
 	}
 	return grade(p.called(n, "pagination", "pager", "paginator", "paginate", "paging") || n.Role == "navigation" && slices.ContainsFunc(splitWords(n.AriaName()), func(w word) bool { return w.stem == "pagination" || w.stem == "page" }))
+}
+
+// findSplitTables finds tables that keep their header in a table of its own. The box around both is the table that a person sees.
+func (p *page) findSplitTables() {
+	p.splitTables = map[*dom.Node]bool{}
+	var head *dom.Node
+	for _, n := range p.shown {
+		if !n.IsTable() {
+			continue
+		}
+		if head != nil && sameColumn(head.Box, n.Box) && math.Abs(n.Box.Y-head.Box.Bottom()) < sameDistance {
+			p.splitTables[head], p.splitTables[n] = false, false
+			p.splitTables[head.Closest(func(a *dom.Node) bool { return a.Contains(n) })] = true
+		}
+		if head = n; slices.ContainsFunc(n.Descendants(), (*dom.Node).IsDataRow) {
+			head = nil
+		}
+	}
 }
 
 func (p *page) dialogFit(n *dom.Node) float64 {

@@ -60,7 +60,7 @@ func (w *wanted) missingFrom(words []word) []word {
 func opposedInOtherWords(lost, gained []word) bool {
 	for _, a := range lost {
 		for _, synonym := range vocab().synonyms[a.stem] {
-			if len(synonym) == 1 && slices.ContainsFunc(gained, synonym[0].opposes) {
+			if len(synonym.words) == 1 && slices.ContainsFunc(gained, synonym.words[0].opposes) {
 				return true
 			}
 		}

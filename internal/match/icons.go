@@ -10,7 +10,7 @@ import (
 
 // iconStyles are the words of an icon's class that say how it is drawn, not what it shows.
 var iconStyles = strings.Fields("alt o fill filled solid regular light thin duotone outlined outline round sharp line circle square " +
-	"feather lucide tabler ti ri mdi bx bxs glyphicon octicon material symbol ion cil ni pi ph anticon x2 v h f mui root middle align size font medium small")
+	"only feather lucide tabler ti ri mdi bx bxs glyphicon octicon material symbol ion cil ni pi ph anticon x2 v h f mui root middle align size font medium small")
 
 // nameIcons adds what the pictures in an element are called and, for one without text, what they are for.
 func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
@@ -20,7 +20,7 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 			known = true
 			for _, look := range picture.looks {
 				// An icon set's odd name for a picture, such as "create" for a pencil, is not what people call it.
-				if first := vocab().words[look]; len(first) > 1 || !first[0].isAction() || slices.Contains(picture.does, look) {
+				if first := vocab().words[look]; len(first) > 1 || !first[0].isAction() || look == picture.looks[0] || slices.Contains(picture.does, look) {
 					names.picture(look, weight, !bare)
 				}
 			}
@@ -41,7 +41,7 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 		if !inner.Picture() && (inner.HasText() || len(inner.Children) > 0 && !p.called(inner, "icon")) {
 			continue
 		}
-		named := false
+		named, from := false, len(*names)
 		for _, words := range iconIdentifiers(inner) {
 			pictures, whole := iconsCalled(words)
 			weight := fromIconName
@@ -64,6 +64,11 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 				known = before
 			} else {
 				add(pictures, fromIconShape, !stated)
+			}
+		}
+		if !bare && inner != n && slices.ContainsFunc((*names)[from:], func(nm name) bool { return nm.text == "cross" }) {
+			for i := from; i < len(*names); i++ {
+				(*names)[i].cross = inner
 			}
 		}
 	}
@@ -108,7 +113,7 @@ func iconIdentifiers(n *dom.Node) [][]word {
 	_, testID := n.TestID()
 	for _, file := range []string{n.IconText(), n.Attr("src"), n.Attr("data-icon"), n.Attr("data-lucide"), n.Attr("data-feather"), n.Attr("icon"), n.Attr("name"), testID} {
 		if file != "" {
-			identifiers = append(identifiers, strings.TrimSuffix(path.Base(file), path.Ext(file)))
+			identifiers = append(identifiers, strings.TrimSuffix(path.Base(file[strings.LastIndex(file, ":")+1:]), path.Ext(file)))
 		}
 	}
 	var all [][]word

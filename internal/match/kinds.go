@@ -32,6 +32,11 @@ func (k kind) isPressed() bool {
 	return k.oneOf("button", "link", "icon", "menu", "switch", "dropdown", "tab", "thing", "option", "checkbox")
 }
 
+// isPlain reports whether the kind's word is hardly ever the end of a name, so that "Save button" needs no article.
+func (k kind) isPlain() bool {
+	return k.oneOf("button", "link", "field", "textarea", "checkbox", "switch", "radio", "dropdown", "tab", "menuitem", "icon", "heading", "columnheader", "column", "row", "section", "card", "dialog")
+}
+
 // mayLead reports whether the kind's word may stand before an unquoted name, as in "tab Reviews".
 func (k kind) mayLead() bool {
 	return k.oneOf("button", "link", "field", "checkbox", "tab", "menuitem", "option", "heading", "pagination", "column", "radio", "radiogroup", "section", "icon")

@@ -92,7 +92,7 @@ func (p *page) find(q Query) Result {
 	}
 	switch {
 	case len(tied) == 1:
-		return Result{Node: tied[0].node, Quality: tied[0].quality, Why: tied[0].reason()}
+		return Result{Node: tied[0].spot(), Quality: tied[0].quality, Why: tied[0].reason()}
 	case len(tied) > 1:
 		return Result{Tied: nodesOf(tied), Why: fmt.Sprintf("%d elements fit equally", len(tied))}
 	case missing != "":

@@ -19,6 +19,8 @@ type name struct {
 	written, narrated bool
 	// whole says that it fits only when all of it is said, and pictureOnly only when a picture is asked for.
 	whole, pictureOnly bool
+	// cross is the closing icon that gave the name, inside a control with text.
+	cross *dom.Node
 }
 
 type nameList []name
@@ -126,7 +128,7 @@ func (p *page) nameByHeading(names *nameList, n *dom.Node) {
 		around := n.Closest(func(a *dom.Node) bool {
 			return a.Parent == nil || a.Parent.PlainText() != a.PlainText() && a.Tag != "input"
 		})
-		if around.Parent != nil && len(around.Parent.Descendants()) < smallUnit && !slices.ContainsFunc(around.Parent.Descendants(), other) {
+		if vocab().classes["setting"][keyOf(n.LabelText())] || around.Parent != nil && len(around.Parent.Descendants()) < smallUnit && !slices.ContainsFunc(around.Parent.Descendants(), other) {
 			names.write("caption", n.CaptionBefore(), fromValue)
 		}
 	}
@@ -325,35 +327,4 @@ func (p *page) areaNamesOf(n *dom.Node, titled bool) []name {
 		}
 	}
 	return names
-}
-
-// meaningfulClasses leaves out utility classes with variants or values, and classes that tell of the surroundings.
-func meaningfulClasses(n *dom.Node) string {
-	return strings.Join(slices.DeleteFunc(strings.Fields(n.Attr("class")), func(class string) bool {
-		prefix, _, _ := strings.Cut(class, "-")
-		return strings.ContainsAny(class, ":[/") || class != prefix && slices.Contains([]string{"has", "with", "no", "justify", "align", "items", "select", "overflow", "float", "pull", "d", "list", "cursor", "transition"}, prefix) && !strings.HasPrefix(class, "list-group") && !strings.HasPrefix(class, "list-item") && (prefix != "select" || class == "select-none")
-	}), " ")
-}
-
-func hasClass(n *dom.Node, classes ...string) bool {
-	for class := range strings.FieldsSeq(n.Attr("class")) {
-		if slices.Contains(classes, class) {
-			return true
-		}
-	}
-	return false
-}
-
-// classEndsIn reports whether the last word of one of the element's classes is among these, as in "kanban-card" but not "card-body".
-func classEndsIn(n *dom.Node, endings ...string) bool {
-	for class := range strings.FieldsSeq(n.Attr("class")) {
-		last := ""
-		for w := range dom.IdentifierWords(strings.TrimSuffix(class, "-root")) {
-			last = w
-		}
-		if slices.Contains(endings, last) && !strings.ContainsAny(class, ":[") && !strings.HasPrefix(class, "flex-col") && !strings.HasPrefix(class, "bg-") && !strings.HasPrefix(class, "has-") {
-			return true
-		}
-	}
-	return false
 }

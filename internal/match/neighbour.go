@@ -100,6 +100,9 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side link) ([]can
 			}
 			least = min(least, distance(box, c.node.Place(), side, unit != nil && unit == other))
 		}
+		if c.via != nil && c.via.pictureOnly && side == nextTo {
+			least += 2 * tallestNeighbourGap // Its icon is next to its own text.
+		}
 		if !math.IsInf(least, 1) {
 			placed, distances[c.node] = append(placed, c), least
 		}

@@ -15,6 +15,8 @@ type page struct {
 	facts       []facts
 	icons       map[string][]*icon
 	radioGroups map[*dom.Node]bool
+	// splitTables is true for the box around a table in two parts, and false for the parts.
+	splitTables map[*dom.Node]bool
 }
 
 type facts struct {
@@ -74,6 +76,7 @@ func newPage(s *dom.Snapshot) *page {
 		}
 	}
 	p.findRadioGroups()
+	p.findSplitTables()
 	return p
 }
 

@@ -110,6 +110,11 @@ func (p part) withKinds(base phrase, tokens []token, definite bool) []phrase {
 	for length := 1; length <= min(longestKind, len(tokens)); length++ {
 		rest, noun := tokens[:len(tokens)-length], tokens[len(tokens)-length:]
 		for _, k := range kindsOf(noun) {
+			// With no article, "Form elements" and "New Settings" are names.
+			if last := noun[length-1]; !definite && !k.isPlain() && len(rest) > 0 && !slices.ContainsFunc(rest, isQuoted) &&
+				(last.text != last.keyword() || k == "thing" && singular(last.text) == "element") {
+				continue
+			}
 			add(rest, k, noun)
 			// Two words may say the kind together, as in "the user menu button".
 			if last := len(rest) - 1; last > 0 && k.isPressed() && slices.ContainsFunc(kindsOf(rest[last:]), kind.isPressed) {
@@ -120,7 +125,7 @@ func (p part) withKinds(base phrase, tokens []token, definite bool) []phrase {
 			for _, k := range kindsOf(noun) {
 				if number, err := strconv.Atoi(strings.TrimPrefix(textOf(rest), "#")); err == nil && number > 0 && !rest[0].quoted && (k == "row" || k == "column") {
 					all = append(all, phrase{order: number, kind: k, holds: base.holds, weight: base.weight * hardlySuits})
-				} else if rest[0].quoted || k.mayLead() {
+				} else if rest[0].quoted || k.mayLead() && (definite || noun[0].text == noun[0].keyword() || k == "pagination") {
 					add(rest, k, noun)
 				}
 			}

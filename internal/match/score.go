@@ -18,6 +18,14 @@ type candidate struct {
 	coverage float64
 }
 
+// spot is the element to act on. The cross on a chip does something else than the chip, so it is pressed itself.
+func (c candidate) spot() *dom.Node {
+	if c.via != nil && c.via.cross != nil {
+		return c.via.cross
+	}
+	return c.node
+}
+
 func (c candidate) reason() string {
 	if c.via == nil {
 		return fmt.Sprintf("it is of that kind and in that place (score %.2f)", c.score)
@@ -31,14 +39,14 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 	best := candidate{node: n}
 	for i := range names {
 		nm := &names[i]
-		if nm.weight <= best.score || nm.pictureOnly && !ph.asksForPicture() {
+		if nm.weight <= best.score || (nm.pictureOnly || nm.source == "icon" && !p.of(n).operable && !ph.definite) && !ph.asksForPicture() {
 			continue
 		}
 		var c candidate
 		if ph.name.quoted || ph.name.exactly {
 			c = ph.name.scoreQuoted(nm)
 		} else {
-			c = p.scoreUnquoted(n, names, nm, ph.name)
+			c = p.scoreUnquoted(n, names, nm, ph)
 		}
 		if nm.pictureOnly && !ph.kind.isPicture() {
 			c.score *= hardlySuits
@@ -78,45 +86,44 @@ func (w *wanted) scoreQuoted(nm *name) candidate {
 const nearlyAll = 0.8
 
 // scoreUnquoted accepts a name only when every word of the description is accounted for.
-func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, w *wanted) candidate {
-	a, found := w.align(nm.words)
+func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, ph phrase) candidate {
+	w := ph.name
+	a, found := w.align(nm.words, n.FormControl())
 	if !found || w.contradicts(nm.words, a) {
 		return candidate{}
 	}
 	c := candidate{quality: Exact, coverage: a.coverage(nm.words)}
-	// The name of a picture or an address is a guess already, and bears no second one.
-	guess := nm.source == "icon" || nm.source == "address"
-	if nm.whole && c.coverage < nearlyAll || guess && slices.Contains(a.credit, byInflection) || nm.source == "icon" && slices.Contains(a.credit, bySynonym) {
-		return candidate{}
-	}
-	total, count, reworded, borrowed, guessed := 0.0, 0.0, 0, 0, false
+	total, literal, reworded, borrowed := 0.0, 0, 0, 0
 	for i, credit := range a.credit {
-		if !w.needed[i] {
+		switch {
+		case !w.needed[i]:
 			continue
-		}
-		if credit == 0 {
+		case credit == 0:
 			// A word that the name lacks may come from around it, but never in place of a word that the name has.
-			if credit = p.creditElsewhere(n, names, nm, w, i, c.coverage >= nearlyAll); credit == 0 {
+			if c.coverage < nearlyAll {
 				return candidate{}
 			}
-			borrowed, guessed = borrowed+1, guessed || credit == byDistantText || len(nm.words) > 1 && credit == byContext
-		}
-		switch {
-		case credit == bySynonym && a.credit[i] > 0:
-			c.quality = Paraphrase
+			if credit = p.creditElsewhere(n, names, nm, w, i); credit == 0 {
+				return candidate{}
+			}
+			borrowed++
+		case credit == bySynonym:
 			reworded++
-		case credit < byCompound:
-			c.quality = max(c.quality, Loose)
+		default:
+			literal++
 		}
-		total, count = total+credit, count+1
+		if total += credit; credit < byCompound {
+			c.quality = Loose
+		}
 	}
-	c.score = total / count
-	if own := countTrue(w.needed) - borrowed; borrowed > 0 && reworded == own && !slices.Contains(a.credit, bySameWord) && guessed {
-		return candidate{} // A rewording eked out with words from nearby is two guesses.
-	}
-	if float64(reworded) == count && (c.coverage < 0.5 || c.coverage < nearlyAll && (!nm.written || w.commands())) {
+	// Rewording a name that was itself guessed, or eking out a rewording with words from nearby, is one guess too many.
+	if reworded > 0 && (nm.source == "icon" || nm.source == "class" && !ph.definite) || literal == 0 && borrowed > 0 {
 		return candidate{}
 	}
+	if c.coverage < nearlyAll && (nm.whole || !ph.mayMeanPart(nm, a, literal == 0, n.FormControl())) {
+		return candidate{}
+	}
+	c.score = total / float64(literal+reworded+borrowed)
 	if c.coverage < 1 {
 		c.score *= partOfName + partCoverage*c.coverage
 	} else if len(nm.words) != len(w.words) && (slices.Contains(a.used, false) || slices.Contains(a.credit, 0)) {
@@ -125,22 +132,50 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, w *wanted) can
 	if !a.inOrder {
 		c.score *= scattered
 	}
-	if c.coverage < 1 || !a.inOrder {
-		c.quality = max(c.quality, Loose)
+	if reworded > 0 {
+		c.quality = Paraphrase
+	} else if c.coverage < 1 || !a.inOrder {
+		c.quality = Loose
 	}
 	return c
 }
 
-// creditElsewhere looks for a wanted word in the element's other names and, if allowed, in its surroundings.
-func (p *page) creditElsewhere(n *dom.Node, names []name, matched *name, w *wanted, i int, surroundings bool) float64 {
+// mayMeanPart reports whether a person would call an element by just these words of its name.
+// "The wishlist button" describes "Add to wishlist", but "Drafts" does not name "Save draft".
+func (ph phrase) mayMeanPart(nm *name, a alignment, reworded, field bool) bool {
+	w, coverage := ph.name, a.coverage(nm.words)
+	described := ph.definite || ph.kind.isPlain()
+	single := countTrue(w.needed) == 1
+	first := nm.words[0]
+	switch {
+	case ph.kind != "" && !described:
+		return false // "Form elements" is a name, not the elements of a form.
+	case reworded:
+		return coverage >= 0.5 && nm.written && !w.commands() && (field || described) && (a.used[0] || !first.isAction() || !field && first.is("showing")) && !(a.used[0] && first.isAction())
+	case !a.inOrder && coverage < 0.4:
+		return false
+	case single && w.words[0].isNumber() && len(w.words[0].text) < 3:
+		return false
+	case described:
+		return true
+	case !a.used[0] && first.isAction() && !first.is("showing") && single:
+		return false
+	case single && slices.Contains(a.credit, byPlural):
+		return false
+	}
+	return !single || a.used[0] || coverage > 0.3
+}
+
+// creditElsewhere looks for a wanted word in the element's other names and in its surroundings.
+func (p *page) creditElsewhere(n *dom.Node, names []name, matched *name, w *wanted, i int) float64 {
 	for j := range names {
 		other := &names[j]
-		if other != matched && (surroundings || other.written) && !other.pictureOnly && w.hasWord(i, other.words) {
+		if other != matched && !other.pictureOnly && w.hasWord(i, other.words) {
 			return byOtherName
 		}
 	}
 	want := w.words[i]
-	if !surroundings || !matched.written && !matched.whole || want.is("grave") || want.is("negation") {
+	if !matched.written && !matched.whole || want.is("grave") || want.is("negation") {
 		return 0
 	}
 	if want.is("verb") || want.is("particle") {

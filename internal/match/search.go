@@ -83,6 +83,8 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 		names = append(slices.Clone(names), s.areaNamesOf(n, false)...)
 		if ph.kind == "logo" {
 			(*nameList)(&names).hint("site", s.snapshot.Title+" site company app", fromText)
+		} else {
+			(*nameList)(&names).hint("sort", "user profile account", fromText)
 		}
 	}
 	c := s.bestName(n, names, ph)
@@ -91,6 +93,9 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	}
 	if c.score *= fit; c.score > 0 && n.Role == "columnheader" && inTableFoot(n) {
 		c.score *= lessSuited
+	}
+	if purpose == Click && n.Editable && ph.kind == "" && ph.name != nil && !ph.name.quoted && c.coverage < 0.5 {
+		return candidate{}
 	}
 	if c.score > 0 && f.role == text && !f.operable && !ph.name.quoted && c.quality != Exact && purpose != asAnchor {
 		// A sentence that happens to hold the words is not what they name.
@@ -113,6 +118,9 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	}
 	if noun != nil && (ph.kind != "message" || ph.order != 0 || ph.holds != nil || purpose == Click || purpose == asAnchor) {
 		fit = max(fit, s.instanceFit(n, noun))
+	}
+	if ph.kind == "message" && fit > 0 && noun.text != "message" && n.Role != noun.text && !noun.hasWord(0, s.identityOf(n)) {
+		fit *= nearKind
 	}
 	// A bare noun is a name before it is a sort of item.
 	if ph.kind.oneOf("instance", "thing") && ph.order == 0 && ph.holds == nil && !s.counting {
@@ -206,8 +214,10 @@ func (s *search) aboutFit(n *dom.Node, ph phrase) float64 {
 	fit := 1.0
 	for i, w := range about.words {
 		switch {
+		case links[w.text] != 0:
+			return 0
 		case !about.needed[i] || about.hasWord(i, own):
-		case w.is("verb") || w.is("grave") || w.isNumber() || orderWords[w.text] != 0 || links[w.text] != 0:
+		case w.is("verb") || w.is("grave") || w.isNumber() || orderWords[w.text] != 0:
 			return 0
 		case about.hasWord(i, near) || about.hasWord(i, distant):
 			fit *= lessSuited

@@ -131,6 +131,9 @@ func (s *search) claimOf(anchor candidate, found []candidate, sectioned bool, he
 		}
 		stretch = slices.DeleteFunc(slices.Clone(stretch), func(o candidate) bool {
 			// The text is not its own control, unless a control is asked for that has the text in it.
+			if o.via != nil && o.via.pictureOnly {
+				return false
+			}
 			return o.node == anchor.node && (sectioned || head.name != nil) || o.node != anchor.node && o.node.Contains(anchor.node) && sectioned
 		})
 		unit := s.isUnit(up) && !(sectioned && s.isBareTitle(up, anchor.node))

@@ -15,12 +15,18 @@ var data embed.FS
 type vocabulary struct {
 	kinds     map[string][]kind
 	classes   map[string]map[string]bool
-	synonyms  map[string][][]word
+	synonyms  map[string][]synonym
 	opposites map[string][]string
 	// looks and does find pictures by what they are called and by what they are for.
 	looks, does map[string][]*icon
 	// words holds those wordings ready split.
 	words map[string][]word
+}
+
+// synonym is another wording, which may hold only for the names of fields.
+type synonym struct {
+	words    []word
+	ofFields bool
 }
 
 // icon is one picture, with its names and its usual uses.
@@ -29,7 +35,7 @@ type icon struct{ looks, does []string }
 // vocab loads the data files once. Nothing changes them afterwards.
 var vocab = sync.OnceValue(func() *vocabulary {
 	v := &vocabulary{
-		kinds: map[string][]kind{}, classes: map[string]map[string]bool{}, synonyms: map[string][][]word{},
+		kinds: map[string][]kind{}, classes: map[string]map[string]bool{}, synonyms: map[string][]synonym{},
 		opposites: map[string][]string{}, looks: map[string][]*icon{}, does: map[string][]*icon{}, words: map[string][]word{},
 	}
 	for line := range dataLines("kinds") {
@@ -46,9 +52,10 @@ var vocab = sync.OnceValue(func() *vocabulary {
 		}
 	}
 	for line := range dataLines("synonyms") {
+		line, ofFields := strings.CutPrefix(line, "field:")
 		eachPair(commaList(line), func(a, b string) {
 			for _, key := range slices.Compact([]string{keyOf(a), joinStems(splitWords(a), "")}) {
-				v.synonyms[key] = append(v.synonyms[key], splitWords(b))
+				v.synonyms[key] = append(v.synonyms[key], synonym{splitWords(b), ofFields})
 			}
 		})
 	}

@@ -22,6 +22,7 @@ type span struct {
 	words    []word
 	joined   string
 	credit   float64
+	ofFields bool
 }
 
 const longestSpan = 4
@@ -40,9 +41,9 @@ func newWanted(text string, quoted bool) *wanted {
 	for length := min(longestSpan, len(w.words)); length > 0; length-- {
 		for from := 0; from+length <= len(w.words); from++ {
 			words := w.words[from : from+length]
-			w.spans = append(w.spans, span{from, from + length, words, joinStems(words, ""), bySameWord})
+			w.spans = append(w.spans, span{from, from + length, words, joinStems(words, ""), bySameWord, false})
 			for _, other := range vocab().synonyms[joinStems(words, " ")] {
-				synonyms = append(synonyms, span{from, from + length, other, joinStems(other, ""), bySynonym})
+				synonyms = append(synonyms, span{from, from + length, other.words, joinStems(other.words, ""), bySynonym, other.ofFields})
 			}
 		}
 	}
@@ -79,7 +80,7 @@ type alignment struct {
 }
 
 // align matches the wanted words to words, and reports whether any matched.
-func (w *wanted) align(words []word) (alignment, bool) {
+func (w *wanted) align(words []word, field bool) (alignment, bool) {
 	var a alignment
 	var places []int
 	take := func(from, to, at, length int, credit float64) {
@@ -95,7 +96,7 @@ func (w *wanted) align(words []word) (alignment, bool) {
 		}
 	}
 	for _, s := range w.spans {
-		if a.credit != nil && !a.improvedBy(s, w.needed) {
+		if s.ofFields && !field || a.credit != nil && !a.improvedBy(s, w.needed) {
 			continue
 		}
 		if at, length, credit := s.findIn(words, a.used); length > 0 {
@@ -168,7 +169,7 @@ func (w word) inflects(other word) bool {
 		return false
 	}
 	root := func(stem string) string {
-		for _, ending := range []string{"ing", "ation", "ion", "able", "er", "e"} {
+		for _, ending := range []string{"ing", "able", "e"} {
 			if cut, ok := strings.CutSuffix(stem, ending); ok && len(cut) >= 4 {
 				return cut
 			}
@@ -192,6 +193,8 @@ func (w *wanted) contradicts(words []word, a alignment) bool {
 			return true
 		case extra.is("particle") && i > 0 && a.used[i-1] && vocab().synonyms[words[i-1].stem+" "+extra.stem] != nil:
 			return true
+		case !w.quoted && i+1 < len(words) && a.used[i+1] && makesAnotherThing(extra, words[i+1]):
+			return true
 		}
 		for j, want := range w.words {
 			if a.credit[j] == 0 && want.opposes(extra) {
@@ -200,6 +203,13 @@ func (w *wanted) contradicts(words []word, a alignment) bool {
 		}
 	}
 	return false
+}
+
+// makesAnotherThing reports whether two words are a set phrase that the second alone does not stand for, as "email address" is.
+func makesAnotherThing(first, second word) bool {
+	synonyms := vocab().synonyms[first.stem+" "+second.stem]
+	return synonyms != nil && !first.isAction() && !first.is("filler") &&
+		!slices.ContainsFunc(synonyms, func(s synonym) bool { return slices.EqualFunc(s.words, []word{second}, word.sameStem) })
 }
 
 // coverage is the share of a name's meaningful words that were matched. Counts, as in "Inbox 12", are not meaningful.
