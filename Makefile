@@ -6,7 +6,7 @@ LINT_VERSION := v2.15.0
 .PHONY: build demo test browser lint bundle
 
 build:
-	CGO_ENABLED=0 go build -o plainstep ./cmd/plainstep
+	go build -o plainstep ./cmd/plainstep
 
 demo: build browser
 	./plainstep demo

@@ -2,6 +2,7 @@
 
 import { type Aim, GONE, elementAt, lastAim, reaches } from "./aim";
 import { elementOf } from "./registry";
+import { nextFrame } from "./work";
 
 type Verdict = "unseen" | "reached" | "swallowed";
 
@@ -54,7 +55,8 @@ export function guard(id: number): Aim {
 
 export const guardVerdict = (): Verdict => verdict;
 
-export function unguard(): Verdict {
+export async function unguard(): Promise<Verdict> {
+  for (let frame = 0; frame < 10 && verdict === "unseen"; frame++) await nextFrame();
   guarded = undefined;
   return verdict;
 }

@@ -24,7 +24,7 @@ func wires() []wire {
 	claude := `{"id":"m","type":"message","role":"assistant","content":[{"type":"thinking","thinking":"hm","signature":"s"},{"type":"text","text":"7"}],"stop_reason":%q,"usage":{"input_tokens":11,"output_tokens":2}}`
 	chat := `{"id":"c","object":"chat.completion","choices":[{"index":0,"finish_reason":%q,"message":{"role":"assistant","content":"7","refusal":%q}}],"usage":{"prompt_tokens":11,"completion_tokens":2}}`
 	return []wire{
-		{"anthropic", "ANTHROPIC", "/v1/messages", "X-Api-Key", "output_config", fmt.Sprintf(claude, "end_turn"), fmt.Sprintf(claude, "refusal"), fmt.Sprintf(claude, "max_tokens")},
+		{"anthropic", "ANTHROPIC", "/v1/messages", "Authorization", "output_config", fmt.Sprintf(claude, "end_turn"), fmt.Sprintf(claude, "refusal"), fmt.Sprintf(claude, "max_tokens")},
 		{"openai:small", "OPENAI", "/chat/completions", "Authorization", "response_format", fmt.Sprintf(chat, "stop", ""), fmt.Sprintf(chat, "stop", "no"), fmt.Sprintf(chat, "length", "")},
 	}
 }

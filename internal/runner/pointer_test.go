@@ -1,0 +1,111 @@
+package runner_test
+
+import "testing"
+
+func TestPointer(t *testing.T) {
+	runSituations(t, map[string]situation{
+		"a button under a fixed footer": {
+			page:  `<div style="height:660px"></div><button onclick="did('send')">Send</button><div style="height:900px"></div><footer onclick="did('footer')" style="position:fixed;inset:auto 0 0;height:120px;background:#ccc"></footer>`,
+			steps: `Click Send`, did: "send",
+		},
+		"a button behind a clear sheet": {
+			page:  `<button onclick="did('send')">Send</button><div onclick="did('sheet')" style="position:fixed;inset:0"></div>`,
+			steps: `Click Send`, fails: "is covered by",
+		},
+		"a button that is half covered": {
+			page:  `<button onclick="did('send')" style="width:300px">Send</button><div onclick="did('chat')" style="position:fixed;left:100px;top:0;width:400px;height:60px;background:#ccc"></div>`,
+			steps: `Click Send`, did: "send",
+		},
+		"a button that pulses in place": {
+			page:  `<style>@keyframes p{50%{transform:scale(1.2)}}</style><button style="animation:p .5s infinite;margin:40px" onclick="did('go')">Go on</button>`,
+			steps: `Click Go on`, did: "go",
+		},
+		"a button that bobs for ever": {
+			page:  `<style>@keyframes b{50%{transform:translateY(4px)}}</style><button style="animation:b .2s infinite;padding:20px" onclick="did('go')">Go on</button>`,
+			steps: `Click Go on`, did: "go",
+		},
+		"a list that a script slides in": {
+			page: `<div id=l style="position:absolute;top:500px"><button style="display:block" onclick="did('one')">One</button><button style="display:block" onclick="did('two')">Two</button><button style="display:block" onclick="did('three')">Three</button></div>
+				<script>let y=500;const t=setInterval(()=>{l.style.top=(y-=12)+'px';if(y<40)clearInterval(t)},16)</script>`,
+			steps: `Click Two`, did: "two",
+		},
+		"a button that is aria-disabled": {
+			page:  `<div role=button aria-disabled=true onclick="did('pay')">Pay</div>`,
+			steps: `Click Pay`, fails: "is disabled",
+		},
+		"a button in a disabled fieldset": {
+			page:  `<fieldset disabled><button onclick="did('pay')">Pay</button></fieldset>`,
+			steps: `Click Pay`, fails: "is disabled",
+		},
+		"a link that takes no pointer events": {
+			page:  `<p onclick="did('paragraph')"><a href="#x" style="pointer-events:none">Next</a></p>`,
+			steps: `Click Next`, fails: "does not take the pointer",
+		},
+		"a row with a button in its middle": {
+			page:  `<table width=600><tr onclick="did('row')"><td>Ana<td align=center><button style="width:400px" onclick="event.stopPropagation();did('delete')">Delete</button><td>Lyon</table>`,
+			steps: `Click the row containing "Ana"`, did: "row",
+		},
+		"smooth scrolling": {
+			page:  `<style>html{scroll-behavior:smooth}</style><div style="height:4000px"></div><button onclick="did('end')">Finish</button>`,
+			steps: `Click Finish`, did: "end",
+		},
+		"double and right clicks": {
+			page:  `<p ondblclick="did('double')" oncontextmenu="did('right');return false">Report</p>`,
+			steps: `Double-click Report / Right-click Report`, did: "double, right",
+		},
+		"a scaled frame of another site, below the fold": {
+			page:  `<div style="height:1500px"></div><iframe id=f style="transform:scale(.6);width:600px"></iframe><script>f.src=elsewhere('/other')</script>`,
+			other: `<button style="margin-left:400px" onclick="did('inner');say('Done')">Accept</button>`,
+			steps: `Click Accept / Expect the page to show "Done"`, did: "inner",
+		},
+		"a frame that a script wrote": {
+			page:  `<iframe id=f></iframe><script>const d=f.contentDocument;d.open();d.write('<button onclick="parent.did(1)">Inside</button>');d.close()</script>`,
+			steps: `Click Inside`, did: "1",
+		},
+		"a frame with srcdoc": {
+			page:  `<iframe srcdoc="<button onclick='parent.did(1)'>Inside</button>"></iframe>`,
+			steps: `Click Inside`, did: "1",
+		},
+		"a frame that never loads": {
+			page:  `<iframe src="/other?ms=60000"></iframe><button onclick="did('go')">Go on</button>`,
+			steps: `Click Go on`, did: "go",
+		},
+		"a closed shadow root that came with the HTML": {
+			page:  `<div><template shadowrootmode=closed><p>Overdue</p></template></div>`,
+			steps: `I should not see "Overdue"`, fails: "still shows",
+		},
+		"a pop-up of the same site that closes itself": {
+			page:  `<button onclick="window.open('/other?ms=100','p','width=500,height=400')">Connect</button>`,
+			other: `<button onclick="did('look')">Look</button><button onclick="opener.say('Connected');window.close()">Allow</button>`,
+			steps: `Click Connect / Switch to the new tab / Click Look / Click Allow / Expect the page to show "Connected"`, did: "look",
+		},
+		"a link that opens no tab": {
+			page:  `<a href="#terms">Terms</a>`,
+			steps: `Click Terms / Switch to the new tab`, fails: "no new tab",
+		},
+		"a tab by its title": {
+			page: `<a href="/other" target=_blank>Terms</a>`, other: `<title>Our terms</title>Be kind`,
+			steps: `Click Terms / Switch to the tab titled "Our terms" / I should see "Be kind" / Close the tab / I should see "Terms"`,
+		},
+		"a name that holds a verb": {
+			page:  `<button onclick="did('save')">Save</button><button onclick="did('both')">Save and go back</button>`,
+			steps: `Click Save and go back`, did: "both",
+		},
+		"selectors": {
+			page:  `<button id=a onclick="did('a')"></button><button data-testid=b onclick="did('b')"></button><i onclick="did('c')">c</i>`,
+			steps: `Click css=#a / Click testid=b / Click xpath=//i`, did: "a, b, c",
+		},
+		"a selector that fits two": {
+			page:  `<button onclick="did('a')">A</button><button onclick="did('b')">B</button>`,
+			steps: `Click css=button`, fails: "2 elements match",
+		},
+		"sections that are open already": {
+			page:  `<details open ontoggle="window.n&&did(this.open);window.n=1"><summary>More</summary>Small print</details>`,
+			steps: `Expand More / I should see "Small print" / Collapse More / I should not see "Small print"`, did: "false",
+		},
+		"dragging to a place below the fold": {
+			page:  `<p draggable=true ondragstart="event.dataTransfer.setData('text','x')">Parcel</p><div style="height:1500px"></div><p ondragover="return false" ondrop="did('dropped')" style="padding:40px">Van</p>`,
+			steps: `Drag Parcel onto Van`, did: "dropped",
+		},
+	})
+}
