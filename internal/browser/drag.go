@@ -49,10 +49,13 @@ func (t *Tab) Drag(ctx context.Context, from, onto dom.Ref) error {
 
 func (t *Tab) carry(ctx context.Context, onto dom.Ref) error {
 	// The place is chosen before anything moves, since what is being carried will cover it.
-	end, err := t.aim(ctx, onto)
 	start := t.pointer
+	end, err := t.findPoint(ctx, onto, false)
 	if err == nil {
 		err = t.dragTo(ctx, towards(start, end, dragThreshold))
+	} else if err = t.dragTo(ctx, Point{start.X, start.Y + dragThreshold}); err == nil {
+		// The drag must have begun before the page scrolls away from under it.
+		end, err = t.aim(ctx, onto)
 	}
 	for move := 1; move <= dragMoves+1 && err == nil; move++ {
 		share := min(float64(move)/dragMoves, 1)

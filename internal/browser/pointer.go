@@ -50,9 +50,11 @@ func (a aiming) err() error {
 }
 
 // aim scrolls an element into view if need be, and returns a point of the top viewport at which it takes the pointer.
-func (t *Tab) aim(ctx context.Context, ref dom.Ref) (Point, error) {
+func (t *Tab) aim(ctx context.Context, ref dom.Ref) (Point, error) { return t.findPoint(ctx, ref, true) }
+
+func (t *Tab) findPoint(ctx context.Context, ref dom.Ref, mayScroll bool) (Point, error) {
 	var aimed aiming
-	err := t.callOn(ctx, ref, &aimed, "aim")
+	err := t.callOn(ctx, ref, &aimed, "aim", mayScroll)
 	for err == nil && aimed.Reason == "" {
 		var w *world
 		if w, err = t.worldFor(ref); err != nil || w.frame == t.main {

@@ -87,7 +87,7 @@ func (a *app) happened() string {
 
 func parse(t *testing.T, name, text string) []*testfile.Test {
 	t.Helper()
-	tests, mistakes := testfile.Parse(name, text, testfile.Options{FreeForm: true, KnownVar: func(string) bool { return true }})
+	tests, mistakes := testfile.Parse(name, []byte(text), testfile.Options{FreeForm: true, KnownVar: func(string) bool { return true }})
 	if len(mistakes) > 0 {
 		t.Fatalf("line %d: %s", mistakes[0].Place.Line, mistakes[0].Message)
 	}

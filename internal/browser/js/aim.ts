@@ -107,14 +107,14 @@ let aimed: Aim = refusal(GONE);
 
 export const lastAim = (): Aim => aimed;
 
-export function aim(id: number): Aim {
+export function aim(id: number, mayScroll: boolean): Aim {
   const target = elementOf(id);
   if (!target) return refusal(GONE);
   if (boxesOf(target).length === 0) return refusal("has no size");
   aimed = search(target);
   // Sticky bars cover one edge or the other.
   for (const block of ["center", "end", "start"] as const) {
-    if (!aimed.reason) break;
+    if (!aimed.reason || !mayScroll) break;
     target.scrollIntoView({ block, inline: block === "center" ? "nearest" : "center", behavior: "instant" });
     const found = search(target);
     if (!found.reason || block === "center") aimed = found;

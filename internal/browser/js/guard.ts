@@ -2,7 +2,6 @@
 
 import { type Aim, GONE, elementAt, lastAim, reaches } from "./aim";
 import { elementOf } from "./registry";
-import { nextFrame } from "./work";
 
 type Verdict = "unseen" | "reached" | "swallowed";
 
@@ -31,6 +30,8 @@ function follow(event: PointerEvent): void {
 export function listen(): void {
   for (const type of PRESS_EVENTS) addEventListener(type, judge, true);
   addEventListener("pointermove", follow, true);
+  // A pop-up's first page inherits these listeners, but Chromium skips its capture phase until one more is added.
+  addEventListener("pointerup", () => undefined, { once: true, capture: true });
 }
 
 /** Whether the pointer has arrived in this frame, on the element. */
@@ -55,8 +56,7 @@ export function guard(id: number): Aim {
 
 export const guardVerdict = (): Verdict => verdict;
 
-export async function unguard(): Promise<Verdict> {
-  for (let frame = 0; frame < 10 && verdict === "unseen"; frame++) await nextFrame();
+export function unguard(): Verdict {
   guarded = undefined;
   return verdict;
 }
