@@ -27,6 +27,8 @@ func (p *page) areaFit(n *dom.Node, k kind) float64 {
 			return grade(n.IsDataRow())
 		}
 		return grade(false, false, p.isItem(n), p.isStrip(n))
+	case "headerrow":
+		return grade(n.Role == "row" && !n.IsDataRow() && !inTableFoot(n) && len(n.Cells()) > 1)
 	case "cell":
 		return grade(n.IsCell() && n.Role != "columnheader", false, n.IsCell())
 	case "table":
@@ -138,6 +140,8 @@ func (p *page) messageFit(n *dom.Node) float64 {
 	return grade(stated || marked && !p.inNavigation(n), toned)
 }
 
+var tones = []string{"error", "warning", "success"}
+
 // toneOf returns the words for the sort of message that the element is: "error", "success" or "warning".
 func (p *page) toneOf(n *dom.Node) []name {
 	var marks []word
@@ -148,7 +152,7 @@ func (p *page) toneOf(n *dom.Node) []name {
 	}
 	// The wording and the colour speak only where no class does.
 	for _, evidence := range [][]word{marks, splitWords(n.Ink()), p.contentOf(n)} {
-		for _, tone := range []string{"error", "warning", "success"} {
+		for _, tone := range tones {
 			if slices.ContainsFunc(evidence, func(w word) bool { return w.is(tone) }) {
 				var names nameList
 				for _, wording := range map[string][]string{"error": {"error", "validation error", "validation", "failure", "danger", "red"}, "warning": {"warning", "yellow"}, "success": {"success", "confirmation", "green"}}[tone] {

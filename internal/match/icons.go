@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/plainstep/plainstep/internal/dom"
 )
@@ -11,6 +12,22 @@ import (
 // iconStyles are the words of an icon's class that say how it is drawn, not what it shows.
 var iconStyles = strings.Fields("alt o fill filled solid regular light thin duotone outlined outline round sharp line circle square " +
 	"only feather lucide tabler ti ri mdi bx bxs glyphicon octicon material symbol ion cil ni pi ph anticon x2 v h f mui root middle align size font medium small")
+
+// isBare reports whether the element shows no word: at most a picture, a count or one letter.
+func isBare(n *dom.Node) bool {
+	text := n.PlainText()
+	return !hasLetters(text) || utf8.RuneCountInString(text) == 1
+}
+
+// withIcons adds the pictures beside a control's text to its names. Reading them is slow, and seldom asked for.
+func (p *page) withIcons(n *dom.Node, names []name) []name {
+	if p.of(n).role != control || isBare(n) || n.Editable || len(n.Descendants()) > smallUnit {
+		return names
+	}
+	all := nameList(slices.Clone(names))
+	p.nameIcons(&all, n, false)
+	return all
+}
 
 // nameIcons adds what the pictures in an element are called and, for one without text, what they are for.
 func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {

@@ -23,7 +23,7 @@ func (k kind) isRegion() bool {
 
 // isArea reports whether elements of the kind hold others.
 func (k kind) isArea() bool {
-	return k.isRegion() || k.isUnit() || k.oneOf("table", "list", "section", "form", "menu", "tabs", "column", "frame", "progress")
+	return k.isRegion() || k.isUnit() || k.oneOf("table", "list", "section", "form", "menu", "tabs", "column", "headerrow", "frame", "progress")
 }
 
 func (k kind) isPicture() bool { return k.oneOf("icon", "image", "logo", "avatar") }
@@ -128,7 +128,7 @@ func (p *page) pictureFit(n *dom.Node, ph phrase) float64 {
 	switch ph.kind {
 	case "icon":
 		pictured := slices.ContainsFunc(subtree(p.snapshot, n), (*dom.Node).Picture)
-		bare := !hasLetters(n.PlainText()) || len([]rune(n.PlainText())) == 1
+		bare := isBare(n)
 		isControl := f.role == control && !n.Editable && n.Tag != "select"
 		return grade(isControl && bare && (ph.name != nil || !n.FormControl()), false, f.role == picture && small || isControl && pictured && ph.name != nil || f.role == text && bare && ph.name != nil, isControl && ph.name != nil)
 	case "image":

@@ -94,10 +94,12 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 		names.write("caption", n.Caption(), weight)
 		p.nameByPlace(names, n)
 	}
+	if len(n.Options) > 0 && n.Options[0].Value == "" {
+		names.write("prompt", n.Options[0].Label, fromUnitText)
+	}
 	p.nameByHeading(names, n)
 	if n.Role != "listbox" && !n.Editable && n.Checked == dom.NotApplicable && !p.isRadioGroup(n) {
 		names.write("value", n.PlainText(), fromValue)
-		p.nameIcons(names, n, false)
 	}
 	if n.Editable && n.Closest(func(a *dom.Node) bool { return a.Role == "search" }) != nil {
 		names.hint("place", "search", fromIconName)
@@ -193,7 +195,7 @@ func (p *page) nameByPlace(names *nameList, n *dom.Node) {
 
 func (p *page) nameControl(names *nameList, n *dom.Node) {
 	text := n.PlainText()
-	bare := !hasLetters(text) || len([]rune(text)) == 1
+	bare := isBare(n)
 	names.write("text", text, fromText)
 	if n.Widget() || n.Tag == "a" || len(n.Descendants()) < 8 {
 		p.nameParts(names, n)
@@ -247,7 +249,9 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 		(*names)[i].whole = true
 		(*names)[i].weight *= hardlySuits
 	}
-	p.nameIcons(names, n, bare)
+	if bare {
+		p.nameIcons(names, n, true)
+	}
 }
 
 // nameParts adds the separate texts in a control, such as its title apart from its count.

@@ -46,6 +46,33 @@ func (s *search) isFragment(n *dom.Node) bool {
 	return s.of(n).role == text && n.Inline() && hasLetters(n.Parent.OwnText())
 }
 
+// valueOf returns what a caption introduces, as "$40" in "Total: $40", when the two are separate elements.
+func (p *page) valueOf(c candidate) *dom.Node {
+	caption := c.node
+	if p.of(caption).role != text || c.via == nil || !c.via.written || c.via.source != "text" || caption.Role == "heading" || caption.Role == "columnheader" {
+		return nil
+	}
+	for caption.Parent != nil && len(caption.Parent.Children) == 1 && caption.Parent.OwnText() == "" {
+		caption = caption.Parent
+	}
+	if caption.Parent == nil {
+		return nil
+	}
+	filled := slices.DeleteFunc(slices.Clone(caption.Parent.Children), func(n *dom.Node) bool { return !n.HasText() })
+	at := slices.Index(filled, caption)
+	if at < 0 || at == len(filled)-1 || p.of(filled[at+1]).operable {
+		return nil
+	}
+	value := filled[at+1]
+	figure := len(filled) == 2 && strings.ContainsAny(value.PlainText(), "0123456789") && len(value.PlainText()) < longestFigure && !strings.ContainsAny(caption.PlainText(), "0123456789")
+	if figure || caption.Tag == "dt" || caption.Role == "rowheader" && len(filled) == 2 || strings.HasSuffix(caption.PlainText(), ":") {
+		return value
+	}
+	return nil
+}
+
+const longestFigure = 20
+
 // allows reports whether the query's own limits let the element be found.
 func (s *search) allows(n *dom.Node) bool {
 	return (s.query.Within == nil || s.query.Within.Contains(n)) && (s.query.Filter == nil || s.query.Filter(n))

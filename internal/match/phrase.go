@@ -44,6 +44,10 @@ func (p part) phrases() []phrase {
 	base := phrase{weight: 1}
 	if p.holds != nil {
 		base.holds = wantedOf(withoutArticle(p.holds))
+		// In `with the subject "Hello"`, only the quoted words are on the page.
+		if last := len(p.holds) - 1; p.holds[last].quoted && !slices.ContainsFunc(p.holds[:last], func(t token) bool { return t.quoted || t.keyword() == "no" || links[t.keyword()] != 0 }) {
+			base.holds = wantedOf(p.holds[last:])
+		}
 	}
 	tokens := withoutArticle(p.tokens)
 	definite := len(tokens) < len(p.tokens)
@@ -56,6 +60,12 @@ func (p part) phrases() []phrase {
 		all = append(all, whole)
 	}
 	all = append(all, p.withModifiers(base, tokens, definite)...)
+	if picture := withoutArticle(p.holds); len(picture) > 0 && slices.ContainsFunc(kindsOf(tokens), kind.isPressed) {
+		// "The button with the trash icon" is "the trash icon".
+		if vocab().looks[keyOf(textOf(picture))] != nil || slices.Contains(kindsOf(picture[len(picture)-1:]), "icon") {
+			all = append(all, part{tokens: slices.Concat([]token{{text: "the"}}, picture)}.phrases()...)
+		}
+	}
 	if order, rest := cutOrder(tokens); order != 0 {
 		base.order = order
 		for _, ordered := range p.withModifiers(base, rest, true) {
@@ -79,8 +89,8 @@ func (p part) withModifiers(base phrase, tokens []token, definite bool) []phrase
 	case slices.Contains(sideWords, first):
 		base.side += " " + first
 	case first != "" && newWord(first).is("colour"):
-		// Colours and sizes are not recorded, so such a word is passed over only before a control's quoted name or picture.
-		if !tokens[1].quoted && vocab().looks[keyOf(tokens[1].text)] == nil && !newWord(tokens[1].text).is("verb") {
+		// Colours and sizes are not recorded, so such a word is passed over only before a picture or a plainly marked name.
+		if tokens[0].text != first || tokens[1].text == tokens[1].keyword() && vocab().looks[keyOf(tokens[1].text)] == nil {
 			return all
 		}
 	default:
@@ -157,6 +167,9 @@ func (p part) nameInto(ph *phrase, tokens []token) bool {
 	case at >= 0 && !slices.ContainsFunc(tokens[at+1:], isQuoted):
 		ph.name = wantedOf(tokens[at : at+1])
 		ph.about = splitWords(textOf(slices.Concat(tokens[:at], tokens[at+1:])))
+		if slices.ContainsFunc(ph.about, func(w word) bool { return links[w.text] != 0 || orderWords[w.text] != 0 || w.is("negation") }) {
+			return false
+		}
 	case len(tokens) > 0:
 		ph.name = wantedOf(tokens)
 	}

@@ -75,6 +75,9 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 		return candidate{node: n, score: fit}
 	}
 	names := s.namesOf(n)
+	if ph.asksForPicture() && (ph.kind.isPicture() || ph.name.namesPicture()) {
+		names = s.withIcons(n, names)
+	}
 	if group := n.Closest(s.isRadioGroup); n.Role == "radio" && group != nil && ph.order != 0 {
 		names = slices.Clone(names)
 		(*nameList)(&names).write("group", group.Name(), fromCaption)
@@ -116,6 +119,10 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 		// With no kind, only what the page's authors called an area can name it, as in "the gallery".
 		fit = nearKind
 	}
+	toned := ph.kind == "message"
+	if ph.kind == "" && purpose == Read && len(ph.name.words) == 1 && slices.Contains(tones, ph.name.words[0].stem) && s.messageFit(n) > 0 {
+		fit, toned = s.messageFit(n), true // "There are no errors" speaks of messages.
+	}
 	if noun != nil && (ph.kind != "message" || ph.order != 0 || ph.holds != nil || purpose == Click || purpose == asAnchor) {
 		fit = max(fit, s.instanceFit(n, noun))
 	}
@@ -130,9 +137,10 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 		return candidate{node: n, score: fit}
 	}
 	names := s.areaNamesOf(n, purpose != asContainer && ph.kind != "" || ph.kind.oneOf("dialog", "table", "frame"))
-	switch ph.kind {
-	case "message":
+	if toned {
 		names = append(names, s.toneOf(n)...)
+	}
+	switch ph.kind {
 	case "cell":
 		if header := n.ColumnHeader(); header != nil && s.of(header).role != structure {
 			(*nameList)(&names).write("column", header.PlainText(), fromOtherPart)
@@ -202,10 +210,10 @@ func (s *search) aboutFit(n *dom.Node, ph phrase) float64 {
 	if len(ph.about) == 0 {
 		return 1
 	}
-	about := newWanted(joinStems(ph.about, " "), false)
-	if ph.kind == "" && vocab().kinds[about.words[len(about.words)-1].stem] != nil && vocab().looks[about.words[len(about.words)-1].stem] == nil {
+	if last := ph.about[len(ph.about)-1].stem; ph.kind == "" && vocab().kinds[last] != nil && vocab().looks[last] == nil {
 		return 0
 	}
+	about := newWanted(joinStems(ph.about, " "), false)
 	near, distant := s.context(n)
 	own := slices.Clone(s.contentOf(n))
 	for _, nm := range s.namesOf(n) {
@@ -214,10 +222,8 @@ func (s *search) aboutFit(n *dom.Node, ph phrase) float64 {
 	fit := 1.0
 	for i, w := range about.words {
 		switch {
-		case links[w.text] != 0:
-			return 0
 		case !about.needed[i] || about.hasWord(i, own):
-		case w.is("verb") || w.is("grave") || w.isNumber() || orderWords[w.text] != 0:
+		case w.is("verb") || w.is("grave") || w.isNumber():
 			return 0
 		case about.hasWord(i, near) || about.hasWord(i, distant):
 			fit *= lessSuited

@@ -71,6 +71,11 @@ func (w *wanted) commands() bool {
 	return !w.quoted && len(w.words) > 0 && w.words[0].isAction()
 }
 
+// namesPicture reports whether the name is what people call some icon.
+func (w *wanted) namesPicture() bool {
+	return !w.quoted && vocab().looks[joinStems(w.words, " ")] != nil
+}
+
 // alignment says which words of a wanted name and of an element's name answer each other.
 type alignment struct {
 	credit []float64

@@ -13,6 +13,11 @@ export function viewport(): Area {
   return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 }
 
+/** Each read of a DOMRect is a call into the browser, so a box is read once. */
+export function areaOf({ x, y, width, height }: DOMRect): Area {
+  return { left: x, top: y, right: x + width, bottom: y + height };
+}
+
 function intersect(a: Area, b: Area): Area {
   return {
     left: Math.max(a.left, b.left),

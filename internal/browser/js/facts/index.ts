@@ -2,7 +2,7 @@
 // Walks the tree that a person sees, and writes down the facts from which Go decides.
 
 import { idOf, shadowOf } from "../registry";
-import { type Area, NOWHERE, contentArea, cutByClip, holdsPositioned, pageArea, showsIn, viewport, windowScroller } from "./clip";
+import { type Area, NOWHERE, areaOf, contentArea, cutByClip, holdsPositioned, pageArea, showsIn, viewport, windowScroller } from "./clip";
 import { IconReader, backgroundName } from "./icon";
 import { type Layer, layerRecords } from "./layers";
 import { attributesOf, captionOf, liveState } from "./state";
@@ -63,7 +63,8 @@ class Walk {
 
     const { position } = style;
     const floating = position === "absolute" || position === "fixed";
-    const box = element.getBoundingClientRect();
+    const box = areaOf(element.getBoundingClientRect());
+    const longest = Math.max(box.right - box.left, box.bottom - box.top);
     const area = cutByClip(floating ? this.areaOfPositioned(element, position === "fixed", outer) : outer.area, box, style, floating);
     const transparent = outer.transparent || Number(style.opacity) < 0.02;
     const shown = style.visibility === "visible";
@@ -85,12 +86,12 @@ class Walk {
     };
 
     let flags = (floating ? Flag.floating : 0) | (inline ? Flag.inline : 0) | (scope.inert ? Flag.inert : 0);
-    const inSight = shown && showsIn(box, area) && (box.width > 1.5 || box.height > 1.5);
+    const inSight = shown && showsIn(box, area) && longest > 1.5;
     if (inSight) flags |= transparent ? Flag.transparent : Flag.visible;
     if (scope.pointer && !outer.pointer) flags |= Flag.pointer;
     if (element === this.focused) flags |= Flag.focused;
     let pairs = attributesOf(element);
-    const icon = tag === "svg" && box.width <= LARGEST_ICON && box.height <= LARGEST_ICON && !element.querySelector("text");
+    const icon = tag === "svg" && longest <= LARGEST_ICON && !element.querySelector("text");
     const picture = inSight && !element.firstChild && !leaves.has(tag) ? backgroundName(style) : undefined;
     if (icon) pairs += this.icons.describe(element);
     else if (picture) pairs += pair(":icon", picture);
@@ -112,7 +113,7 @@ class Walk {
     this.lines.push(`E\t${idOf(element)}\t${depth}\t${element.localName}\t${flags}\t${place}${pairs}`);
   }
 
-  private visitContent(element: Element, scope: Scope, box: DOMRect): void {
+  private visitContent(element: Element, scope: Scope, box: Area): void {
     const { kin } = scope;
     const ask = kin.plain < PLAIN_KIN;
     const before = ask && this.visitGenerated(element, "::before", scope, box);
@@ -134,13 +135,13 @@ class Walk {
     else if (node.nodeType === Node.TEXT_NODE) this.text.writeNode(node as Text, scope);
   }
 
-  private visitGenerated(element: Element, pseudo: string, scope: Scope, box: DOMRect): boolean {
+  private visitGenerated(element: Element, pseudo: string, scope: Scope, box: Area): boolean {
     const style = getComputedStyle(element, pseudo);
     const { content } = style;
     if (content === "none" || content === "normal" || content === '""') return false;
     const { display } = style;
     if (display === "none") return true;
-    const placed = showsIn(box, scope.area) || (box.width * box.height === 0 && showsIn(new DOMRect(box.x, box.y, 2, 2), scope.area));
+    const placed = showsIn(box, scope.area) || ((box.right === box.left || box.bottom === box.top) && showsIn({ ...box, right: box.left + 2, bottom: box.top + 2 }, scope.area));
     const painted = placed && !scope.transparent && style.visibility === "visible" && Number(style.opacity) >= 0.02 && !style.transform.startsWith("matrix(0, 0, 0, 0");
     if (display !== "inline") this.text.crossEdge(display);
     this.text.writeString(generatedText(content), { ...scope, style, painted });

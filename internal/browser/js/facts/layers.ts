@@ -1,12 +1,13 @@
 // Which boxes lie on top, and which of them is a modal panel though no role says so.
 
 import { idOf, shadowOf } from "../registry";
+import type { Area } from "./clip";
 import { Flag } from "./wire";
 
 /** A visible box that is taken out of the flow, or that calls itself a dialog. */
 export interface Layer {
   element: Element;
-  box: DOMRect;
+  box: Area;
   style: CSSStyleDeclaration;
   dialog: boolean;
 }
@@ -33,7 +34,7 @@ function hitAt(x: number, y: number): Element | null {
   return hit;
 }
 
-function fillsWindow(box: DOMRect): boolean {
+function fillsWindow(box: Area): boolean {
   return box.left <= 2 && box.top <= 2 && box.right >= innerWidth - 20 && box.bottom >= innerHeight - 20;
 }
 
@@ -71,7 +72,7 @@ export function layerRecords(layers: Layer[]): string[] {
   const records: string[] = [];
   const panel = backdrops.length > 0 ? panelAbove(backdrops) : undefined;
   if (panel) records.push(`M\t${idOf(panel)}\t${Flag.modal | Flag.onTop}`);
-  const others = layers.filter(({ box, dialog }) => !dialog && box.width >= 40 && box.height >= 16 && !fillsWindow(box));
+  const others = layers.filter(({ box, dialog }) => !dialog && box.right - box.left >= 40 && box.bottom - box.top >= 16 && !fillsWindow(box));
   for (const { element, box } of [...dialogs, ...others.slice(-MOST_HIT_TESTS)]) {
     const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
     const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;

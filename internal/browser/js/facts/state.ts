@@ -27,7 +27,7 @@ export function attributesOf(element: Element): string {
 
 function labelledBy(element: Element, ids: string): string {
   const root = element.getRootNode() as Document | ShadowRoot;
-  const labels = ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+  const labels: Element[] = ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
   // A dropdown lists itself so that its value is read out too, but the value is no part of its name.
   if (labels.length > 1 && labels.includes(element) && !element.hasAttribute("aria-label")) labels.splice(labels.indexOf(element), 1);
   const text = labels.map((label) => label.getAttribute("aria-label") ?? label.textContent).join(" ");

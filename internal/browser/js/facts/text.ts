@@ -1,6 +1,6 @@
 // Runs of text, with the gaps that a reader sees between them.
 
-import { type Area, showsIn } from "./clip";
+import { type Area, areaOf, showsIn } from "./clip";
 import { Run, field } from "./wire";
 
 /** How the text of one element is painted. */
@@ -15,26 +15,20 @@ export interface Paint {
 const TOUCHING = 1.5;
 const WORD_GAP = 3;
 const iconFont = /icon|material symbols|awesome|glyph/i;
-const transforms: Record<string, number> = { uppercase: Run.upper, lowercase: Run.lower, capitalize: Run.capitalized };
+const transforms = new Map([["uppercase", Run.upper], ["lowercase", Run.lower], ["capitalize", Run.capitalized]]);
 
-function inkFlags(paint: Paint, text: string): number {
-  const { style } = paint;
-  let flags = transforms[style.textTransform] ?? 0;
-  const colour = style.webkitTextFillColor;
-  const clear = (colour.startsWith("rgba") && colour.endsWith(", 0)")) || colour.endsWith("/ 0)");
-  if (!paint.painted || (clear && !style.backgroundClip.includes("text"))) flags |= Run.hidden;
+function colourFlags(colour: string): number {
+  if ((colour.startsWith("rgba") && colour.endsWith(", 0)")) || colour.endsWith("/ 0)")) return Run.hidden;
   const [red = 0, green = 0, blue = 0] = colour.startsWith("rgb(") ? colour.slice(4, -1).split(",").map(Number) : [];
-  if (red > 80 && red > 1.7 * green && red > 1.5 * blue) flags |= Run.red;
-  if (green > 60 && green > 1.4 * red && green > 1.15 * blue) flags |= Run.green;
-  if (Number(style.fontWeight) >= 600) flags |= Run.prominent;
-  if (/^ ?([a-z][a-z_\d]*|\S) ?$/.test(text) && iconFont.test(style.fontFamily.split(",", 1)[0] ?? "")) flags |= Run.hidden | Run.ligature;
-  return flags;
+  if (red > 80 && red > 1.7 * green && red > 1.5 * blue) return Run.red;
+  return green > 60 && green > 1.4 * red && green > 1.15 * blue ? Run.green : 0;
 }
 
 /** Writes a frame's text in reading order. */
 export class TextWriter {
   private readonly range = document.createRange();
-  private last: DOMRect | undefined;
+  private last: Area | undefined;
+  private readonly colours = new Map<string, number>();
   private edge = 0;
   private space = false;
 
@@ -52,15 +46,16 @@ export class TextWriter {
       this.space ||= text === " ";
       return;
     }
-    let flags = inkFlags(paint, text);
+    let flags = this.inkFlags(paint, text);
     this.range.selectNodeContents(node);
-    const rects = this.range.getClientRects();
-    let shown = 0;
-    for (let i = 0; i < rects.length; i++) if (showsIn(rects[i] as DOMRect, paint.area)) shown = i + 1;
+    const rects: Area[] = [];
+    const list = this.range.getClientRects();
+    for (let i = 0, count = list.length; i < count; i++) rects.push(areaOf(list.item(i) as DOMRect));
+    const shown = rects.findLastIndex((rect) => showsIn(rect, paint.area)) + 1;
     if (shown === 0) flags |= Run.hidden;
     const first = rects[0];
-    if (first && first.height >= 24) flags |= Run.prominent;
-    const cut = shown > 0 && (rects[rects.length - 1] as DOMRect).top >= paint.area.bottom - 0.5;
+    if (first && first.bottom - first.top >= 24) flags |= Run.prominent;
+    const cut = shown > 0 && (rects[rects.length - 1] as Area).top >= paint.area.bottom - 0.5;
     this.write(cut ? this.linesAbove(node, paint.area.bottom) : text, flags, paint.depth, first, rects[shown - 1]);
   }
 
@@ -68,7 +63,18 @@ export class TextWriter {
   writeString(text: string, paint: Paint): void {
     text = text.replace(/\s+/g, " ");
     if (text.trim() === "") this.space ||= text !== "";
-    else this.write(text, inkFlags(paint, text) | (paint.style.fontSize === "0px" ? Run.hidden : 0), paint.depth);
+    else this.write(text, this.inkFlags(paint, text) | (paint.style.fontSize === "0px" ? Run.hidden : 0), paint.depth);
+  }
+
+  private inkFlags({ style, painted }: Paint, text: string): number {
+    const colour = style.webkitTextFillColor;
+    let flags = this.colours.get(colour);
+    if (flags === undefined) this.colours.set(colour, (flags = colourFlags(colour)));
+    if (flags === Run.hidden && style.backgroundClip.includes("text")) flags = 0;
+    if (!painted) flags |= Run.hidden;
+    if (Number(style.fontWeight) >= 600) flags |= Run.prominent;
+    if (/^ ?([a-z][a-z_\d]*|\S) ?$/.test(text) && iconFont.test(style.fontFamily.split(",", 1)[0] ?? "")) flags |= Run.hidden | Run.ligature;
+    return flags | (transforms.get(style.textTransform) ?? 0);
   }
 
   /** The words of a paragraph whose last lines are cut off. */
@@ -84,7 +90,7 @@ export class TextWriter {
     return node.data.slice(0, low).replace(/\s+/g, " ") + " ";
   }
 
-  private write(text: string, flags: number, depth: number, first?: DOMRect, last?: DOMRect): void {
+  private write(text: string, flags: number, depth: number, first?: Area, last?: Area): void {
     if (!(flags & Run.hidden)) {
       flags |= this.gapBefore(first, this.space || text.startsWith(" "));
       this.last = last;
@@ -95,7 +101,7 @@ export class TextWriter {
   }
 
   /** Markup misleads both ways: flex items may touch to form one word, and a margin may part inline elements. */
-  private gapBefore(next: DOMRect | undefined, spaced: boolean): number {
+  private gapBefore(next: Area | undefined, spaced: boolean): number {
     const { last, edge } = this;
     if (spaced) return edge | Run.afterSpace;
     if (!last || !next || next.top >= last.bottom - 2 || next.bottom <= last.top + 2) return edge;
