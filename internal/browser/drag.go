@@ -33,7 +33,8 @@ func (t *Tab) Drag(ctx context.Context, from, onto dom.Ref) error {
 	devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	defer devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
 
-	if _, err := await(ctx, t, t.mouse("mousePressed", t.pointer, SingleClick()), nil); err != nil {
+	t.mouse("mousePressed", t.pointer, SingleClick())
+	if err := t.awaitInput(ctx); err != nil {
 		return sent(err)
 	}
 	var pressed string
@@ -41,7 +42,8 @@ func (t *Tab) Drag(ctx context.Context, from, onto dom.Ref) error {
 		return sent(err)
 	}
 	if pressed != "reached" {
-		_, _ = await(ctx, t, t.mouse("mouseReleased", t.pointer, Button{"left", 0, 1}), nil)
+		t.mouse("mouseReleased", t.pointer, Button{"left", 0, 1})
+		_ = t.awaitInput(ctx)
 		return t.disarm(ctx, from)
 	}
 	return sent(t.carry(ctx, onto))
@@ -65,12 +67,13 @@ func (t *Tab) carry(ctx context.Context, onto dom.Ref) error {
 		return err
 	}
 	if data := t.carried(); data != nil {
-		if _, err := await(ctx, t, t.dragEvent("drop", end, data), nil); err != nil {
+		t.dragEvent("drop", end, data)
+		if err := t.awaitInput(ctx); err != nil {
 			return delivered(err)
 		}
 	}
-	_, err = await(ctx, t, t.mouse("mouseReleased", end, Button{"left", 0, 1}), nil)
-	return delivered(err)
+	t.mouse("mouseReleased", end, Button{"left", 0, 1})
+	return delivered(t.awaitInput(ctx))
 }
 
 func towards(from, to Point, distance float64) Point {
@@ -79,16 +82,14 @@ func towards(from, to Point, distance float64) Point {
 }
 
 func (t *Tab) dragTo(ctx context.Context, point Point) error {
-	data := t.carried()
-	if data == nil {
-		if _, err := await(ctx, t, t.mouse("mouseMoved", point, Button{"left", 1, 0}), nil); err != nil {
-			return err
-		}
+	if data := t.carried(); data == nil {
+		t.mouse("mouseMoved", point, Button{"left", 1, 0})
 	} else {
 		t.dragEvent("dragEnter", point, data)
-		if _, err := await(ctx, t, t.dragEvent("dragOver", point, data), nil); err != nil {
-			return err
-		}
+		t.dragEvent("dragOver", point, data)
+	}
+	if err := t.awaitInput(ctx); err != nil {
+		return err
 	}
 	return t.callTop(ctx, nil, "nextFrame")
 }
@@ -98,8 +99,8 @@ func (t *Tab) carried() (data *dragData) {
 	return data
 }
 
-func (t *Tab) dragEvent(kind input.DispatchDragEventType, at Point, data *dragData) devtools.Reply[noReply] {
-	return devtools.Send(t.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data})
+func (t *Tab) dragEvent(kind input.DispatchDragEventType, at Point, data *dragData) {
+	sendInput(t, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data})
 }
 
 // sent makes an error final. It is for errors that come after input, when trying again would repeat the input.

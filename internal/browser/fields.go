@@ -126,7 +126,7 @@ func (t *Tab) empty(ctx context.Context, ref dom.Ref, f field) (field, error) {
 func (t *Tab) typeInto(ctx context.Context, ref dom.Ref, f field, text string) error {
 	if f.OneCharacter {
 		for _, char := range text {
-			if err := t.TypeText(ctx, string(char)); err != nil {
+			if err := t.typeText(ctx, string(char)); err != nil {
 				return err
 			}
 			if err := t.callOn(ctx, ref, nil, "nextFrame"); err != nil {
@@ -137,12 +137,13 @@ func (t *Tab) typeInto(ctx context.Context, ref dom.Ref, f field, text string) e
 	}
 	if chars := []rune(text); len(chars) > maxTypedCharacters && !strings.HasSuffix(text, "\n") {
 		t.markGesture()
-		if _, err := await(ctx, t, t.insertText(string(chars[:len(chars)-1])), nil); err != nil {
+		t.insertText(string(chars[:len(chars)-1]))
+		if err := t.awaitInput(ctx); err != nil {
 			return err
 		}
 		text = string(chars[len(chars)-1:])
 	}
-	return t.TypeText(ctx, text)
+	return t.typeText(ctx, text)
 }
 
 // Focus gives an element the focus, once a person could reach it.

@@ -10,8 +10,6 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
-
-	"github.com/plainstep/plainstep/internal/devtools"
 )
 
 // The protocol's bits for the modifier keys.
@@ -68,15 +66,6 @@ func charKey(char rune) kb.Key {
 
 // Press presses a key or a chord, such as "Enter" or "Control+A", where the focus is.
 func (t *Tab) Press(ctx context.Context, chord string) error {
-	last, err := t.sendChord(chord)
-	if err != nil {
-		return err
-	}
-	_, err = await(ctx, t, last, nil)
-	return delivered(err)
-}
-
-func (t *Tab) sendChord(chord string) (last devtools.Reply[noReply], err error) {
 	cut := strings.LastIndex(strings.TrimSuffix(chord, "+"), "+")
 	name, held := chord[cut+1:], strings.FieldsFunc(chord[:cut+1], func(r rune) bool { return r == '+' })
 	if len(held) > 0 && len(name) == 1 {
@@ -87,7 +76,7 @@ func (t *Tab) sendChord(chord string) (last devtools.Reply[noReply], err error) 
 	}
 	key, known := namedKey(name)
 	if !known {
-		return last, fmt.Errorf("there is no key named %q", name)
+		return fmt.Errorf("there is no key named %q", name)
 	}
 	t.markGesture()
 	var bits int64
@@ -96,16 +85,16 @@ func (t *Tab) sendChord(chord string) (last devtools.Reply[noReply], err error) 
 		bits |= bit
 		t.keyEvent("rawKeyDown", down, bits)
 	}
-	last = t.stroke(key, bits)
+	t.stroke(key, bits)
 	for i := len(held) - 1; i >= 0; i-- {
 		up, bit := modifier(held[i])
 		bits &^= bit
-		last = t.keyEvent("keyUp", up, bits)
+		t.keyEvent("keyUp", up, bits)
 	}
-	return last, nil
+	return delivered(t.awaitInput(ctx))
 }
 
-func (t *Tab) stroke(key kb.Key, bits int64) devtools.Reply[noReply] {
+func (t *Tab) stroke(key kb.Key, bits int64) {
 	if key.Shift {
 		bits |= shiftBit
 	}
@@ -114,10 +103,10 @@ func (t *Tab) stroke(key kb.Key, bits int64) devtools.Reply[noReply] {
 	} else {
 		t.keyEvent("rawKeyDown", key, bits)
 	}
-	return t.keyEvent("keyUp", key, bits)
+	t.keyEvent("keyUp", key, bits)
 }
 
-func (t *Tab) keyEvent(kind input.DispatchKeyEventType, key kb.Key, bits int64) devtools.Reply[noReply] {
+func (t *Tab) keyEvent(kind input.DispatchKeyEventType, key kb.Key, bits int64) {
 	params := input.DispatchKeyEventParams{Type: kind, Modifiers: bits, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows}
 	if kind == "keyDown" {
 		params.Text, params.UnmodifiedText = key.Text, key.Text
@@ -129,31 +118,22 @@ func (t *Tab) keyEvent(kind input.DispatchKeyEventType, key kb.Key, bits int64) 
 			params.Commands = []string{command}
 		}
 	}
-	return devtools.Send(t.session, input.DispatchKeyEvent, params)
+	sendInput(t, input.DispatchKeyEvent, params)
 }
 
-// sendText sends a key press for each character, without waiting between them. The text must not be empty.
-func (t *Tab) sendText(text string) (last devtools.Reply[noReply]) {
+// typeText sends a key press for each character, without waiting between them.
+func (t *Tab) typeText(ctx context.Context, text string) error {
 	t.markGesture()
 	for _, char := range text {
 		if char == '\t' { // The key would move the focus instead.
-			last = t.insertText("\t")
+			t.insertText("\t")
 		} else {
-			last = t.stroke(charKey(char), 0)
+			t.stroke(charKey(char), 0)
 		}
 	}
-	return last
+	return delivered(t.awaitInput(ctx))
 }
 
-func (t *Tab) insertText(text string) devtools.Reply[noReply] {
-	return devtools.Send(t.session, input.InsertText, input.InsertTextParams{Text: text})
-}
-
-// TypeText types where the focus is.
-func (t *Tab) TypeText(ctx context.Context, text string) error {
-	if text == "" {
-		return nil
-	}
-	_, err := await(ctx, t, t.sendText(text), nil)
-	return delivered(err)
+func (t *Tab) insertText(text string) {
+	sendInput(t, input.InsertText, input.InsertTextParams{Text: text})
 }

@@ -1,12 +1,12 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/chromedp/cdproto/input"
 
-	"github.com/plainstep/plainstep/internal/devtools"
 	"github.com/plainstep/plainstep/internal/dom"
 )
 
@@ -50,7 +50,9 @@ func (a aiming) err() error {
 }
 
 // aim scrolls an element into view if need be, and returns a point of the top viewport at which it takes the pointer.
-func (t *Tab) aim(ctx context.Context, ref dom.Ref) (Point, error) { return t.findPoint(ctx, ref, true) }
+func (t *Tab) aim(ctx context.Context, ref dom.Ref) (Point, error) {
+	return t.findPoint(ctx, ref, true)
+}
 
 func (t *Tab) findPoint(ctx context.Context, ref dom.Ref, mayScroll bool) (Point, error) {
 	var aimed aiming
@@ -81,13 +83,10 @@ func (t *Tab) Hover(ctx context.Context, ref dom.Ref) error {
 	}
 	t.markInput()
 	// The move takes a frame to arrive, and so does telling whether the element is still: the two share it.
-	moving := t.mouse("mouseMoved", point, Button{name: "none"})
+	t.mouse("mouseMoved", point, Button{name: "none"})
 	watching := t.invoke(w, "holdsStill", ref.ID)
 	var still aiming
-	if err := watching.into(ctx, &still); err != nil {
-		return err
-	}
-	if _, err := await(ctx, t, moving, nil); err != nil {
+	if err := cmp.Or(watching.into(ctx, &still), t.awaitInput(ctx)); err != nil {
 		return err
 	}
 	if still.Reason != "" || w.frame == t.main {
@@ -114,12 +113,11 @@ func (t *Tab) Click(ctx context.Context, ref dom.Ref, button Button) error {
 	if err := t.arm(ctx, ref); err != nil {
 		return err
 	}
-	var released devtools.Reply[noReply]
 	for count := range button.count {
 		t.mouse("mousePressed", t.pointer, Button{button.name, button.mask, count + 1})
-		released = t.mouse("mouseReleased", t.pointer, Button{button.name, 0, count + 1})
+		t.mouse("mouseReleased", t.pointer, Button{button.name, 0, count + 1})
 	}
-	if _, err := await(ctx, t, released, nil); err != nil {
+	if err := t.awaitInput(ctx); err != nil {
 		return delivered(err)
 	}
 	return t.disarm(ctx, ref)
@@ -160,13 +158,13 @@ func delivered(err error) error {
 	return err
 }
 
-func (t *Tab) mouse(kind input.DispatchMouseEventType, at Point, button Button) devtools.Reply[noReply] {
+func (t *Tab) mouse(kind input.DispatchMouseEventType, at Point, button Button) {
 	t.pointer = at
 	params := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: button.name, Buttons: button.mask, ClickCount: button.count}
 	if button.mask != 0 {
 		params.Force = 0.5 // What a mouse reports while a button is down.
 	}
-	return devtools.Send(t.session, input.DispatchMouseEvent, params)
+	sendInput(t, input.DispatchMouseEvent, params)
 }
 
 // ScrollTo brings an element to the middle of the viewport.

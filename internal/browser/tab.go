@@ -44,7 +44,9 @@ type Tab struct {
 	lastGesture time.Time
 
 	// These belong to the goroutine that drives the context.
-	pointer  Point
+	pointer Point
+	// input holds the replies to the input that has been sent and not yet awaited.
+	input    []devtools.Reply[noReply]
 	lastLook look
 }
 
@@ -170,6 +172,23 @@ func (t *Tab) obstacle(stale func() bool) error {
 		return ErrDialog
 	case stale != nil && stale():
 		return ErrStale
+	}
+	return nil
+}
+
+// sendInput sends an input event without waiting for it. Several in a row cost one round trip.
+func sendInput[P any](t *Tab, command cdp.Command[P, noReply], params P) {
+	t.input = append(t.input, devtools.Send(t.session, command, params))
+}
+
+// awaitInput waits until the page has handled all the input that was sent.
+func (t *Tab) awaitInput(ctx context.Context) error {
+	replies := t.input
+	t.input = nil
+	for _, reply := range replies {
+		if _, err := await(ctx, t, reply, nil); err != nil {
+			return err
+		}
 	}
 	return nil
 }

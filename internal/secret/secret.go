@@ -143,7 +143,7 @@ func spellings(char rune) string {
 	}
 	switch {
 	case unicode.IsSpace(char):
-		return `(?i:` + escapes + `|&nbsp;|\\[nrt]|[+\s\x{a0}])`
+		return `(?i:` + escapes + `|%2b|&nbsp;|\\[nrt]|[+\s\x{a0}])`
 	case strings.ContainsRune(`'"‘’“”`, char):
 		plain = `['"‘’“”]`
 	}

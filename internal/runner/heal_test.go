@@ -1,0 +1,182 @@
+package runner_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/resolve"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/runner"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+// locked is a test with a lock file of its own.
+type locked struct {
+	*app
+	test *testfile.Test
+}
+
+func newLocked(t *testing.T, page, list string) *locked {
+	test := steps(t, list)
+	test.File = filepath.Join(t.TempDir(), "test.md")
+	return &locked{newApp(t, page), test}
+}
+
+func (l *locked) run(t *testing.T, options runner.Options) *result.Test {
+	options.Locks, options.Timeout = lock.NewStore(), 600*time.Millisecond
+	record := l.app.run(t, l.test, options)
+	if problems := options.Locks.Save(func(string) []string { return nil }); len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	return record
+}
+
+func (l *locked) file() string {
+	data, _ := os.ReadFile(lock.Path(l.test.File))
+	return string(data)
+}
+
+func button(attributes, name, path string) string {
+	return `<button ` + attributes + ` onclick="did('` + path + `');fetch('/` + path + `',{method:'POST'})">` + name + `</button>`
+}
+
+func row(name, cells string) string { return `<tr><td>` + name + `<td>` + cells }
+
+func TestHealing(t *testing.T) {
+	for name, c := range map[string]struct{ before, after, steps, did, fails string }{
+		"a new name with the same test id": {
+			before: button(`data-testid=keep`, "Save", "save"), after: button(`data-testid=keep`, "Apply changes", "save"),
+			steps: `Click "Save"`, did: "save",
+		},
+		"a new name with nothing to go by": {
+			before: button(``, "Archive", "archive"), after: button(``, "Shelve", "archive"),
+			steps: `Click "Archive"`, fails: "could not find",
+		},
+		"an opposite with the same id": {
+			before: button(`id=t`, "Follow", "follow"), after: button(`id=t`, "Unfollow", "unfollow"),
+			steps: `Click Follow`, fails: "means something else",
+		},
+		"a paying word with the same id": {
+			before: button(`id=next`, "Continue", "next"), after: button(`id=next`, "Pay now", "pay"),
+			steps: `Click Continue`, fails: "means something else",
+		},
+		"a former neighbour that inherits the id": {
+			before: button(`id=main`, "Preview", "preview") + button(``, "Print", "print"), after: button(`id=main`, "Print", "print"),
+			steps: `Click Preview`, fails: "already there",
+		},
+		"a former neighbour that fits loosely": {
+			before: button(``, "Save", "save") + button(``, "Save a copy", "copy"), after: button(``, "Save a copy", "copy"),
+			steps: `Click Save`, fails: "could not find",
+		},
+		"a new name that does something else": {
+			before: button(`id=go`, "Check", "check"), after: button(`id=go`, "Review", "other"),
+			steps: `Click "Check"`, did: "other", fails: "does something else",
+		},
+		"a new name in each row": {
+			before: `<table>` + row("Ana", button(`data-testid=go`, "Remind", "ana")) + row("Bo", button(`data-testid=go`, "Remind", "bo")) + `</table>`,
+			after:  `<table>` + row("Bo", button(`data-testid=go`, "Nudge", "bo")) + row("Ana", button(`data-testid=go`, "Nudge", "ana")) + `</table>`,
+			steps:  `Click "Remind" in the row containing "Ana"`, did: "ana",
+		},
+		"a row that has gone": {
+			before: `<table>` + row("Ana", button(`data-testid=go`, "Remind", "ana")) + `</table>`,
+			after:  `<table>` + row("Bo", button(`data-testid=go`, "Nudge", "bo")) + `</table>`,
+			steps:  `Click "Remind" in the row containing "Ana"`, fails: "could not find",
+		},
+		"a first row that is another one now": {
+			before: `<table>` + row("Ana", button(`data-testid=go`, "Remind", "ana")) + row("Bo", button(`data-testid=go`, "Remind", "bo")) + `</table>`,
+			after:  `<table>` + row("Bo", button(`data-testid=go`, "Nudge", "bo")) + row("Ana", button(`data-testid=go`, "Nudge", "ana")) + `</table>`,
+			steps:  `Click the first "Remind" button`, fails: "could not find",
+		},
+		"a new name behind a confirmation": {
+			before: `<button id=go onclick="confirm('Sure?')&&fetch('/send',{method:'POST'})">Dispatch</button>`,
+			after:  `<button id=go onclick="confirm('Sure?')&&fetch('/other',{method:'POST'})">Ship it</button>`,
+			steps:  `Click "Dispatch" / Accept the dialog`, fails: "does something else",
+		},
+		"a check": {
+			before: button(`id=keep`, "Save", "save"), after: button(`id=keep`, "Apply changes", "save"),
+			steps: `Expect the "Save" button to be enabled`, fails: "could not find",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			l := newLocked(t, c.before, c.steps)
+			mustPass(t, l.run(t, runner.Options{}))
+			written := l.file()
+			l.happened()
+			l.show("/app", c.after)
+			record := l.run(t, runner.Options{})
+			if did := l.happened(); did != c.did {
+				t.Errorf("the page did %q", did)
+			}
+			if c.fails != "" {
+				mustFail(t, record, c.fails)
+			} else if mustPass(t, record); last(record).Healed == nil || last(record).ResolvedBy != "heal" {
+				t.Errorf("no heal is recorded: %s", asJSON(last(record)))
+			} else {
+				mustPass(t, l.app.run(t, steps(t, last(record).Healed.Wording), runner.Options{}))
+			}
+			if l.file() != written {
+				t.Errorf("the lock changed from\n%s\nto\n%s", written, l.file())
+			}
+		})
+	}
+}
+
+func TestHealingCanBeForbidden(t *testing.T) {
+	l := newLocked(t, button(`id=keep`, "Save", "save"), `Click "Save"`)
+	mustPass(t, l.run(t, runner.Options{}))
+	l.happened()
+	l.show("/app", button(`id=keep`, "Apply changes", "save"))
+	mustFail(t, l.run(t, runner.Options{Resolve: resolve.Options{Healing: resolve.HealFail}}), "Apply changes")
+	mustFail(t, l.run(t, runner.Options{Resolve: resolve.Options{Healing: resolve.HealOff}}), "could not find")
+	if did := l.happened(); did != "" {
+		t.Errorf("the page did %q", did)
+	}
+}
+
+func TestTheLockBreaksANewTie(t *testing.T) {
+	promo := `<section><h2>Promo</h2>` + button(``, "Apply", "promo") + `</section>`
+	l := newLocked(t, promo, `Click Apply`)
+	mustPass(t, l.run(t, runner.Options{}))
+	l.show("/app", `<section><h2>Gift</h2>`+button(``, "Apply", "gift")+`</section>`+promo)
+	record := l.run(t, runner.Options{})
+	if mustPass(t, record); l.happened() != "promo, promo" || !hasNote(record, "several elements now fit") {
+		t.Errorf("%s", asJSON(record.Steps))
+	}
+}
+
+func TestTheLockHoldsNothingThatVaries(t *testing.T) {
+	l := newLocked(t, `<label>Title <input id=i name=title></label><label>Password <input type=password></label>
+		<button onclick="const id=crypto.randomUUID();fetch('/notes/'+id,{method:'PUT'});console.error('slow '+Math.random());
+			l.innerHTML='<li>'+new Date().toISOString()+'<li>Note '+id+'<li><a href=/notes/'+id+'>'+i.value+'</a>'">Add</button><ul id=l></ul>`,
+		`Type "Plan ${unique}" into Title / Type "hunter-two" into Password / Click Add / Click "Plan ${unique}"`)
+	mustPass(t, l.run(t, runner.Options{}))
+	first := l.file()
+	mustPass(t, l.run(t, runner.Options{}))
+	if again := l.file(); again != first || strings.Contains(first, "hunter") || strings.Contains(first, "127.0.0.1") || !strings.Contains(first, "PUT /notes/:id") {
+		t.Errorf("first\n%s\nthen\n%s", first, again)
+	}
+	// A fresh checkout must come to the same file.
+	if err := os.Remove(lock.Path(l.test.File)); err != nil {
+		t.Fatal(err)
+	}
+	if mustPass(t, l.run(t, runner.Options{})); l.file() != first {
+		t.Errorf("first\n%s\nthen\n%s", first, l.file())
+	}
+}
+
+func TestOnlyAFirstPassIsRemembered(t *testing.T) {
+	l := newLocked(t, button(``, "Save", "save"), `Click Save`)
+	mustPass(t, l.run(t, runner.Options{Frozen: true}))
+	locks := lock.NewStore()
+	mustPass(t, runner.New(runner.Options{BaseURL: l.url + "/app", Locks: locks}).Run(t.Context(), shared, l.test, runner.Try{Retry: 1}))
+	locks.Save(func(string) []string { return nil })
+	l.show("/app", "")
+	if mustFail(t, l.run(t, runner.Options{}), "could not find"); l.file() != "" {
+		t.Errorf("the lock holds %s", l.file())
+	}
+}
