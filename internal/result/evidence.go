@@ -30,6 +30,8 @@ type Request struct {
 	DurationMs int64  `json:"durationMs,omitempty"`
 	// Mocked says that a step or a setting answered or blocked it.
 	Mocked bool `json:"mocked,omitempty"`
+	// Usual says that passing runs got this same refusal, a status from 400 to 499.
+	Usual bool `json:"usual,omitempty"`
 }
 
 // Effects is what an action caused, in terms that stay the same from run to run.

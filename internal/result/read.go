@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"time"
 )
 
 // maxRecordBytes is far above the record of the longest test.
@@ -64,4 +67,44 @@ func ReadDir(dir string) ([]Try, error) {
 		return nil
 	})
 	return tries, errors.Join(append(failures, err)...)
+}
+
+var repeatFolder = regexp.MustCompile(`-repeat(\d+)(-\d+)?$`)
+
+// Collect puts stored tries together as a run: each test with its retries, in the order of their files.
+func Collect(tries []Try) *Run {
+	run, index := &Run{}, map[[3]string]int{}
+	var end time.Time
+	tries = slices.SortedStableFunc(slices.Values(tries), func(a, b Try) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Retry, b.Retry))
+	})
+	for _, t := range tries {
+		if t.Status == "skipped" {
+			run.Skipped = append(run.Skipped, Skipped{Test: t.Test.Test, File: t.File})
+			continue
+		}
+		t.Interrupted = t.Interrupted || t.Status == "interrupted"
+		folder := retryFolder.ReplaceAllString(t.Dir, "")
+		key := [3]string{folder, t.File, t.Test.Test}
+		if _, known := index[key]; !known {
+			var o Outcome
+			if found := repeatFolder.FindStringSubmatch(folder); found != nil {
+				o.Repeat, _ = strconv.Atoi(found[1])
+			}
+			index[key], run.Outcomes = len(run.Outcomes), append(run.Outcomes, o)
+		}
+		o := &run.Outcomes[index[key]]
+		o.Tries = append(o.Tries, t)
+		if t.StartedAt.IsZero() {
+			continue
+		}
+		if run.StartedAt.IsZero() || t.StartedAt.Before(run.StartedAt) {
+			run.StartedAt = t.StartedAt
+		}
+		if ended := t.StartedAt.Add(time.Duration(t.DurationMs) * time.Millisecond); ended.After(end) {
+			end = ended
+		}
+	}
+	run.Duration = end.Sub(run.StartedAt)
+	return run
 }

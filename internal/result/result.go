@@ -50,6 +50,12 @@ type Test struct {
 	Interrupted bool `json:"interrupted,omitempty"`
 	// BrowserFault says that the browser or the machine failed, not the app or the test.
 	BrowserFault bool `json:"browserFault,omitempty"`
+	// Findings holds what else was seen to be wrong with the app.
+	Findings []Finding `json:"findings,omitempty"`
+	// FailedOn is the finding that failed a test whose steps all passed.
+	FailedOn *Finding `json:"failedOn,omitempty"`
+	// ChaosSeed is not 0 when the try ran in chaos mode.
+	ChaosSeed int `json:"chaosSeed,omitempty"`
 
 	// Attachments holds the evidence files that steps name, by file name, until they are stored.
 	Attachments map[string][]byte `json:"-"`
@@ -98,6 +104,8 @@ type Step struct {
 	Usual   *Effects `json:"usual,omitempty"`
 	// From is the free-form sentence that a model translated into this step.
 	From string `json:"from,omitempty"`
+	// Chaos tells of the noise that chaos mode made after the step.
+	Chaos string `json:"chaos,omitempty"`
 	// After marks a step of "After each".
 	After bool `json:"after,omitempty"`
 	// Screenshot and Snapshot are names of files beside razo-steps.json.

@@ -14,6 +14,11 @@ type Outcome struct {
 	Tries []Try
 	// Repeat counts from 1 when each test is run several times, and is 0 otherwise.
 	Repeat int
+	// Explanation is set once a failed try has been explained.
+	Explanation *Explanation
+	// Remarks are what earlier runs say of the test, and Flips that it has passed and failed by turns on one commit.
+	Remarks []string
+	Flips   bool
 }
 
 // Last returns the try that decides.
@@ -22,8 +27,16 @@ func (o Outcome) Last() Try { return o.Tries[len(o.Tries)-1] }
 // Passed says whether the test passed in the end.
 func (o Outcome) Passed() bool { return o.Last().Status == Passed }
 
-// Flaky says whether the test passed only on a retry.
-func (o Outcome) Flaky() bool { return o.Passed() && len(o.Tries) > 1 }
+// Flaky says whether the test passed only on a retry. A failure in chaos mode does not count.
+func (o Outcome) Flaky() bool { return o.Passed() && len(o.Calm()) > 1 }
+
+// Calm returns the tries without the one in chaos mode, unless that is the only one.
+func (o Outcome) Calm() []Try {
+	if len(o.Tries) > 1 && o.Tries[0].ChaosSeed != 0 {
+		return o.Tries[1:]
+	}
+	return o.Tries
+}
 
 // Skipped names a test that was never started, because the run ended early.
 type Skipped struct{ Test, File string }

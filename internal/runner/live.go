@@ -48,6 +48,8 @@ type Live struct {
 	healPending *current
 	download    downloadState
 	memory      memory
+	// scanned holds the states of the page that have had their accessibility scan.
+	scanned []string
 
 	// Interactive keeps dialogs open after every action, since no later step is known, and lets steps follow a failure.
 	Interactive bool
@@ -180,6 +182,7 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 	record.DurationMs = time.Since(record.StartedAt).Milliseconds()
 	l.secrets.MaskAll(record)
 	l.judgeSignals()
+	l.judgeRefusals()
 	l.memorize()
 	return record
 }

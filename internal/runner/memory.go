@@ -38,7 +38,7 @@ func (c *current) lockKey() string {
 
 func (l *Live) keepsLock() bool {
 	options := l.runner.options
-	return options.Locks != nil && !options.Frozen && l.try.Retry == 0 && l.test.File != ""
+	return options.Locks != nil && !options.Frozen && options.ChaosSeed == 0 && l.try.Retry == 0 && l.test.File != ""
 }
 
 // memorize hands a passing run to the lock.

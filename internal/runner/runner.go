@@ -37,6 +37,10 @@ type Options struct {
 	EvidenceAll bool
 	// Highlight outlines each element before it is used, for someone who watches.
 	Highlight bool
+	// A11y scans each distinct state of the page for accessibility faults.
+	A11y bool
+	// ChaosSeed, if not 0, switches chaos mode on for first tries. The same seed makes the same noise.
+	ChaosSeed int
 
 	// Resolve says who finds elements.
 	Resolve resolve.Options

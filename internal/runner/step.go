@@ -62,6 +62,9 @@ func (c *current) run(ctx context.Context) bool {
 	if err == nil {
 		err = c.perform(ctx)
 	}
+	if err == nil {
+		c.stir(ctx)
+	}
 	if c.choice.By == resolve.ByHeal {
 		c.healPending = c
 	}
@@ -180,6 +183,7 @@ func (c *current) end(ctx context.Context, err error) {
 	} else if l.runner.options.EvidenceAll {
 		l.keepEvidence(ctx, event, c.node, false)
 	}
+	c.inspect(ctx, err == nil)
 	l.secrets.MaskAll(event)
 	if l.try.OnStep != nil {
 		l.try.OnStep(*event)
