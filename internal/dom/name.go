@@ -118,13 +118,14 @@ func (n *Node) Prominent() bool {
 
 // OwnText returns the text that stands directly in the element, outside its children.
 func (n *Node) OwnText() string {
-	var own []string
+	var own []run
 	at := n.firstRun
 	take := func(end int) {
-		for _, r := range n.page.runs[at:end] {
-			if r.shown() {
-				own = append(own, r.text)
+		for i, r := range n.page.runs[at:end] {
+			if i == 0 {
+				r.flags |= runAfterSpace
 			}
+			own = append(own, r)
 		}
 	}
 	for _, child := range n.Children {
@@ -132,7 +133,7 @@ func (n *Node) OwnText() string {
 		at = child.endRun
 	}
 	take(n.endRun)
-	return strings.Join(own, " ")
+	return join(own, false, ' ')
 }
 
 // HiddenText returns the text in the element that only a screen reader gives.

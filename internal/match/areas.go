@@ -133,7 +133,7 @@ func (p *page) messageFit(n *dom.Node) float64 {
 	}
 	stated := n.Role == "alert" || n.Role == "status" || n.Role == "alertdialog" || n.Attr("aria-live") == "polite" || n.Attr("aria-live") == "assertive"
 	marked := p.called(n, "alert", "toast", "snackbar", "flash", "notice", "notification", "message", "messagelist", "msg", "banner", "callout", "error", "errornote", "errorlist", "feedback")
-	if !stated && slices.ContainsFunc(n.Descendants(), (*dom.Node).FormControl) {
+	if !stated && slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.FormControl() || p.isItem(d) && d.Interactive() || d.Role == "row" }) {
 		return 0
 	}
 	toned := p.of(n).role == text && (hasClass(n, "success", "warning", "danger", "info") || p.called(n, "status", "result"))

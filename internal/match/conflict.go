@@ -35,7 +35,7 @@ func Conflict(oldName, newName string) (reason string, conflict bool) {
 		return "the number is another", true
 	}
 	for _, w := range gained {
-		if w.is("grave") || w.stem == "all" && slices.ContainsFunc(now.words, func(o word) bool { return o.is("grave") }) {
+		if w.is("grave") || w.is("discarding") || w.stem == "all" && slices.ContainsFunc(now.words, func(o word) bool { return o.is("grave") }) {
 			return fmt.Sprintf("it now says %q", w.text), true
 		}
 	}

@@ -52,7 +52,7 @@ func TestNames(t *testing.T) {
 func TestAnotherMeaningNeverFits(t *testing.T) {
 	expect(t, browsertest.Snapshot(t, chromium, adminPage), match.Click, map[string]string{
 		`Subscribe`: none, `Log in`: none, `"Log"`: none, `Order 12`: none, `Order 2`: none, `"Preferences"`: none, `Account`: none, `Track`: none,
-		`Export`: none, `Import`: none, `Remove from cart`: none, `Add to wishlist`: none, `Green mug`: none, `Rows`: none, `the gear icon`: none,
+		`Export`: none, `Import`: none, `Remove from cart`: none, `Add to wishlist`: none, `Green mug`: none, `Rows`: none, `Mark read`: none, `Delete`: tie, `Create`: none, `the gear icon`: none,
 		`Edit`: tie, `Add to cart`: tie, `the trash icon`: tie,
 	})
 }

@@ -29,6 +29,9 @@ func (s *search) beside(found []candidate, head phrase, clause []part) []candida
 		}
 		if head.order == 0 && !s.counting {
 			// A fair fit close by beats a perfect one far off, but a poor fit does not.
+			if exact := slices.DeleteFunc(leading(placed, margin), func(c candidate) bool { return c.quality != Exact }); len(exact) > 0 && head.name != nil && clause[0].link == nextTo && slices.ContainsFunc(exact, func(c candidate) bool { return distances[c.node] < widestNeighbourGap }) {
+				placed = exact
+			}
 			offLine := func(c candidate) bool {
 				return distances[c.node] >= offLinePenalty && !sameLine(c.node.Place(), anchor.node.Place())
 			}
@@ -75,6 +78,8 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side link) ([]can
 		}
 	}
 	unit := anchor.Closest(s.isUnit)
+	// Off its line, only what belongs to the same record is next to it.
+	record := s.claimOf(candidate{node: anchor}, slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.node == anchor }), false, phrase{order: 1})
 	var placed []candidate
 	distances := map[*dom.Node]float64{}
 	for _, c := range found {
@@ -90,7 +95,7 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side link) ([]can
 			continue
 		}
 		other := c.node.Closest(s.isUnit)
-		if side == nextTo && !sameLine(c.node.Place(), anchor.Place()) && s.hasPeerInLine(anchor, c.node) {
+		if side == nextTo && !sameLine(c.node.Place(), anchor.Place()) && len(candidatesIn(c.node, record.nearest)) == 0 {
 			continue
 		}
 		least := math.Inf(1)
@@ -118,18 +123,6 @@ func ownDistance(c candidate) float64 {
 	return -2 * sameDistance
 }
 
-// hasPeerInLine reports whether n stands beside other text of the anchor's sort, which is then its neighbour.
-func (s *search) hasPeerInLine(anchor, n *dom.Node) bool {
-	for up, level := n.Parent, 0; up != nil && level < 3 && len(up.Descendants()) < smallUnit; up, level = up.Parent, level+1 {
-		if slices.ContainsFunc(up.Descendants(), func(peer *dom.Node) bool {
-			return peer != anchor && !peer.Contains(n) && !n.Contains(peer) && peer.HasText() && sameSort(peer, anchor) && sameColumn(peer.Box, anchor.Box) && sameLine(peer.Box, n.Place())
-		}) {
-			return true
-		}
-	}
-	return false
-}
-
 // distance is how far box lies from anchor on that side, or infinity if it is not there.
 func distance(anchor, box dom.Box, side link, sameUnit bool) float64 {
 	across := max(0, anchor.X-box.Right(), box.X-anchor.Right())
@@ -143,7 +136,7 @@ func distance(anchor, box dom.Box, side link, sameUnit bool) float64 {
 			return across
 		}
 	case above, below, under:
-		if (side == above) == (y < anchorY) && !inLine && across < widestNeighbourGap/2 {
+		if (side == above) == (y < anchorY) && !inLine && across < max(sameDistance, widestNeighbourGap/2-anchor.Width) {
 			return down + grade(!inColumn)*(offLinePenalty+across)
 		}
 	case after:

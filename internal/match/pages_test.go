@@ -19,7 +19,8 @@ const adminPage = style + `<header><a rel="logo" class="brand" href="/">Acme</a>
 <div class="card"><h3>Blue mug</h3><p>$8</p><button rel="add-blue">Add to cart</button></div>
 <div class="card"><h3>Red mug</h3><p>$9</p><button rel="add-red">Add to cart</button></div>
 <div class="card"><h3>Teapot</h3><p>Sold out</p></div>
-<div><h2>Billing</h2><p>Visa</p><button rel="change-billing">Change</button><h2>Address</h2><p>Oak Lane</p><button rel="change-address">Change</button><h2>Plan</h2><p>Free</p></div>
+<div><h2>Billing</h2><p>Visa</p><button rel="change-billing">Change</button><h2>Address</h2><p>Oak Lane</p><button rel="change-address">Change</button><h2>Plan</h2><p>Free</p><h2>Name</h2><button>Change</button></div>
+<button id="mark">Mark </button><script>mark.append("un", "read")</script>
 <div><div><span>Docs</span> <button rel="stop-docs">Stop</button></div><div><span>Site</span></div><div><span>Mail</span> <button rel="stop-mail">Stop</button></div></div>
 </main>`
 

@@ -93,6 +93,7 @@ func (p part) withModifiers(base phrase, tokens []token, definite bool) []phrase
 		if tokens[0].text != first || tokens[1].text == tokens[1].keyword() && vocab().looks[keyOf(tokens[1].text)] == nil {
 			return all
 		}
+		base.about = []word{newWord(first)}
 	default:
 		return all
 	}
@@ -166,7 +167,7 @@ func (p part) nameInto(ph *phrase, tokens []token) bool {
 	switch {
 	case at >= 0 && !slices.ContainsFunc(tokens[at+1:], isQuoted):
 		ph.name = wantedOf(tokens[at : at+1])
-		ph.about = splitWords(textOf(slices.Concat(tokens[:at], tokens[at+1:])))
+		ph.about = append(splitWords(textOf(slices.Concat(tokens[:at], tokens[at+1:]))), ph.about...)
 		if slices.ContainsFunc(ph.about, func(w word) bool { return links[w.text] != 0 || orderWords[w.text] != 0 || w.is("negation") }) {
 			return false
 		}

@@ -2,7 +2,6 @@ package match
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
 )
@@ -113,8 +112,13 @@ func (s *search) apply(found []candidate, head phrase, clause []part) []candidat
 	case inside, belongsTo:
 		return s.within(found, head, clause)
 	case under:
-		if kept := s.within(found, head, clause); len(kept) > 0 && (head.name != nil || head.order != 0 || len(leading(kept, margin)) == 1) {
+		kept := s.within(found, head, clause)
+		if len(kept) > 0 && (head.name != nil || head.order != 0 || len(leading(kept, margin)) == 1) {
 			return kept
+		}
+		// What a section lacks is not taken from the section below it.
+		if titles := leading(s.titlesFor(clause).found, 0); len(kept) == 0 && len(titles) > 0 && (titles[0].node.IsTitle() || titles[0].node.Prominent()) && s.of(titles[0].node).role == text {
+			return nil
 		}
 	}
 	return s.beside(found, head, clause)
@@ -202,87 +206,4 @@ func candidatesIn(n *dom.Node, found []candidate) []candidate {
 		return i
 	}
 	return found[at(n.Index):at(n.Index+1+len(n.Descendants()))]
-}
-
-// sideOf returns the words of a part such as "the top right corner", or "".
-func sideOf(tokens []token) string {
-	side := ""
-	for _, t := range withoutArticle(tokens) {
-		switch word := t.keyword(); {
-		case slices.Contains(sideWords, word):
-			side += " " + word
-		case !slices.Contains([]string{"corner", "side", "hand", "very", "far", "end"}, word):
-			return ""
-		}
-	}
-	return side
-}
-
-// atSide keeps the candidates that lie furthest to a side.
-func (s *search) atSide(found []candidate, side string, k kind) []candidate {
-	found = s.distinct(leading(found, orderBand/2), k)
-	has := func(words ...string) float64 {
-		return grade(slices.ContainsFunc(words, func(w string) bool { return strings.Contains(side, w) }))
-	}
-	across, down := has("right")-has("left"), has("bottom", "lower")-has("top", "upper")
-	reach := func(c candidate) float64 {
-		x, y := middle(c.node.Place())
-		return across*x + down*y
-	}
-	furthest := 0.0
-	for i, c := range found {
-		if i == 0 || reach(c) > furthest {
-			furthest = reach(c)
-		}
-	}
-	return slices.DeleteFunc(found, func(c candidate) bool { return reach(c) < furthest-2*sameDistance })
-}
-
-// inOrder keeps the candidate that has the phrase's place among those that fit.
-func (s *search) inOrder(found []candidate, ph phrase) []candidate {
-	members := s.members(found, ph, max(2, ph.order, -ph.order))
-	at := ph.order - 1
-	if ph.order < 0 {
-		at = len(members) + ph.order
-	}
-	if at < 0 || at >= len(members) {
-		return nil
-	}
-	chosen := members[at]
-	chosen.score = slices.MinFunc(members, byScore).score
-	return []candidate{chosen}
-}
-
-// members returns the candidates that a person would count, in the order of the screen.
-// Those that fit only in part are counted when fewer than enough fit fully.
-func (s *search) members(found []candidate, ph phrase, enough int) []candidate {
-	if !ph.kind.oneOf("columnheader", "column", "cell") {
-		inBody := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool {
-			row := c.node.Closest(func(a *dom.Node) bool { return a.Role == "row" })
-			return row != nil && !row.IsDataRow()
-		})
-		if len(inBody) > 0 {
-			found = inBody
-		}
-	}
-	members := s.distinct(leading(found, margin), ph.kind)
-	if len(members) == 0 {
-		return nil
-	}
-	model := members[0]
-	if ph.name != nil {
-		alike := slices.DeleteFunc(leading(found, orderBand), func(c candidate) bool {
-			sameSort := c.node.Role == model.node.Role && s.of(c.node).operable == s.of(model.node).operable
-			partial := c.quality > model.quality
-			return !slices.Contains(members, c) && (!sameSort || c.quality == Paraphrase || partial && len(members) >= enough || c.via != nil && model.via != nil && c.via.written != model.via.written)
-		})
-		members = s.distinct(alike, ph.kind)
-	}
-	inLine := func(along func(a, b dom.Box) bool) bool {
-		return !slices.ContainsFunc(members, func(c candidate) bool { return !along(c.node.Place(), model.node.Place()) })
-	}
-	if inLine(sameColumn) {
-		slices.SortStableFunc(members, func(a, b candidate) int { return int(a.node.Place().Y - b.node.Place().Y) })
-	}
-	return members
 }

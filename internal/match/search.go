@@ -32,7 +32,7 @@ func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
 		return nil
 	}
 	var noun *wanted
-	if ph.kind.oneOf("instance", "message", "item", "thing") {
+	if ph.kind.oneOf("instance", "message", "item", "thing") || ph.kind.oneOf("text", "badge") && ph.order != 0 {
 		noun = newWanted(joinStems(ph.noun, " "), false)
 	}
 	var found []candidate
@@ -72,6 +72,9 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 		return candidate{}
 	}
 	if ph.name == nil {
+		if ph.kind == "text" {
+			fit *= distantKind // A page is full of text, so "the last label" more likely means a list of labels.
+		}
 		return candidate{node: n, score: fit}
 	}
 	names := s.namesOf(n)
@@ -81,6 +84,11 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	if group := n.Closest(s.isRadioGroup); n.Role == "radio" && group != nil && ph.order != 0 {
 		names = slices.Clone(names)
 		(*nameList)(&names).write("group", group.Name(), fromCaption)
+	}
+	if ph.kind == "link" && n.Parent != nil && n.Parent.IsCell() && n.Parent.Parent.IsDataRow() && n.Index-n.Parent.Index == 1 {
+		if header := n.Parent.ColumnHeader(); header != nil {
+			names = append(slices.Clone(names), name{text: header.PlainText(), source: "column", words: s.contentOf(header), weight: fromGuessedIcon, whole: true})
+		}
 	}
 	if ph.kind == "logo" || ph.kind == "avatar" {
 		names = append(slices.Clone(names), s.areaNamesOf(n, false)...)
@@ -131,7 +139,7 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	}
 	// A bare noun is a name before it is a sort of item.
 	if ph.kind.oneOf("instance", "thing") && ph.order == 0 && ph.holds == nil && !s.counting {
-		fit *= grade(false, false, ph.name != nil && purpose != Click, true)
+		fit *= grade(false, false, ph.name != nil && (purpose != Click || n.Interactive()), true)
 	}
 	if fit == 0 || ph.name == nil {
 		return candidate{node: n, score: fit}
@@ -223,6 +231,8 @@ func (s *search) aboutFit(n *dom.Node, ph phrase) float64 {
 	for i, w := range about.words {
 		switch {
 		case !about.needed[i] || about.hasWord(i, own):
+		case w.is("colour"):
+			fit *= grade(about.hasWord(i, s.identityOf(n)), true)
 		case w.is("verb") || w.is("grave") || w.isNumber():
 			return 0
 		case about.hasWord(i, near) || about.hasWord(i, distant):

@@ -1,0 +1,117 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// sideOf returns the words of a part such as "the top right corner", or "".
+func sideOf(tokens []token) string {
+	side := ""
+	for _, t := range withoutArticle(tokens) {
+		switch word := t.keyword(); {
+		case slices.Contains(sideWords, word):
+			side += " " + word
+		case !slices.Contains([]string{"corner", "side", "hand", "very", "far", "end"}, word):
+			return ""
+		}
+	}
+	return side
+}
+
+// atSide keeps the candidates that lie furthest to a side.
+func (s *search) atSide(found []candidate, side string, k kind) []candidate {
+	found = s.distinct(leading(found, orderBand/2), k)
+	has := func(words ...string) float64 {
+		return grade(slices.ContainsFunc(words, func(w string) bool { return strings.Contains(side, w) }))
+	}
+	across, down := has("right")-has("left"), has("bottom", "lower")-has("top", "upper")
+	reach := func(c candidate) float64 {
+		x, y := middle(c.node.Place())
+		return across*x + down*y
+	}
+	furthest := 0.0
+	for i, c := range found {
+		if i == 0 || reach(c) > furthest {
+			furthest = reach(c)
+		}
+	}
+	return slices.DeleteFunc(found, func(c candidate) bool { return reach(c) < furthest-2*sameDistance })
+}
+
+// inOrder keeps the candidate that has the phrase's place among those that fit.
+func (s *search) inOrder(found []candidate, ph phrase) []candidate {
+	members := s.members(found, ph, max(2, ph.order, -ph.order))
+	at := ph.order - 1
+	if ph.order < 0 {
+		at = len(members) + ph.order
+	}
+	if at < 0 || at >= len(members) {
+		return nil
+	}
+	chosen := members[at]
+	chosen.score = slices.MinFunc(members, byScore).score
+	return []candidate{chosen}
+}
+
+// members returns the candidates that a person would count, in the order of the screen.
+// Those that fit only in part are counted when fewer than enough fit fully.
+func (s *search) members(found []candidate, ph phrase, enough int) []candidate {
+	if !ph.kind.oneOf("columnheader", "column", "cell") {
+		inBody := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool {
+			row := c.node.Closest(func(a *dom.Node) bool { return a.Role == "row" })
+			return row != nil && !row.IsDataRow()
+		})
+		if slices.ContainsFunc(inBody, func(c candidate) bool { return c.node.Closest((*dom.Node).IsDataRow) != nil }) {
+			found = inBody
+		}
+	}
+	found = s.oneSort(found, enough)
+	members := s.distinct(leading(found, margin), ph.kind)
+	if len(members) == 0 {
+		return nil
+	}
+	model := members[0]
+	if ph.name != nil {
+		alike := slices.DeleteFunc(leading(found, orderBand), func(c candidate) bool {
+			sameSort := (c.node.Role == model.node.Role || c.quality == Exact && len(members) < enough && !c.node.Editable) && s.of(c.node).operable == s.of(model.node).operable
+			if s.of(model.node).role == structure {
+				sameSort = c.node.Like(model.node)
+			}
+			partial := c.quality > model.quality
+			return !slices.Contains(members, c) && (!sameSort || c.quality == Paraphrase || partial && len(members) >= enough && !ph.kind.isPicture() || c.via != nil && model.via != nil && c.via.written != model.via.written && c.via.source != "icon" && model.via.source != "icon")
+		})
+		members = s.distinct(alike, ph.kind)
+	}
+	inLine := func(along func(a, b dom.Box) bool) bool {
+		return !slices.ContainsFunc(members, func(c candidate) bool { return !along(c.node.Place(), model.node.Place()) })
+	}
+	if inLine(sameColumn) {
+		slices.SortStableFunc(members, func(a, b candidate) int { return int(a.node.Place().Y - b.node.Place().Y) })
+	}
+	return members
+}
+
+// oneSort keeps controls, texts or areas, whichever are enough to count. A link and a heading that share a word with the items are not items.
+func (s *search) oneSort(found []candidate, enough int) []candidate {
+	sorts := map[role][]candidate{}
+	for _, c := range leading(found, orderBand) {
+		sort := s.of(c.node).role
+		if sort != structure && s.of(c.node).operable {
+			sort = control
+		}
+		sorts[sort] = append(sorts[sort], c)
+	}
+	var best []candidate
+	for _, sort := range []role{control, structure, picture, text, piece} {
+		if members := sorts[sort]; len(members) >= enough && (outcome{found: members}).score() > (outcome{found: best}).score()+margin {
+			best = members
+		}
+	}
+	if best == nil || len(sorts) == 1 || len(sorts[control]) > 0 && len(sorts[structure]) == 0 {
+		return found
+	}
+	return best
+}
