@@ -22,6 +22,8 @@ var (
 	isolatedScript string
 	//go:embed js/watcher.bundle.js
 	watcherScript string
+	//go:embed js/listeners.bundle.js
+	listenersScript string
 )
 
 // attachment is a session on a tab, on a frame in a process of its own, or on a worker.

@@ -8,6 +8,7 @@ import (
 
 	cdpdom "github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/plainstep/plainstep/internal/devtools"
 	"github.com/plainstep/plainstep/internal/dom"
@@ -135,7 +136,8 @@ func (t *Tab) typeInto(ctx context.Context, ref dom.Ref, f field, text string) e
 		}
 		return nil
 	}
-	if chars := []rune(text); len(chars) > maxTypedCharacters && !strings.HasSuffix(text, "\n") {
+	chars := []rune(text)
+	if len(chars) > maxTypedCharacters || len(chars) > 2 && !strings.Contains(text, "\n") && t.typingIsUnheard(ctx) {
 		t.markGesture()
 		t.insertText(string(chars[:len(chars)-1]))
 		if err := t.awaitInput(ctx); err != nil {
@@ -144,6 +146,15 @@ func (t *Tab) typeInto(ctx context.Context, ref dom.Ref, f field, text string) e
 		text = string(chars[len(chars)-1:])
 	}
 	return t.typeText(ctx, text)
+}
+
+// typingIsUnheard reports whether no script listens to the focused field's keys or input. Then the page cannot tell
+// a key for each character from one insertion, which takes a tenth of the time.
+func (t *Tab) typingIsUnheard(ctx context.Context) bool {
+	asked, err := await(ctx, t, devtools.Send(t.session, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: "(() => {" + listenersScript + "; return listeners.unheard() })()", IncludeCommandLineAPI: new(true), Silent: new(true),
+	}), t.main.suspended)
+	return err == nil && asked.Result != nil && string(asked.Result.Value) == "true"
 }
 
 // Focus gives an element the focus, once a person could reach it.

@@ -104,7 +104,12 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 	if t.context.peek(func() { w = f.world }); w == nil {
 		return nil, ErrStale
 	}
-	return w, t.evaluate(w, "if (!globalThis.plainstep) {"+isolatedScript+"}", true).into(ctx, nil)
+	// Mostly the world was merely on its way, with the script in it.
+	var loaded bool
+	if err := t.evaluate(w, `"plainstep" in globalThis && !(plainstep instanceof Node)`, true).into(ctx, &loaded); err != nil || loaded {
+		return w, err
+	}
+	return w, t.evaluate(w, isolatedScript, true).into(ctx, nil)
 }
 
 // worlds returns the worlds of the tab's frames, parents first. A frame that is between documents is left out.

@@ -134,6 +134,9 @@ function noteInput(event: Event): void {
   for (const id in timers) if (timers[id]?.hover) delete timers[id];
 }
 
+// The name tells this listener from the page's own.
+const listeners = { plainstepInput: (event: Event): void => noteInput(event) };
+
 function answer(event: Event): void {
   if ((event as CustomEvent<string>).detail === "stop-waiting") {
     timers = table();
@@ -166,6 +169,6 @@ Element.prototype.attachShadow = function (this: Element, init: ShadowRootInit):
   return apply(attachShadow, this, [init]) as ShadowRoot;
 };
 for (const type of ["pointerdown", "pointerup", "click", "keydown", "keyup", "input", "change", "drop", "popstate"]) {
-  addEventListener(type, noteInput, true);
+  addEventListener(type, listeners.plainstepInput, true);
 }
 addEventListener(ASK, answer);
