@@ -212,6 +212,10 @@ func (c *current) control(n *dom.Node, purpose match.Purpose, written string) (s
 	if own.Name == "" || len([]rune(own.Name)) > maxNameRunes || strings.Contains(c.Mask(own.Name), secret.Mask) || c.page == nil {
 		return step.Control{}, written
 	}
+	// What is read cannot be named by its own text: the sentence would find it only while the check holds.
+	if readsText(c.Verb) && dom.NewText(n.PlainText()).Contains(own.Name) && !strings.Contains(strings.ToLower(written), strings.ToLower(own.Name)) {
+		return step.Control{}, written
+	}
 	options := []step.Control{own}
 	if record := resolve.Record(n); record != nil {
 		inside := own
@@ -230,6 +234,10 @@ func (c *current) control(n *dom.Node, purpose match.Purpose, written string) (s
 		}
 	}
 	return step.Control{}, written
+}
+
+func readsText(verb step.Verb) bool {
+	return slices.Contains([]step.Verb{step.AssertText, step.AssertContainsText, step.AssertMatches, step.AssertNumber, step.RememberText}, verb)
 }
 
 func selector(n *dom.Node, control step.Control) string {
