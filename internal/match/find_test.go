@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/browser/browsertest"
 	"github.com/plainstep/plainstep/internal/dom"
@@ -114,6 +116,32 @@ func TestAModalHidesItsTwinBehind(t *testing.T) {
 		`button "Delete" in dialog "Remove project"`: "inner", `the last todo`: "eggs",
 	})
 	expect(t, s, match.Read, map[string]string{`the "Remove project" dialog`: "dialog", `the error message`: "error", `the success message`: none})
+}
+
+func TestWidgets(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, widgetPage)
+	expect(t, s, match.Click, map[string]string{
+		`the X on the Urgent chip`: "drop-urgent", `the close icon next to Late`: "drop-late", `the magnifying glass`: "find", `the search button`: "find",
+		`the three dots`: "more", `the second issue`: "crash", `the trash icon`: none, `Watch`: none, `Drafts`: none, `the Create button`: none,
+	})
+	expect(t, s, match.Toggle, map[string]string{`Newsletter`: "news", `Plan`: none})
+	expect(t, s, match.Fill, map[string]string{`the email field`: "email"})
+	expect(t, s, match.Read, map[string]string{`the table`: "grid", `the cell in the Age column of the "Ana" row`: "age", `the total`: "total"})
+}
+
+func TestNoDescriptionPanics(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, adminPage)
+	words := strings.Fields(`the first last 0th row column in for of next to under with "" " "Edit" 's Edit button icon , + ${v} é 送 labelled that top containing red items`)
+	rapid.Check(t, func(t *rapid.T) {
+		q := match.Query{
+			Description: strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 7).Draw(t, "words"), " "),
+			Purpose:     match.Purpose(rapid.IntRange(int(match.Click), int(match.Option)).Draw(t, "purpose")),
+		}
+		if r := match.Find(s, q); r.Why == "" || (r.Node != nil && r.Tied != nil) {
+			t.Fatalf("muddled result %+v", r)
+		}
+		match.FindAll(s, q)
+	})
 }
 
 func TestAVariableStaysText(t *testing.T) {

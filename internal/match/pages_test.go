@@ -41,3 +41,13 @@ const formPage = style + `<form><label>First name <input rel="first"></label><la
 const dialogPage = style + `<button rel="outer">Delete</button><button rel="covered">Refresh</button><ul class="todo-list"><li>Milk<li rel="eggs">Eggs</ul>
 <dialog rel="dialog"><h2>Remove project</h2><button rel="close">×</button><p rel="error" role="alert" style="color:#c00">Pick a reason</p><button rel="inner">Delete</button></dialog>
 <script>document.querySelector("dialog").showModal()</script>`
+
+// widgetPage has the markup of component libraries: labels that label nothing, chips, split tables and drawn icons.
+const widgetPage = style + `<div><div><label>Newsletter</label><button rel="news" role="switch" aria-checked="false"></button></div><div><label>Plan</label><span>Free</span></div></div>
+<div><h3>Email</h3><p>This address is shown to everybody who visits your page, so choose it with some care.</p><input rel="email"></div>
+<span role="button" class="chip">Urgent<i rel="drop-urgent" class="icon-close" style="background:url(x.png)"></i></span><span role="button" class="chip">Late<i rel="drop-late" class="icon-close" style="background:url(x.png)"></i></span>
+<div rel="grid"><div><table><thead><tr><th width="80">Name<th width="80">Age</table></div><div><table><tr><td width="80">Ana<td rel="age" width="80">32</table></div></div>
+<button rel="find"><svg viewBox="0 0 24 24"><circle cx="11" cy="11" r="8"/><path d="m21 21-4.3-4.3"/></svg></button>
+<button rel="more"><svg viewBox="0 0 16 16"><path d="M9.5 13a1.5 1.5 0 11-3 0 1.5 1.5 0 013 0zm0-5a1.5 1.5 0 11-3 0 1.5 1.5 0 013 0zm0-5a1.5 1.5 0 11-3 0 1.5 1.5 0 013 0z"/></svg></button>
+<button><svg viewBox="0 0 24 24"><path d="M2 2h20L2 22h20"/></svg></button><button>Unwatch</button><a href="/watchers">3</a>
+<button>Save draft</button><button>New record</button><dl><dt>Total<dd rel="total">$40</dl><ul id="issues"><li>Leak<li rel="crash">Crash</ul><a href="/i">Issues</a>`

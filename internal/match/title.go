@@ -123,7 +123,7 @@ func (s *search) inColumns(found, titles []candidate, raise func(*dom.Node, floa
 // claimOf climbs from a text until it meets candidates, and stops where the page passes on to another record or section.
 func (s *search) claimOf(anchor candidate, found []candidate, sectioned bool, head phrase) claim {
 	c := claim{anchor: anchor}
-	if own := candidatesIn(anchor.node, found); anchor.node.FormControl() && len(own) > 0 && own[0].node == anchor.node {
+	if own := candidatesIn(anchor.node, found); anchor.node.FormControl() && (anchor.via == nil || anchor.via.source != "value") && len(own) > 0 && own[0].node == anchor.node {
 		// The text is the label of one of the candidates, and so the title of no other.
 		if !sectioned {
 			c.area, c.nearest = anchor.node, own[:1]

@@ -1,0 +1,135 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+func (p *page) nameField(names *nameList, n *dom.Node) {
+	label := n.LabelText()
+	names.write("label", label, fromText)
+	for _, l := range n.Labels {
+		if l.Contains(n) && n.HasText() {
+			continue
+		}
+		p.nameParts(names, l)
+		names.write("label", l.PictureText(), fromTooltip)
+		if !l.HasText() {
+			p.nameIcons(names, l, true)
+		}
+	}
+	if n.Checked != dom.NotApplicable {
+		names.write("text", n.PlainText(), fromText)
+		p.nameParts(names, n)
+	}
+	names.write("placeholder", n.Placeholder(), fromPlaceholder)
+	names.write("ARIA label", n.AriaName(), fromAria)
+	names.write("tooltip", n.Tooltip(), fromTooltip)
+	if label == "" && (n.Checked == dom.NotApplicable || !n.HasText()) {
+		weight := fromCaption
+		if len(*names) > 0 {
+			weight = fromOverruled
+		}
+		names.write("caption", n.Caption(), weight)
+		p.nameByPlace(names, n)
+	}
+	if len(n.Options) > 0 && n.Options[0].Value == "" {
+		names.write("prompt", n.Options[0].Label, fromUnitText)
+	}
+	p.nameByHeading(names, n)
+	if n.Role != "listbox" && !n.Editable && n.Checked == dom.NotApplicable && !p.isRadioGroup(n) {
+		names.write("value", n.PlainText(), fromValue)
+	}
+	if n.Editable && n.Closest(func(a *dom.Node) bool { return a.Role == "search" }) != nil {
+		names.hint("place", "search", fromIconName)
+	} else if n.Role == "searchbox" {
+		names.hint("type", "search", fromIdentifier)
+	} else if n.InputType() == "text" && p.looksLikeSearch(n) {
+		names.hint("place", "search", fromGuessedIcon)
+	}
+	switch kind := n.InputType(); kind {
+	case "email", "password", "tel", "url", "date", "time", "color", "file", "number":
+		names.hint("type", kind, fromIdentifier)
+	}
+	names.hint("autocomplete", strings.TrimSuffix(strings.TrimSuffix(n.Attr("autocomplete"), "off"), "on"), fromClass)
+	if n.StandsFor != nil {
+		names.write("ARIA label", n.StandsFor.AriaName(), fromAria)
+		p.nameByIdentifiers(names, n.StandsFor)
+	}
+	p.nameByIdentifiers(names, n)
+}
+
+// nameByHeading names a control after the heading or caption over it, if it is the only control there.
+func (p *page) nameByHeading(names *nameList, n *dom.Node) {
+	if n.Role == "radio" || n.Closest((*dom.Node).IsCell) != nil {
+		return
+	}
+	other := func(o *dom.Node) bool { return o != n && o.Shown() && o.FormControl() && !n.Contains(o) }
+	if n.Checked != dom.NotApplicable {
+		around := n.Closest(func(a *dom.Node) bool {
+			return a.Parent == nil || a.Parent.PlainText() != a.PlainText() && a.Tag != "input"
+		})
+		if vocab().classes["setting"][keyOf(n.LabelText())] || around.Parent != nil && len(around.Parent.Descendants()) < smallUnit && !slices.ContainsFunc(around.Parent.Descendants(), other) {
+			names.write("caption", n.CaptionBefore(), fromValue)
+		}
+	}
+	for up, level := n.Parent, 0; up != nil && level < 4; up, level = up.Parent, level+1 {
+		title := p.titleNodeOver(up, n)
+		if title == nil {
+			continue
+		}
+		for _, later := range p.snapshot.Nodes[title.Index+1 : up.Index+1+len(up.Descendants())] {
+			if later.Index > n.Index && later.Like(title) {
+				break
+			}
+			if other(later) {
+				return
+			}
+		}
+		if n.LabelText() == "" || n.Checked != dom.NotApplicable {
+			names.write("heading", title.PlainText(), fromUnitText)
+		}
+		return
+	}
+}
+
+// looksLikeSearch reports whether a field stands by a magnifying glass, or without a label in the page's header.
+func (p *page) looksLikeSearch(n *dom.Node) bool {
+	for up, level := n.Parent, 0; up != nil && level < 2 && len(up.Descendants()) < 16; up, level = up.Parent, level+1 {
+		if slices.ContainsFunc(subtree(p.snapshot, up), func(o *dom.Node) bool {
+			return p.called(o, "search") || o.Drawing() != "" && slices.Equal(p.recognise(o.Drawing()), vocab().looks["magnifier"])
+		}) {
+			return true
+		}
+	}
+	return n.Box.Y-p.snapshot.Root.Box.Y < topBand && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "header") >= nearKind }) != nil
+}
+
+// nameByPlace names an unlabelled field after its group, its column or its row.
+func (p *page) nameByPlace(names *nameList, n *dom.Node) {
+	if p.isRadioGroup(n) || n.Role == "listbox" {
+		names.write("title", n.Title(), fromText)
+	}
+	cell := n.Closest((*dom.Node).IsCell)
+	if cell != nil && cell.Parent.IsDataRow() {
+		if header := cell.ColumnHeader(); header != nil {
+			names.write("column", header.PlainText(), fromValue)
+		}
+	}
+	if n.Role == "checkbox" && cell != nil && !cell.Parent.IsDataRow() && cell.Parent.Role == "row" {
+		names.hint("place", "select all rows", fromIconName)
+		return
+	}
+	unit := n.Closest(p.isUnit)
+	if unit == nil || len(unit.Descendants()) > smallUnit || slices.ContainsFunc(unit.Descendants(), func(o *dom.Node) bool { return o != n && o.Shown() && o.Role == n.Role }) {
+		return
+	}
+	for _, block := range append(unit.Cells(), unit) {
+		if text := block.Blocks()[0]; hasLetters(text) && (n.Checked != dom.NotApplicable || unit.Role == "row") {
+			names.write("row", text, fromUnitText)
+			break
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+)
+
+func byScore(a, b candidate) int { return cmp.Compare(b.score, a.score) }
+
+func byPlace(a, b candidate) int { return a.node.Index - b.node.Index }
+
+// leading returns the candidates that are within reach of the best, in reading order.
+func leading(all []candidate, reach float64) []candidate {
+	if len(all) == 0 {
+		return nil
+	}
+	best := slices.MinFunc(all, byScore).score
+	kept := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.score < best-reach*best })
+	slices.SortFunc(kept, byPlace)
+	return kept
+}
+
+// distinct keeps one of each chain of candidates that hold one another, which a person sees as one thing.
+// They must be in reading order.
+func (s *search) distinct(all []candidate, k kind) []candidate {
+	var kept []candidate
+	for _, c := range all {
+		last := len(kept) - 1
+		switch {
+		case last < 0 || !kept[last].node.Contains(c.node):
+			kept = append(kept, c)
+		case s.prefersInner(kept[last], c, k):
+			kept[last] = c
+		}
+	}
+	return kept
+}
+
+func (s *search) prefersInner(outer, inner candidate, k kind) bool {
+	switch {
+	case k.isRegion() || k.oneOf("menu", "dialog", "logo", "progress"):
+		return false
+	case outer.via != nil && !outer.via.written && outer.via.source != "content" && s.of(outer.node).role == structure && !inner.node.Widget():
+		return false
+	case k.isUnit() && outer.via == nil:
+		// Of like boxes within boxes, such as the cards on a board that is itself a card, the inner ones are meant.
+		return s.repeated(inner.node) && inner.node.Like(outer.node) || inner.score > outer.score || k == "card" && s.isCard(inner.node)
+	case inner.node.Widget():
+		return true
+	}
+	return s.of(outer.node).role != control || outer.node.PlainText() != inner.node.PlainText() && !outer.node.Widget()
+}
