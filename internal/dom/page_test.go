@@ -99,11 +99,13 @@ func TestNamesTypesAndSelectors(t *testing.T) {
 		<div><div>Nickname</div><input id="c"></div><button id="d" aria-label="Apply credentials">Authorize</button>
 		<button id="e" title="Close">×</button><p><label>Size <select id="f"><option>Large</select></label></p>
 		<fieldset id="g"><legend>Quality</legend><label><input type="radio" name="q">Low</label><label><input type="radio" name="q">High</label></fieldset>
+		<div><label>Priority</label><div class="select"><div id="j" role="button">- Select -</div></div></div>
 		<h2 id="h" data-testid="total">Total</h2><table><tr id="i"><td><input type="checkbox"><td>Ana Reis<td>Admin</table>`)
 	for id, want := range map[string]string{
 		"a": `field|E-mail|label="E-mail"`, "b": `field|Search|placeholder="Search"`, "c": `field|Nickname|css=input[id="c"]`,
 		"d": `button|Authorize|role=button[name="Authorize"]`, "e": `button|Close|title="Close"`, "f": `select|Size|label="Size"`,
 		"g": `radio group|Quality|role=group[name="Quality"]`, "h": `label|Total|[data-testid="total"]`, "i": `row|Ana Reis|role=row[name="Ana Reis"]`,
+		"j": `select|Priority|css=div[id="j"]`,
 	} {
 		n := byID(t, s, id)
 		if got := n.ControlType() + "|" + n.Name() + "|" + n.Selector(); got != want {

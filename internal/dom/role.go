@@ -1,6 +1,9 @@
 package dom
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var tagRoles = map[string]string{
 	"article": "article", "aside": "complementary", "button": "button", "details": "group", "dialog": "dialog",
@@ -135,6 +138,8 @@ func (n *Node) ControlType() string {
 		return "editor"
 	case n.StandsFor != nil:
 		return "combobox"
+	case n.customSelect():
+		return "select"
 	case n == n.page.modal:
 		return "dialog"
 	}
@@ -150,6 +155,17 @@ func (n *Node) ControlType() string {
 		return "image"
 	}
 	return "label"
+}
+
+// customSelect reports whether a button or a plain box is built to stand in for a select.
+func (n *Node) customSelect() bool {
+	if n.FormControl() || (n.Role != "button" && n.Role != "") || !n.Interactive() {
+		return false
+	}
+	isSelect := func(a *Node) bool {
+		return a != nil && slices.ContainsFunc(strings.Fields(a.Attr("class")), func(class string) bool { return class == "select" || strings.HasSuffix(class, "-select") })
+	}
+	return n.Attr("aria-haspopup") == "listbox" || isSelect(n) || isSelect(n.Parent) && n.HasText() && n.Parent.Children[0] == n
 }
 
 // Radios returns the radio buttons of an element that holds one group of them and no other field.

@@ -19,7 +19,7 @@ func Conflict(oldName, newName string) (reason string, conflict bool) {
 	lost, gained := was.missingFrom(now.words), now.missingFrom(was.words)
 	for _, a := range was.words {
 		for _, b := range now.words {
-			if a.opposes(b) && !slices.ContainsFunc(now.words, a.sameStem) && !slices.ContainsFunc(was.words, b.sameStem) && !(a.is("filler") && b.is("filler") && len(lost) > 0) {
+			if a.opposes(b) && !slices.ContainsFunc(now.words, a.sameStem) && !slices.ContainsFunc(was.words, b.sameStem) && (!a.is("filler") || !b.is("filler") || len(lost) == 0) {
 				return fmt.Sprintf("%q is the opposite of %q", b.text, a.text), true
 			}
 		}

@@ -46,7 +46,7 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 		names.hint("place", "search", fromIconName)
 	} else if n.Role == "searchbox" {
 		names.hint("type", "search", fromIdentifier)
-	} else if n.InputType() == "text" && p.looksLikeSearch(n) {
+	} else if n.Editable && n.InputType() != "password" && p.looksLikeSearch(n) {
 		names.hint("place", "search", fromGuessedIcon)
 	}
 	switch kind := n.InputType(); kind {
@@ -95,16 +95,17 @@ func (p *page) nameByHeading(names *nameList, n *dom.Node) {
 	}
 }
 
-// looksLikeSearch reports whether a field stands by a magnifying glass, or without a label in the page's header.
+// looksLikeSearch reports whether a field stands by a magnifying glass, or in the page's header.
 func (p *page) looksLikeSearch(n *dom.Node) bool {
-	for up, level := n.Parent, 0; up != nil && level < 2 && len(up.Descendants()) < 16; up, level = up.Parent, level+1 {
+	otherField := func(o *dom.Node) bool { return o != n && o.Editable && o.Shown() }
+	for up := n.Parent; up != nil && up.Box.Height < topBand && len(up.Descendants()) < smallUnit/3 && !slices.ContainsFunc(up.Descendants(), otherField); up = up.Parent {
 		if slices.ContainsFunc(subtree(p.snapshot, up), func(o *dom.Node) bool {
-			return p.called(o, "search") || o.Drawing() != "" && slices.Equal(p.recognise(o.Drawing()), vocab().looks["magnifier"])
+			return p.called(o, "search", "searchbar", "searchbox") || o.Drawing() != "" && slices.Equal(p.recognise(o.Drawing()), vocab().looks["magnifier"])
 		}) {
 			return true
 		}
 	}
-	return n.Box.Y-p.snapshot.Root.Box.Y < topBand && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "header") >= nearKind }) != nil
+	return n.InputType() == "text" && n.LabelText()+n.Placeholder() != "" && !n.Secret && n.Box.Y-p.snapshot.Root.Box.Y < topBand && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "header") >= nearKind }) != nil
 }
 
 // nameByPlace names an unlabelled field after its group, its column or its row.

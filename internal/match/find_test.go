@@ -126,7 +126,7 @@ func TestWidgets(t *testing.T) {
 	})
 	expect(t, s, match.Toggle, map[string]string{`Newsletter`: "news", `Plan`: none})
 	expect(t, s, match.Fill, map[string]string{`the email field`: "email"})
-	expect(t, s, match.Read, map[string]string{`the table`: "grid", `the cell in the Age column of the "Ana" row`: "age", `the total`: "total"})
+	expect(t, s, match.Read, map[string]string{`the table`: "grid", `the cell in the Age column of the "Ana" row`: "age", `the total`: "total", `select "Priority"`: "priority"})
 }
 
 func TestNoDescriptionPanics(t *testing.T) {

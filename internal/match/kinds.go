@@ -135,7 +135,7 @@ func (p *page) pictureFit(n *dom.Node, ph phrase) float64 {
 		if noun := joinStems(ph.noun, ""); noun == "thumbnail" || noun == "thumb" {
 			return grade(image && p.calledNearby(n, "thumb", "thumbnail"), false, false, image && !small)
 		}
-		return grade(image && !(small && n.Tag == "svg"), false, n.Picture() && ph.name != nil)
+		return grade(image && (!small || n.Tag != "svg"), false, n.Picture() && ph.name != nil)
 	case "avatar":
 		return grade((image || f.role != structure) && p.called(n, "avatar"), image && p.calledNearby(n, "avatar", "profile", "user"))
 	}

@@ -50,4 +50,5 @@ const widgetPage = style + `<div><div><label>Newsletter</label><button rel="news
 <button rel="find"><svg viewBox="0 0 24 24"><circle cx="11" cy="11" r="8"/><path d="m21 21-4.3-4.3"/></svg></button>
 <button rel="more"><svg viewBox="0 0 16 16"><path d="M9.5 13a1.5 1.5 0 11-3 0 1.5 1.5 0 013 0zm0-5a1.5 1.5 0 11-3 0 1.5 1.5 0 013 0zm0-5a1.5 1.5 0 11-3 0 1.5 1.5 0 013 0z"/></svg></button>
 <button><svg viewBox="0 0 24 24"><path d="M2 2h20L2 22h20"/></svg></button><button>Unwatch</button><a href="/watchers">3</a>
+<div><label for="gone">Priority</label><div class="select"><div rel="priority" role="button">- Select -</div></div></div>
 <button>Save draft</button><button>New record</button><dl><dt>Total<dd rel="total">$40</dl><ul id="issues"><li>Leak<li rel="crash">Crash</ul><a href="/i">Issues</a>`

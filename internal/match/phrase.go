@@ -113,7 +113,7 @@ func (p part) withKinds(base phrase, tokens []token, definite bool) []phrase {
 		if next.bare = k != "" && len(name) == 0 && !definite && p.holds == nil && p.name == nil; next.bare {
 			next.weight *= hardlySuits
 		}
-		if p.nameInto(&next, name) && !(k.isUnit() && !definite && next.name != nil && next.name.commands()) {
+		if p.nameInto(&next, name) && (definite || !k.isUnit() || next.name == nil || !next.name.commands()) {
 			all = append(all, next)
 		}
 	}
