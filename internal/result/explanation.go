@@ -60,3 +60,22 @@ type Analysis struct {
 	// Steps holds the numbers, from 1, of the steps on which it rests.
 	Steps []int `json:"steps"`
 }
+
+// Groups returns the run's explanations, with those that one fault has caused together.
+func (r *Run) Groups() [][]*Explanation {
+	var groups [][]*Explanation
+	index := map[string]int{}
+	for _, o := range r.Outcomes {
+		e := o.Explanation
+		if e == nil {
+			continue
+		}
+		at, known := index[e.Group]
+		if !known || e.Group == "" {
+			at, groups = len(groups), append(groups, nil)
+			index[e.Group] = at
+		}
+		groups[at] = append(groups[at], e)
+	}
+	return groups
+}

@@ -1,0 +1,53 @@
+package explain
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+// listItem splits a line into its indent, its number or bullet, the space after that, its step, and its end.
+var listItem = regexp.MustCompile(`^(\x{feff}?\s*)(\d+[.)]|[-*+])(\s+(?:\[[ xX]\] )?)(.*?)(\s*)$`)
+
+// Rewrite returns a test file's content with an edit made. Every other byte stays, but for the numbers of the steps that
+// follow a new one.
+func Rewrite(content string, edit *result.Edit) (string, error) {
+	lines := strings.SplitAfter(content, "\n")
+	at := edit.Line - 1
+	var item []string
+	if at >= 0 && at < len(lines) {
+		item = listItem.FindStringSubmatch(lines[at])
+	}
+	if item == nil || item[4] != edit.Old || strings.ContainsAny(edit.New, "\r\n") {
+		return "", fmt.Errorf("line %d of %s is not, or no longer, just the step %s in UTF-8; make the change by hand", edit.Line, edit.File, quote(edit.Old))
+	}
+	changed := item[1] + item[2] + item[3] + edit.New
+	if !edit.Insert {
+		lines[at] = changed + item[5]
+		return strings.Join(lines, ""), nil
+	}
+	end := "\n"
+	if strings.Contains(content, "\r\n") {
+		end = "\r\n"
+	}
+	lines[at] = strings.TrimPrefix(lines[at], "\ufeff")
+	if number, err := strconv.Atoi(strings.TrimRight(item[2], ".)")); err == nil {
+		renumber(lines[at:], number)
+	}
+	return strings.Join(slices.Insert(lines, at, changed+end), ""), nil
+}
+
+// renumber adds one to the numbers of a list for as long as they count up from first.
+func renumber(lines []string, first int) {
+	for i, line := range lines {
+		item, number := listItem.FindStringSubmatch(line), strconv.Itoa(first+i)
+		if item == nil || strings.TrimRight(item[2], ".)") != number {
+			return
+		}
+		lines[i] = strings.Replace(line, number, strconv.Itoa(first+i+1), 1)
+	}
+}

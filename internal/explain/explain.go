@@ -1,0 +1,152 @@
+// Package explain says why a test failed. It reads saved records alone, so an old run can be explained again.
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+// The confidences.
+const (
+	high   = "high"
+	medium = "medium"
+	low    = "low"
+)
+
+// verdict is what a rule concludes.
+type verdict struct {
+	cause      result.Cause
+	confidence string
+	summary    string
+	fix        string
+	evidence   []string
+	// action is the step that went wrong, if that is not the last action.
+	action *result.Step
+	group  string
+	edit   *result.Edit
+}
+
+// rules lists the rules, the one that outranks the others first. Each returns nil unless it applies.
+func rules() []func(*story) *verdict {
+	return []func(*story) *verdict{
+		(*story).outsideTheSteps,
+		(*story).outage,
+		(*story).serverError,
+		(*story).signedOut,
+		(*story).refusedRequest,
+		(*story).exception,
+		(*story).noAnswer,
+		(*story).garbage,
+		(*story).covered,
+		(*story).unansweredDialog,
+		(*story).unfilledField,
+		(*story).rejectedValue,
+		(*story).notReady,
+		(*story).pageComplains,
+		(*story).lostEffect,
+		(*story).otherPage,
+		(*story).wrongState,
+		(*story).wrongText,
+		(*story).loggedError,
+		(*story).missingElement,
+		(*story).missingText,
+	}
+}
+
+func (s *story) judge() *verdict {
+	for _, rule := range rules() {
+		if v := rule(s); v != nil {
+			return v
+		}
+	}
+	return &verdict{
+		cause: result.Unknown, confidence: low, summary: "The record does not show why this failed: " + s.message() + ".",
+		fix: "Look at the screenshot of the failed step, or run the test again with --evidence all.",
+	}
+}
+
+// Run explains every test of a run that had a failed try, and sets the Explanation of its outcome.
+func Run(run *result.Run) {
+	passedOnce := map[[2]string]bool{}
+	for _, o := range run.Outcomes {
+		if o.Repeat > 0 && o.Passed() {
+			passedOnce[[2]string{o.Last().File, o.Last().Test.Test}] = true
+		}
+	}
+	for i, o := range run.Outcomes {
+		run.Outcomes[i].Explanation = explain(o, passedOnce[[2]string{o.Last().File, o.Last().Test.Test}])
+	}
+}
+
+// Outcome explains one test. It returns nil if no try failed.
+func Outcome(o result.Outcome) *result.Explanation { return explain(o, false) }
+
+func explain(o result.Outcome, passedOnRepeat bool) *result.Explanation {
+	try := o.Calm()[0]
+	onlyInChaos := try.Status == result.Passed
+	if onlyInChaos {
+		try = o.Tries[0]
+	}
+	if try.Status == result.Passed || try.Interrupted {
+		return nil
+	}
+	// The first try is the one to read, since it may have left the app in a state that trips the later ones.
+	s := read(try.Test)
+	v := s.judge()
+	if last := o.Last(); !o.Passed() && !last.Interrupted && (v.cause == result.Environment || v.cause == result.Unknown) {
+		later := read(last.Test)
+		if second := later.judge(); second.cause != result.Unknown {
+			s, v = later, second
+		}
+	}
+	switch {
+	case onlyInChaos:
+		v.cause, v.confidence, v.group = result.AppBug, medium, ""
+		v.summary = "The test fails in chaos mode, and passes without it: " + s.message() + "."
+		v.fix = fmt.Sprintf("Make the page stand up to repeated clicks and to wandering. To see it again, run with --chaos-seed %d.", try.ChaosSeed)
+	case o.Passed():
+		v.flake(high, fmt.Sprintf("It failed, and then passed on a retry (try %d).", len(o.Tries)))
+	case passedOnRepeat:
+		v.flake(medium, "It passed in another round of this run.")
+	case o.Flips && (v.cause == result.Unknown || v.cause == result.Environment || v.confidence == low):
+		v.flake(medium, "It has passed and failed by turns on this commit.")
+	}
+	e := s.explanation(v)
+	e.Evidence = append(e.Evidence, o.Remarks...)
+	return e
+}
+
+func (v *verdict) flake(confidence, how string) {
+	v.fix = "Find what differs between runs, such as a race, a slow reply or data that tests share. --repeat 20 shows how often it happens."
+	v.cause, v.confidence, v.summary, v.edit, v.group = result.Flake, confidence, how+" When it failed: "+v.summary, nil, ""
+}
+
+func (s *story) explanation(v *verdict) *result.Explanation {
+	e := &result.Explanation{
+		Test: s.Test.Test, File: s.File, Step: s.failed.Sentence, StepFile: cmp.Or(s.failed.File, s.File), Line: cmp.Or(s.failed.Line, s.Line),
+		Action: cmp.Or(v.action, s.action).Sentence, Cause: v.cause, Confidence: v.confidence, Summary: v.summary, Fix: v.fix, Group: v.group,
+		Evidence: []string{},
+	}
+	// Bending a test around a bug would hide the bug.
+	if v.cause != result.AppBug {
+		e.Edit = v.edit
+	}
+	for _, line := range slices.Concat(v.evidence, s.background()) {
+		if line != "" && !slices.Contains(e.Evidence, line) {
+			e.Evidence = append(e.Evidence, line)
+		}
+	}
+	return e
+}
+
+// List returns the explanations of a run, with those that share a fault side by side. It is never nil.
+func List(run *result.Run) []*result.Explanation {
+	list := []*result.Explanation{}
+	for _, group := range run.Groups() {
+		list = append(list, group...)
+	}
+	return list
+}

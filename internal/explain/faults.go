@@ -1,0 +1,128 @@
+package explain
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// fault is a signal of the page or a refused request. Step is the index of the action that it followed.
+type fault struct{ result.Signal }
+
+func (f fault) isRequest() bool { return f.Kind == result.HTTPError || f.Kind == result.RequestFailed }
+
+func (f fault) key() string { return fmt.Sprint(lock.Signature(f.Signal), " ", f.Status) }
+
+// allFaults returns what went wrong up to the failure, without what also goes wrong when the test passes.
+func (s *story) allFaults() []fault {
+	var faults []fault
+	add := func(signal result.Signal) {
+		f := fault{signal}
+		if !signal.Usual && signal.Step < max(len(s.steps), 1) && !slices.ContainsFunc(faults, func(old fault) bool { return old.Step == f.Step && old.key() == f.key() }) {
+			faults = append(faults, f)
+		}
+	}
+	for _, signal := range s.Signals {
+		if s.Version == 0 {
+			// razo names the last step that had finished, and the signal may belong to the next.
+			signal.Step = min(slices.IndexFunc(s.steps, func(e result.Step) bool { return e.Sentence == signal.AfterStep })+1, s.actionAt)
+		}
+		signal.Step = max(signal.Step, 0)
+		add(signal)
+	}
+	for i, e := range s.steps {
+		for _, r := range e.Requests {
+			if !r.Mocked && r.Status >= http.StatusBadRequest && r.Status < http.StatusInternalServerError {
+				add(result.Signal{Kind: result.HTTPError, Method: r.Method, URL: r.URL, Status: r.Status, Resource: r.Resource, Step: i, Usual: r.Usual})
+			}
+		}
+	}
+	slices.SortStableFunc(faults, func(a, b fault) int { return a.Step - b.Step })
+	return faults
+}
+
+// relevant drops the faults that cannot have caused this failure.
+func (s *story) relevant(faults []fault) []fault {
+	faults = slices.DeleteFunc(faults, func(f fault) bool {
+		decoration := f.isRequest() && !slices.Contains([]string{"", "Document", "Fetch", "XHR", "Script", "EventSource", "WebSocket"}, f.Resource)
+		return decoration && !(f.Resource == "Image" && is(*s.failed, step.AssertLoaded))
+	})
+	// A page that reports on its visitors is seldom about them, but an app may have "metrics" of its own.
+	answered, complains := s.answered(), s.says(brokenWords) != ""
+	return slices.DeleteFunc(faults, func(f fault) bool {
+		if f.Resource != "Document" && !complains && (telemetry.MatchString(f.URL) || !f.isRequest() && telemetry.MatchString(f.Text)) {
+			return true
+		}
+		// Without a passing run to compare with, what the page got over some steps ago is likely its usual noise.
+		return f.Step < s.actionAt && (answered || !s.HasPassed && (s.says(askingWords) != "" || s.browserBlocked()))
+	})
+}
+
+// answered says whether the last action got a sound answer from the page, if not in the expected words.
+func (s *story) answered() bool {
+	for _, pattern := range []*regexp.Regexp{brokenWords, outageWords, garbageWords, emptyWords, busyWords, signInWords} {
+		if s.says(pattern) != "" {
+			return false
+		}
+	}
+	return len(s.effects.Appeared) > 0 && s.checksText() && s.failed.Actual != "" && within(numbers(s.failed.Expected), numbers(s.failed.Actual))
+}
+
+func (s *story) describe(f fault) string {
+	switch f.Kind {
+	case result.HTTPError:
+		return strings.TrimSpace(fmt.Sprintf("%s %s answered %d %s", f.Method, s.short(f.URL), f.Status, http.StatusText(f.Status)))
+	case result.RequestFailed:
+		return strings.TrimSpace(fmt.Sprintf("%s %s failed with %s", f.Method, s.short(f.URL), firstLine(f.Text)))
+	case result.PageError:
+		return "The page threw " + strings.TrimRight(firstLine(f.Text), ".")
+	default:
+		return "The page logged " + quote(firstLine(f.Text))
+	}
+}
+
+func (s *story) stepOf(f fault) *result.Step {
+	if f.Step < len(s.steps) {
+		return &s.steps[f.Step]
+	}
+	return &result.Step{}
+}
+
+// cite is a fault as a line of evidence.
+func (s *story) cite(f fault) string {
+	line := s.describe(f)
+	if !f.isRequest() && f.URL != "" {
+		line += " in " + s.short(f.URL)
+	}
+	if e := s.stepOf(f); e.Sentence != "" {
+		line += ", after " + told(e)
+	}
+	if s.HasPassed {
+		line += "; this did not happen when the test last passed"
+	}
+	return line
+}
+
+// blame returns a verdict that rests on the first fault that fits, or nil.
+func (s *story) blame(fits func(fault) bool, cause result.Cause, meaning, fix string) *verdict {
+	at := slices.IndexFunc(s.faults, fits)
+	if at < 0 {
+		return nil
+	}
+	f := s.faults[at]
+	v := &verdict{cause: cause, confidence: high, summary: s.describe(f) + meaning + ".", fix: fix, evidence: []string{s.cite(f)}, action: s.stepOf(f), group: f.key()}
+	if !s.HasPassed && f.Step < s.actionAt {
+		v.confidence = medium
+	}
+	return v
+}
+
+func status(codes ...int) func(fault) bool {
+	return func(f fault) bool { return slices.Contains(codes, f.Status) }
+}

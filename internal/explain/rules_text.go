@@ -1,0 +1,165 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+func (s *story) garbage() *verdict {
+	line := cmp.Or(s.says(garbageWords), s.shownNumber())
+	if found := garbageWords.FindString(line); found == "" || strings.Contains(found, "${") && s.Version > 0 && slices.Contains(s.effects.Appeared, line) {
+		// The record itself writes ${unique} and the like for what changes from run to run.
+		return nil
+	}
+	return &verdict{cause: result.AppBug, confidence: high, evidence: s.requests(), group: "garbage " + line,
+		summary: fmt.Sprintf("The page shows %s%s: %s stands where a value should be.", quote(line), s.after(), quote(garbageWords.FindString(line))),
+		fix:     "Find where the page gets that value: a field may have been renamed or left out. " + fixTheApp}
+}
+
+func (s *story) shownNumber() string {
+	if is(*s.failed, step.AssertNumber) {
+		return s.failed.Actual
+	}
+	return ""
+}
+
+// instead returns the text that stands where the expected one should, as far as that can be told.
+func (s *story) instead() string {
+	expected := s.failed.Expected
+	if !is(*s.failed, step.AssertPageText) {
+		return s.failed.Actual
+	}
+	// A line in the same words, or with the same values, is a better guess than the first one that appeared.
+	fresh := s.news
+	if s.arrived() {
+		fresh = slices.Concat(fresh, s.scene.Lines)
+	}
+	for _, line := range fresh {
+		if values := numbers(expected); len(values) > 0 && len(wording(expected)) > 0 && len(numbers(line)) > 0 && within(wording(expected), wording(line)) {
+			return line
+		}
+	}
+	for _, line := range fresh {
+		if values := numbers(expected); len(values) > 0 && within(values, numbers(line)) && (!s.arrived() || len(values) > 1 || values[0] >= 10) {
+			return line
+		}
+	}
+	return s.failed.Actual
+}
+
+// wrongText tells a new wording, which is the test's to follow, from a wrong value, which is the app's to mend.
+func (s *story) wrongText() *verdict {
+	expected, actual := s.failed.Expected, s.instead()
+	if !s.checksText() || actual == "" || busyWords.MatchString(actual) {
+		return nil
+	}
+	bug := func(meaning string) *verdict {
+		return &verdict{cause: result.AppBug, confidence: medium, evidence: s.requests(),
+			summary: fmt.Sprintf("The page shows %s instead of %s%s: %s.", quote(actual), quote(expected), s.after(), meaning),
+			fix:     "Check how the app comes by this value. Change the test only if the new one is right."}
+	}
+	want, got := numbers(expected), numbers(actual)
+	sameValues := len(want) > 0 && within(want, got)
+	request, _ := s.write()
+	entered := s.typed()
+	lost := entered != nil && !hasWords(actual, entered.Detail) && !(sameValues && len(numbers(entered.Detail)) > 0)
+	stale := s.action.Effects != nil && !s.arrived() && len(s.usual.Appeared) > 0 && !slices.ContainsFunc(s.effects.Appeared, func(line string) bool { return !slices.Contains(s.usual.Appeared, line) }) &&
+		slices.ContainsFunc(s.usual.Appeared, func(line string) bool {
+			return strings.Contains(line, expected) && !slices.Contains(s.effects.Appeared, line)
+		})
+	switch {
+	case emptyWords.MatchString(actual) && !emptyWords.MatchString(expected) && request == "":
+		return s.noData("The page says " + quote(actual))
+	case emptyWords.MatchString(actual) && !emptyWords.MatchString(expected) && !s.answeredLikeExpected():
+		return bug(request + " was accepted, and left nothing to show")
+	case stale:
+		return bug("the step used to change it, and no longer does")
+	case len(want) > 0 && len(got) > 0 && !sameValues && !(date.MatchString(expected) && within(got, want)):
+		if is(*s.action, step.Navigate) && request == "" && !alike(expected, actual) {
+			break
+		}
+		return bug("the number is wrong")
+	case lost && (is(*s.failed, step.AssertValue, step.AssertSelected, step.AssertRowContains) || s.reloaded() || within(wording(without(expected, entered.Detail)), wording(actual))):
+		return bug(fmt.Sprintf("what %s entered has been lost", told(entered)))
+	case is(*s.failed, step.AssertRowContains):
+		return s.noData("No row has " + quote(expected))
+	case opposed(expected, actual):
+		return bug("it says the opposite")
+	}
+	if sameValues && (date.MatchString(expected) || alike(expected, actual) || len(wording(expected)) == 0) {
+		return s.reworded(fmt.Sprintf("The value is the same, in a new format: the page shows %s where the test expects %s.", quote(actual), quote(expected)), actual)
+	}
+	return s.reworded(fmt.Sprintf("The wording has changed: the page says %s where the test expects %s.", quote(actual), quote(expected)), actual)
+}
+
+// reloaded says whether the test has fetched its page again since it last changed something.
+func (s *story) reloaded() bool {
+	_, wroteAt := s.write()
+	return wroteAt >= 0 && wroteAt < s.actionAt && s.arrived()
+}
+
+func without(text, part string) string {
+	return strings.Replace(strings.ToLower(text), strings.ToLower(part), "", 1)
+}
+
+// alike says whether two texts have the same words, apart from their numbers and what one of them adds.
+func alike(a, b string) bool { return within(wording(a), wording(b)) || within(wording(b), wording(a)) }
+
+// opposed says whether two texts differ only in a word that turns the meaning round.
+func opposed(expected, actual string) bool {
+	a, b := wording(expected), wording(actual)
+	only := func(these, others []string) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(these), func(w string) bool { return slices.Contains(others, w) }), " ")
+	}
+	pair := []string{only(a, b), only(b, a)}
+	slices.Sort(pair)
+	return slices.Contains([]string{" not", "off on", "disabled enabled", "active inactive", "closed open", "approved rejected", "added removed"}, pair[0]+" "+pair[1]) ||
+		pair[0] != "" && (pair[0] == "un"+pair[1] || pair[1] == "un"+pair[0])
+}
+
+// reworded is the verdict on a check whose expected value the app has left behind.
+func (s *story) reworded(summary, actual string) *verdict {
+	v := &verdict{cause: result.OutdatedExpectation, confidence: medium, summary: summary, evidence: s.requests(), group: "reworded " + s.failed.Expected + "\n" + actual,
+		fix: fmt.Sprintf("If that is intended, expect %s instead.", quote(actual))}
+	if !s.HasPassed {
+		v.confidence = low
+	} else if len(s.usual.Requests) > 0 && within(s.usual.Requests, s.effects.Requests) {
+		v.confidence = high
+	}
+	old := step.Quote(s.failed.Expected)
+	if strings.Count(s.failed.Text, old) == 1 && !strings.HasSuffix(actual, "…") && !is(*s.failed, step.AssertMatches) {
+		line := strings.Replace(s.failed.Text, old, step.Quote(actual), 1)
+		if v.edit = s.editAt(s.failed, line, false); v.edit != nil {
+			v.edit.Expectation, v.fix = true, fmt.Sprintf("If that is intended, change line %d to: %s", s.failed.Line, line)
+		}
+	}
+	return v
+}
+
+// missingText is for an expected text of which the page has no trace.
+func (s *story) missingText() *verdict {
+	if !s.checksText() {
+		return nil
+	}
+	missing := "The page does not show " + quote(s.failed.Expected)
+	if v := s.nothingCame(missing); v != nil {
+		return v
+	}
+	if s.shows(emptyWords) != "" {
+		return s.noData(missing)
+	}
+	if s.effects.None && is(*s.action, step.Click) {
+		return &verdict{cause: result.AppBug, confidence: low, summary: told(s.action) + " does nothing: no request, and no change to the page.",
+			fix: "Check that the control has its handler, and that it is the one that the test means."}
+	}
+	if !s.HasPassed {
+		return nil
+	}
+	return &verdict{cause: result.OutdatedExpectation, confidence: low, summary: missing + " any more, although the steps before went as they used to.",
+		fix: "If the page has been reworded, expect its new text.", evidence: append(s.requests(), s.glimpse())}
+}

@@ -1,0 +1,239 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// story is a failed try, arranged for the rules. Its pointers are never nil: what the record lacks is empty.
+type story struct {
+	*result.Test
+	// steps ends with the failed step.
+	steps  []result.Step
+	failed *result.Step
+	// action is the last action that was carried out, and actionAt its index, or -1.
+	action   *result.Step
+	actionAt int
+	// effects is what that action caused, and usual what it caused when the test last passed.
+	effects, usual result.Effects
+	scene          result.Scene
+	// news holds the lines of text that the action brought up, and did not when the test passed.
+	news []string
+	// faults holds the troubles of the page that are new and may bear on the failure, the earliest first.
+	faults []fault
+}
+
+func read(t *result.Test) *story {
+	s := &story{Test: t, steps: t.Steps, failed: &result.Step{}, action: &result.Step{}, actionAt: -1, scene: orZero(t.Scene)}
+	if at := slices.IndexFunc(t.Steps, func(e result.Step) bool { return e.Status != result.Passed }); at >= 0 {
+		s.steps, s.failed = t.Steps[:at+1], new(t.Steps[at])
+	}
+	if s.failed.Trouble == "" && t.Version == 0 {
+		s.failed.Trouble = foreignTrouble(s.failed)
+	}
+	for i, e := range s.steps {
+		if !isCheck(e) && !is(e, step.Wait, step.RememberText, step.RememberValue) && (e.Status == result.Passed || s.failed.Trouble == result.Unreachable) {
+			s.action, s.actionAt = &s.steps[i], i
+		}
+	}
+	s.effects, s.usual = orZero(s.action.Effects), orZero(s.action.Usual)
+	for _, line := range append(slices.Clone(s.effects.Appeared), s.shownInstead()) {
+		if line != "" && !slices.Contains(s.usual.Appeared, line) && !slices.Contains(s.news, line) {
+			s.news = append(s.news, line)
+		}
+	}
+	s.faults = s.relevant(s.allFaults())
+	return s
+}
+
+// foreignTrouble reads the way of failing from a record that razo wrote.
+func foreignTrouble(e *result.Step) result.Trouble {
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(e.Error, part) })
+	}
+	switch {
+	case e.Status == "":
+		return ""
+	case has("strict mode violation"):
+		return result.Ambiguous
+	case has("not enabled", "intercepts pointer events"):
+		return result.NotReady
+	case len(e.DOMCandidates) > 0 || has("not found") && e.Actual == "" || !isCheck(*e) && has("waiting for"):
+		return result.NotFound
+	case isCheck(*e):
+		return result.Mismatch
+	}
+	return ""
+}
+
+func orZero[T any](p *T) (value T) {
+	if p != nil {
+		return *p
+	}
+	return value
+}
+
+func isCheck(e result.Step) bool { return strings.HasPrefix(e.Action, "assert") }
+
+func is(e result.Step, verbs ...step.Verb) bool { return slices.Contains(verbs, step.Verb(e.Action)) }
+
+func (s *story) checksText() bool {
+	return s.failed.Trouble == result.Mismatch && !s.negated() && is(*s.failed, step.AssertPageText, step.AssertText, step.AssertContainsText,
+		step.AssertValue, step.AssertTitle, step.AssertTitleHas, step.AssertTooltip, step.AssertAlt, step.AssertDialog, step.AssertSelected,
+		step.AssertActiveTab, step.AssertRowContains, step.AssertMatches)
+}
+
+// negated says whether the failed check wanted a text to be absent.
+func (s *story) negated() bool {
+	return s.failed.Expected != "" && strings.Contains(s.failed.Actual, s.failed.Expected) && strings.Contains(s.failed.Sentence, " not ")
+}
+
+func (s *story) shownInstead() string {
+	if s.checksText() {
+		return s.failed.Actual
+	}
+	return ""
+}
+
+func (s *story) message() string {
+	return strings.TrimRight(firstLine(cmp.Or(s.failed.Error, s.Error, "its status is "+string(s.Status))), ".")
+}
+
+// arrived says whether the last action led to a page, all of whose text may then be news.
+func (s *story) arrived() bool {
+	return s.effects.Page != "" || is(*s.action, step.Navigate, step.Reload)
+}
+
+// shortPage is the most lines of a page that says one thing only, as an error page does.
+const shortPage = 12
+
+// says returns the first piece of news that fits a pattern, and was not what the check expected.
+func (s *story) says(pattern *regexp.Regexp) string {
+	lines := s.news
+	if s.arrived() && len(s.scene.Lines) <= shortPage {
+		lines = slices.Concat(lines, s.scene.Lines)
+	}
+	for _, line := range lines {
+		if found := pattern.FindString(line); found != "" && !containsFold(s.failed.Expected, found) {
+			return line
+		}
+	}
+	return ""
+}
+
+// shows returns the first line of the page that fits a pattern.
+func (s *story) shows(pattern *regexp.Regexp) string {
+	if at := slices.IndexFunc(s.scene.Lines, pattern.MatchString); at >= 0 {
+		return s.scene.Lines[at]
+	}
+	return ""
+}
+
+// write returns the latest request of the test that changed something and was accepted.
+func (s *story) write() (request string, at int) {
+	for i, e := range slices.Backward(s.steps) {
+		for _, r := range e.Requests {
+			if r.Status > 0 && r.Status < 400 && len(lock.Writes([]string{r.Method + " "})) > 0 && !telemetry.MatchString(r.URL) && !signInWords.MatchString(r.URL) {
+				return r.Method + " " + s.short(r.URL), i
+			}
+		}
+	}
+	return "", -1
+}
+
+// typed returns the step that entered a value which the failed check expects to see.
+func (s *story) typed() *result.Step {
+	for i, e := range slices.Backward(s.steps) {
+		if !isCheck(e) && !is(e, step.Navigate, step.Press) && e.Status == result.Passed && hasWords(s.failed.Expected+" "+s.failed.Text, e.Detail) {
+			return &s.steps[i]
+		}
+	}
+	return nil
+}
+
+// short leaves out an address's query, and its origin where that is the app's own.
+func (s *story) short(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" {
+		return address
+	}
+	if base, err := url.Parse(cmp.Or(s.BaseURL, s.scene.URL)); err == nil && base.Host == parsed.Host {
+		return cmp.Or(parsed.Path, "/")
+	}
+	return parsed.Scheme + "://" + parsed.Host + parsed.Path
+}
+
+// after names the last action, to end a sentence with.
+func (s *story) after() string {
+	if s.actionAt < 0 {
+		return ""
+	}
+	return " after " + told(s.action)
+}
+
+// maxBackground bounds each list of facts that every explanation gives.
+const maxBackground = 4
+
+// background returns the facts that are worth knowing whichever rule applied.
+func (s *story) background() []string {
+	lines := []string{"The failure: " + s.message()}
+	if s.failed.Expected != "" && s.failed.Actual != "" {
+		lines[0] = fmt.Sprintf("Expected %s, found %s", quote(s.failed.Expected), quote(s.failed.Actual))
+	}
+	for _, f := range s.faults[:min(len(s.faults), maxBackground)] {
+		lines = append(lines, s.cite(f))
+	}
+	news := slices.DeleteFunc(slices.Clone(s.news), func(line string) bool { return line == s.failed.Actual })
+	if len(news) > 0 {
+		lines = append(lines, "New on the page"+s.after()+": "+quoteAll(news[:min(len(news), maxBackground)]))
+	}
+	if s.scene.Title != "" && s.effects.Page != "" && s.effects.Page != s.usual.Page {
+		lines = append(lines, fmt.Sprintf("The page was %s, titled %s", s.short(s.scene.URL), quote(s.scene.Title)))
+	}
+	if nearest := s.nearest(); len(nearest) > 0 {
+		lines = append(lines, "Nearest on the page: "+strings.Join(nearest, ", "))
+	}
+	for _, e := range s.steps {
+		if e.Healed != nil {
+			lines = append(lines, fmt.Sprintf("An earlier step was healed: %s is now %s", e.Healed.From, e.Healed.To))
+		}
+	}
+	return lines
+}
+
+var domCandidate = regexp.MustCompile(`^role=(.+?) name=`)
+
+func (s *story) nearest() []string {
+	list := slices.Clone(s.failed.Nearest)
+	for _, candidate := range s.failed.DOMCandidates {
+		_, name, _ := strings.Cut(candidate, " name=")
+		if name != `""` && !slices.ContainsFunc(list, func(known string) bool { return strings.HasSuffix(known, name) }) {
+			list = append(list, domCandidate.ReplaceAllString(candidate, "$1 "))
+		}
+	}
+	return list
+}
+
+// editAt proposes a step in place of one of the test's own, or before it. Masked text could not be run.
+func (s *story) editAt(e *result.Step, text string, insert bool) *result.Edit {
+	if e.Line == 0 || e.Text == "" || e.File != "" || e.From != "" || text == e.Text || strings.Contains(e.Text+text, step.Mask) {
+		return nil
+	}
+	return &result.Edit{File: s.File, Line: e.Line, Old: e.Text, New: text, Insert: insert}
+}
+
+// addBefore words the fix that adds a step.
+func (s *story) addBefore(e *result.Step, text string) string {
+	if e.Line == 0 {
+		return fmt.Sprintf("Add this step before %s: %s", told(e), text)
+	}
+	return fmt.Sprintf("Add this step before line %d: %s", e.Line, text)
+}

@@ -1,0 +1,144 @@
+package explain
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+func anyOf(alternatives ...string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:` + strings.Join(alternatives, "|") + `)\b`)
+}
+
+// The words by which pages tell of their state.
+var (
+	signInWords = anyOf(`(?:sign|log)[ _-]?(?:in|on)`, `authenticate`, `sso`, `session (?:has )?(?:expired|ended|timed out)`, `(?:signed|logged) out`)
+	askingWords = anyOf(`required`, `missing`, `must`, `needs? to`, `needed`, `mandatory`, `incomplete`, `(?:can ?not|can.t) be (?:blank|empty)`, `fill (?:in|out)`, `first\W*$`,
+		`please (?:enter|choose|select|pick|provide|accept|agree|confirm|tick|check the|add|complete|give|tell)`, `^(?:enter|choose|select|pick|accept|tick) (?:an?|the|your|at least|one)`)
+	invalidWords = anyOf(`invalid`, `not (?:a )?valid`, `too (?:short|long|weak|small|large|big)`, `at least \d+`, `at most \d+`, `must (?:be|have|contain|include|match)`, `do(?:es)?(?: not|n.t) match`)
+	brokenWords  = anyOf(`went wrong`, `error`, `failed`, `failure`, `could(?: not|n.t)`, `unable to`, `oops`, `exception`, `traceback`, `try again`, `unexpected`, `not saved`, `a problem`)
+	outageWords  = anyOf(`(?:down for|under|scheduled|undergoing|planned) maintenance`, `maintenance mode`, `(?:service|temporarily) unavailable`, `bad gateway`, `gateway time-?out`,
+		`be (?:right )?back (?:soon|shortly)`, `too many requests`, `rate limit(?:ed)?`, `you are offline`, `checking your browser`, `verify (?:that )?you are (?:a )?human`)
+	stateWords = anyOf(`already`, `is taken`, `in use`, `(?:out of|not in) stock`, `sold out`, `fully booked`, `insufficient`, `not enough`, `expired`, `no longer`, `limit reached`,
+		`reached (?:the|your)`, `quota`, `not (?:allowed|authori[sz]ed|permitted|available)`, `(?:access|permission) denied`, `(?:no|not have|n.t have) (?:permission|access)`, `forbidden`,
+		`(?:is|been) (?:locked|suspended)`, `declined`, `incorrect`, `(?:wrong|invalid) (?:password|credentials|e-?mail or|username or)`, `upgrade (?:to|your)`, `verify your`)
+	emptyWords = anyOf(`^(?:you have |there are )?no \w+`, `nothing (?:here|to|found|yet|in|match\w*)`, `is empty`, `not found`, `^0 (?:results|items|records)`, `(?:not|n.t) have any`)
+	busyWords  = regexp.MustCompile(`(?i)^\W*(?:loading|please wait|\w+ing(?: \w+){0,2}(?:…|\.\.\.))\W*$`)
+	stepWords  = regexp.MustCompile(`(?i)\?|\b(?:are you sure|confirm|review|continue|step \d|one more|next)\b`)
+	// garbageWords are what a program prints when it has lost a value: its names for nothing, a raw template, a raw message key.
+	garbageWords = regexp.MustCompile(`\b(?:undefined|NaN|null|Invalid Date|Infinity)\b|\[object \w+\]|<nil>|<no value>|\{\{.*\}\}|\$\{.*\}|%[sd]\b|^[a-z]+(?:[._][a-zA-Z]+){2,}$`)
+	// telemetry is what a page sends about its visitors. No feature waits for it.
+	telemetry = anyOf(`analytics`, `metrics`, `telemetry`, `beacon`, `pixel`, `favicon`, `sentry`, `gtag`, `googletagmanager`, `doubleclick`, `ads`, `tracker`, `rum`)
+
+	word   = regexp.MustCompile(`[\pL\pN]+`)
+	letter = regexp.MustCompile(`\pL+`)
+	amount = regexp.MustCompile(`\d{1,3}(?:[,. \x{a0}\x{202f}']\d{3})+(?:[.,]\d{1,2})?\b|\d+(?:[.,]\d+)?`)
+	cents  = regexp.MustCompile(`[.,](\d{1,2})$`)
+	digits = regexp.MustCompile(`\d+`)
+	date   = regexp.MustCompile(`(?i)\b\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}\b|\b(?:` + strings.Join(months(), "|") + `)[a-z]*\.? \d|\d(?:st|nd|rd|th)? (?:` + strings.Join(months(), "|") + `)|\d:\d\d|\d ?[ap]m\b`)
+	clock  = regexp.MustCompile(`(?i)\b(\d{1,2})((?::\d\d)?) ?pm\b`)
+)
+
+func months() []string {
+	return []string{"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"}
+}
+
+// numbers returns the values in a text, sorted, however they are written: 1,500.00 and 1.500 are one amount,
+// and 5 March 2026 and 2026-03-05 one day.
+func numbers(text string) []float64 {
+	var values []float64
+	if date.MatchString(text) {
+		text = clock.ReplaceAllStringFunc(text, func(found string) string {
+			parts := clock.FindStringSubmatch(found)
+			hour, _ := strconv.Atoi(parts[1])
+			return strconv.Itoa(hour%12+12) + parts[2]
+		})
+		for _, name := range letter.FindAllString(strings.ToLower(text), -1) {
+			if month := slices.IndexFunc(months(), func(short string) bool { return strings.HasPrefix(name, short) }); month >= 0 &&
+				strings.HasPrefix(strings.ToLower(time.Month(month+1).String()), name) {
+				values = append(values, float64(month+1))
+			}
+		}
+		for _, found := range digits.FindAllString(text, -1) {
+			// Minutes of 00 and a year's century are often left out.
+			if n, _ := strconv.Atoi(found); n > 0 {
+				values = append(values, float64(n%2000))
+			}
+		}
+		return slices.Sorted(slices.Values(values))
+	}
+	for _, found := range amount.FindAllString(text, -1) {
+		fraction := ""
+		if end := cents.FindStringSubmatch(found); end != nil {
+			found, fraction = strings.TrimSuffix(found, end[0]), "."+end[1]
+		}
+		value, _ := strconv.ParseFloat(strings.Join(digits.FindAllString(found, -1), "")+fraction, 64)
+		values = append(values, value)
+	}
+	return slices.Sorted(slices.Values(values))
+}
+
+// within says whether every one of some values is among others.
+func within[T comparable](some, others []T) bool {
+	return !slices.ContainsFunc(some, func(value T) bool { return !slices.Contains(others, value) })
+}
+
+// wording returns a text's words without its numbers. Plurals are cut, since they follow the numbers.
+func wording(text string) []string {
+	words := letter.FindAllString(strings.ToLower(text), -1)
+	for i, w := range words {
+		words[i] = strings.TrimSuffix(w, "s")
+	}
+	return words
+}
+
+// hasWords says whether a text holds a phrase as whole words, in any letter case.
+func hasWords(text, phrase string) bool {
+	spaced := func(s string) string {
+		return " " + strings.Join(word.FindAllString(strings.ToLower(s), -1), " ") + " "
+	}
+	return word.MatchString(phrase) && strings.Contains(spaced(text), spaced(phrase))
+}
+
+func containsFold(text, part string) bool {
+	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
+}
+
+const maxQuoted = 160
+
+func clip(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return clip(line, 2*maxQuoted)
+}
+
+func quote(text string) string { return `"` + clip(text, maxQuoted) + `"` }
+
+func quoteAll(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// told sets a step's sentence off from the sentence around it.
+func told(e *result.Step) string { return "‹" + clip(e.Sentence, maxQuoted) + "›" }
+
+// pageSays is a line of evidence, or nothing.
+func pageSays(line string) string {
+	if line == "" {
+		return ""
+	}
+	return "The page says " + quote(line)
+}
