@@ -95,7 +95,7 @@ func (p *page) nameByHeading(names *nameList, n *dom.Node) {
 	}
 }
 
-// looksLikeSearch reports whether a field stands by a magnifying glass, or in the page's header.
+// looksLikeSearch reports whether a field stands by a magnifying glass, or without a label in the page's header.
 func (p *page) looksLikeSearch(n *dom.Node) bool {
 	otherField := func(o *dom.Node) bool { return o != n && o.Editable && o.Shown() }
 	for up := n.Parent; up != nil && up.Box.Height < topBand && len(up.Descendants()) < smallUnit/3 && !slices.ContainsFunc(up.Descendants(), otherField); up = up.Parent {
@@ -105,7 +105,7 @@ func (p *page) looksLikeSearch(n *dom.Node) bool {
 			return true
 		}
 	}
-	return n.InputType() == "text" && n.LabelText()+n.Placeholder() != "" && !n.Secret && n.Box.Y-p.snapshot.Root.Box.Y < topBand && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "header") >= nearKind }) != nil
+	return n.InputType() == "text" && n.LabelText()+n.Attr("name") == "" && !n.Secret && n.Box.Y-p.snapshot.Root.Box.Y < topBand && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "header") >= nearKind }) != nil
 }
 
 // nameByPlace names an unlabelled field after its group, its column or its row.

@@ -54,7 +54,7 @@ func TestNames(t *testing.T) {
 func TestAnotherMeaningNeverFits(t *testing.T) {
 	expect(t, browsertest.Snapshot(t, chromium, adminPage), match.Click, map[string]string{
 		`Subscribe`: none, `Log in`: none, `"Log"`: none, `Order 12`: none, `Order 2`: none, `"Preferences"`: none, `Account`: none, `Track`: none,
-		`Export`: none, `Import`: none, `Remove from cart`: none, `Add to wishlist`: none, `Green mug`: none, `Rows`: none, `Mark read`: none, `Delete`: tie, `Create`: none, `the gear icon`: none,
+		`Export`: none, `Import`: none, `Remove from cart`: none, `Add to wishlist`: none, `Green mug`: none, `Rows`: none, `"€8"`: none, `Add to cart for "€8"`: none, `Mark read`: none, `Delete`: tie, `Create`: none, `the gear icon`: none,
 		`Edit`: tie, `Add to cart`: tie, `the trash icon`: tie,
 	})
 }
@@ -93,7 +93,7 @@ func TestFields(t *testing.T) {
 
 func TestChecksFindOnlyWhatIsThere(t *testing.T) {
 	expect(t, browsertest.Snapshot(t, chromium, formPage), match.Read, map[string]string{
-		`the error message`: none, `the warning`: none, `the Notes field`: none, `the dialog`: none, `the table`: none, `the spinner`: none,
+		`the error message`: none, `the warning`: none, `the outcome`: none, `the Notes field`: none, `the dialog`: none, `the table`: none, `the spinner`: none,
 		`the success message`: "saved", `the message "Draft stored"`: "saved", `the message "Draft lost"`: none,
 	})
 }

@@ -34,7 +34,7 @@ const formPage = style + `<form><label>First name <input rel="first"></label><la
 <input rel="print" id="p" type="checkbox" hidden><label for="p">In print</label><label>Volume <input rel="volume" type="range"></label>
 <label>Arrival <input rel="arrival" type="date"></label><div><label for="f">Receipt</label><input rel="receipt" id="f" type="file" hidden></div>
 <div><p>Body</p><div rel="body" contenteditable>Hello</div></div><img rel="chart" alt="Sales chart" width="90" height="90" src="data:,">
-<button rel="save" disabled>Save changes</button><p rel="status" aria-label="Export status">Ready</p><div role="alert"></div>
+<button rel="save" disabled>Save changes</button><p rel="status" aria-label="Export status">Ready</p><div role="alert"></div><p id="outcome" style="padding:8px"></p>
 <div rel="saved" class="alert alert-success">Draft stored</div></form>
 <ul role="listbox"><li role="option">Guinea-Bissau<li role="option" rel="guinea">Guinea<li role="option">Papua New <b>Mali</b><li role="option" rel="togo">Togo (3)</ul>`
 

@@ -42,6 +42,9 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 		if nm.weight <= best.score || (nm.pictureOnly || nm.source == "icon" && !p.of(n).operable && !ph.definite) && !ph.asksForPicture() {
 			continue
 		}
+		if !ph.name.signsAreIn(nm.text) {
+			continue
+		}
 		var c candidate
 		if ph.name.quoted || ph.name.exactly {
 			c = ph.name.scoreQuoted(nm)
@@ -227,7 +230,7 @@ func (p *page) oppositeOf(w *wanted, best candidate) *dom.Node {
 func (p *page) scoreHolding(n *dom.Node, w *wanted) float64 {
 	same := word.sameText
 	score := 0.0
-	if indexWords(p.contentOf(n), w.words, same) >= 0 {
+	if indexWords(p.contentOf(n), w.words, same) >= 0 && w.signsAreIn(n.PlainText()) {
 		score = holdsWords
 	}
 	for _, inner := range subtree(p.snapshot, n) {

@@ -101,7 +101,7 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	switch {
 	case ph.kind.isArea():
 		fit = s.areaFit(n, ph.kind)
-	case ph.kind == "" && (purpose == asContainer || purpose == Read || purpose == asAnchor) && n.Visible && n.Tag != "body" && n.Tag != "html" && !n.Widget():
+	case ph.kind == "" && (purpose == asContainer || purpose == Read || purpose == asAnchor) && n.Visible && n.Tag != "body" && n.Tag != "html" && !n.Widget() && (n.HasText() || len(n.Children) > 0 || n.Picture() || n.Tag == "canvas" || n.Box.Height > largestIcon):
 		// With no kind, only what the page's authors called an area can name it, as in "the gallery".
 		fit = nearKind
 	}

@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // wanted is a name that a description asks for.
@@ -69,6 +70,13 @@ func contentWords(words []word) []bool {
 // commands reports whether the name begins like an order, as "Add card" does.
 func (w *wanted) commands() bool {
 	return !w.quoted && len(w.words) > 0 && w.words[0].isAction()
+}
+
+// signsAreIn reports whether text has the currency and per cent signs of the wanted name. "$5" is neither "€5" nor page 5.
+func (w *wanted) signsAreIn(text string) bool {
+	return !strings.ContainsFunc(w.text, func(c rune) bool {
+		return (c == '%' || unicode.Is(unicode.Sc, c)) && !strings.ContainsRune(text, c)
+	})
 }
 
 // namesPicture reports whether the name is what people call some icon.
