@@ -66,7 +66,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("plainstep {{.Version}}\n")
-	root.AddCommand(runCommand(), checkCommand(), demoCommand(), doctorCommand())
+	root.AddCommand(runCommand(), checkCommand(), explainCommand(), reportCommand(), demoCommand(), doctorCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee: %s --help", err, cmd.CommandPath())
 	})

@@ -59,7 +59,7 @@ func demoCommand() *cobra.Command {
 	// Of the flags of run, the demo takes those that can't change what the sample tests do.
 	run := &cobra.Command{}
 	flags.register(run)
-	for _, name := range []string{"browser", "evidence", "headed", "out", "verbose", "workers"} {
+	for _, name := range []string{"a11y", "browser", "chaos", "chaos-seed", "evidence", "headed", "out", "verbose", "workers"} {
 		cmd.Flags().AddFlag(run.Flags().Lookup(name))
 	}
 	cmd.Flags().Lookup("out").Usage = "the `DIR` for results (default: beside the sample tests)"
@@ -111,8 +111,8 @@ func runDemo(cmd *cobra.Command, flags *runFlags, dir, baseURL string) error {
 		say(cmd, "Only %q should have failed, at its last step. Try: plainstep doctor", demo.FailingTest)
 		return cmp.Or(verdict(run), error(&exit{status: exitFailed}))
 	}
-	say(cmd, "That failure is on purpose, and its steps tell why: nobody chose a quality, so the app refused the export.")
-	say(cmd, "To try the app and change its tests: plainstep demo --serve --dir my-tests")
+	say(cmd, "That failure is on purpose. To try the app and change its tests: plainstep demo --serve --dir my-tests")
+	say(cmd, "Report: %s", s.report)
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/explain"
 	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/llm/provider"
 	"github.com/plainstep/plainstep/internal/report"
@@ -47,6 +48,7 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			say(cmd, "Report: %s", s.report)
 			return verdict(run)
 		},
 	}
@@ -124,6 +126,9 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 	}
 	defer store.Close()
 
+	commit := currentCommit(ctx)
+	resume := stopCommands(cmd.OutOrStdout())
+	defer resume()
 	run, fault := suite.Run(ctx, tests, suite.Options{
 		Runner:   runner.New(options),
 		Browsers: browsers,
@@ -132,6 +137,7 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 		Retries:  s.Retries,
 		Repeat:   s.repeat,
 		FailFast: s.failFast,
+		FailOn:   s.FailOn,
 		OnStart:  func(id int, t *testfile.Test) { terminal.Start(id, t.Title) },
 		OnStep:   terminal.Step,
 		OnFinish: terminal.Finish,
@@ -140,11 +146,17 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 		run.Notes = append(run.Notes, s.locks.Save(func(file string) []string { return s.titles[file] })...)
 	}
 	if adviser := options.Resolve.Adviser; adviser != nil {
-		used := adviser.Usage()
-		run.Notes = append(run.Notes, fmt.Sprintf("%s: %s, %d tokens in and %d out", used.Model, report.Count(used.Calls, "call"), used.InputTokens, used.OutputTokens))
+		run.Notes = append(run.Notes, describeUsage(adviser.Usage()))
 	}
+	if s.chaosSeed != 0 {
+		run.Notes = append(run.Notes, fmt.Sprintf("Chaos mode was on. To make the same noise again: --chaos-seed %d", s.chaosSeed))
+	}
+	remember(store.Dir(), run, commit)
+	explain.Run(run)
 	terminal.Summary(run)
-	if fault = cmp.Or(fault, writeJUnit(store, run)); fault != nil {
+	resume()
+	s.report, err = publish(cmd, store, run)
+	if fault = cmp.Or(fault, err); fault != nil {
 		return nil, machineFault(fault)
 	}
 	if run.Interrupted {
@@ -165,19 +177,13 @@ func (s *runSettings) runnerOptions() runner.Options {
 		Resolve:     resolve.Options{Mode: resolve.Mode(s.Resolve), Healing: resolve.Healing(s.Heal)},
 		Locks:       s.locks,
 		Frozen:      s.frozen,
+		A11y:        s.A11y,
+		ChaosSeed:   s.chaosSeed,
 	}
 }
 
 func (s *runSettings) asksModel() bool {
 	return s.Model != "" && resolve.Mode(s.Resolve) != resolve.TextOnly && !s.frozen
-}
-
-func writeJUnit(store *result.Store, run *result.Run) error {
-	junit, err := report.JUnit(run)
-	if err == nil {
-		_, err = store.WriteFile("junit.xml", junit)
-	}
-	return err
 }
 
 // verdict turns a finished run into the command's exit status.

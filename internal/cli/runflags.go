@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,6 +20,7 @@ import (
 const (
 	browserUsage = "the `PATH` of the Chromium, Chrome or Edge to use (default: found on this machine)"
 	maxRepeat    = 1000
+	maxChaosSeed = 999_999
 )
 
 // runSettings is how to run tests: what the flags say, then what the project says, then the defaults.
@@ -34,6 +37,11 @@ type runSettings struct {
 	failFast, headed, verbose bool
 	noLock, frozen            bool
 
+	// chaosSeed is 0 unless chaos mode is on.
+	chaosSeed int
+	// report is the path of the HTML report, once there is one.
+	report string
+
 	// titles lists what each file holds, so that its lock forgets the rest.
 	titles map[string][]string
 }
@@ -45,6 +53,9 @@ type runFlags struct {
 	url, timeout, out, browser, grep string
 	workers, retries, repeat, shard  string
 	evidence, resolve, heal          string
+	failOn                           []string
+	a11y, chaos                      bool
+	chaosSeed                        string
 }
 
 func (f *runFlags) register(cmd *cobra.Command) {
@@ -67,6 +78,10 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.heal, "heal", "", "what a step does when its control has changed: `pass|fail|off` (default pass)")
 	flags.BoolVar(&s.noLock, "no-lock", false, "neither read nor write lock files")
 	flags.BoolVar(&s.frozen, "frozen", false, "read lock files, but never write them or call a model")
+	flags.BoolVar(&f.a11y, "a11y", false, "scan each distinct state of the page for accessibility faults")
+	flags.StringSliceVar(&f.failOn, "fail-on", nil, "fail a test that has a finding of this `KIND`, or of this severity or above: low, medium, high")
+	flags.BoolVar(&f.chaos, "chaos", false, "click in bursts, and wander off after typing; a burst may repeat a write, such as an order")
+	flags.StringVar(&f.chaosSeed, "chaos-seed", "", "--chaos, with the same noise as the run that printed this `SEED`")
 	flags.BoolVarP(&s.verbose, "verbose", "v", false, "show every step, and why its element was chosen")
 	cmd.MarkFlagsMutuallyExclusive("no-lock", "frozen")
 	for _, name := range []string{"evidence", "resolve", "heal"} {
@@ -105,6 +120,14 @@ func (f *runFlags) read(cmd *cobra.Command, p *project) (*runSettings, error) {
 	number("workers", f.workers, &p.Workers, 1, config.MaxWorkers)
 	number("retries", f.retries, &p.Retries, 0, config.MaxRetries)
 	number("repeat", f.repeat, &s.repeat, 1, maxRepeat)
+	if f.chaos {
+		s.chaosSeed = 1 + rand.IntN(maxChaosSeed) //nolint:gosec // A seed is no secret.
+	}
+	number("chaos-seed", f.chaosSeed, &s.chaosSeed, 1, maxChaosSeed)
+	given("a11y", func() error { p.A11y = f.a11y; return nil })
+	given("fail-on", func() (err error) { p.FailOn, err = config.FailOn(f.failOn); return err })
+	// A finding can only be forbidden if it is looked for.
+	p.A11y = p.A11y || slices.Contains(p.FailOn, string(result.Accessibility))
 	choice("evidence", f.evidence, &p.Evidence)
 	choice("resolve", f.resolve, &p.Resolve)
 	choice("heal", f.heal, &p.Heal)

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
@@ -44,12 +45,15 @@ type Config struct {
 	Resolve  string
 	Heal     string
 	Vars     map[string]string
+	A11y     bool
+	// FailOn holds the kinds and severities of finding that fail a test.
+	FailOn []string
 }
 
 // Keys returns the keys that the file may have.
 func Keys() []string {
 	shared := slices.DeleteFunc(testfile.SettingKeys(), func(key string) bool { return key == "tags" })
-	return append(shared, "tests", "out", "browser", "workers", "retries", "evidence", "model", "resolve", "heal", "vars", "version")
+	return append(shared, "tests", "out", "browser", "workers", "retries", "evidence", "model", "resolve", "heal", "a11y", "fail-on", "vars", "version")
 }
 
 // Find returns the settings file in dir or the nearest folder above it, or "" if there is none. It stops at the top of a repository.
@@ -100,6 +104,12 @@ func (c *Config) set(f testfile.Field, devices []string) error {
 		return c.Defaults.Set(f, devices)
 	case f.Key == "vars":
 		return c.setVars(f.Value)
+	case f.Key == "fail-on":
+		names, err := f.List()
+		if err == nil {
+			c.FailOn, err = FailOn(names)
+		}
+		return err
 	case f.Key == "tests":
 		paths, err := f.List()
 		for _, path := range paths {
@@ -129,6 +139,9 @@ func (c *Config) set(f testfile.Field, devices []string) error {
 		c.Resolve, err = Choice(f.Key, text)
 	case "heal":
 		c.Heal, err = Choice(f.Key, text)
+	case "a11y":
+		text, err = Choice(f.Key, text)
+		c.A11y = text == "true"
 	case "model":
 		c.Model = text
 	case "version":
@@ -164,7 +177,21 @@ func (c *Config) setVars(mapping *yaml.Node) error {
 
 // Choices returns the values that a setting takes, the default first.
 func Choices(key string) []string {
-	return map[string][]string{"evidence": {"failure", "all"}, "resolve": {"auto", "model", "text"}, "heal": {"pass", "fail", "off"}}[key]
+	return map[string][]string{
+		"evidence": {"failure", "all"}, "resolve": {"auto", "model", "text"}, "heal": {"pass", "fail", "off"},
+		"a11y": {"false", "true"}, "fail-on": result.FailOnChoices(),
+	}[key]
+}
+
+// FailOn checks the kinds and severities of finding that are to fail a test.
+func FailOn(names []string) (checked []string, err error) {
+	for _, name := range names {
+		if name, err = Choice("fail-on", strings.TrimSpace(name)); err != nil {
+			return nil, err
+		}
+		checked = append(checked, name)
+	}
+	return checked, nil
 }
 
 // Choice checks the value of a setting that has Choices, and returns it in lower case.

@@ -133,7 +133,7 @@ var (
 )
 
 func (s *story) missingElement() *verdict {
-	written := cmp.Or(s.failed.Text, s.failed.Sentence)
+	written := without(cmp.Or(s.failed.Text, s.failed.Sentence), s.failed.Detail)
 	switch s.failed.Trouble {
 	case result.Ambiguous:
 		return &verdict{cause: result.OutdatedExpectation, confidence: medium, action: s.failed, summary: "The step does not say which one it means: " + s.message() + ".",

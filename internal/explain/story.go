@@ -45,6 +45,7 @@ func read(t *result.Test) *story {
 		}
 	}
 	s.effects, s.usual = orZero(s.action.Effects), orZero(s.action.Usual)
+	s.preferFreshText()
 	for _, line := range append(slices.Clone(s.effects.Appeared), s.shownInstead()) {
 		if line != "" && !slices.Contains(s.usual.Appeared, line) && !slices.Contains(s.news, line) {
 			s.news = append(s.news, line)
@@ -52,6 +53,22 @@ func read(t *result.Test) *story {
 	}
 	s.faults = s.relevant(s.allFaults())
 	return s
+}
+
+// preferFreshText corrects the guess at what stands in place of a missing text. A line that the last action brought up
+// is a better one than a look-alike that was there before, unless that has the very same words.
+func (s *story) preferFreshText() {
+	expected, actual := s.failed.Expected, s.failed.Actual
+	fresh := slices.DeleteFunc(slices.Clone(s.effects.Appeared), func(line string) bool { return slices.Contains(s.usual.Appeared, line) })
+	if !is(*s.failed, step.AssertPageText) || !s.checksText() || len(fresh) == 0 || slices.Contains(fresh, actual) || actual != "" && within(wording(expected), wording(actual)) {
+		return
+	}
+	shared := func(line string) int {
+		return len(slices.DeleteFunc(wording(expected), func(w string) bool { return !slices.Contains(wording(line), w) }))
+	}
+	if best := slices.MaxFunc(fresh, func(a, b string) int { return shared(a) - shared(b) }); !strings.Contains(best, "${") && !strings.HasPrefix(actual, strings.TrimSuffix(best, "…")) {
+		s.failed.Actual = best
+	}
 }
 
 // foreignTrouble reads the way of failing from a record that razo wrote.

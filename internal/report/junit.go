@@ -80,11 +80,15 @@ func JUnit(run *result.Run) ([]byte, error) {
 func testCase(o result.Outcome) junitCase {
 	plain := func(lines []string) string { return ansi.Strip(strings.Join(lines, "\n")) }
 	problem := func(t result.Try) *junitProblem {
-		return &junitProblem{Message: Clean(shorten(t.Error)), Text: plain(failure(t))}
+		lines := failure(t)
+		if o.Explanation != nil {
+			lines = slices.Concat(brief(o.Explanation), []string{""}, lines)
+		}
+		return &junitProblem{Message: Clean(shorten(t.Error)), Text: plain(lines)}
 	}
 	last := o.Last()
 	c := junitCase{Name: Clean(title(o)), File: Clean(last.File), Line: last.Line, Output: &junitText{plain(story(last.Test, false))}}
-	for _, t := range o.Tries {
+	for _, t := range o.Calm() {
 		c.Time += junitSeconds(milliseconds(t.DurationMs))
 		if o.Passed() && t.Status != result.Passed {
 			c.Flaky = append(c.Flaky, problem(t))

@@ -59,6 +59,9 @@ func stepLines(s result.Step, verbose bool) []string {
 	if s.After {
 		line += faint("  (after each)")
 	}
+	if s.Chaos != "" {
+		line += faint("  (chaos: " + Clean(s.Chaos) + ")")
+	}
 	if verbose {
 		line += faint("  " + elapsed(milliseconds(s.DurationMs)))
 	}

@@ -104,14 +104,17 @@ func (t *Terminal) Summary(run *result.Run) {
 	for _, o := range run.Outcomes {
 		try, heading := o.Last(), red("Failed: ")
 		if o.Flaky() {
-			try, heading = o.Tries[0], yellow("Flaky: ")
+			try, heading = o.Calm()[0], yellow("Flaky: ")
 		}
 		if try.Status == result.Passed || try.Interrupted {
 			continue
 		}
 		lines = slices.Concat(lines, []string{"", heading + bold(Clean(title(o))), ""}, indented("   ", story(try.Test, t.verbose)), []string{""}, failure(try))
+		if o.Explanation != nil {
+			lines = slices.Concat(lines, []string{""}, indented("   ", brief(o.Explanation)))
+		}
 	}
-	lines = append(lines, "")
+	lines = slices.Concat(lines, findingLines(run), []string{""}, historyLines(run))
 	for _, note := range run.Notes {
 		lines = append(lines, Clean(note))
 	}

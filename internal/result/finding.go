@@ -84,3 +84,12 @@ func (t *Test) sighting(f Finding) Sighting {
 	}
 	return s
 }
+
+// FailOnChoices returns the words that can forbid findings: the severities, and the kinds.
+func FailOnChoices() []string {
+	choices := []string{string(Low), string(Medium), string(High)}
+	for _, kind := range []FindingKind{SlowStep, LoggedError, Exception, FailedRequest, BrokenImage, DeadClick, Accessibility, DoubleSubmit, LostInput, ChaosFailure} {
+		choices = append(choices, string(kind))
+	}
+	return choices
+}

@@ -108,3 +108,30 @@ func Collect(tries []Try) *Run {
 	run.Duration = end.Sub(run.StartedAt)
 	return run
 }
+
+// LoadAttachments reads the evidence files that a stored try names. It reads nothing outside the try's folder, and
+// takes the names of those that it can't read off their steps.
+func (t Try) LoadAttachments() error {
+	root, err := os.OpenRoot(t.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	t.Attachments = map[string][]byte{}
+	var failures []error
+	for i := range t.Steps {
+		for _, name := range []*string{&t.Steps[i].Screenshot, &t.Steps[i].Snapshot} {
+			if *name == "" {
+				continue
+			}
+			if data, err := root.ReadFile(*name); err == nil && evidenceName.MatchString(*name) {
+				t.Attachments[*name] = data
+			} else {
+				failures, *name = append(failures, fmt.Errorf("%s has no evidence file %q", t.Dir, *name)), ""
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
+
+var evidenceName = regexp.MustCompile(`^[\w-]+\.(png|md)$`)

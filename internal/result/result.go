@@ -17,6 +17,8 @@ type Status string
 const (
 	Passed Status = "passed"
 	Failed Status = "failed"
+	// Running is for showing a try that is under way. It is never stored.
+	Running Status = "running"
 )
 
 // Test is the story of one try of one test. It holds no secret.

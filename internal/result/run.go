@@ -62,6 +62,7 @@ func (r *Run) Counts() Counts {
 	counts := Counts{Skipped: len(r.Skipped)}
 	for _, o := range r.Outcomes {
 		switch {
+		case o.Last().Status == Running:
 		case o.Flaky():
 			counts.Flaky++
 		case o.Passed():

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/plainstep/plainstep/internal/audit"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -32,6 +33,8 @@ type Options struct {
 	Repeat int
 	// FailFast starts no further test once one has failed.
 	FailFast bool
+	// FailOn holds the kinds and severities of finding that fail a test.
+	FailOn []string
 
 	// The hooks are optional, and are called from many goroutines. The id tells the tests of one run apart.
 	OnStart  func(id int, t *testfile.Test)
@@ -125,7 +128,8 @@ func (j *job) run(ctx context.Context, id int, opts Options) error {
 			opts.OnFinish(id, j.outcome)
 		}
 	}()
-	for retry := 0; retry <= opts.Retries; retry++ {
+	// A failure in chaos mode earns one more try, without it.
+	for retry := 0; retry == 0 || len(j.outcome.Calm()) <= opts.Retries || j.outcome.Last().ChaosSeed != 0; retry++ {
 		b, err := opts.Browsers.get(ctx)
 		if ctx.Err() != nil {
 			return nil //nolint:nilerr // A launch that the user cut short is no fault.
@@ -141,6 +145,15 @@ func (j *job) run(ctx context.Context, id int, opts Options) error {
 				opts.OnStep(id, s)
 			}
 		}})}
+		audit.Review(try.Test)
+		if retry == 1 && try.Status == result.Passed && j.outcome.Last().ChaosSeed != 0 {
+			audit.PassedWithoutChaos(try.Test, j.outcome.Last().Test)
+		}
+		// What chaos mode has uncovered counts, even though the try without it decides.
+		if retry > 0 && j.outcome.Tries[0].ChaosSeed != 0 {
+			audit.Carry(try.Test, j.outcome.Tries[0].Test)
+		}
+		audit.Enforce(try.Test, opts.FailOn)
 		if opts.Store != nil {
 			var dir string
 			if dir, err = opts.Store.Save(try.Test, j.mark); err == nil {
@@ -148,7 +161,7 @@ func (j *job) run(ctx context.Context, id int, opts Options) error {
 			}
 		}
 		j.outcome.Tries = append(j.outcome.Tries, try)
-		if err != nil || try.Status == result.Passed {
+		if err != nil || try.Status == result.Passed || try.FailedOn != nil {
 			return err
 		}
 	}

@@ -1,0 +1,202 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plainstep/plainstep/internal/explain"
+	"github.com/plainstep/plainstep/internal/history"
+	"github.com/plainstep/plainstep/internal/llm"
+	"github.com/plainstep/plainstep/internal/llm/provider"
+	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+type explainFlags struct {
+	runFlags
+	json, markdown, dryRun bool
+	verify, apply, comment bool
+	named                  []string
+	pullRequest            int
+}
+
+func explainCommand() *cobra.Command {
+	var f explainFlags
+	cmd := &cobra.Command{
+		Use:     "explain [DIR]",
+		Short:   "Say why each failed test under DIR failed, and what to do",
+		Example: "  plainstep explain\n  plainstep explain test-results --json\n  plainstep explain --apply --test \"Buy a spool\"",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    f.explain,
+	}
+	run := &cobra.Command{}
+	f.register(run)
+	flags := cmd.Flags()
+	for _, name := range []string{"browser", "config", "headed", "model", "timeout", "url", "var"} {
+		flags.AddFlag(run.Flags().Lookup(name))
+	}
+	flags.Lookup("model").Usage = "a model to add its analysis, as `PROVIDER[:NAME]`; also PLAINSTEP_MODEL"
+	flags.Lookup("url").Usage = "the base `URL` for --verify (default: that of the failed run)"
+	flags.BoolVar(&f.json, "json", false, "print a JSON array")
+	flags.BoolVar(&f.markdown, "markdown", false, "print Markdown")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "print what a model would be sent, and send nothing")
+	flags.BoolVar(&f.verify, "verify", false, "where the fix is a change to the test, run a copy with that change")
+	flags.BoolVar(&f.apply, "apply", false, "verify, and write the changes that pass; an expected value changes only with --test")
+	flags.StringArrayVar(&f.named, "test", nil, "only the test with this `TITLE`; may be repeated")
+	flags.BoolVar(&f.comment, "pr-comment", false, "keep one comment on the GitHub pull request up to date; needs GITHUB_TOKEN")
+	flags.IntVar(&f.pullRequest, "pr", 0, "the `NUMBER` of the pull request (default: that of the workflow's event)")
+	cmd.MarkFlagsMutuallyExclusive("json", "markdown", "dry-run")
+	for _, name := range []string{"verify", "apply", "pr-comment"} {
+		cmd.MarkFlagsMutuallyExclusive("dry-run", name)
+	}
+	return cmd
+}
+
+func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
+	p, err := f.open(args)
+	if err != nil {
+		return err
+	} else if len(p.mistakes) > 0 {
+		return refuse(cmd, p.mistakes)
+	}
+	s, err := f.read(cmd, p)
+	if err != nil {
+		return err
+	}
+	var pr report.PullRequest
+	if f.comment {
+		if pr, err = pullRequest(f.pullRequest); err != nil {
+			return err
+		}
+	}
+	run, err := f.load(cmd, append(args, s.Out)[0])
+	if err != nil {
+		return err
+	}
+	if f.dryRun {
+		printQuestions(cmd, explain.Questions(run))
+		return nil
+	}
+	if s.Model != "" {
+		if err := askModel(cmd, s.Model, explain.Questions(run)); err != nil {
+			return err
+		}
+	}
+	if f.verify || f.apply {
+		if err := f.tryFixes(cmd, s, run); err != nil {
+			return err
+		}
+	}
+	if err := f.print(cmd.OutOrStdout(), run); err != nil || !f.comment {
+		return err
+	}
+	if _, err := pr.Comment(cmd.Context(), report.Markdown(run), len(run.Groups()) > 0); err != nil {
+		return machineFault(fmt.Errorf("can't comment on the pull request: %w", err))
+	}
+	return nil
+}
+
+// load returns the explained run in dir, with only the tests that were asked for.
+func (f *explainFlags) load(cmd *cobra.Command, dir string) (*result.Run, error) {
+	tries, err := readResults(cmd, dir)
+	if err != nil {
+		return nil, err
+	}
+	run := result.Collect(tries)
+	if past, err := history.Read(dir); err != nil {
+		warn(cmd, err.Error())
+	} else {
+		past.Annotate(run)
+	}
+	for _, title := range f.named {
+		if !slices.ContainsFunc(tries, func(t result.Try) bool { return t.Test.Test == title }) {
+			return nil, fmt.Errorf("no test under %s has the title %q", dir, title)
+		}
+	}
+	if len(f.named) > 0 {
+		run.Outcomes = slices.DeleteFunc(run.Outcomes, func(o result.Outcome) bool { return !slices.Contains(f.named, o.Last().Test.Test) })
+	}
+	explain.Run(run)
+	return run, nil
+}
+
+// readResults returns the records under dir. It names those that it can't read, and goes on with the rest.
+func readResults(cmd *cobra.Command, dir string) ([]result.Try, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder of results; plainstep run writes one", dir)
+	}
+	tries, err := result.ReadDir(dir)
+	if len(tries) == 0 {
+		return nil, errors.Join(err, fmt.Errorf("there is no readable %s under %s", result.FileName, dir))
+	}
+	if err != nil {
+		warn(cmd, err.Error())
+	}
+	return tries, nil
+}
+
+func warn(cmd *cobra.Command, message string) {
+	for line := range strings.SplitSeq(message, "\n") {
+		_, _ = fmt.Fprintln(cmd.ErrOrStderr(), "plainstep:", report.Clean(line))
+	}
+}
+
+func (f *explainFlags) print(out io.Writer, run *result.Run) (err error) {
+	switch {
+	case f.json:
+		encoder := json.NewEncoder(out)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(explain.List(run))
+	case f.markdown:
+		_, err = io.WriteString(out, report.Markdown(run))
+	default:
+		defer stopCommands(out)()
+		report.Explanations(out, run)
+	}
+	return err
+}
+
+func printQuestions(cmd *cobra.Command, questions []explain.Question) {
+	size := 0
+	for _, q := range questions {
+		text := q.Prompt.System + "\n\n" + q.Prompt.User
+		size += len(text)
+		say(cmd, "--- %s", q.Group[0].Test)
+		for line := range strings.SplitSeq(text, "\n") {
+			say(cmd, "| %s", line)
+		}
+	}
+	say(cmd, "%s of %d bytes in all would be sent. Nothing was.", report.Count(len(questions), "prompt"), size)
+}
+
+// askModel adds what it can: the rules' explanations stand whatever the model does.
+func askModel(cmd *cobra.Command, spec string, questions []explain.Question) error {
+	if len(questions) == 0 {
+		return nil
+	}
+	model, err := provider.Open(spec)
+	if err != nil {
+		return err
+	}
+	adviser := llm.NewAdviser(model, func(message string) { warn(cmd, message) })
+	for _, q := range questions {
+		if err := q.Ask(cmd.Context(), adviser); err != nil && !errors.Is(err, llm.ErrDropped) {
+			warn(cmd, fmt.Sprintf("no analysis of %q: %v", q.Group[0].Test, cmp.Or(cmd.Context().Err(), err)))
+		}
+	}
+	warn(cmd, describeUsage(adviser.Usage()))
+	return cmd.Context().Err()
+}
+
+func describeUsage(used llm.Usage) string {
+	return fmt.Sprintf("%s: %s, %d tokens in and %d out", used.Model, report.Count(used.Calls, "call"), used.InputTokens, used.OutputTokens)
+}

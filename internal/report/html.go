@@ -1,0 +1,86 @@
+package report
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+// HTMLName is the name of the report in a results folder.
+const HTMLName = "report.html"
+
+//go:embed page
+var pageFiles embed.FS
+
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"cause": causeName, "count": Count, "location": location, "shorten": shorten, "signal": describeSignal,
+		"diff": diff, "editStatus": editStatus, "source": analysisSource, "byModel": byModel,
+		"ms": func(ms int64) string { return elapsed(milliseconds(ms)) },
+	}).ParseFS(pageFiles, "page/*.html"))
+})
+
+// EvidenceURL returns the address of one of a try's files, or "" if it has none.
+type EvidenceURL func(try result.Try, name string) string
+
+// Assets holds report.css and report.js, which a page that shows RunHTML or TestHTML must load, around an element of
+// the class "ps". Neither they nor the markup need anything inline, so a strict content security policy suits them.
+func Assets() fs.FS {
+	assets, _ := fs.Sub(pageFiles, "page/assets") // The name is a valid one.
+	return assets
+}
+
+// RunHTML returns a run's counts, filter, tests and findings, as a part of a page.
+func RunHTML(run *result.Run, evidence EvidenceURL) (template.HTML, error) {
+	return render("run", viewRun(run, evidence))
+}
+
+// TestHTML returns one test, unfolded, as a part of a page. Its last try may have the status result.Running.
+func TestHTML(o result.Outcome, evidence EvidenceURL) (template.HTML, error) {
+	view := viewTest(o, evidence, true)
+	view.ID, view.Open = "test", true
+	return render("test", view)
+}
+
+func render(name string, view any) (template.HTML, error) {
+	var markup bytes.Buffer
+	err := templates().ExecuteTemplate(&markup, name, view)
+	return template.HTML(markup.String()), err //nolint:gosec // The template has escaped it.
+}
+
+// HTML returns the report of a run as one page that needs no server. It is to be stored in dir, and links to the evidence there.
+func HTML(run *result.Run, dir string) ([]byte, error) {
+	body, err := RunHTML(run, func(try result.Try, name string) string {
+		folder, err := filepath.Rel(dir, try.Dir)
+		if err != nil || try.Dir == "" || name != filepath.Base(name) {
+			return ""
+		}
+		return "./" + (&url.URL{Path: filepath.ToSlash(filepath.Join(folder, name))}).EscapedPath()
+	})
+	if err != nil {
+		return nil, err
+	}
+	asset := func(name string) (text, hash string) {
+		data, _ := fs.ReadFile(Assets(), name) // It is embedded.
+		// A browser hashes the text with its line ends evened out.
+		text = strings.ReplaceAll(string(data), "\r\n", "\n")
+		sum := sha256.Sum256([]byte(text))
+		return text, "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	}
+	style, styleHash := asset("report.css")
+	script, scriptHash := asset("report.js")
+	page, err := render("document", map[string]any{
+		"Title": headline(run), "Body": body, "Style": template.CSS(style), "Script": template.JS(script), //nolint:gosec // They are plainstep's own files.
+		"Policy": "default-src 'none'; img-src 'self' file: data:; style-src " + styleHash + "; script-src " + scriptHash,
+	})
+	return []byte(page), err
+}

@@ -1,0 +1,198 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+// The states in which the page shows a test.
+const (
+	stateFailed  = "failed"
+	stateRunning = "running"
+	stateFlaky   = "flaky"
+	statePassed  = "passed"
+	stateSkipped = "skipped"
+)
+
+// maxTestsInFull is the size of run up to which passing tests list their sound requests too. It keeps a large report small.
+const maxTestsInFull = 200
+
+type runView struct {
+	*result.Run
+	Headline, Elapsed string
+	Tabs              []tabView
+	// Shared holds the faults that failed several tests.
+	Shared   [][]*result.Explanation
+	Tests    []testView
+	Findings []findingView
+}
+
+type tabView struct {
+	State, Label string
+	Count        int
+}
+
+type findingView struct {
+	result.Sighting
+	TestID string
+}
+
+type testView struct {
+	ID, Title, Place, State string
+	Open, Healed, AI        bool
+	DurationMs              int64
+	Tags, Remarks           []string
+	Explanation             *result.Explanation
+	Tries                   []tryView
+}
+
+type tryView struct {
+	*result.Test
+	// Label is empty for a test's only try.
+	Label    string
+	Open     bool
+	Problem  *diag.Diagnostic
+	Steps    []stepView
+	Requests []requestView
+	Console  []result.Signal
+}
+
+type stepView struct {
+	result.Step
+	// Skipped marks a step that did not run, and Culprit the action that the explanation blames.
+	Skipped, Culprit     bool
+	Picture, SnapshotURL string
+}
+
+type requestView struct {
+	result.Request
+	Step int
+	Bad  bool
+}
+
+func headline(run *result.Run) string {
+	counts := run.Counts()
+	switch {
+	case slices.ContainsFunc(run.Outcomes, func(o result.Outcome) bool { return o.Last().Status == result.Running }):
+		return "Running"
+	case counts.Failed > 0:
+		return fmt.Sprintf("%d of %s failed", counts.Failed, Count(len(run.Outcomes), "test"))
+	case run.Interrupted || counts.Interrupted > 0:
+		return "The run was interrupted"
+	}
+	return Count(len(run.Outcomes), "test") + " passed"
+}
+
+func viewRun(run *result.Run, evidence EvidenceURL) runView {
+	view := runView{Run: run, Headline: headline(run), Elapsed: elapsed(run.Duration)}
+	ids := map[string]string{}
+	for i, o := range run.Outcomes {
+		test := viewTest(o, evidence, len(run.Outcomes) <= maxTestsInFull)
+		test.ID = fmt.Sprint("t", i+1)
+		ids[o.Last().Test.Test] = cmp.Or(ids[o.Last().Test.Test], test.ID)
+		view.Tests = append(view.Tests, test)
+	}
+	for i, s := range run.Skipped {
+		view.Tests = append(view.Tests, testView{ID: fmt.Sprint("s", i+1), Title: s.Test, Place: s.File, State: stateSkipped})
+	}
+	order := []string{stateFailed, stateRunning, stateFlaky, statePassed, stateSkipped}
+	slices.SortStableFunc(view.Tests, func(a, b testView) int { return slices.Index(order, a.State) - slices.Index(order, b.State) })
+	view.Tabs = []tabView{{Label: "All", Count: len(view.Tests)}}
+	tab := func(state, label string, fits func(testView) bool) {
+		if count := len(slices.DeleteFunc(slices.Clone(view.Tests), func(t testView) bool { return !fits(t) })); count > 0 {
+			view.Tabs = append(view.Tabs, tabView{state, label, count})
+		}
+	}
+	for i, label := range []string{"Failed", "Running", "Flaky", "Passed", "Not run"} {
+		tab(order[i], label, func(t testView) bool { return t.State == order[i] })
+	}
+	tab("healed", "Healed", func(t testView) bool { return t.Healed })
+	const maxUnfolded = 5
+	for i := range view.Tests {
+		view.Tests[i].Open = len(view.Tests) == 1 || i < maxUnfolded && (view.Tests[i].State == stateFailed || view.Tests[i].State == stateRunning)
+	}
+	view.Shared = slices.DeleteFunc(run.Groups(), func(group []*result.Explanation) bool { return len(group) == 1 })
+	for _, f := range run.Findings() {
+		view.Findings = append(view.Findings, findingView{f, ids[f.Test]})
+	}
+	return view
+}
+
+func viewTest(o result.Outcome, evidence EvidenceURL, full bool) testView {
+	last := o.Last()
+	view := testView{
+		Title: title(o), Place: location(last.File, last.Line), State: stateFailed, DurationMs: last.DurationMs,
+		Tags: last.Tags, Remarks: o.Remarks, Explanation: o.Explanation,
+		Healed: slices.ContainsFunc(last.Steps, func(s result.Step) bool { return s.Healed != nil }), AI: slices.ContainsFunc(last.Steps, byModel),
+	}
+	switch {
+	case last.Status == result.Running:
+		view.State = stateRunning
+	case o.Flaky():
+		view.State = stateFlaky
+	case o.Passed():
+		view.State = statePassed
+	case last.Interrupted:
+		view.State = stateSkipped
+	}
+	for i, t := range o.Tries {
+		try := viewTry(t, o.Explanation, evidence, full || t.Status != result.Passed)
+		if try.Open = i == 0 || t.Status == result.Running; len(o.Tries) > 1 {
+			try.Label = fmt.Sprint("Try ", i+1)
+		}
+		view.Tries = append(view.Tries, try)
+	}
+	return view
+}
+
+func viewTry(t result.Try, e *result.Explanation, evidence EvidenceURL, full bool) tryView {
+	view := tryView{Test: t.Test, Problem: t.Failure}
+	if view.Problem == nil && t.Error != "" {
+		view.Problem = &diag.Diagnostic{Message: ansi.Strip(t.Error)}
+	}
+	link := func(name string) string {
+		if name == "" || evidence == nil {
+			return ""
+		}
+		return evidence(t, name)
+	}
+	culprit := -1
+	for i, s := range t.Steps {
+		view.Steps = append(view.Steps, stepView{Step: s, Picture: link(s.Screenshot), SnapshotURL: link(s.Snapshot)})
+		if e != nil && t.Status == result.Failed && s.Sentence == e.Action && !s.After {
+			culprit = i
+		}
+		for _, r := range s.Requests {
+			if bad := r.Failure != "" || r.Status >= 400; bad || full {
+				view.Requests = append(view.Requests, requestView{r, i + 1, bad})
+			}
+		}
+	}
+	if culprit >= 0 && view.Steps[culprit].Status == result.Passed {
+		view.Steps[culprit].Culprit = true
+	}
+	at := slices.IndexFunc(view.Steps, func(s stepView) bool { return s.After })
+	if at < 0 {
+		at = len(view.Steps)
+	}
+	for i, text := range t.NotRun {
+		view.Steps = slices.Insert(view.Steps, at+i, stepView{Step: result.Step{Sentence: text}, Skipped: true})
+	}
+	// razo's records have no requests, so their failed ones are listed with the console.
+	view.Console = slices.DeleteFunc(slices.Clone(t.Signals), func(s result.Signal) bool { return s.Method != "" && t.Version > 0 })
+	return view
+}
+
+// Failed returns the step that the try's picture and comparison are of, or nil.
+func (t tryView) Failed() *stepView {
+	if at := slices.IndexFunc(t.Steps, func(s stepView) bool { return s.Status == result.Failed }); at >= 0 {
+		return &t.Steps[at]
+	}
+	return nil
+}
