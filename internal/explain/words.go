@@ -37,6 +37,7 @@ var (
 	word   = regexp.MustCompile(`[\pL\pN]+`)
 	letter = regexp.MustCompile(`\pL+`)
 	amount = regexp.MustCompile(`\d{1,3}(?:[,. \x{a0}\x{202f}']\d{3})+(?:[.,]\d{1,2})?\b|\d+(?:[.,]\d+)?`)
+	minus  = regexp.MustCompile(`(?:^|[\s(\p{Sc}])[-−]\p{Sc}?$`)
 	cents  = regexp.MustCompile(`[.,](\d{1,2})$`)
 	digits = regexp.MustCompile(`\d+`)
 	date   = regexp.MustCompile(`(?i)\b\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}\b|\b(?:` + strings.Join(months(), "|") + `)[a-z]*\.? \d|\d(?:st|nd|rd|th)? (?:` + strings.Join(months(), "|") + `)|\d:\d\d|\d ?[ap]m\b`)
@@ -71,12 +72,15 @@ func numbers(text string) []float64 {
 		}
 		return slices.Sorted(slices.Values(values))
 	}
-	for _, found := range amount.FindAllString(text, -1) {
-		fraction := ""
+	for _, at := range amount.FindAllStringIndex(text, -1) {
+		found, fraction := text[at[0]:at[1]], ""
 		if end := cents.FindStringSubmatch(found); end != nil {
 			found, fraction = strings.TrimSuffix(found, end[0]), "."+end[1]
 		}
 		value, _ := strconv.ParseFloat(strings.Join(digits.FindAllString(found, -1), "")+fraction, 64)
+		if minus.MatchString(text[:at[0]]) {
+			value = -value
+		}
 		values = append(values, value)
 	}
 	return slices.Sorted(slices.Values(values))

@@ -23,7 +23,7 @@ func (c *current) stir(ctx context.Context) {
 		return
 	}
 	c.record.ChaosSeed = seed
-	if _, open := c.context.Dialog(); open || c.node == nil || c.choice.Was != nil || c.expectsDialog() && !c.Interactive {
+	if _, open := c.context.Dialog(); open || c.node == nil || c.action == nil || c.choice.Was != nil || c.expectsDialog() && !c.Interactive {
 		return
 	}
 	// Each step has dice of its own, so that the noise depends neither on other tests nor on their order.
@@ -44,7 +44,8 @@ func (c *current) stir(ctx context.Context) {
 
 // clickAngrily presses the step's element again, until it goes. An even number of presses leaves a toggle as it was.
 func (c *current) clickAngrily(ctx context.Context, dice *rand.Rand) {
-	presses := 0
+	presses, answered := 0, 0
+	var underWay []browser.Exchange
 	for range 2 + 2*dice.IntN(2) {
 		page, err := c.tab.Look(ctx)
 		if err != nil {
@@ -58,9 +59,34 @@ func (c *current) clickAngrily(ctx context.Context, dice *rand.Rand) {
 			break
 		}
 		presses++
+		c.readJournal()
+		if pending := c.context.Unanswered(); len(pending) >= len(underWay) {
+			underWay, answered = pending, len(c.action.requests)
+		}
 	}
 	if presses > 0 {
 		c.event.Chaos = fmt.Sprintf("pressed %d times in all", presses+1)
+		c.bookAbandoned(ctx, underWay, answered)
+	}
+}
+
+// bookAbandoned records the requests of a burst that the page left before their answers came: the server still got them.
+// The action had so many answers when those requests were under way.
+func (c *current) bookAbandoned(ctx context.Context, underWay []browser.Exchange, answered int) {
+	if len(underWay) < 2 {
+		return
+	}
+	if _, err := c.Look(ctx); err != nil {
+		return
+	}
+	later := slices.Clone(c.action.requests[min(answered, len(c.action.requests)):])
+	for _, x := range underWay {
+		sent := c.request(x)
+		if at := slices.IndexFunc(later, func(r result.Request) bool { return r.Method == sent.Method && r.URL == sent.URL }); at >= 0 {
+			later = slices.Delete(later, at, at+1)
+		} else if !x.Background {
+			c.action.requests = append(c.action.requests, sent)
+		}
 	}
 }
 

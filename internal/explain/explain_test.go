@@ -1,0 +1,200 @@
+package explain
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plainstep/plainstep/internal/llm"
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+// saving is a test that used to pass, and whose click on Save no longer brings up "Profile saved".
+func saving(changes ...func(*result.Test)) *result.Test {
+	t := &result.Test{
+		Test: "Saves", File: "profile.md", Status: result.Failed, Version: result.Version, HasPassed: true, BaseURL: "http://app.test",
+		Scene: &result.Scene{URL: "http://app.test/profile", Status: 200, Lines: []string{"Profile"}, Fields: []result.Field{{ControlType: "field", Name: "Nickname", Touched: true}}},
+		Steps: []result.Step{
+			{Action: "navigate", Sentence: "Go to /profile", Detail: "/profile", Status: result.Passed},
+			{Action: "fill", Sentence: `Type "Kit" into field "Nickname"`, Detail: "Kit", Status: result.Passed},
+			{
+				Action: "click", ControlType: "button", Name: "Save", Sentence: `Click button "Save"`, Text: "Click Save", Line: 3, Status: result.Passed,
+				Requests: []result.Request{{Method: "POST", URL: "http://app.test/api/save", Resource: "Fetch", Status: 200}},
+				Effects:  &result.Effects{Requests: []string{"POST /api/save"}},
+				Usual:    &result.Effects{Requests: []string{"POST /api/save"}, Appeared: []string{"Profile saved"}},
+			},
+			{
+				Action: "assert-page-text", Sentence: "Assert the page shows it", Text: `Expect the page to show "Profile saved"`, Line: 4,
+				Expected: "Profile saved", Status: result.Failed, Trouble: result.Mismatch, Error: "the page does not show it",
+			},
+		},
+	}
+	for _, change := range changes {
+		change(t)
+	}
+	return t
+}
+
+type change = func(*result.Test)
+
+func answers(status int) change {
+	return func(t *result.Test) {
+		t.Steps[2].Requests[0].Status = status
+		if status >= 500 {
+			signals(result.Signal{Kind: result.HTTPError, Method: "POST", URL: "http://app.test/api/save", Status: status, Resource: "Fetch", Step: 2})(t)
+		}
+	}
+}
+
+func signals(list ...result.Signal) change {
+	return func(t *result.Test) { t.Signals = append(t.Signals, list...) }
+}
+
+func shows(line string) change {
+	return func(t *result.Test) { t.Steps[2].Effects.Appeared, t.Steps[3].Actual = []string{line}, line }
+}
+
+func expects(line string) change {
+	return func(t *result.Test) { t.Steps[3].Expected, t.Steps[2].Usual.Appeared = line, []string{line} }
+}
+
+func sendsNothing(t *result.Test) {
+	t.Steps[2].Requests, t.Steps[2].Effects = nil, &result.Effects{None: true}
+}
+
+func has(f result.Field) change {
+	return func(t *result.Test) { t.Scene.Fields = append(t.Scene.Fields, f) }
+}
+
+func outcome(tests ...*result.Test) (o result.Outcome) {
+	for _, t := range tests {
+		o.Tries = append(o.Tries, result.Try{Test: t})
+	}
+	return o
+}
+
+func TestCauses(t *testing.T) {
+	thrown := result.Signal{Kind: result.PageError, Text: "TypeError: x is null\n at save", Step: 2}
+	refused := result.Signal{Kind: result.RequestFailed, Method: "GET", URL: "http://cdn.test/lib.js", Text: "net::ERR_CONNECTION_REFUSED", Resource: "Script"}
+	usual := thrown
+	usual.Usual = true
+	for name, c := range map[string]struct {
+		test    *result.Test
+		cause   result.Cause
+		mention string
+	}{
+		"500":                        {saving(answers(500)), result.AppBug, "POST /api/save answered 500"},
+		"504":                        {saving(answers(504)), result.Environment, "504"},
+		"429":                        {saving(answers(429)), result.Environment, "rate limit"},
+		"401":                        {saving(answers(401)), result.MissingPrecondition, "not signed in"},
+		"403":                        {saving(answers(403)), result.MissingPrecondition, "may not"},
+		"409":                        {saving(answers(409)), result.MissingPrecondition, "${unique}"},
+		"404 from its own API":       {saving(answers(404)), result.AppBug, "404"},
+		"422 for an untouched field": {saving(answers(422), has(result.Field{ControlType: "select", Name: "Land", Empty: true, Options: []string{"Choose…", "Peru"}})), result.MissingPrecondition, `Select "Peru" in "Land"`},
+		"422 for a filled field":     {saving(answers(422), shows("Nickname is required")), result.AppBug, "although the test filled it in"},
+		"exception":                  {saving(signals(thrown)), result.AppBug, "TypeError"},
+		"outage outranks exception":  {saving(signals(thrown, refused)), result.Environment, "lib.js"},
+		"old noise":                  {saving(signals(usual), shows("Changes stored")), result.OutdatedExpectation, "Changes stored"},
+		"new noise before a success": {saving(signals(refused), shows("Changes stored")), result.OutdatedExpectation, "Changes stored"},
+		"dead button":                {saving(sendsNothing), result.AppBug, "no longer does anything"},
+		"browser's own validation":   {saving(sendsNothing, has(result.Field{ControlType: "field", Name: "Phone", Empty: true, Required: true})), result.MissingPrecondition, "Phone"},
+		"an optional field":          {saving(sendsNothing, has(result.Field{ControlType: "field", Name: "Phone", Empty: true})), result.AppBug, "no longer does anything"},
+		"swallowed error":            {saving(shows("Something went wrong")), result.AppBug, "no request failed"},
+		"no confirmation":            {saving(), result.AppBug, "nothing new appears"},
+		"NaN":                        {saving(shows("Total: NaN")), result.AppBug, `"NaN" stands`},
+		"wrong amount":               {saving(expects("Total: $45.00"), shows("Total: $25.00")), result.AppBug, "25.00"},
+		"wrong sign":                 {saving(expects("Balance: $20"), shows("Balance: -$20")), result.AppBug, "-$20"},
+		"amount in a new format":     {saving(expects("1,234.50 EUR"), shows("1.234,50 €")), result.OutdatedExpectation, "1.234,50"},
+		"date in a new format":       {saving(expects("Due 03/14/2026"), shows("Due 14 March 2026")), result.OutdatedExpectation, "new format"},
+		"wrong day":                  {saving(expects("Due 14 March 2026"), shows("Due 13 March 2026")), result.AppBug, "13 March"},
+		"entered value lost":         {saving(expects("Saved Kit"), shows("Saved")), result.AppBug, "has been lost"},
+		"opposite":                   {saving(shows("Profile unsaved")), result.AppBug, "opposite"},
+		"state of the data":          {saving(shows("That name is already in use")), result.MissingPrecondition, "already"},
+		"nothing to go on":           {&result.Test{Status: "timedOut"}, result.Unknown, "timedOut"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := Outcome(outcome(c.test))
+			if e.Cause != c.cause || !strings.Contains(e.Summary+" "+e.Fix, c.mention) {
+				t.Errorf("got %s: %s %s\nwant %s, with %q", e.Cause, e.Summary, e.Fix, c.cause, c.mention)
+			}
+			if e.Cause == result.AppBug && e.Edit != nil {
+				t.Errorf("an app bug comes with the edit %+v", e.Edit)
+			}
+		})
+	}
+}
+
+func TestARetryThatPassesMakesAFlake(t *testing.T) {
+	passed := &result.Test{Status: result.Passed}
+	if e := Outcome(outcome(saving(answers(500)), passed)); e.Cause != result.Flake || !strings.Contains(e.Summary, "500") {
+		t.Errorf("got %+v", e)
+	}
+	if e := Outcome(outcome(passed)); e != nil {
+		t.Errorf("a test that passed is explained: %+v", e)
+	}
+}
+
+func TestFailuresWithOneFaultAreGrouped(t *testing.T) {
+	run := &result.Run{Outcomes: []result.Outcome{outcome(saving(answers(503))), outcome(saving(sendsNothing)), outcome(saving(answers(503)))}}
+	Run(run)
+	if groups := run.Groups(); len(groups) != 2 || len(groups[0]) != 2 {
+		t.Errorf("got %d groups", len(groups))
+	}
+}
+
+func TestARecordOfRazo(t *testing.T) {
+	e := Outcome(outcome(&result.Test{Test: "ships", File: "ship.spec.ts", Status: result.Failed, Steps: []result.Step{
+		{Action: "fill", Sentence: `Type "Oslo" into field "City"`, Detail: "Oslo", Status: result.Passed},
+		{Action: "click", Sentence: `Click button "Ship"`, Status: result.Passed},
+		{Action: "assert-text", Sentence: `Assert label "Status" has text`, Expected: "Shipped to Oslo (Express)", Actual: "Error: missing fields", Status: result.Failed},
+	}}))
+	if e.Cause != result.MissingPrecondition || !strings.Contains(e.Fix, `"Express"`) || e.Action != `Click button "Ship"` || e.Edit != nil {
+		t.Errorf("got %+v", e)
+	}
+}
+
+func TestRewrite(t *testing.T) {
+	const file = "# T\r\n\r\n1. Type a\r\n2. Click Save\r\n3. Expect b\r\n\r\n1. Other"
+	got, err := Rewrite(file, &result.Edit{Line: 4, Old: "Click Save", New: "Check Terms", Insert: true})
+	if want := "# T\r\n\r\n1. Type a\r\n2. Check Terms\r\n3. Click Save\r\n4. Expect b\r\n\r\n1. Other"; got != want || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+	got, _ = Rewrite("- a\n- Expect b", &result.Edit{Line: 2, Old: "Expect b", New: "Expect c"})
+	if got != "- a\n- Expect c" {
+		t.Errorf("got %q", got)
+	}
+	for _, line := range []int{0, 3, 99} {
+		if _, err := Rewrite(file, &result.Edit{Line: line, Old: "Click Save", New: "x"}); err == nil {
+			t.Errorf("line %d, which holds something else, was changed", line)
+		}
+	}
+}
+
+type cannedModel string
+
+func (cannedModel) Name() string { return "canned" }
+
+func (m cannedModel) Complete(context.Context, llm.Prompt) (llm.Reply, error) {
+	return llm.Reply{Text: string(m)}, nil
+}
+
+func TestAModelAddsProseThatCitesRealSteps(t *testing.T) {
+	long := saving(answers(500))
+	long.Scene.Lines = slices.Repeat([]string{strings.Repeat("long ", 60)}, 500)
+	run := &result.Run{Outcomes: []result.Outcome{outcome(long)}}
+	Run(run)
+	q, e := Questions(run)[0], run.Outcomes[0].Explanation
+	if len(q.Prompt.User) > PromptBudget || !strings.Contains(q.Prompt.User, `3. [passed] Click button "Save"`) {
+		t.Errorf("the prompt has %d bytes:\n%.600s", len(q.Prompt.User), q.Prompt.User)
+	}
+	for _, answer := range []string{`{"cause":"flake","analysis":"x","steps":[9]}`, `{"cause":"flake","analysis":"x"}`, `{"cause":"luck","analysis":"x","steps":[1]}`, `no`} {
+		if err := q.Ask(t.Context(), llm.NewAdviser(cannedModel(answer), nil)); err == nil || e.Analysis != nil {
+			t.Errorf("%s was accepted", answer)
+		}
+	}
+	err := q.Ask(t.Context(), llm.NewAdviser(cannedModel(`{"cause":"flake","analysis":"Saving broke.","steps":[3]}`), nil))
+	if err != nil || e.Analysis.Text != "Saving broke." || e.Cause != result.AppBug {
+		t.Errorf("got %+v, %v", e, err)
+	}
+}
