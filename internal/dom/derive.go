@@ -250,7 +250,7 @@ func (s *Snapshot) findModal() {
 		return
 	}
 	panel := s.modal
-	if !(panel.Role == "dialog" || panel.Role == "alertdialog") {
+	if panel.Role != "dialog" && panel.Role != "alertdialog" {
 		for _, inner := range panel.Descendants() {
 			if inner.Visible && inner.IsDialog() {
 				s.modal = inner

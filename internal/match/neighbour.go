@@ -100,7 +100,7 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side link) ([]can
 		}
 		least := math.Inf(1)
 		for _, box := range boxes {
-			if side == nextTo && unit != nil && other != nil && other != unit && other.Like(unit) && !(sameLine(c.node.Place(), box) && box.Width > unit.Box.Width/2 && unit.Box.Height < tallestNeighbourGap) {
+			if side == nextTo && unit != nil && other != nil && other != unit && other.Like(unit) && (!sameLine(c.node.Place(), box) || box.Width <= unit.Box.Width/2 || unit.Box.Height >= tallestNeighbourGap) {
 				continue // It belongs to another row or card.
 			}
 			least = min(least, distance(box, c.node.Place(), side, unit != nil && unit == other))

@@ -154,7 +154,8 @@ func (ph phrase) mayMeanPart(nm *name, a alignment, reworded, field bool) bool {
 	case ph.kind != "" && !described:
 		return false // "Form elements" is a name, not the elements of a form.
 	case reworded:
-		return coverage >= 0.5 && nm.written && !w.commands() && (field || described) && (a.used[0] || !first.isAction() || !field && first.is("showing")) && !(a.used[0] && first.isAction())
+		harmless := !first.isAction() || !a.used[0] && !field && first.is("showing")
+		return coverage >= 0.5 && nm.written && !w.commands() && (field || described) && harmless
 	case !a.inOrder && coverage < 0.4:
 		return false
 	case single && w.words[0].isNumber() && len(w.words[0].text) < 3:

@@ -143,7 +143,7 @@ func (s *search) claimOf(anchor candidate, found []candidate, sectioned bool, he
 			}
 			return o.node == anchor.node && (sectioned || head.name != nil) || o.node != anchor.node && o.node.Contains(anchor.node) && sectioned
 		})
-		unit := s.isUnit(up) && !(sectioned && s.isBareTitle(up, anchor.node))
+		unit := s.isUnit(up) && (!sectioned || !s.isBareTitle(up, anchor.node))
 		switch {
 		case c.nearest == nil && len(stretch) > 0:
 			c.area, c.nearest = up, stretch
@@ -200,7 +200,7 @@ func (s *search) ownStretch(anchor, from *dom.Node, stretch []candidate, section
 		}), false
 	}
 	return slices.DeleteFunc(slices.Clone(stretch), func(c candidate) bool {
-		return (c.node.Index < first || c.node.Index >= last) && !(sameLine(c.node.Place(), anchor.Box) && !titled)
+		return (c.node.Index < first || c.node.Index >= last) && (titled || !sameLine(c.node.Place(), anchor.Box))
 	}), rivals
 }
 
