@@ -44,7 +44,7 @@ func (s *search) resolve(parts []part, purpose Purpose) []outcome {
 // namedByNext reads "the field for Email" and "the row for Ana" as "the Email field" and "the Ana row".
 func (s *search) namedByNext(ph phrase, parts []part, purpose Purpose) []outcome {
 	next := parts[1]
-	if next.link != belongsTo && !(next.link == inside && ph.kind.isUnit()) || next.holds != nil || next.name != nil {
+	if next.link != belongsTo && (next.link != inside || !ph.kind.isUnit()) || next.holds != nil || next.name != nil {
 		return nil
 	}
 	ph.name = wantedOf(withoutArticle(next.tokens))
