@@ -56,7 +56,8 @@ func (s *story) relevant(faults []fault) []fault {
 	// A page that reports on its visitors is seldom about them, but an app may have "metrics" of its own.
 	answered, complains := s.answered(), s.says(brokenWords) != ""
 	return slices.DeleteFunc(faults, func(f fault) bool {
-		if f.Resource != "Document" && !complains && (telemetry.MatchString(f.URL) || !f.isRequest() && telemetry.MatchString(f.Text)) {
+		awaited := f.Method == http.MethodGet && f.Step == s.actionAt && len(s.effects.Appeared) == 0 && !s.arrived()
+		if f.Resource != "Document" && !complains && !awaited && (telemetry.MatchString(f.URL) || !f.isRequest() && telemetry.MatchString(f.Text)) {
 			return true
 		}
 		// Without a passing run to compare with, what the page got over some steps ago is likely its usual noise.

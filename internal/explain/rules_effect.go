@@ -60,7 +60,7 @@ func (s *story) lostEffect() *verdict {
 			return cmp.Or(s.loggedError(), v)
 		case lost && (asks >= 0 || now.Page != "" && now.Page != usual.Page):
 			v.cause, v.confidence, v.fix = result.OutdatedExpectation, medium, "If the new step is intended, add it to the test after "+told(e)+"."
-			v.summary = fmt.Sprintf("The flow has a new step: %s now leads to %s.", told(e), quote(cmp.Or(now.Page, strings.Join(now.Appeared, " "))))
+			v.summary = fmt.Sprintf("The flow has a new step: %s now leads to %s.", told(e), quote(cmp.Or(now.Page, strings.Join(now.Appeared[max(asks, 0):], " "))))
 			v.evidence = append(v.evidence, s.glimpse())
 			return v
 		case lost:
@@ -89,7 +89,7 @@ func (s *story) otherPage() *verdict {
 		}
 		return s.reworded(fmt.Sprintf("The address is now %s, where the test expects %s.", quote(s.short(s.failed.Actual)), quote(s.failed.Expected)), s.short(s.failed.Actual))
 	}
-	if !moved || s.effects.Page == "" || s.failed.Actual != "" && s.checksText() {
+	if !moved || s.effects.Page == "" || s.checksText() && related(s.failed.Expected, s.failed.Actual) {
 		return nil
 	}
 	v := &verdict{cause: result.OutdatedExpectation, confidence: low, summary: fmt.Sprintf("%s now leads to %s, not to %s.", told(s.action), s.effects.Page, s.usual.Page),
@@ -161,6 +161,10 @@ func (s *story) missingElement() *verdict {
 	}
 	if v := s.nothingCame(missing); v != nil {
 		return v
+	}
+	if line := s.shows(barredWords); line != "" {
+		return &verdict{cause: result.MissingPrecondition, confidence: medium, action: s.failed, summary: fmt.Sprintf("%s, and the page says %s.", missing, quote(line)),
+			fix: "Set up the account or the data that the test needs."}
 	}
 	if !isCheck(*s.failed) && namesRecord.MatchString(written) || s.shows(emptyWords) != "" && len(s.failed.Nearest) == 0 {
 		v := s.noData(missing)

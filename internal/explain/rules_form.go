@@ -32,7 +32,7 @@ func (s *story) unfilledField() *verdict {
 	_, wroteAt := s.write()
 	refused := slices.ContainsFunc(s.faults, status(400, 422))
 	stopped := s.disabled() || refused || s.submitted() && wroteAt != s.actionAt && (s.failed.Trouble != result.NotFound || len(s.effects.Appeared) == 0)
-	if demand == "" && !stopped {
+	if demand == "" && !stopped || s.expectsComplaint() && len(s.news) > 0 {
 		return nil
 	}
 	var best result.Field
@@ -77,11 +77,11 @@ func (s *story) suspicion(f result.Field, demand string, refused bool) (score in
 		}
 	}
 	named := slices.ContainsFunc(wording(f.Name), func(w string) bool {
-		return len(w) > 3 && slices.Contains(wording(demand+" "+s.says(brokenWords)), w)
+		return len(w) > 3 && slices.Contains(wording(demand+" "+strings.Join(s.news, " ")), w)
 	})
 	add(5, named)
 	add(4, f.Required || f.Invalid)
-	if demand != "" || refused || s.disabled() {
+	if demand != "" || refused || s.disabled() || s.effects.None && !s.HasPassed {
 		add(4, slices.ContainsFunc(f.Options, func(option string) bool { return hasWords(s.failed.Expected, option) }))
 		add(1, f.ControlType != "checkbox" || s.disabled())
 		add(1, len(f.Options) > 0)
@@ -143,8 +143,11 @@ func (s *story) unnamedDemand(demand string) *verdict {
 // or the request went through as usual and the page finds no fault.
 func (s *story) answeredLikeExpected() bool {
 	_, wroteAt := s.write()
-	expectsComplaint := slices.ContainsFunc([]*regexp.Regexp{askingWords, invalidWords, brokenWords, stateWords}, func(p *regexp.Regexp) bool { return p.MatchString(s.failed.Expected) })
-	return expectsComplaint || wroteAt >= 0 && wroteAt == s.actionAt && s.says(brokenWords)+s.says(anyOf("required", "missing")) == ""
+	return s.expectsComplaint() || wroteAt >= 0 && wroteAt == s.actionAt && s.says(brokenWords)+s.says(anyOf("required", "missing")) == ""
+}
+
+func (s *story) expectsComplaint() bool {
+	return slices.ContainsFunc([]*regexp.Regexp{askingWords, invalidWords, brokenWords, stateWords}, func(p *regexp.Regexp) bool { return p.MatchString(s.failed.Expected) })
 }
 
 // rejectedValue is for a value that the test entered, and the form does not take.
@@ -211,7 +214,7 @@ func (s *story) notReady() *verdict {
 	if s.failed.Trouble != result.NotReady && !s.disabled() {
 		return nil
 	}
-	if reason := cmp.Or(s.shows(stateWords), s.shows(emptyWords)); reason != "" {
+	if reason := cmp.Or(s.shows(barredWords), s.says(stateWords), s.shows(emptyWords)); reason != "" {
 		return &verdict{cause: result.MissingPrecondition, confidence: medium, action: s.failed, summary: fmt.Sprintf("%s, and the page says %s.", capital(s.message()), quote(reason)),
 			fix: "Set up the data that the test needs before this step."}
 	}

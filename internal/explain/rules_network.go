@@ -101,7 +101,17 @@ func (s *story) signedOut() *verdict {
 	signInAddress := signInWords.MatchString(s.short(s.scene.URL))
 	// A test that asked for the sign-in page, or fills it in, is not surprised by it.
 	intended := signInWords.MatchString(s.action.Sentence) || signInWords.MatchString(s.usual.Page) || s.action.Detail == step.Mask ||
-		slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.Touched })
+		slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.Touched }) ||
+		containsFold(s.failed.Text+strings.Join(s.NotRun, " "), "password") && !(signInAddress && s.usual.Page != "" && s.effects.Page != s.usual.Page)
+	// A script's request may be sent on to the sign-in page, while the page itself stays.
+	for i, r := range s.action.Requests {
+		if i > 0 && s.action.Requests[i-1].Status/100 == 3 && r.Resource != "Document" && signInWords.MatchString(s.short(r.URL)) &&
+			!slices.Contains(s.usual.Requests, lock.RequestPattern(r.Method, r.URL)) {
+			sent := s.action.Requests[i-1]
+			return &verdict{cause: result.MissingPrecondition, confidence: high, fix: fix, group: "signed out " + s.BaseURL,
+				summary: fmt.Sprintf("%s %s was redirected to %s, so the test is not signed in.", sent.Method, s.short(sent.URL), s.short(r.URL))}
+		}
+	}
 	wall := signInAddress || password && s.shows(signInWords) != "" && s.arrived() && len(s.scene.Fields) <= maxSignInFields ||
 		s.says(signInDemand) != ""
 	if !wall || intended && s.says(signInDemand) == "" {

@@ -3,6 +3,8 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,7 +66,7 @@ func (s *story) wrongText() *verdict {
 			fix:     "Check how the app comes by this value. Change the test only if the new one is right."}
 	}
 	want, got := numbers(expected), numbers(actual)
-	sameValues := len(want) > 0 && within(want, got)
+	sameValues := len(want) > 0 && (within(want, got) || respelled(expected, actual))
 	request, _ := s.write()
 	entered := s.typed()
 	lost := entered != nil && !hasWords(actual, entered.Detail) && !(sameValues && len(numbers(entered.Detail)) > 0)
@@ -79,11 +81,12 @@ func (s *story) wrongText() *verdict {
 		return bug(request + " was accepted, and left nothing to show")
 	case stale:
 		return bug("the step used to change it, and no longer does")
-	case len(want) > 0 && len(got) > 0 && !sameValues && !(date.MatchString(expected) && within(got, want)):
-		if is(*s.action, step.Navigate) && request == "" && !alike(expected, actual) {
-			break
-		}
+	case len(want) > 0 && len(got) > 0 && !sameValues && !(date.MatchString(expected) && within(got, want)) && (lost || alike(expected, actual) || related(expected, actual)):
 		return bug("the number is wrong")
+	case len(actual) < len(expected) && strings.HasPrefix(expected, strings.TrimRight(actual, ".!")) && dangling.MatchString(actual):
+		return bug("its value is missing")
+	case otherPerson(expected, actual):
+		return bug("it names someone else")
 	case lost && (is(*s.failed, step.AssertValue, step.AssertSelected, step.AssertRowContains) || s.reloaded() || within(wording(without(expected, entered.Detail)), wording(actual))):
 		return bug(fmt.Sprintf("what %s entered has been lost", told(entered)))
 	case is(*s.failed, step.AssertRowContains):
@@ -109,6 +112,41 @@ func without(text, part string) string {
 
 // alike says whether two texts have the same words, apart from their numbers and what one of them adds.
 func alike(a, b string) bool { return within(wording(a), wording(b)) || within(wording(b), wording(a)) }
+
+// related says whether a text has at least half of the expected words.
+func related(expected, actual string) bool {
+	words := wording(expected)
+	return 2*len(slices.DeleteFunc(slices.Clone(words), func(w string) bool { return slices.Contains(wording(actual), w) })) <= len(words)
+}
+
+// respelled knows the ways of writing a number that change its digits or their groups: 25%, 1.5k, 555-0142.
+func respelled(expected, actual string) bool {
+	const phoneDigits = 7
+	joined := func(text string) string { return strings.Join(digits.FindAllString(text, -1), "") }
+	if len(joined(expected)) >= phoneDigits && joined(expected) == joined(actual) && !strings.ContainsAny(expected+actual, ".,") {
+		return true
+	}
+	scaled := func(text string) []float64 {
+		values := numbers(text)
+		if unit := scale.FindStringSubmatch(text); unit != nil && len(values) == 1 {
+			values[0] *= map[string]float64{"%": 0.01, "k": 1e3, "K": 1e3, "M": 1e6}[unit[1]]
+		}
+		return values
+	}
+	return slices.EqualFunc(scaled(expected), scaled(actual), func(a, b float64) bool { return math.Abs(a-b) < 1e-6 })
+}
+
+var (
+	scale = regexp.MustCompile(`\d ?(%|[kKM]\b)`)
+	// dangling is the end of a sentence that has lost its last word.
+	dangling = regexp.MustCompile(`(?i)(?:\b(?:is|are|of|to|for|at|as|by|from|number|code)|[:,#\p{Sc}]) ?[.!]?$`)
+	person   = regexp.MustCompile(`^(.*\b(?:as|by|Hello|Hi|Dear|Welcome back),? )(\p{Lu}\pL+)`)
+)
+
+func otherPerson(expected, actual string) bool {
+	a, b := person.FindStringSubmatch(expected), person.FindStringSubmatch(actual)
+	return a != nil && b != nil && a[1] == b[1] && !strings.EqualFold(a[2], b[2])
+}
 
 // opposed says whether two texts differ only in a word that turns the meaning round.
 func opposed(expected, actual string) bool {

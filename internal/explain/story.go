@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
@@ -60,7 +62,13 @@ func read(t *result.Test) *story {
 func (s *story) preferFreshText() {
 	expected, actual := s.failed.Expected, s.failed.Actual
 	fresh := slices.DeleteFunc(slices.Clone(s.effects.Appeared), func(line string) bool { return slices.Contains(s.usual.Appeared, line) })
-	if !is(*s.failed, step.AssertPageText) || !s.checksText() || len(fresh) == 0 || slices.Contains(fresh, actual) || actual != "" && within(wording(expected), wording(actual)) {
+	if !is(*s.failed, step.AssertPageText) || !s.checksText() || slices.Contains(fresh, actual) || actual != "" && within(wording(expected), wording(actual)) {
+		return
+	}
+	if len(fresh) == 0 {
+		if len(s.effects.Appeared) == 0 && !s.arrived() && slices.ContainsFunc(s.usual.Appeared, func(line string) bool { return strings.Contains(line, expected) }) {
+			s.failed.Actual = ""
+		}
 		return
 	}
 	shared := func(line string) int {
@@ -121,7 +129,7 @@ func (s *story) shownInstead() string {
 }
 
 func (s *story) message() string {
-	return strings.TrimRight(firstLine(cmp.Or(s.failed.Error, s.Error, "its status is "+string(s.Status))), ".")
+	return strings.TrimRight(firstLine(ansi.Strip(cmp.Or(s.failed.Error, s.Error, "its status is "+string(s.Status)))), ".")
 }
 
 // arrived says whether the last action led to a page, all of whose text may then be news.

@@ -23,14 +23,17 @@ var (
 	brokenWords  = anyOf(`went wrong`, `error`, `failed`, `failure`, `could(?: not|n.t)`, `unable to`, `oops`, `exception`, `traceback`, `try again`, `unexpected`, `not saved`, `a problem`)
 	outageWords  = anyOf(`(?:down for|under|scheduled|undergoing|planned) maintenance`, `maintenance mode`, `(?:service|temporarily) unavailable`, `bad gateway`, `gateway time-?out`,
 		`be (?:right )?back (?:soon|shortly)`, `too many requests`, `rate limit(?:ed)?`, `you are offline`, `checking your browser`, `verify (?:that )?you are (?:a )?human`)
-	stateWords = anyOf(`already`, `is taken`, `in use`, `(?:out of|not in) stock`, `sold out`, `fully booked`, `insufficient`, `not enough`, `expired`, `no longer`, `limit reached`,
+	stateWords = anyOf(`already`, `is taken`, `in use`, `(?:out of|not in) stock`, `sold out`, `fully booked`, `insufficient`, `not enough`, `expired`, `no longer (?:available|valid|exists?)`, `limit reached`,
 		`reached (?:the|your)`, `quota`, `not (?:allowed|authori[sz]ed|permitted|available)`, `(?:access|permission) denied`, `(?:no|not have|n.t have) (?:permission|access)`, `forbidden`,
 		`(?:is|been) (?:locked|suspended)`, `declined`, `incorrect`, `(?:wrong|invalid) (?:password|credentials|e-?mail or|username or)`, `upgrade (?:to|your)`, `verify your`)
-	emptyWords = anyOf(`^(?:you have |there are )?no \w+`, `nothing (?:here|to|found|yet|in|match\w*)`, `is empty`, `not found`, `^0 (?:results|items|records)`, `(?:not|n.t) have any`)
+	// barredWords are those of stateWords that mean the same wherever on a page they stand.
+	barredWords = anyOf(`(?:out of|not in) stock`, `sold out`, `fully booked`, `limit reached`, `(?:access|permission) denied`, `(?:no|not have|n.t have) (?:permission|access)`,
+		`not (?:authori[sz]ed|permitted)`, `(?:has|have) expired`, `(?:is|been) (?:locked|suspended)`)
+	emptyWords = anyOf(`^(?:you have |there are )?no [\w ]*(?:[^k]s|yet|found|here|file|available|data|left)`, `nothing (?:here|to|found|yet|in|match\w*)`, `is empty`, `not found`, `^0 (?:results|items|records)`, `(?:not|n.t) have any`)
 	busyWords  = regexp.MustCompile(`(?i)^\W*(?:loading|please wait|\w+ing(?: \w+){0,2}(?:…|\.\.\.))\W*$`)
 	stepWords  = regexp.MustCompile(`(?i)\?|\b(?:are you sure|confirm|review|continue|step \d|one more|next)\b`)
-	// garbageWords are what a program prints when it has lost a value: its names for nothing, a raw template, a raw message key.
-	garbageWords = regexp.MustCompile(`\b(?:undefined|NaN|null|Invalid Date|Infinity)\b|\[object \w+\]|<nil>|<no value>|\{\{.*\}\}|\$\{.*\}|%[sd]\b|^[a-z]+(?:[._][a-zA-Z]+){2,}$`)
+	// garbageWords are what a program prints when it has lost a value: its names for nothing, mangled characters, a raw template or message key.
+	garbageWords = regexp.MustCompile(`\b(?:undefined|NaN|null|Invalid Date|Infinity)\b|\[object \w+\]|&(?:amp|lt|gt|quot|nbsp|#\d+);|Ã[\x{80}-\x{bf}]|\x{fffd}|<nil>|<no value>|\{\{.*\}\}|\$\{.*\}|%[sd]\b|^[a-z]+(?:[._][a-zA-Z]+){2,}$`)
 	// telemetry is what a page sends about its visitors. No feature waits for it.
 	telemetry = anyOf(`analytics`, `metrics`, `telemetry`, `beacon`, `pixel`, `favicon`, `sentry`, `gtag`, `googletagmanager`, `doubleclick`, `ads`, `tracker`, `rum`)
 
