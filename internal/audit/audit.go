@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,9 @@ import (
 
 // slowStep is how long a step may take before a person would call the app slow.
 const slowStep = 3 * time.Second
+
+// harmlessTwice matches the writes that leave nothing behind when they are repeated.
+var harmlessTwice = regexp.MustCompile(`(?i)^PUT |\b(?:(?:sign|log)[_-]?(?:in|out)|analytics|telemetry|metrics|search)\b`)
 
 // Review adds to a record the findings that its steps and signals show.
 func Review(t *result.Test) {
@@ -148,7 +152,7 @@ func (r review) doubleSubmit(at int, e result.Step) {
 		}
 	}
 	for _, pattern := range writes {
-		if times := accepted[pattern]; times > 1 {
+		if times := accepted[pattern]; times > 1 && !harmlessTwice.MatchString(pattern) {
 			r.add(result.Finding{
 				Kind: result.DoubleSubmit, Severity: result.High, Step: at, Element: element(e), Key: pattern + " " + element(e),
 				Message: fmt.Sprintf("a burst of clicks sent %s %d times", pattern, times),

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -20,7 +21,7 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs the command as its users do, in a real browser. Each script's folder "site" is served at $URL,
-// where a model also answers everything with its file "reply.json".
+// where a model also answers everything with its file "reply.json", and a stand-in for GitHub saves a comment as "comment.json".
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
@@ -41,6 +42,12 @@ func serveSite(env *testscript.Env) error {
 		w.Header().Set("Content-Type", "application/json")
 		reply, _ := os.ReadFile(env.WorkDir + "/reply.json")
 		_, _ = w.Write(reply)
+	})
+	mux.HandleFunc("/repos/o/r/issues/7/comments", func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); len(body) > 0 {
+			_ = os.WriteFile(env.WorkDir+"/comment.json", body, 0o600)
+		}
+		_, _ = io.WriteString(w, "[]")
 	})
 	server := httptest.NewServer(mux)
 	env.Defer(server.Close)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -126,7 +127,9 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 	}
 	defer store.Close()
 
-	commit := currentCommit(ctx)
+	// Git may be slow in a large repository, so it works while the tests run.
+	commit := sync.OnceValue(func() string { return currentCommit(ctx) })
+	go commit()
 	resume := stopCommands(cmd.OutOrStdout())
 	defer resume()
 	run, fault := suite.Run(ctx, tests, suite.Options{
@@ -151,7 +154,7 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 	if s.chaosSeed != 0 {
 		run.Notes = append(run.Notes, fmt.Sprintf("Chaos mode was on. To make the same noise again: --chaos-seed %d", s.chaosSeed))
 	}
-	remember(store.Dir(), run, commit)
+	remember(store.Dir(), run, commit())
 	explain.Run(run)
 	terminal.Summary(run)
 	resume()

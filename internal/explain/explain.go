@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 // The confidences.
@@ -71,20 +72,24 @@ func (s *story) judge() *verdict {
 // Run explains every test of a run that had a failed try, and sets the Explanation of its outcome.
 func Run(run *result.Run) {
 	passedOnce := map[[2]string]bool{}
+	var choices []result.Step
 	for _, o := range run.Outcomes {
+		if o.Passed() {
+			choices = append(choices, slices.DeleteFunc(slices.Clone(o.Last().Steps), func(e result.Step) bool { return !is(e, step.Select, step.Choose, step.Pick) })...)
+		}
 		if o.Repeat > 0 && o.Passed() {
 			passedOnce[[2]string{o.Last().File, o.Last().Test.Test}] = true
 		}
 	}
 	for i, o := range run.Outcomes {
-		run.Outcomes[i].Explanation = explain(o, passedOnce[[2]string{o.Last().File, o.Last().Test.Test}])
+		run.Outcomes[i].Explanation = explain(o, passedOnce[[2]string{o.Last().File, o.Last().Test.Test}], choices)
 	}
 }
 
 // Outcome explains one test. It returns nil if no try failed.
-func Outcome(o result.Outcome) *result.Explanation { return explain(o, false) }
+func Outcome(o result.Outcome) *result.Explanation { return explain(o, false, nil) }
 
-func explain(o result.Outcome, passedOnRepeat bool) *result.Explanation {
+func explain(o result.Outcome, passedOnRepeat bool, choices []result.Step) *result.Explanation {
 	try := o.Calm()[0]
 	onlyInChaos := try.Status == result.Passed
 	if onlyInChaos {
@@ -95,6 +100,7 @@ func explain(o result.Outcome, passedOnRepeat bool) *result.Explanation {
 	}
 	// The first try is the one to read, since it may have left the app in a state that trips the later ones.
 	s := read(try.Test)
+	s.choices = choices
 	v := s.judge()
 	if last := o.Last(); !o.Passed() && !last.Interrupted && (v.cause == result.Environment || v.cause == result.Unknown) {
 		later := read(last.Test)
@@ -104,7 +110,12 @@ func explain(o result.Outcome, passedOnRepeat bool) *result.Explanation {
 	}
 	switch {
 	case onlyInChaos:
-		v.cause, v.confidence, v.group = result.AppBug, medium, ""
+		v.cause, v.confidence, v.group, v.evidence = result.AppBug, medium, "", nil
+		for _, e := range s.steps {
+			if e.Chaos != "" {
+				v.evidence = append(v.evidence, fmt.Sprintf("After %s, chaos mode %s", told(&e), e.Chaos))
+			}
+		}
 		v.summary = "The test fails in chaos mode, and passes without it: " + s.message() + "."
 		v.fix = fmt.Sprintf("Make the page stand up to repeated clicks and to wandering. To see it again, run with --chaos-seed %d.", try.ChaosSeed)
 	case o.Passed():

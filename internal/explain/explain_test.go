@@ -150,13 +150,19 @@ func TestFailuresWithOneFaultAreGrouped(t *testing.T) {
 }
 
 func TestARecordOfRazo(t *testing.T) {
-	e := Outcome(outcome(&result.Test{Test: "ships", File: "ship.spec.ts", Status: result.Failed, Steps: []result.Step{
+	failed := outcome(&result.Test{Test: "ships", File: "ship.spec.ts", Status: result.Failed, Steps: []result.Step{
 		{Action: "fill", Sentence: `Type "Oslo" into field "City"`, Detail: "Oslo", Status: result.Passed},
 		{Action: "click", Sentence: `Click button "Ship"`, Status: result.Passed},
 		{Action: "assert-text", Sentence: `Assert label "Status" has text`, Expected: "Shipped to Oslo (Express)", Actual: "Error: missing fields", Status: result.Failed},
-	}}))
+	}})
+	e := Outcome(failed)
 	if e.Cause != result.MissingPrecondition || !strings.Contains(e.Fix, `"Express"`) || e.Action != `Click button "Ship"` || e.Edit != nil {
 		t.Errorf("got %+v", e)
+	}
+	const choice = `Select option "Express" in radio group "Speed"`
+	run := &result.Run{Outcomes: []result.Outcome{failed, outcome(&result.Test{Status: result.Passed, Steps: []result.Step{{Action: "select", Name: "Speed", Detail: "Express", Sentence: choice}}})}}
+	if Run(run); !strings.HasSuffix(List(run)[0].Fix, choice) {
+		t.Errorf("the passing test's step is not offered: %+v", List(run)[0])
 	}
 }
 

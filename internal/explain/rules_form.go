@@ -133,10 +133,27 @@ func (s *story) unnamedDemand(demand string) *verdict {
 		if i > 0 && name != strings.ToLower(name) && !entered {
 			v.evidence = []string{fmt.Sprintf("The check expects %s, which no step enters or chooses", quote(name))}
 			v.fix = fmt.Sprintf("Add the step that chooses %s before %s.", quote(name), told(s.action))
+			s.nameControl(v, name)
 			break
 		}
 	}
 	return v
+}
+
+// leftOut finds what a test's title says that it does without.
+var leftOut = regexp.MustCompile(`(?i)\bwithout (?:\w+ing )?(?:an? |the |any )?(\pL+)$`)
+
+// nameControl says where an option is to be chosen, if a passing test or this one's title tells.
+func (s *story) nameControl(v *verdict, option string) {
+	if at := slices.IndexFunc(s.choices, func(e result.Step) bool { return e.Detail == option }); at >= 0 {
+		v.summary = strings.Replace(v.summary, "a step is missing", "the "+quote(s.choices[at].Name)+" step is missing", 1)
+		v.fix = s.addBefore(s.action, s.choices[at].Sentence)
+		v.evidence = append(v.evidence, "A test that passes has that step")
+	} else if found := leftOut.FindStringSubmatch(s.Test.Test); found != nil {
+		v.summary = strings.Replace(v.summary, "a step is missing", "the "+quote(capital(found[1]))+" step is missing", 1)
+		v.fix = s.addBefore(s.action, fmt.Sprintf("Select %s in %s", step.Quote(option), step.Quote(capital(found[1]))))
+		v.evidence = append(v.evidence, "The test's title says "+quote(found[0]))
+	}
 }
 
 // answeredLikeExpected says whether a message is a rewording, not a complaint: the test expected one of its kind,

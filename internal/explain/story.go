@@ -31,6 +31,8 @@ type story struct {
 	news []string
 	// faults holds the troubles of the page that are new and may bear on the failure, the earliest first.
 	faults []fault
+	// choices holds the steps by which the passing tests of the run chose an option.
+	choices []result.Step
 }
 
 func read(t *result.Test) *story {

@@ -1,5 +1,7 @@
 package result
 
+import "slices"
+
 // Cause says whose fault a failure is.
 type Cause string
 
@@ -65,7 +67,9 @@ type Analysis struct {
 func (r *Run) Groups() [][]*Explanation {
 	var groups [][]*Explanation
 	index := map[string]int{}
-	for _, o := range r.Outcomes {
+	// The tests that failed for good come before those that passed in the end.
+	failed := slices.DeleteFunc(slices.Clone(r.Outcomes), Outcome.Passed)
+	for _, o := range append(failed, slices.DeleteFunc(slices.Clone(r.Outcomes), func(o Outcome) bool { return !o.Passed() })...) {
 		e := o.Explanation
 		if e == nil {
 			continue

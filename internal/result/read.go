@@ -96,6 +96,8 @@ func Collect(tries []Try) *Run {
 		o := &run.Outcomes[index[key]]
 		o.Tries = append(o.Tries, t)
 		if t.StartedAt.IsZero() {
+			// razo keeps no start, so its tests are taken to have run one after another.
+			run.Duration += time.Duration(t.DurationMs) * time.Millisecond
 			continue
 		}
 		if run.StartedAt.IsZero() || t.StartedAt.Before(run.StartedAt) {
@@ -105,7 +107,7 @@ func Collect(tries []Try) *Run {
 			end = ended
 		}
 	}
-	run.Duration = end.Sub(run.StartedAt)
+	run.Duration += end.Sub(run.StartedAt)
 	return run
 }
 

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
@@ -113,7 +114,8 @@ func (c *current) wander(ctx context.Context, dice *rand.Rand) {
 		_ = c.tab.Scroll(ctx, dom.Ref{}, "top")
 		c.event.Chaos = "scrolled to the bottom and the top"
 	}
-	if page, err = c.Look(ctx); err != nil || page == nil {
+	here := page.URL
+	if page, err = c.Look(ctx); err != nil || page == nil || page.URL != here {
 		return
 	}
 	if !slices.ContainsFunc(page.Nodes, func(n *dom.Node) bool { return n.Value != "" && n.Tag == typed.Tag && n.Name() == typed.Name() }) {
@@ -125,10 +127,14 @@ func (c *current) wander(ctx context.Context, dice *rand.Rand) {
 }
 
 func (c *current) thereAndBack(ctx context.Context) bool {
-	if _, err := c.tab.Travel(ctx, -1, c.navigationLimit()); err != nil {
+	here := c.tab.URL()
+	if _, err := c.tab.Travel(ctx, -1, c.navigationLimit()); errors.Is(err, browser.ErrNoHistory) {
 		return false
 	}
-	_, _ = c.tab.Travel(ctx, 1, c.navigationLimit())
+	// The browser does not move on from a page that has only half arrived.
+	if _, _ = c.Look(ctx); c.tab.URL() != here {
+		_, _ = c.tab.Travel(ctx, 1, c.navigationLimit())
+	}
 	return true
 }
 
