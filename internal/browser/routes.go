@@ -20,6 +20,8 @@ type Request struct {
 	// Kind is the protocol's resource type, such as "Document" or "XHR".
 	Kind   string
 	Header http.Header
+	// Body is empty if the browser holds it back, as it does a file.
+	Body string
 }
 
 // Ruling is what a Route decides. With only Header set, the request goes on with those headers added.
@@ -68,6 +70,9 @@ func (c *Context) rule(s *devtools.Session, routes []Route, e *fetch.EventReques
 	request := Request{Method: e.Request.Method, URL: e.Request.URL, Kind: string(e.ResourceType), Header: http.Header{}}
 	for name, value := range e.Request.Headers {
 		request.Header.Set(name, fmt.Sprint(value))
+	}
+	for _, part := range e.Request.PostDataEntries {
+		request.Body += string(part.Bytes)
 	}
 	var ruling *Ruling
 	for _, route := range routes {

@@ -3,6 +3,7 @@ package llm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -128,4 +129,25 @@ func (r Reply) Fault(refused, cutOff bool) error {
 		return ErrEmpty
 	}
 	return nil
+}
+
+// jsonLimit is how long a model may take over a structured answer.
+const jsonLimit = 30 * time.Second
+
+// AskJSON asks a question that has a Schema, and decodes the answer.
+func (a *Adviser) AskJSON(ctx context.Context, prompt Prompt, answer any) error {
+	return a.Ask(ctx, jsonLimit, prompt, func(text string) error {
+		if json.Unmarshal([]byte(text), answer) != nil {
+			return errors.New("the answer is not in the form that was asked for")
+		}
+		return nil
+	})
+}
+
+// ListSchema is the schema of an object with one list, whose items are of a JSON type such as "string".
+func ListSchema(name, itemType string) map[string]any {
+	return map[string]any{
+		"type": "object", "required": []string{name}, "additionalProperties": false,
+		"properties": map[string]any{name: map[string]any{"type": "array", "items": map[string]any{"type": itemType}}},
+	}
 }

@@ -2,12 +2,10 @@ package resolve
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/kljensen/snowball/english"
 
@@ -18,9 +16,8 @@ import (
 )
 
 const (
-	translationLimit = 30 * time.Second
-	maxTranslated    = 12
-	outlineBudget    = 12_000
+	maxTranslated = 12
+	outlineBudget = 12_000
 )
 
 const translationRules = `You translate one sentence of a browser test into steps of a small language, for the page that is shown.
@@ -55,18 +52,10 @@ func Translate(ctx context.Context, adviser *llm.Adviser, free step.Step, senten
 		System:    translationRules + forms,
 		User:      fmt.Sprintf("Page:\n%s\n\nSentence: %s", strings.ToValidUTF8(outline[:min(len(outline), outlineBudget)], ""), sentence),
 		MaxTokens: 600,
-		Schema: map[string]any{
-			"type": "object", "required": []string{"steps"}, "additionalProperties": false,
-			"properties": map[string]any{"steps": map[string]any{"type": "array", "items": map[string]any{"type": "string"}}},
-		},
+		Schema:    llm.ListSchema("steps", "string"),
 	}
 	var answer struct{ Steps []string }
-	err := adviser.Ask(ctx, translationLimit, prompt, func(text string) error {
-		if json.Unmarshal([]byte(text), &answer) != nil {
-			return errors.New("the answer is not a list of steps")
-		}
-		return nil
-	})
+	err := adviser.AskJSON(ctx, prompt, &answer)
 	return answer.Steps, err
 }
 

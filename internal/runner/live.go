@@ -133,6 +133,9 @@ func (l *Live) Context() *browser.Context { return l.context }
 // Mask hides the secrets that the test knows of.
 func (l *Live) Mask(text string) string { return l.secrets.Mask(text) }
 
+// MaskAll hides them in every string that the pointer leads to.
+func (l *Live) MaskAll(pointer any) { l.secrets.MaskAll(pointer) }
+
 // Unique returns the value of ${unique}.
 func (l *Live) Unique() string { return l.unique }
 
@@ -156,10 +159,20 @@ func (l *Live) Steps() []result.Step {
 	return l.record.Steps
 }
 
-// Signals returns the page's signs of trouble so far.
-func (l *Live) Signals() []result.Signal {
-	l.secrets.MaskAll(&l.record.Signals)
-	return l.record.Signals
+// TakeTrouble returns the signals and findings so far, and forgets them, so that a long stay does not reach their limits.
+func (l *Live) TakeTrouble() ([]result.Signal, []result.Finding) {
+	signals, findings := l.record.Signals, l.record.Findings
+	l.record.Signals, l.record.Findings = nil, nil
+	l.secrets.MaskAll(&signals)
+	l.secrets.MaskAll(&findings)
+	return signals, findings
+}
+
+// Scan adds the accessibility findings of the page as it was last seen.
+func (l *Live) Scan(ctx context.Context) {
+	if l.seen != nil && len(l.record.Steps) > 0 {
+		(&current{Live: l}).scan(ctx, l.seen, len(l.record.Steps)-1)
+	}
 }
 
 // Finish runs the test's "After each" steps, waits for what is still under way, and closes the context.

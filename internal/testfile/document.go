@@ -33,6 +33,9 @@ type body struct {
 	place diag.Place
 	steps []step.Step
 	data  *table
+	// id and tags belong to a test of a workspace.
+	id   string
+	tags []string
 }
 
 var (

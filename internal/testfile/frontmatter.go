@@ -43,9 +43,9 @@ func (l *loader) readFrontMatter(doc *document, src Source, front lineRange) boo
 	}
 	fields, wrong := src.Fields(front.first+1, front.last-1)
 	l.add(wrong...)
-	if at := slices.IndexFunc(fields, func(f Field) bool { return f.Key == "tests" }); at >= 0 {
-		l.readWorkspaceTests(doc, fields[at])
-		return false
+	stored := slices.ContainsFunc(fields, func(f Field) bool { return f.Key == "tests" })
+	if stored {
+		fields = l.readWorkspaceTests(doc, src, front, fields)
 	}
 	for _, f := range fields {
 		var err error
@@ -65,12 +65,7 @@ func (l *loader) readFrontMatter(doc *document, src Source, front lineRange) boo
 			l.add(f.Mistake(err))
 		}
 	}
-	return true
-}
-
-// readWorkspaceTests is given a file whose tests stand in its front matter, as those of a workspace do.
-func (l *loader) readWorkspaceTests(_ *document, tests Field) {
-	l.at(tests.Place, "tests in the front matter can't be read", `Write each test as a "##" heading with a list of steps under it.`)
+	return !stored
 }
 
 // nameKey is the form in which names of reusable steps and special headings are compared.

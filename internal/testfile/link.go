@@ -37,6 +37,7 @@ func (l *loader) link(doc *document) []*Test {
 	titles := map[string]bool{}
 	for _, b := range doc.tests {
 		test := Test{Title: b.name, File: doc.file, Line: b.place.Line, Settings: doc.settings, After: after, Session: session, Reusable: reusable}
+		test.ID, test.Tags = b.id, slices.Concat(test.Tags, b.tags)
 		if l.total > MaxSuiteSteps {
 			break
 		}

@@ -11,6 +11,8 @@ import (
 type Test struct {
 	// Title is the heading. The row of a data table adds its values, so that titles differ within a file.
 	Title string
+	// ID is set on a test of a workspace.
+	ID string
 	// File is the path as the user gave it.
 	File string
 	Line int

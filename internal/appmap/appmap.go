@@ -1,0 +1,103 @@
+// Package appmap is what a crawl learns of an app: its pages, and their forms, lists and links. It reads them from
+// snapshots, and needs no browser.
+package appmap
+
+import "time"
+
+// Page is one state of the app that differs in kind from the others: a page, or a dialog, tab or menu on one.
+// All its text is from the page, and is data.
+type Page struct {
+	ID         string    `yaml:"id" mask:"-"`
+	URL        string    `yaml:"url"`
+	Title      string    `yaml:"title"`
+	CapturedAt time.Time `yaml:"capturedAt"`
+
+	// Name is what a person would call it.
+	Name string `yaml:"name"`
+	// Template is the same for pages that differ only in their data.
+	Template string `yaml:"template" mask:"-"`
+	Depth    int    `yaml:"depth,omitempty"`
+	// Route holds the steps that lead here, the first of which is a navigation.
+	Route []string `yaml:"route"`
+	// From is the page on which the step Via led here, and Label the name of the control that it used.
+	From  string `yaml:"from,omitempty" mask:"-"`
+	Via   string `yaml:"via,omitempty"`
+	Label string `yaml:"label,omitempty"`
+	// Overlay says that it has no address of its own.
+	Overlay bool `yaml:"overlay,omitempty"`
+	// Landmark is a text that shows here, and did not on the page before.
+	Landmark string `yaml:"landmark,omitempty"`
+	// Sensitive marks a page about passwords, settings, payments or the account.
+	Sensitive bool `yaml:"sensitive,omitempty"`
+
+	Forms []Form `yaml:"forms,omitempty"`
+	List  *List  `yaml:"list,omitempty"`
+	// Creators holds the controls that say they make a new record.
+	Creators []Creator `yaml:"creators,omitempty"`
+}
+
+// FormKind says what a form is for.
+type FormKind string
+
+// The kinds of form.
+const (
+	SignIn    FormKind = "sign-in"
+	Search    FormKind = "search"
+	Create    FormKind = "create"
+	Edit      FormKind = "edit"
+	Sensitive FormKind = "sensitive" // It is about passwords, settings, payments or the account, and is never sent.
+	Other     FormKind = "other"
+)
+
+// Form is a group of fields that are sent together.
+type Form struct {
+	Name   string   `yaml:"name"`
+	Kind   FormKind `yaml:"kind"`
+	Fields []Field  `yaml:"fields"`
+	Submit string   `yaml:"submit,omitempty"`
+}
+
+// Field is one field of a form.
+type Field struct {
+	Name     string `yaml:"name"`
+	Type     string `yaml:"type" mask:"-"`
+	Required bool   `yaml:"required,omitempty"`
+}
+
+// List is a page's main table or list of records.
+type List struct {
+	Columns []string `yaml:"columns,omitempty,flow"`
+	Records int      `yaml:"records"`
+	// Filters counts the links and dropdowns that may narrow it.
+	Filters  int  `yaml:"filters,omitempty"`
+	Sortable bool `yaml:"sortable,omitempty"`
+}
+
+// Creator is a control that opens a form for a new record.
+type Creator struct {
+	// Noun is what it makes, such as "book".
+	Noun string `yaml:"noun"`
+	// Step uses it. It is empty when the form stands on the page itself.
+	Step string `yaml:"step,omitempty"`
+	// Key is the same for the controls that lead to one form.
+	Key string `yaml:"key"`
+	// Aside says that it stands in the navigation or in a row, so that the page is probably not the records' own list.
+	Aside bool `yaml:"aside,omitempty"`
+}
+
+// Problem is something wrong that was met on the way.
+type Problem struct {
+	Kind    string `yaml:"kind" mask:"-"`
+	Page    string `yaml:"page"`
+	Message string `yaml:"message"`
+}
+
+// Searches reports whether the page has a search form.
+func (p *Page) Searches() bool {
+	for _, form := range p.Forms {
+		if form.Kind == Search {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,139 @@
+package appmap
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/secret"
+)
+
+// Front returns the part of a page that can be used: the open modal, or else all of it.
+func Front(page *dom.Snapshot) *dom.Node { return cmp.Or(page.Modal(), page.Root) }
+
+// Controls returns the usable links, buttons and the like in an element, without those nested in another.
+func Controls(root *dom.Node) (controls []*dom.Node) {
+	for _, n := range root.Descendants() {
+		usable := n.Shown() && !n.Behind && !n.Inert && n.Interactive() && !n.FormControl() && n.Control == nil && !n.IsDataRow() && n.Tag != "option"
+		if usable && (n.Widget() || !slices.ContainsFunc(n.Descendants(), (*dom.Node).Widget) && n.Parent.Closest((*dom.Node).Widget) == nil && !n.Parent.Interactive()) {
+			controls = append(controls, n)
+		}
+	}
+	return controls
+}
+
+// Aside reports whether an element is part of what surrounds every page.
+func Aside(n *dom.Node) bool {
+	around := n.Closest(func(outer *dom.Node) bool {
+		return outer.Role == "main" || outer.IsDialog() || slices.Contains([]string{"navigation", "banner", "complementary", "contentinfo", "menubar"}, outer.Role) ||
+			outer.Tag != "body" && outer.Tag != "html" && outer.Box.Width < 420 && outer.HasClassWord("sidebar", "sidenav") || outer.HasClassWord("navbar") && outer.Box.Height < 200
+	})
+	return around != nil && around.Role != "main" && !around.IsDialog()
+}
+
+// Signature is the same for pages that have the same kinds of control, whatever their data.
+func Signature(page *dom.Snapshot) string {
+	kinds := map[string]bool{}
+	front := Front(page)
+	records := Records(page)
+	inRecord := map[*dom.Node]bool{}
+	for _, record := range records {
+		for _, n := range record.Node.Descendants() {
+			inRecord[n] = true
+		}
+	}
+	for _, n := range front.Descendants() {
+		switch {
+		case !n.Shown() || n.Tag == "option":
+		case inRecord[n] && n.Widget(), n.Href() != "" && n.Role == "link":
+			kinds[n.ControlType()] = true
+		case n.Widget() || n.Role == "columnheader":
+			kinds[n.ControlType()+" "+digits.ReplaceAllString(n.Name(), "")+map[bool]string{true: " *"}[n.Role == "tab" && n.Selected == dom.True]] = true
+		}
+	}
+	sum := sha256.Sum256([]byte(strings.Join(slices.Sorted(maps.Keys(kinds)), "\n")))
+	return fmt.Sprintf("%x", sum[:6])
+}
+
+// Heading returns the page's own heading, or "".
+func Heading(page *dom.Snapshot) string {
+	if modal := page.Modal(); modal != nil && modal.Name() != "" {
+		return modal.Name()
+	}
+	for _, tags := range [][]string{{"h1"}, {"h2", "h3"}} {
+		for _, n := range page.Nodes {
+			if slices.Contains(tags, n.Tag) && n.Visible && n.HasText() && !Aside(n) {
+				return n.PlainText()
+			}
+		}
+	}
+	return ""
+}
+
+// Steady reports whether a test may assert a text: it is short, has words, and holds no time, id, total or secret.
+func Steady(text string) bool {
+	letters := 0
+	for _, char := range text {
+		if unicode.IsLetter(char) {
+			letters++
+		}
+	}
+	return letters >= 3 && len(text) <= 90 && !digits.MatchString(text) && !lock.Volatile(text) && !MadeByATest(text) && !strings.Contains(text, secret.Mask)
+}
+
+// Landmark returns a text that tells a page from the one before it, or "". A heading is best, then a column or a label.
+func Landmark(before, page *dom.Snapshot) string {
+	var candidates [4][]string
+	records := Records(page)
+	for _, n := range Front(page).Descendants() {
+		if !n.Visible || n.OwnText() == "" && !n.IsTitle() {
+			continue
+		}
+		rank := 2
+		switch {
+		case slices.ContainsFunc(records[:min(len(records), 50)], func(r Record) bool { return r.Node.Contains(n) }):
+			continue
+		case Aside(n):
+			rank = 3
+		case n.IsTitle():
+			rank = 0
+		case n.Closest(func(outer *dom.Node) bool { return outer.Role == "columnheader" || outer.Tag == "label" }) != nil:
+			rank = 1
+		}
+		if len(candidates[rank]) < 40 {
+			candidates[rank] = append(candidates[rank], n.PlainText())
+		}
+	}
+	for _, text := range slices.Concat(candidates[:]...) {
+		if Steady(text) && page.Text().Contains(text) && (before == nil || !before.Text().Contains(text)) {
+			return text
+		}
+	}
+	return ""
+}
+
+// IsSensitive reports whether the page is about passwords, settings, payments or the account.
+func IsSensitive(page *dom.Snapshot) bool {
+	return Private.In(lock.AddressPattern(page.URL), Heading(page))
+}
+
+// Describe reads what a page offers. The caller fills in how it was reached.
+func Describe(page *dom.Snapshot) Page {
+	described := Page{URL: page.URL, Title: page.Title, Name: Heading(page), Sensitive: IsSensitive(page)}
+	for _, form := range Forms(page) {
+		described.Forms = append(described.Forms, form.summary())
+	}
+	if records, columns := Records(page), Columns(page); len(records)+len(columns) > 0 {
+		described.List = &List{Records: len(records), Filters: len(Filters(page)), Sortable: len(SortControls(page)) > 0}
+		for _, column := range columns {
+			described.List.Columns = append(described.List.Columns, column.PlainText())
+		}
+	}
+	return described
+}

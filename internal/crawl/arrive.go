@@ -1,0 +1,164 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/testfile"
+	"github.com/plainstep/plainstep/internal/workspace"
+)
+
+var (
+	titleParts = regexp.MustCompile(`\s+[-|–—·:»]\s+`)
+	digits     = regexp.MustCompile(`\d+`)
+)
+
+// arrive decides whether a move has led to something new, and if so records it and plans what to try there.
+func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.Snapshot) (string, error) {
+	v, now, from := c.visit, c.visit.Page, c.page(move.From)
+	for _, address := range v.CloseOtherTabs(ctx) {
+		c.planLink(workspace.Move{From: move.From, Address: address, Label: move.Label, Priority: move.Priority})
+	}
+	c.CurrentURL = v.Mask(now.URL)
+	if !slices.Contains(c.VisitedURLs, c.CurrentURL) {
+		c.VisitedURLs = append(c.VisitedURLs, c.CurrentURL)
+	}
+	if move.Group != "" {
+		c.LoopDetection.URLVisitCounts[move.Group]++
+	}
+	defer c.noteTrouble(move)
+	if status := v.Tab().Arrival().Status; status >= http.StatusBadRequest {
+		c.noteProblem("broken link", move, fmt.Sprintf("the server answered %d", status))
+		if from == nil {
+			return "", fmt.Errorf("%w: %s answered %d", ErrUnreachable, c.CurrentURL, status)
+		}
+		return fmt.Sprint("answered ", status), nil
+	}
+	if !c.allowed(now.URL) {
+		return "", c.outside(from)
+	}
+
+	page := appmap.Describe(now)
+	page.Overlay = move.Address == "" && appmap.SamePath(before.URL, now.URL) && (before.URL == now.URL || now.Modal() != nil)
+	fresh := appmap.Controls(appmap.Front(now))
+	if page.Overlay {
+		fresh = slices.DeleteFunc(fresh, func(n *dom.Node) bool { return wasShowing(before, n) })
+	}
+	page.Landmark = appmap.Landmark(before, now)
+	page.Template = template(&page, move, now, fresh)
+	if page.Overlay && len(fresh) == 0 && page.Landmark == "" || slices.Contains(c.LoopDetection.DOMSignatures, page.Template) {
+		if move.Group != "" {
+			c.LoopDetection.Repeats[move.Group]++
+		}
+		if before == now {
+			c.at = from
+		}
+		return "nothing new", nil
+	}
+	delete(c.LoopDetection.Repeats, move.Group)
+	c.LoopDetection.DOMSignatures = append(c.LoopDetection.DOMSignatures, page.Template)
+	c.place(&page, move, from)
+	c.plan(ctx, &page, fresh)
+	v.MaskAll(&page)
+	c.Pages, c.at = append(c.Pages, &page), &page
+	return "success", c.Claim.SavePage(&page, c.capture(ctx, now))
+}
+
+func (c *crawler) outside(from *appmap.Page) error {
+	if from != nil {
+		return nil
+	}
+	return fmt.Errorf("%w: it leads to another domain, which --allow-domain can allow", ErrUnreachable)
+}
+
+// wasShowing also recognises a control that was merely drawn again.
+func wasShowing(before *dom.Snapshot, n *dom.Node) bool {
+	if was := before.Find(n.Ref); was != nil {
+		return was.Shown()
+	}
+	return n.Closest((*dom.Node).IsDialog) == nil &&
+		slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool { return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() })
+}
+
+// template is the same for states that differ only in their data.
+func template(page *appmap.Page, move workspace.Move, now *dom.Snapshot, fresh []*dom.Node) string {
+	if page.Overlay && now.Modal() == nil {
+		names := []string{page.Landmark}
+		for _, n := range fresh {
+			if n.Closest((*dom.Node).IsDataRow) == nil {
+				names = append(names, digits.ReplaceAllString(n.Name(), ""))
+			}
+		}
+		return "state " + testfile.BodyDigest(strings.Join(names, "|"))
+	}
+	where, _, _ := strings.Cut(appmap.Pattern(now.URL), "?")
+	if page.Overlay {
+		where = "dialog"
+	} else if move.Group == appmap.Family(now.URL) {
+		where = move.Group
+	}
+	return where + " " + appmap.Signature(now)
+}
+
+// place says where a new page lies in the app, and how a test gets there.
+func (c *crawler) place(page *appmap.Page, move workspace.Move, from *appmap.Page) {
+	page.ID, page.CapturedAt = fmt.Sprintf("page-%03d", len(c.Pages)+1), workspace.Now()
+	page.From, page.Via, page.Label = move.From, move.Step, move.Label
+	title := titleParts.Split(page.Title, 2)[0]
+	if page.Overlay && c.visit.Page.Modal() == nil {
+		page.Name = ""
+	}
+	page.Name = cmp.Or(page.Name, page.Label, title, appmap.Local(page.URL, c.App.URL))
+	address := cmp.Or(move.Address, page.URL)
+	if from != nil {
+		page.Depth, page.Sensitive = from.Depth+1, page.Sensitive || page.Overlay && from.Sensitive
+	}
+	if from == nil || move.Step == "" || !page.Overlay && appmap.Lasting(address) {
+		page.Route = []string{c.visit.GoTo(address)}
+	} else {
+		page.Route = append(slices.Clone(from.Route), move.Step)
+	}
+}
+
+// capture does what it can: a page without its picture is still worth having.
+func (c *crawler) capture(ctx context.Context, now *dom.Snapshot) workspace.Capture {
+	v := c.visit
+	screenshot, _ := v.Screenshot(ctx)
+	html, _ := v.Tab().HTML(ctx)
+	v.Scan(ctx)
+	return workspace.Capture{Outline: v.Mask(now.Outline()), Signature: appmap.Signature(now), Screenshot: screenshot, HTML: v.Mask(html)}
+}
+
+func (c *crawler) noteProblem(kind string, move workspace.Move, message string) {
+	where := appmap.Local(c.CurrentURL, c.App.URL)
+	if from := c.page(move.From); kind == "broken link" && from != nil {
+		where, message = appmap.Local(from.URL, c.App.URL), fmt.Sprintf("%q leads to %s: %s", move.Label, appmap.Local(move.Address, c.App.URL), message)
+	}
+	known := slices.ContainsFunc(c.Problems, func(p appmap.Problem) bool { return p.Kind == kind && p.Message == message })
+	if !known && len(c.Problems) < maxProblems {
+		c.Problems = append(c.Problems, appmap.Problem{Kind: kind, Page: where, Message: message})
+	}
+}
+
+// noteTrouble keeps the errors and findings of the page.
+func (c *crawler) noteTrouble(move workspace.Move) {
+	signals, findings := c.visit.TakeTrouble()
+	for _, signal := range signals {
+		c.noteProblem(string(signal.Kind), move, strings.TrimSpace(signal.Method+" "+appmap.Local(signal.URL, c.App.URL)+" "+signal.Text))
+	}
+	for _, finding := range findings {
+		kind := map[bool]string{true: "accessibility", false: string(finding.Kind)}[finding.Kind == result.Accessibility]
+		// One rule that a template breaks on every page is one problem.
+		if !slices.ContainsFunc(c.Problems, func(p appmap.Problem) bool { return strings.HasPrefix(p.Message, finding.Message) }) {
+			c.noteProblem(kind, move, finding.Message+": "+finding.Element)
+		}
+	}
+}

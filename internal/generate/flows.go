@@ -1,0 +1,208 @@
+package generate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/workspace"
+)
+
+// Analyze says what the app is, and what a user can do in it. The flows that are most worth a test come first.
+func Analyze(crawl *workspace.Crawl) (workspace.Analysis, []workspace.Flow) {
+	a := &analyzer{pages: crawl.Pages}
+	creators := a.creators()
+	for _, c := range creators {
+		a.add(workspace.Lifecycle, c.page, c.noun, "Create, edit and delete "+withArticle(c.noun), "A new record can be saved, changed and removed, and each change outlasts a reload.").Opener = c.Step
+	}
+	var records []workspace.RecordKind
+	for _, page := range a.pages {
+		if page.List != nil && !page.Overlay && !page.Sensitive {
+			creates := slices.ContainsFunc(creators, func(c creator) bool { return c.page == page })
+			records = append(records, workspace.RecordKind{Name: subject(page), Page: appmap.Local(page.URL, page.URL), Columns: page.List.Columns, Creates: creates})
+			a.addListFlows(page)
+		}
+	}
+	for _, c := range creators {
+		if c.required {
+			a.add(workspace.Validation, c.page, c.noun, "Refuse "+withArticle(c.noun)+" with missing fields", "The form says what is missing, and saves nothing.").Opener = c.Step
+		}
+	}
+	for _, overlay := range []bool{false, true} {
+		for _, page := range a.pages {
+			if page.Overlay == overlay {
+				a.addOpening(page)
+			}
+		}
+	}
+	return workspace.Analysis{
+		AnalysisID: crawl.AnalysisID, CrawlID: crawl.CrawlID, CreatedAt: workspace.Now(),
+		Summary: a.summary(records), Records: records, Pages: crawl.Pages, Problems: crawl.Problems,
+	}, a.described()
+}
+
+type analyzer struct {
+	pages []*appmap.Page
+	flows []workspace.Flow
+}
+
+func (a *analyzer) add(kind workspace.FlowKind, page *appmap.Page, subject, name, description string) *workspace.Flow {
+	taken := func(name string) bool {
+		return slices.ContainsFunc(a.flows, func(f workspace.Flow) bool { return workspace.Slug(f.Name) == workspace.Slug(name) })
+	}
+	for base, n := name, 2; taken(name); n++ {
+		name = fmt.Sprintf("%.50s (%d)", base, n)
+	}
+	a.flows = append(a.flows, workspace.Flow{
+		ID: "flow-" + workspace.Slug(name), Name: name, EntryPoint: page.URL, Description: description, Kind: kind, Subject: subject, Route: page.Route,
+	})
+	return &a.flows[len(a.flows)-1]
+}
+
+func (a *analyzer) addListFlows(page *appmap.Page) {
+	things := subject(page)
+	if page.Searches() && page.List.Records > 1 {
+		a.add(workspace.Search, page, things, "Search the "+things, "A search keeps what fits it, and hides the rest.")
+	}
+	if page.List.Filters > 0 && page.List.Records > 1 {
+		a.add(workspace.Filter, page, things, "Filter the "+things, "A filter keeps what fits it, and hides the rest.")
+	}
+	if page.List.Sortable && page.List.Records > 1 {
+		a.add(workspace.Sort, page, things, "Sort the "+things, "A column's header changes the order of the rows.")
+	}
+}
+
+func (a *analyzer) addOpening(page *appmap.Page) {
+	from := a.page(page.From)
+	name := page.Name
+	if !appmap.Steady(name) || page.List != nil && appmap.Steady(page.Label) {
+		name = page.Label
+	}
+	switch {
+	case from == nil:
+		a.add(workspace.Navigation, page, "navigation", "Open the start page", "The app's first page loads.").Landmark = page.Landmark
+	case !appmap.Steady(name) || page.Overlay && page.Landmark == "":
+	case page.Via == "":
+		a.add(workspace.Navigation, page, "navigation", "Open "+name, "The page loads.")
+	case page.Overlay:
+		a.add(workspace.Disclosure, from, "navigation", "Open "+name, "It opens from "+from.Name+".").Opener = page.Via
+	default:
+		a.add(workspace.Navigation, from, "navigation", "Open "+name, "It can be reached from "+from.Name+".").Opener = page.Via
+	}
+}
+
+func (a *analyzer) page(id string) *appmap.Page {
+	if i := slices.IndexFunc(a.pages, func(p *appmap.Page) bool { return p.ID == id }); i >= 0 {
+		return a.pages[i]
+	}
+	return nil
+}
+
+// creator is the best place from which to make one kind of record.
+type creator struct {
+	appmap.Creator
+	page     *appmap.Page
+	noun     string
+	required bool
+}
+
+func (a *analyzer) creators() (best []creator) {
+	// The records' own list is best: that is where a new one can be read back.
+	rank := func(c creator) (points int) {
+		for value, holds := range map[int]bool{4: !c.Aside && c.Step != "", 2: c.Step != "", 1: c.page.List != nil} {
+			if holds {
+				points += value
+			}
+		}
+		return points
+	}
+	for _, page := range a.pages {
+		for _, found := range page.Creators {
+			c := creator{Creator: found, page: page}
+			if i := slices.IndexFunc(best, func(other creator) bool { return other.Key == c.Key }); i < 0 {
+				best = append(best, c)
+			} else if rank(c) > rank(best[i]) {
+				best[i] = c
+			}
+		}
+	}
+	for i := range best {
+		a.complete(&best[i])
+	}
+	return slices.DeleteFunc(best, func(c creator) bool { return c.noun == "" })
+}
+
+// complete names a creator after what the crawl saw of its form. It stays nameless if there is no form that may be sent.
+func (a *analyzer) complete(c *creator) {
+	i := slices.IndexFunc(a.pages, func(p *appmap.Page) bool {
+		key, _, _ := strings.Cut(appmap.Pattern(p.URL), "?")
+		return c.Step == "" && p == c.page || c.Step != "" && (p.From == c.page.ID && p.Via == c.Step || key == c.Key || p.Overlay && p.Label == c.Key)
+	})
+	noun := c.Noun
+	// A form that the crawl did not get to, or took for one that it knew, is left for the draft to judge.
+	if c.required = true; i >= 0 {
+		j := slices.IndexFunc(a.pages[i].Forms, func(f appmap.Form) bool { return f.Kind == appmap.Create || f.Kind == appmap.Other })
+		if j < 0 {
+			return
+		}
+		c.required = slices.ContainsFunc(a.pages[i].Forms[j].Fields, func(f appmap.Field) bool { return f.Required })
+		noun = cmp.Or(noun, appmap.Noun(a.pages[i].Name))
+	}
+	if slices.Contains([]string{"", "record", "item", "entry", "row"}, noun) && c.page.List != nil {
+		noun = strings.TrimSuffix(subject(c.page), "s")
+	}
+	c.noun = cmp.Or(noun, "record")
+}
+
+// subject is what a list holds, such as "books".
+func subject(page *appmap.Page) string {
+	for _, name := range []string{page.Label, page.Name} {
+		if noun := appmap.Noun(name); appmap.Steady(noun) {
+			return noun
+		}
+	}
+	return "records"
+}
+
+func withArticle(noun string) string {
+	if strings.ContainsAny(noun[:1], "aeio") {
+		return "an " + noun
+	}
+	return "a " + noun
+}
+
+func (a *analyzer) described() []workspace.Flow {
+	outline := map[workspace.FlowKind][]string{
+		workspace.Lifecycle:  {"Fill in the form and save it", "Find the record after a reload", "Change it, and find the change", "Delete it, and see that it is gone"},
+		workspace.Validation: {"Send the form empty", "See what is missing"},
+		workspace.Search:     {"Search for a word of one record", "See that the others are gone"},
+		workspace.Filter:     {"Choose a filter", "See that some records are gone"},
+		workspace.Sort:       {"Click a column's header", "See the new order"},
+	}
+	for i, flow := range a.flows {
+		a.flows[i].Steps = slices.DeleteFunc(slices.Concat(flow.Route, []string{flow.Opener}, outline[flow.Kind]), func(s string) bool { return s == "" })
+	}
+	return a.flows
+}
+
+func (a *analyzer) summary(records []workspace.RecordKind) string {
+	overlays, forms := 0, 0
+	for _, page := range a.pages {
+		if forms += len(page.Forms); page.Overlay {
+			overlays++
+		}
+	}
+	text := fmt.Sprintf("%q has %d kinds of page, %d dialogs, tabs or menus, and %d forms.", cmp.Or(a.pages[0].Title, a.pages[0].Name), len(a.pages)-overlays, overlays, forms)
+	var names []string
+	for _, record := range records {
+		if !slices.Contains(names, record.Name) {
+			names = append(names, record.Name)
+		}
+	}
+	if len(names) > 0 {
+		text += " It lists " + strings.Join(names, ", ") + "."
+	}
+	return text
+}

@@ -1,0 +1,219 @@
+// Package visit lets the crawler and the generator use an app as a signed-in person would, through steps of the test
+// language, behind a guard that keeps them on the allowed domains and from changing what they must not.
+package visit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/runner"
+	"github.com/plainstep/plainstep/internal/secret"
+	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+// ErrSignIn says that the steps of the login file failed.
+var ErrSignIn = errors.New("could not sign in")
+
+// App is an app to visit, and how.
+type App struct {
+	URL     string
+	Domains []string
+	// Login, if set, is the test whose steps sign in.
+	Login *testfile.Test
+	// Browser returns a live browser.
+	Browser func(context.Context) (*browser.Browser, error)
+	// Options are those of any run. The visit adds its guard, and uses no lock and no model.
+	Options runner.Options
+}
+
+// Visit is one signed-in stay in a fresh context.
+type Visit struct {
+	*runner.Live
+	app   App
+	guard *guard
+	// Page is the page after the last step, at rest.
+	Page *dom.Snapshot
+}
+
+// Open signs in. With write set, the visit may change the app. It must be closed unless there is an error.
+func (a App) Open(ctx context.Context, write bool) (*Visit, error) {
+	b, err := a.Browser(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v := &Visit{app: a, guard: &guard{domains: a.Domains, write: write}}
+	options, test := a.Options, &testfile.Test{Title: "Exploring"}
+	options.BaseURL, options.Locks, options.Resolve.Adviser = a.URL, nil, nil
+	options.Confine.Routes = append(slices.Clone(options.Confine.Routes), v.guard.rule)
+	if a.Login != nil {
+		test.Settings, test.Vars = a.Login.Settings, a.Login.Vars
+	}
+	v.Live = runner.New(options).Open(ctx, b, test, runner.Try{})
+	v.Interactive = true
+	if failure := v.Failure(); failure != nil {
+		err = failure
+	} else {
+		err = v.SignIn(ctx)
+	}
+	if err != nil {
+		v.Close()
+		return nil, err
+	}
+	return v, nil
+}
+
+// SignIn runs the login file's steps, which the user wrote and which may go anywhere.
+func (v *Visit) SignIn(ctx context.Context) error {
+	defer v.guard.enter(loading)
+	if v.app.Login == nil {
+		return nil
+	}
+	v.guard.enter(signingIn)
+	steps := v.app.Login.Steps
+	if len(v.Steps()) > 0 && steps[0].Verb != step.Navigate {
+		steps = append([]step.Step{{Verb: step.Navigate, Text: "Go to the home page"}}, steps...)
+	}
+	if !v.Do(ctx, steps...) {
+		failure := v.Failure()
+		return errors.Join(ctx.Err(), fmt.Errorf("%w: %s:%d: %s", ErrSignIn, failure.Place.File, failure.Place.Line, failure.Message))
+	}
+	return v.look(ctx)
+}
+
+// Close ends the visit at once.
+func (v *Visit) Close() *result.Test {
+	over, cancel := context.WithCancel(context.Background())
+	cancel()
+	return v.Finish(over)
+}
+
+// Step carries out one sentence, and looks at the page. The sentence may hold a page's text, so it must be a single
+// step that only uses the page.
+func (v *Visit) Step(ctx context.Context, sentence string) error {
+	s, err := Parse(sentence)
+	if err != nil {
+		return err
+	}
+	return v.Replay(ctx, []step.Step{s})
+}
+
+// Replay carries steps out with no pause between them, and looks at the page.
+func (v *Visit) Replay(ctx context.Context, steps []step.Step) error {
+	for _, s := range steps {
+		loads := s.Verb == step.Navigate && s.Target == "" || s.Verb == step.Reload
+		if loads && v.Page != nil {
+			// What the last click started must not pass for the new page's own.
+			_ = v.look(ctx)
+		}
+		if loads {
+			v.guard.enter(loading)
+		} else if !s.Verb.IsCheck() {
+			v.guard.enter(acting)
+		}
+		if !v.Do(ctx, s) {
+			return errors.Join(ctx.Err(), v.Failure())
+		}
+	}
+	return v.look(ctx)
+}
+
+func (v *Visit) look(ctx context.Context) error {
+	page, err := v.Look(ctx)
+	if errors.Is(err, browser.ErrDialog) {
+		return nil
+	} else if err == nil && page.Root == nil {
+		return errors.New("the page is empty")
+	} else if err == nil {
+		v.Page = page
+	}
+	return err
+}
+
+// Follow carries out a route. Unless the page is known to be fresh, a navigation that only changes the fragment is
+// followed by a reload, so that no dialog of the last state stays open.
+func (v *Visit) Follow(ctx context.Context, route []string) error {
+	v.Context().HoldDialogs(false)
+	for i, sentence := range route {
+		before := v.Page
+		if err := v.Step(ctx, sentence); err != nil {
+			return err
+		}
+		if i == 0 && before != nil && before.Root.Ref == v.Page.Root.Ref && (v.Page.Modal() != nil || v.guard.actedSinceLoad()) {
+			if err := v.Step(ctx, "Reload the page"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Asks reports whether a native dialog is open.
+func (v *Visit) Asks() bool {
+	_, open := v.Context().Dialog()
+	return open
+}
+
+// Blocked returns the requests that the guard has refused since it was last asked, and that a step caused.
+func (v *Visit) Blocked() []string { return v.guard.drain() }
+
+// CloseOtherTabs closes what a step has opened, and returns the addresses.
+func (v *Visit) CloseOtherTabs(ctx context.Context) (addresses []string) {
+	for _, tab := range v.Context().Tabs() {
+		if tab != v.Tab() && !tab.Closed() {
+			addresses = append(addresses, tab.URL())
+			_ = tab.Close(ctx)
+		}
+	}
+	return addresses
+}
+
+// Parse reads a sentence that was put together from a page's text, and refuses it unless it is what it was meant to
+// be: one step that reaches no variable but ${unique}, no file and no script.
+func Parse(sentence string) (step.Step, error) {
+	steps, err := step.Parse(sentence)
+	if err != nil {
+		return step.Step{}, err
+	}
+	s := steps[0]
+	forbidden := []step.Verb{step.Script, step.Send, step.Mock, step.Block, step.Attach, step.Run, step.RememberText, step.RememberValue}
+	foreign := slices.ContainsFunc(s.Variables(), func(name string) bool { return name != "unique" })
+	if len(steps) > 1 || foreign || s.As != "" || slices.Contains(forbidden, s.Verb) || strings.Contains(sentence, secret.Mask) {
+		return step.Step{}, fmt.Errorf("%q is not a plain step", sentence)
+	}
+	return s, nil
+}
+
+// GoTo returns the step that opens an address.
+func (v *Visit) GoTo(address string) string { return GoTo(v.Mask(address), v.app.URL) }
+
+// GoTo returns the step that opens an address, which is a path if it has the origin of base.
+func GoTo(address, base string) string {
+	local := appmap.Local(address, base)
+	if s, err := Parse("Go to " + local); err == nil && s.Verb == step.Navigate && s.Value == local && len(s.Variables()) == 0 {
+		return "Go to " + local
+	}
+	return "Go to " + step.Quote(local)
+}
+
+// Describe returns a wording for an element of the current page, or "" if there is none that would last.
+func (v *Visit) Describe(n *dom.Node, purpose match.Purpose) string {
+	wording, ok := match.Wording(v.Page, n, purpose)
+	if !ok {
+		return ""
+	}
+	return v.Generalize(wording)
+}
+
+// Generalize puts ${unique} in place of this visit's own word, and masks secrets, which makes a step that holds one fail.
+func (v *Visit) Generalize(sentence string) string {
+	return strings.ReplaceAll(v.Mask(sentence), v.Unique(), "${unique}")
+}

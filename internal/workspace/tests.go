@@ -1,0 +1,233 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+// Tests is the front matter of tests.md.
+type Tests struct {
+	GeneratedAt time.Time `yaml:"generatedAt"`
+	Strategy    string    `yaml:"strategy"`
+	URL         string    `yaml:"url,omitempty"`
+	Login       string    `yaml:"login,omitempty"`
+	Coverage    Coverage  `yaml:"coverage"`
+	Tests       []Test    `yaml:"tests"`
+	Dropped     []Dropped `yaml:"dropped,omitempty"`
+	// Settings holds whatever else a user has added, such as a timeout.
+	Settings map[string]any `yaml:",inline"`
+}
+
+// Coverage is the share of the flows that have a proven test.
+type Coverage struct {
+	FlowsCovered []string `yaml:"flowsCovered"`
+	// EstimatedCoverage is counted, in spite of its name.
+	EstimatedCoverage string   `yaml:"estimatedCoverage"`
+	FlowsNotCovered   []string `yaml:"flowsNotCovered,omitempty"`
+}
+
+// Test is one test of tests.md. Its expected outcomes are checks that follow its steps.
+type Test struct {
+	ID               string   `yaml:"id"`
+	Name             string   `yaml:"name"`
+	Category         string   `yaml:"category"`
+	Purpose          string   `yaml:"purpose"`
+	Preconditions    []string `yaml:"preconditions"`
+	Steps            []Step   `yaml:"steps"`
+	ExpectedOutcomes []string `yaml:"expectedOutcomes"`
+	Tags             []string `yaml:"tags,flow"`
+
+	Flow string `yaml:"flow,omitempty"`
+	// Digest is that of the test as it was generated. A test that no longer has it is the user's, and is never replaced.
+	Digest string `yaml:"digest,omitempty"`
+}
+
+// Step is one step of a Test. A generated one has its whole sentence as its action.
+type Step struct {
+	StepNumber int    `yaml:"stepNumber"`
+	Action     string `yaml:"action"`
+	Element    string `yaml:"element,omitempty"`
+	Target     string `yaml:"target,omitempty"`
+	Value      string `yaml:"value,omitempty"`
+	Expected   string `yaml:"expected,omitempty"`
+}
+
+// UnmarshalYAML also takes a step that is written as a bare sentence.
+func (s *Step) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		s.Action = node.Value
+		return nil
+	}
+	type plain Step
+	return node.Decode((*plain)(s))
+}
+
+// Dropped is a test that could not be proven.
+type Dropped struct {
+	Name   string `yaml:"name"`
+	Reason string `yaml:"reason"`
+}
+
+// Sentences returns all that the test does and checks.
+func (t Test) Sentences() (sentences []string) {
+	for _, s := range t.Steps {
+		parts := slices.DeleteFunc([]string{s.Action, s.Value, cmp.Or(s.Element, s.Target), s.Expected}, func(part string) bool { return part == "" })
+		sentences = append(sentences, strings.Join(parts, ": "))
+	}
+	return append(sentences, t.ExpectedOutcomes...)
+}
+
+func (t Test) digest() string {
+	t.Digest = ""
+	return testfile.BodyDigest(fmt.Sprint(t))
+}
+
+// Tests reads tests.md. It is empty if there is none.
+func (w *Workspace) Tests() (*Tests, error) {
+	var tests Tests
+	err := w.read(TestsFile, &tests)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	delete(tests.Settings, "version")
+	delete(tests.Settings, "bodyDigest")
+	return &tests, err
+}
+
+// AddTest puts a proven test into tests.md, in place of the generated one with its id. With a reason, it is dropped
+// instead. A test that the user has written or edited stays as it is.
+func (w *Workspace) AddTest(test Test, dropReason, strategy string, flows []Flow) error {
+	return w.Update(func(index *Index) error {
+		file, err := w.Tests()
+		if err != nil {
+			return err
+		}
+		file.GeneratedAt, file.Strategy, file.URL = Now(), strategy, cmp.Or(file.URL, index.URL)
+		file.Login = cmp.Or(file.Login, relative(filepath.Dir(w.Path(TestsFile)), w.LoginFile(index)))
+		file.Dropped = slices.DeleteFunc(file.Dropped, func(d Dropped) bool { return d.Name == test.Name })
+		at := slices.IndexFunc(file.Tests, func(t Test) bool { return t.ID == test.ID })
+		if slices.ContainsFunc(file.Tests, func(t Test) bool { return t.ID != test.ID && t.Name == test.Name }) {
+			test.Name += " (" + test.ID + ")"
+		}
+		test.Digest = test.digest()
+		switch {
+		case dropReason != "":
+			// An earlier test of the flow stays: that it fails now may be just what it is for.
+			file.Dropped = append(file.Dropped, Dropped{test.Name, dropReason})
+		case at < 0:
+			file.Tests = append(file.Tests, test)
+			place := func(t Test) int { return slices.IndexFunc(flows, func(f Flow) bool { return f.ID == t.Flow }) }
+			slices.SortStableFunc(file.Tests, func(a, b Test) int { return cmp.Compare(place(a), place(b)) })
+		case file.Tests[at].Digest == file.Tests[at].digest():
+			file.Tests[at] = test
+		}
+		file.cover(flows)
+		index.Tests = &TestsEntry{file.GeneratedAt, w.URI(TestsFile), len(file.Tests)}
+		return w.write(TestsFile, file, file.render())
+	})
+}
+
+func (t *Tests) cover(flows []Flow) {
+	t.Coverage = Coverage{}
+	for _, flow := range flows {
+		if slices.ContainsFunc(t.Tests, func(test Test) bool { return test.Flow == flow.ID }) {
+			t.Coverage.FlowsCovered = append(t.Coverage.FlowsCovered, flow.ID)
+		} else {
+			t.Coverage.FlowsNotCovered = append(t.Coverage.FlowsNotCovered, flow.ID)
+		}
+	}
+	t.Coverage.EstimatedCoverage = fmt.Sprintf("%d%%", 100*len(t.Coverage.FlowsCovered)/max(len(flows), 1))
+}
+
+func (t *Tests) render() *markdown {
+	var m markdown
+	covered := len(t.Coverage.FlowsCovered)
+	m.paragraph("# Generated tests")
+	m.paragraph("Generated %s with the %s strategy. They cover %s of %s flows (%s). To change a test, edit the front matter: this text is rendered from it.",
+		t.GeneratedAt, t.Strategy, covered, covered+len(t.Coverage.FlowsNotCovered), t.Coverage.EstimatedCoverage)
+	m.table("ID", "Name", "Category", "Tags")
+	for _, test := range t.Tests {
+		m.row(test.ID, test.Name, test.Category, strings.Join(test.Tags, ", "))
+	}
+	for _, test := range t.Tests {
+		m.paragraph("## %s\n\n%s", test.Name, test.Purpose)
+		m.numbered(test.Sentences())
+	}
+	if len(t.Dropped) > 0 {
+		m.paragraph("## Dropped")
+		m.table("Test", "Reason")
+	}
+	for _, d := range t.Dropped {
+		m.row(d.Name, d.Reason)
+	}
+	return &m
+}
+
+// Keep writes the tests as ordinary test files in dir, one for each subject, and returns their paths. It overwrites nothing.
+func (w *Workspace) Keep(dir string) (paths []string, err error) {
+	file, err := w.Tests()
+	if err != nil {
+		return nil, err
+	}
+	tests, mistakes := testfile.Load([]string{w.Path(TestsFile)}, testfile.Options{KnownVar: func(string) bool { return true }})
+	if len(mistakes) > 0 {
+		return nil, fmt.Errorf("%s:%d: %w", mistakes[0].Place.File, mistakes[0].Place.Line, mistakes[0])
+	}
+	settings := map[string]any{"url": file.URL}
+	maps.Copy(settings, file.Settings)
+	if file.Login != "" {
+		settings["login"] = relative(dir, filepath.Join(filepath.Dir(w.Path(TestsFile)), file.Login))
+	}
+	front, err := yaml.Dump(settings)
+	if err = errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
+		return nil, err
+	}
+	texts := map[string]string{}
+	for _, test := range tests {
+		name := "tests"
+		if len(test.Tags) > 0 {
+			name = cmp.Or(Slug(test.Tags[len(test.Tags)-1]), name)
+		}
+		texts[name] += "\n" + test.Markdown()
+	}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		path, err := createNew(filepath.Join(dir, name), "---\n"+string(front)+"---\n"+texts[name])
+		if err != nil {
+			return paths, err
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+// createNew writes stem.md, or stem-2.md and so on if that holds something else.
+func createNew(stem, text string) (string, error) {
+	for n := 1; ; n++ {
+		path := stem + ".md"
+		if n > 1 {
+			path = fmt.Sprintf("%s-%d.md", stem, n)
+		}
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if err == nil {
+			_, err = file.WriteString(text)
+			return path, errors.Join(err, file.Close())
+		} else if !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+		if old, _ := os.ReadFile(path); string(old) == text {
+			return path, nil
+		}
+	}
+}
