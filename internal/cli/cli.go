@@ -67,6 +67,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	root.SetVersionTemplate("plainstep {{.Version}}\n")
 	root.AddCommand(runCommand(), checkCommand(), explainCommand(), reportCommand(), demoCommand(), doctorCommand())
+	root.AddCommand(append(stageCommands(), exploreCommand())...)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee: %s --help", err, cmd.CommandPath())
 	})

@@ -17,11 +17,12 @@ type Browsers struct {
 // Launch starts the first browser.
 func Launch(ctx context.Context, options browser.Options) (*Browsers, error) {
 	b := &Browsers{options: options}
-	_, err := b.get(ctx)
+	_, err := b.Get(ctx)
 	return b, err
 }
 
-func (b *Browsers) get(ctx context.Context) (*browser.Browser, error) {
+// Get returns a live browser.
+func (b *Browsers) Get(ctx context.Context) (*browser.Browser, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.current != nil {

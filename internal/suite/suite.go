@@ -130,7 +130,7 @@ func (j *job) run(ctx context.Context, id int, opts Options) error {
 	}()
 	// A failure in chaos mode earns one more try, without it.
 	for retry := 0; retry == 0 || len(j.outcome.Calm()) <= opts.Retries || j.outcome.Last().ChaosSeed != 0; retry++ {
-		b, err := opts.Browsers.get(ctx)
+		b, err := opts.Browsers.Get(ctx)
 		if ctx.Err() != nil {
 			return nil //nolint:nilerr // A launch that the user cut short is no fault.
 		}
