@@ -35,7 +35,10 @@ func Forms(page *dom.Snapshot) (forms []LiveForm) {
 		forms[i].Submit = submitOf(forms[i].Node)
 		forms[i].Kind = forms[i].classify(page)
 	}
-	return forms
+	// A lone box in a side menu narrows the menu, not the page.
+	return slices.DeleteFunc(forms, func(f LiveForm) bool {
+		return f.Kind == Search && f.Node.Tag != "form" && Aside(f.Node) && f.Node.Closest(func(n *dom.Node) bool { return n.Role == "banner" || n.Box.Width > 600 && n.Box.Height < 150 }) == nil
+	})
 }
 
 func isRadioGroup(n *dom.Node) bool { return n.FormControl() && len(n.Radios()) > 0 }
@@ -98,7 +101,7 @@ func TakesText(n *dom.Node) bool {
 }
 
 func isSearchField(n *dom.Node) bool {
-	return n.Editable && (n.Role == "searchbox" || Searching.In(n.Name(), n.Placeholder(), n.Attr("name"), n.Attr("id")))
+	return n.Editable && (n.Role == "searchbox" || n.Attr("name") == "q" || Searching.In(n.Name(), n.Placeholder(), n.Attr("name"), n.Attr("id")))
 }
 
 func (f LiveForm) submitName() string {

@@ -81,12 +81,14 @@ func longestRun(page *dom.Snapshot) (best []*dom.Node) {
 				run, area = append(run, child), area+child.Box.Width*child.Box.Height
 			}
 		}
-		if len(run) >= 2 && area > bestArea && !Aside(parent) {
+		if len(run) >= 2 && area > bestArea && !Aside(parent) && parent.Closest(isEntryForm) == nil {
 			best, bestArea = run, area
 		}
 	}
 	return best
 }
+
+func isEntryForm(n *dom.Node) bool { return (n.Tag == "form" || n.IsDialog()) && hasSaveButton(n) }
 
 func recordLabel(record *dom.Node) string {
 	var texts []string
@@ -129,7 +131,7 @@ func Filters(page *dom.Snapshot) (filters []*dom.Node) {
 		link := n.Href() != "" && n.Href() != page.URL && SamePath(n.Href(), page.URL) && len(query(n.Href())) > 0 &&
 			Steady(n.Name()+"ab") && !paging.In(n.Name()) && !Deleting.In(n.Name(), n.Href()) && n.Closest(isSiteNavigation) == nil
 		dropdown := n.Tag == "select" && !Aside(n) && len(n.Options) > 1 && (!paging.In(n.Name(), n.Attr("name")) || strings.HasPrefix(words(n.Name()), "all ")) &&
-			n.Closest(func(outer *dom.Node) bool { return outer.Tag == "form" && hasSaveButton(outer) }) == nil
+			n.Closest(isEntryForm) == nil
 		if link || dropdown {
 			filters = append(filters, n)
 		}

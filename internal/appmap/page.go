@@ -53,7 +53,9 @@ func Signature(page *dom.Snapshot) string {
 		case !n.Shown() || n.Tag == "option":
 		case inRecord[n] && n.Widget(), n.Href() != "" && n.Role == "link":
 			kinds[n.ControlType()] = true
-		case n.Widget() || n.Role == "columnheader":
+		case n.FormControl() && !n.Editable:
+			kinds[n.ControlType()] = true // Its name may be its value.
+		case n.Widget() && n.Parent.Closest((*dom.Node).FormControl) == nil || n.Role == "columnheader":
 			kinds[n.ControlType()+" "+digits.ReplaceAllString(n.Name(), "")+map[bool]string{true: " *"}[n.Role == "tab" && n.Selected == dom.True]] = true
 		}
 	}

@@ -119,7 +119,7 @@ func (c *crawler) place(page *appmap.Page, move workspace.Move, from *appmap.Pag
 	page.Name = cmp.Or(page.Name, page.Label, title, appmap.Local(page.URL, c.App.URL))
 	address := cmp.Or(move.Address, page.URL)
 	if from != nil {
-		page.Depth, page.Sensitive = from.Depth+1, page.Sensitive || page.Overlay && from.Sensitive
+		page.Depth, page.Sensitive = from.Depth+1, page.Sensitive || page.Overlay && from.Sensitive || !page.Overlay && appmap.Private.In(page.Label)
 	}
 	if from == nil || move.Step == "" || !page.Overlay && appmap.Lasting(address) {
 		page.Route = []string{c.visit.GoTo(address)}

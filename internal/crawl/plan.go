@@ -33,9 +33,10 @@ const (
 	// More links than this that differ only in their last part lead to records, not to sections of the app.
 	maxSections = 12
 	// Of each group of links, one page contributes this many.
-	maxPerGroup       = 6
-	maxButtonsPerPage = 25
-	maxOverlayDepth   = 2
+	maxPerGroup          = 6
+	maxButtonsPerPage    = 25
+	maxButtonsPerOverlay = 4
+	maxOverlayDepth      = 2
 )
 
 func (c *crawler) allowed(address string) bool {
@@ -105,7 +106,9 @@ func (p *planner) consider(n *dom.Node) {
 		move.Step = p.click(n)
 		p.noteCreator(n, move)
 	}
-	if href != "" {
+	if form := p.formOf(n); href != "" && form != nil && form.Kind != appmap.SignIn && n.Closest((*dom.Node).IsDataRow) == nil {
+		return // It is a helper of the form, such as a picker.
+	} else if href != "" {
 		p.considerLink(n, move)
 	} else {
 		p.considerButton(n, move, creates)
@@ -144,7 +147,7 @@ func (p *planner) considerButton(n *dom.Node, move workspace.Move, creates bool)
 	switch {
 	case p.page.Sensitive && !shows, p.formOf(n) != nil && !shows, inRecord > 0:
 	case n.Expanded == dom.True, n.Selected == dom.True, n.Checked != dom.NotApplicable, n.Role == "option", n.Attr("type") == "submit", n.InputType() == "submit":
-	case p.page.Overlay && (appmap.Declining.In(move.Label) || p.overlayDepth() >= maxOverlayDepth):
+	case p.page.Overlay && (appmap.Declining.In(move.Label) || p.overlayDepth() >= maxOverlayDepth || p.buttons >= maxButtonsPerOverlay):
 	case move.Label == "" && n.Expanded == dom.NotApplicable, p.buttons >= maxButtonsPerPage:
 		// A button with no name could do anything.
 	default:

@@ -19,24 +19,28 @@ func Analyze(crawl *workspace.Crawl) (workspace.Analysis, []workspace.Flow) {
 	}
 	var records []workspace.RecordKind
 	for _, page := range a.pages {
-		if page.List != nil && !page.Overlay && !page.Sensitive {
+		if page.List != nil && !page.Overlay && !page.Sensitive && (len(page.List.Columns) > 0 || page.Searches() || page.List.Filters > 0 || page.List.Records > 2) {
 			creates := slices.ContainsFunc(creators, func(c creator) bool { return c.page == page })
 			records = append(records, workspace.RecordKind{Name: subject(page), Page: appmap.Local(page.URL, page.URL), Columns: page.List.Columns, Creates: creates})
 			a.addListFlows(page)
 		}
 	}
+	openings := func(wanted func(*appmap.Page) bool) {
+		for _, page := range a.pages {
+			if wanted(page) {
+				a.addOpening(page)
+			}
+		}
+	}
+	isMain := func(page *appmap.Page) bool { return page.Depth <= 1 && !page.Overlay }
+	openings(isMain)
 	for _, c := range creators {
 		if c.required {
 			a.add(workspace.Validation, c.page, c.noun, "Refuse "+withArticle(c.noun)+" with missing fields", "The form says what is missing, and saves nothing.").Opener = c.Step
 		}
 	}
-	for _, overlay := range []bool{false, true} {
-		for _, page := range a.pages {
-			if page.Overlay == overlay {
-				a.addOpening(page)
-			}
-		}
-	}
+	openings(func(page *appmap.Page) bool { return !isMain(page) && !page.Overlay })
+	openings(func(page *appmap.Page) bool { return page.Overlay })
 	return workspace.Analysis{
 		AnalysisID: crawl.AnalysisID, CrawlID: crawl.CrawlID, CreatedAt: workspace.Now(),
 		Summary: a.summary(records), Records: records, Pages: crawl.Pages, Problems: crawl.Problems,
@@ -76,20 +80,21 @@ func (a *analyzer) addListFlows(page *appmap.Page) {
 
 func (a *analyzer) addOpening(page *appmap.Page) {
 	from := a.page(page.From)
-	name := page.Name
-	if !appmap.Steady(name) || page.List != nil && appmap.Steady(page.Label) {
+	// What follows a colon is a record's name.
+	name, _, _ := strings.Cut(page.Name, ": ")
+	if !appmap.Steady(name) || page.List != nil && appmap.Steady(page.Label) && !strings.Contains(page.Name, ": ") {
 		name = page.Label
 	}
 	switch {
 	case from == nil:
-		a.add(workspace.Navigation, page, "navigation", "Open the start page", "The app's first page loads.").Landmark = page.Landmark
-	case !appmap.Steady(name) || page.Overlay && page.Landmark == "":
+		a.add(workspace.Navigation, page, "navigation", "Open the start page", "The app's first page loads.")
+	case !appmap.Steady(name) || page.Overlay && (page.Landmark == "" || page.Sensitive):
 	case page.Via == "":
-		a.add(workspace.Navigation, page, "navigation", "Open "+name, "The page loads.")
+		a.add(workspace.Navigation, page, "navigation", "Open the "+name+" page", "The page loads.")
 	case page.Overlay:
-		a.add(workspace.Disclosure, from, "navigation", "Open "+name, "It opens from "+from.Name+".").Opener = page.Via
+		a.add(workspace.Disclosure, from, "navigation", "Show "+name, "It opens from "+from.Name+".").Opener = page.Via
 	default:
-		a.add(workspace.Navigation, from, "navigation", "Open "+name, "It can be reached from "+from.Name+".").Opener = page.Via
+		a.add(workspace.Navigation, from, "navigation", "Open the "+name+" page", "It can be reached from "+from.Name+".").Opener = page.Via
 	}
 }
 

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,20 +65,21 @@ func (c *current) showsText(_ context.Context, page *dom.Snapshot) verdict {
 // that the last action brought up.
 func (c *current) likeliestLine(page *dom.Snapshot) string {
 	want, best, bestScore := strings.ToLower(dom.Normalize(c.Value)), "", 0.5
-	lines := page.Text().Lines()
+	lines, fresh := page.Text().Lines(), appeared(c.before(), page)
 	for _, line := range lines[:min(len(lines), maxComparedLines)] {
 		lower := strings.ToLower(line)
 		if strings.Contains(lower, want) {
 			return line
 		}
-		if len(lower) > 4*len(want) {
+		// What was there before the action is not its answer, unless it differs only a little.
+		if len(lower) > 4*len(want) || len(fresh) > 0 && !slices.Contains(fresh, line) && levenshtein.ComputeDistance(lower, want) > len(want)/4 {
 			continue
 		}
 		if score := 1 - float64(levenshtein.ComputeDistance(lower, want))/float64(max(len(lower), len(want))); score > bestScore {
 			best, bestScore = line, score
 		}
 	}
-	if fresh := appeared(c.before(), page); best == "" && len(fresh) > 0 && len(fresh) <= maxAppeared {
+	if best == "" && len(fresh) > 0 && len(fresh) <= maxAppeared {
 		return fresh[0]
 	}
 	return best

@@ -44,8 +44,6 @@ type Flow struct {
 	// Route leads to the page on which it starts, and Opener is the step that it starts with there.
 	Route  []string `yaml:"route,omitempty"`
 	Opener string   `yaml:"opener,omitempty"`
-	// Landmark is a text that shows once the opener has worked.
-	Landmark string `yaml:"landmark,omitempty"`
 }
 
 // FlowKind says what sort of test covers a flow.
