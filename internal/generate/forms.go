@@ -165,15 +165,19 @@ func (d *draft) chooseAny(ctx context.Context, field *dom.Node) error {
 	return nil
 }
 
+func (d *draft) formOf(field *dom.Node) appmap.LiveForm {
+	for _, form := range appmap.Forms(d.Page) {
+		if slices.Contains(form.Fields, field) {
+			return form
+		}
+	}
+	return appmap.LiveForm{}
+}
+
 // send submits the form that holds a field, and confirms if the page asks.
 func (d *draft) send(ctx context.Context, field *dom.Node) error {
 	field = d.again(field)
-	var submit *dom.Node
-	for _, form := range appmap.Forms(d.Page) {
-		if slices.Contains(form.Fields, field) {
-			submit = form.Submit
-		}
-	}
+	submit := d.formOf(field).Submit
 	before := d.Page
 	var err error
 	switch {

@@ -49,7 +49,14 @@ func (d *draft) searchFor(ctx context.Context, text string) error {
 	if field == nil {
 		return errNoWay
 	}
-	return cmp.Or(d.fill(ctx, field, text), d.do(ctx, "Press Enter"))
+	if err := d.fill(ctx, field, text); err != nil {
+		return err
+	}
+	// Enter may take one of the field's suggestions instead.
+	if form := d.formOf(d.again(field)); form.Submit != nil && appmap.Searching.In(form.Submit.Name()) {
+		return d.click(ctx, form.Submit)
+	}
+	return d.do(ctx, "Press Enter")
 }
 
 // expectNarrowed checks that one of the records has stayed and another has gone. The one that stays comes second, so
