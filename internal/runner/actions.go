@@ -200,7 +200,7 @@ func (c *current) focus(ctx context.Context) error {
 
 func (c *current) drag(ctx context.Context) error {
 	return c.onElement(ctx, func(node *dom.Node) error {
-		found, err := c.find(ctx, c.page, c.Onto, match.Read)
+		found, err := c.findOnto(ctx)
 		if err != nil {
 			return err
 		}

@@ -120,6 +120,10 @@ func (c *current) isAt(_ context.Context, page *dom.Snapshot) verdict {
 
 func (c *current) appears(ctx context.Context, page *dom.Snapshot) verdict {
 	nodes, isSelector, err := c.selected(ctx, page, c.Target)
+	if c.Control != nil {
+		isSelector = true
+		nodes, _, err = c.allGiven(ctx, page, c.Control, match.Read, true)
+	}
 	if err != nil {
 		return verdict{problem: err}
 	}

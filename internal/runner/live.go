@@ -53,8 +53,10 @@ type Live struct {
 
 	// Interactive keeps dialogs open after every action, since no later step is known, and lets steps follow a failure.
 	Interactive bool
-	inAfter     bool
-	stuck       bool
+	// Stepwise keeps dialogs open in the same way, for a test that still ends at its first failure.
+	Stepwise bool
+	inAfter  bool
+	stuck    bool
 }
 
 // Open gives a test its fresh context, and its session if it has one. If that fails, Failure says why.
@@ -135,6 +137,9 @@ func (l *Live) Mask(text string) string { return l.secrets.Mask(text) }
 
 // MaskAll hides them in every string that the pointer leads to.
 func (l *Live) MaskAll(pointer any) { l.secrets.MaskAll(pointer) }
+
+// Secrets returns the values that Mask hides.
+func (l *Live) Secrets() []string { return l.secrets.Values() }
 
 // Unique returns the value of ${unique}.
 func (l *Live) Unique() string { return l.unique }

@@ -63,7 +63,11 @@ func (c *current) locate(ctx context.Context, now moment) (*dom.Node, error) {
 			c.Target, c.absorbed, c.Whole, c.search = c.Whole.Target, c.Whole.Replaces, nil, nil
 		}
 	}
-	if nodes, isSelector, err := c.selected(ctx, now.page, c.Target); isSelector {
+	if c.Control != nil {
+		if err := c.chooseGiven(ctx, now.page); err != nil {
+			return nil, err
+		}
+	} else if nodes, isSelector, err := c.selected(ctx, now.page, c.Target); isSelector {
 		if c.choice = (resolve.Choice{Result: only(nodes), By: bySelector}); err != nil {
 			return nil, err
 		}
@@ -100,6 +104,9 @@ func (c *current) heals() bool {
 
 // find matches a description without the lock or a model.
 func (c *current) find(ctx context.Context, page *dom.Snapshot, description string, purpose match.Purpose) (match.Result, error) {
+	if c.Control != nil && description == c.Target {
+		return c.findGiven(ctx, page, c.Control, purpose)
+	}
 	if nodes, isSelector, err := c.selected(ctx, page, description); isSelector {
 		return only(nodes), err
 	}

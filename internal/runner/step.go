@@ -125,13 +125,18 @@ func (c *current) narrate() {
 	// What is still a reference would be told as one.
 	told.Target, told.Onto = c.expandQuietly(told.Target), c.expandQuietly(told.Onto)
 	var control, onto step.Control
-	if c.node != nil {
+	if c.Control != nil {
+		control = *c.Control
+		e.ControlType, e.Name, e.Selector = control.Type, c.Mask(control.Name), givenSelector(c.Control, c.node)
+	} else if c.node != nil {
 		control, told.Target = c.control(c.node, c.purpose(), told.Target)
 		e.ControlType, e.Name, e.Selector = c.node.ControlType(), clip(c.Mask(c.node.Name()), maxNameRunes), selector(c.node, control)
 	} else if told.Target != "" {
 		e.ControlType, e.Name = c.describedControl(told.Target)
 	}
-	if c.onto != nil {
+	if c.OntoControl != nil {
+		onto = *c.OntoControl
+	} else if c.onto != nil {
 		onto, told.Onto = c.control(c.onto, readPurpose, told.Onto)
 	}
 	if told.Verb == step.Navigate && c.node != nil {
@@ -201,7 +206,7 @@ func (c *current) expectsDialog() bool {
 			return concernsDialog(s)
 		}
 	}
-	return c.Interactive
+	return c.Interactive || c.Stepwise
 }
 
 // needsPage is false for the steps that may come before the first page.

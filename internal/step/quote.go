@@ -41,3 +41,8 @@ func unescape(inner, mark string) string {
 		return found[:slashes/2] + special
 	})
 }
+
+var referenceStart = regexp.MustCompile(`(\\*)\$\{`)
+
+// Literal returns the payload that Expand turns into text, whatever text holds.
+func Literal(text string) string { return referenceStart.ReplaceAllString(text, `$1$1\$${`) }

@@ -14,6 +14,8 @@ type Step struct {
 	Target string
 	// Onto describes where a drag ends.
 	Onto string
+	// Control and OntoControl, if set, are found in place of Target and Onto, and narrated as they are given.
+	Control, OntoControl *Control
 	// Value is the step's payload, without quotes or escapes: the text to type, the address, the expected text.
 	Value string
 	// Extra is a second payload. Each verb that has one says what it holds.
@@ -66,4 +68,13 @@ type Control struct {
 	Name string
 	// Parent is the row, dialog or other control that tells this one from its namesakes.
 	Parent *Control
+	// By says how a control that a program gave is found. The zero value finds it by its type and name.
+	By Locator
+}
+
+// Locator finds an element by something other than its business name. At most one of its ways is set.
+type Locator struct {
+	TestID, Label, CSS string
+	// Role may be narrowed by the accessible Name.
+	Role, Name string
 }

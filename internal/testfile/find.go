@@ -13,6 +13,10 @@ import (
 
 // find returns the test files that a path stands for: itself, or those in its folder, in the order of their names.
 func (l *loader) find(root string) []string {
+	if mistake := l.opts.forbids(root); mistake != nil {
+		l.add(mistake)
+		return nil
+	}
 	info, err := os.Stat(root)
 	if err != nil {
 		l.add(unreadable(root, err))

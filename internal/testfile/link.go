@@ -201,6 +201,10 @@ func (l *loader) existing(name string, place diag.Place) (string, bool) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(place.File), path)
 	}
+	if mistake := l.opts.forbids(path); mistake != nil {
+		l.at(place, mistake.Message, "")
+		return "", false
+	}
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		l.at(place, "there is no file "+path, "A path is relative to the file that it is written in.")

@@ -18,6 +18,25 @@ type Options struct {
 	Devices []string
 	// Suite lists further files and folders in which to look for reusable steps. A file's own folder is always searched.
 	Suite []string
+	// Permit, if set, is asked before any file or folder is read. Its error is a mistake.
+	Permit func(path string) error
+}
+
+// forbids returns the mistake of reading a path that Permit refuses, or nil.
+func (o Options) forbids(path string) *diag.Diagnostic {
+	if o.Permit != nil {
+		if err := o.Permit(path); err != nil {
+			return &diag.Diagnostic{Place: diag.Place{File: path}, Message: err.Error()}
+		}
+	}
+	return nil
+}
+
+func (o Options) read(path string) (Source, *diag.Diagnostic) {
+	if mistake := o.forbids(path); mistake != nil {
+		return Source{}, mistake
+	}
+	return ReadSource(path)
 }
 
 // loader reads files, and gathers all their mistakes.
@@ -71,7 +90,7 @@ func (l *loader) open(file string) *document {
 		return doc
 	}
 	l.read[key] = nil
-	src, mistake := ReadSource(file)
+	src, mistake := l.opts.read(file)
 	if mistake != nil {
 		l.add(mistake)
 		return nil

@@ -77,7 +77,7 @@ func (l *loader) openNeighbours(file string) []*asideDocument {
 		if l.aside[key] == nil {
 			quiet := &loader{opts: l.opts}
 			other := &asideDocument{document: &document{}}
-			if src, mistake := ReadSource(path); mistake == nil {
+			if src, mistake := l.opts.read(path); mistake == nil {
 				other.document = quiet.parse(src)
 				other.mistakes = quiet.list
 			}

@@ -45,14 +45,14 @@ func (l *loader) readWorkspaceTests(doc *document, src Source, front lineRange, 
 		}
 	}
 	if !l.inMemory {
-		doc.settings.URL = workspaceURL(src.File)
+		doc.settings.URL = l.workspaceURL(src.File)
 	}
 	return settings
 }
 
 // workspaceURL returns the address in the index of the workspace that holds a tests.md.
-func workspaceURL(file string) string {
-	src, mistake := ReadSource(filepath.Join(filepath.Dir(file), "..", "index.md"))
+func (l *loader) workspaceURL(file string) string {
+	src, mistake := l.opts.read(filepath.Join(filepath.Dir(file), "..", "index.md"))
 	if mistake != nil {
 		return ""
 	}
