@@ -47,6 +47,7 @@ var (
 	Asking      = vocabulary(`sure|really|confirm|confirmation|cannot be undone|can t be undone|permanently|irreversible|do you want`)
 	Complaining = vocabulary(`required|invalid|errors?|must|please|cannot|can t|missing|blank|empty|failed|needs?`)
 	Nothing     = vocabulary(`no|nothing|not found|none|empty`)
+	Paging      = vocabulary(`next|previous|prev|first|last|page|older|newer|items`)
 	Everything  = vocabulary(`all|everything|every`)
 	// Partial is for the controls that act on a part of a record, or on another one.
 	Partial = vocabulary(`all|selected|related|another|field|file|image|attachment|link|comment|tag|formatting`)

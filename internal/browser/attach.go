@@ -8,7 +8,6 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/plainstep/plainstep/internal/devtools"
@@ -98,9 +97,6 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func() error {
 		if t.isFirst() {
 			sent = append(sent, outcome(reply))
 		}
-	}
-	if c.options.IgnoreCertificateErrors {
-		devtools.Send(s, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}
 	if len(c.routes) > 0 {
 		sent = append(sent, outcome(c.intercept(a)))

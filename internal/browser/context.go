@@ -31,8 +31,6 @@ type ContextOptions struct {
 	// Proxy is the address of a proxy server, and ProxyBypass lists the hosts that go around it, in Chromium's syntax.
 	Proxy       string
 	ProxyBypass string
-	// IgnoreCertificateErrors accepts any certificate, from any host.
-	IgnoreCertificateErrors bool
 	// Patience is how long a page may leave one call unanswered before it counts as stuck. The default is 15 seconds.
 	Patience time.Duration
 }

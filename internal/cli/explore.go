@@ -126,7 +126,11 @@ func (f *exploreFlags) with(cmd *cobra.Command, open func() (*workspace.Workspac
 	if err != nil {
 		return err
 	}
-	engine, err := p.start(cmd, f.headed, func(note string) { say(cmd, "%s", note) })
+	index, err := w.Index()
+	if err != nil {
+		return err
+	}
+	engine, err := p.start(cmd, f.headed, func(note string) { say(cmd, "%s", note) }, index.URL)
 	if err != nil {
 		return err
 	}

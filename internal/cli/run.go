@@ -4,19 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/explain"
-	"github.com/plainstep/plainstep/internal/llm"
-	"github.com/plainstep/plainstep/internal/llm/provider"
+	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
@@ -39,6 +36,9 @@ func runCommand() *cobra.Command {
 			}
 			s, err := flags.read(cmd, p)
 			if err != nil {
+				return err
+			}
+			if paths, err = s.openWorkspace(paths); err != nil {
 				return err
 			}
 			tests, err := s.choose(cmd, paths)
@@ -64,6 +64,9 @@ func (s *runSettings) choose(cmd *cobra.Command, paths []string) ([]*testfile.Te
 		return nil, err
 	}
 	s.titles = lockTitles(all)
+	if all, err = explore.Pick(all, s.testIDs); err != nil {
+		return nil, err
+	}
 	chosen := s.filter.Apply(all)
 	if len(chosen) == 0 {
 		return nil, fmt.Errorf("no test fits --grep and --tag, out of %s", report.Count(len(all), "test"))
@@ -103,23 +106,12 @@ func needsBaseURL(t *testfile.Test) bool {
 func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.Run, error) {
 	ctx := cmd.Context()
 	terminal := report.NewTerminal(cmd.OutOrStdout(), len(tests)*max(s.repeat, 1), s.verbose)
-	options := s.runnerOptions()
-	if s.asksModel() {
-		model, err := provider.Open(s.Model)
-		if err != nil {
-			return nil, err
-		}
-		options.Resolve.Adviser = llm.NewAdviser(model, terminal.Note)
-	}
-	path, err := browser.Find(s.Browser)
+	engine, err := s.startFor(cmd, tests, terminal.Note)
 	if err != nil {
-		return nil, machineFault(err)
+		return nil, err
 	}
-	browsers, err := suite.Launch(ctx, browser.Options{Path: path, Headed: s.headed})
-	if err != nil {
-		return nil, machineFault(err)
-	}
-	defer browsers.Close()
+	defer engine.close()
+	options := engine.options
 	// The earlier results go only now that there is a browser to make new ones.
 	store, err := result.Open(s.Out)
 	if err != nil {
@@ -134,7 +126,7 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 	defer resume()
 	run, fault := suite.Run(ctx, tests, suite.Options{
 		Runner:   runner.New(options),
-		Browsers: browsers,
+		Browsers: engine.browsers,
 		Store:    store,
 		Workers:  s.Workers,
 		Retries:  s.Retries,
@@ -143,7 +135,10 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 		FailOn:   s.FailOn,
 		OnStart:  func(id int, t *testfile.Test) { terminal.Start(id, t.Title) },
 		OnStep:   terminal.Step,
-		OnFinish: terminal.Finish,
+		OnFinish: func(id int, o result.Outcome) {
+			terminal.Finish(id, o)
+			s.reportToWorkspace(tests[id%len(tests)], o, terminal.Note)
+		},
 	})
 	if s.locks != nil {
 		run.Notes = append(run.Notes, s.locks.Save(func(file string) []string { return s.titles[file] })...)
@@ -168,21 +163,23 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 	return run, nil
 }
 
-func (s *runSettings) runnerOptions() runner.Options {
-	return runner.Options{
-		BaseURL:     s.url,
-		DefaultURL:  s.Defaults.URL,
-		Timeout:     s.timeout,
-		Defaults:    s.Defaults,
-		Vars:        s.Vars,
-		LookupEnv:   os.LookupEnv,
-		EvidenceAll: s.Evidence == "all",
-		Resolve:     resolve.Options{Mode: resolve.Mode(s.Resolve), Healing: resolve.Healing(s.Heal)},
-		Locks:       s.locks,
-		Frozen:      s.frozen,
-		A11y:        s.A11y,
-		ChaosSeed:   s.chaosSeed,
+// startFor starts the engine for these tests, with the flags of run laid over the project's settings.
+func (s *runSettings) startFor(cmd *cobra.Command, tests []*testfile.Test, note func(string)) (*engine, error) {
+	var urls []string
+	for _, t := range tests {
+		urls = append(urls, cmp.Or(s.url, t.URL))
 	}
+	if !s.asksModel() {
+		s.Model = ""
+	}
+	e, err := s.start(cmd, s.headed, note, urls...)
+	if err != nil {
+		return nil, err
+	}
+	o := &e.options
+	o.BaseURL, o.Timeout, o.Frozen, o.A11y, o.ChaosSeed = s.url, s.timeout, s.frozen, s.A11y, s.chaosSeed
+	o.EvidenceAll = s.Evidence == "all" || s.workspace != nil
+	return e, nil
 }
 
 func (s *runSettings) asksModel() bool {

@@ -15,6 +15,7 @@ import (
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
+	"github.com/plainstep/plainstep/internal/workspace"
 )
 
 const (
@@ -42,6 +43,10 @@ type runSettings struct {
 	// report is the path of the HTML report, once there is one.
 	report string
 
+	// workspace, if set, gets a report of each test. workspaceDir and testIDs are its flags.
+	workspace    *workspace.Workspace
+	workspaceDir string
+	testIDs      []string
 	// titles lists what each file holds, so that its lock forgets the rest.
 	titles map[string][]string
 }
@@ -83,6 +88,8 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.chaos, "chaos", false, "click in bursts, and wander off after typing; a burst may repeat a write, such as an order")
 	flags.StringVar(&f.chaosSeed, "chaos-seed", "", "--chaos, with the same noise as the run that printed this `SEED`")
 	flags.BoolVarP(&s.verbose, "verbose", "v", false, "show every step, and why its element was chosen")
+	flags.StringVar(&s.workspaceDir, "workspace", "", "run the tests of the workspace in `DIR`, and write a report there for each")
+	flags.StringSliceVar(&s.testIDs, "test", nil, "run only the workspace's test with this `ID`; may be repeated")
 	cmd.MarkFlagsMutuallyExclusive("no-lock", "frozen")
 	for _, name := range []string{"evidence", "resolve", "heal"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(config.Choices(name), cobra.ShellCompDirectiveNoFileComp))

@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/testfile"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
 
@@ -100,4 +104,26 @@ func generateCommand() *cobra.Command {
 	f.registerGenerate(cmd)
 	cmd.Flags().StringVar(&f.generate.Focus, "focus", "", "`WORDS` for the focused strategy (default: those of the analysis)")
 	return cmd
+}
+
+// openWorkspace returns the paths to run: with --workspace, that is its tests.md.
+func (s *runSettings) openWorkspace(paths []string) (_ []string, err error) {
+	if s.workspaceDir == "" {
+		return paths, nil
+	} else if len(paths) > 0 {
+		return nil, errors.New("--workspace runs the workspace's own tests, so it takes no paths")
+	}
+	if s.workspace, err = workspace.Open(s.workspaceDir, ""); err != nil {
+		return nil, err
+	}
+	return []string{s.workspace.Path(workspace.TestsFile)}, nil
+}
+
+func (s *runSettings) reportToWorkspace(t *testfile.Test, outcome result.Outcome, note func(string)) {
+	if s.workspace == nil {
+		return
+	}
+	if _, err := s.workspace.SaveRun(t.ID, outcome.Last()); err != nil {
+		note("The workspace did not get its report: " + err.Error())
+	}
 }

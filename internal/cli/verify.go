@@ -11,7 +11,6 @@ import (
 	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
-	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/explain"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
@@ -26,15 +25,12 @@ func (f *explainFlags) tryFixes(cmd *cobra.Command, s *runSettings, run *result.
 		warn(cmd, "no fix is a change to a test, so there is nothing to verify")
 		return nil
 	}
-	path, err := browser.Find(s.Browser)
+	s.frozen = true // A trial must leave no trace in the locks.
+	engine, err := s.startFor(cmd, []*testfile.Test{{Settings: testfile.Settings{URL: fixable[0].Last().BaseURL}}}, nil)
 	if err != nil {
-		return machineFault(err)
+		return err
 	}
-	browsers, err := suite.Launch(cmd.Context(), browser.Options{Path: path, Headed: s.headed})
-	if err != nil {
-		return machineFault(err)
-	}
-	defer browsers.Close()
+	defer engine.close()
 	var edits []*result.Edit
 	for _, o := range fixable {
 		edit := o.Explanation.Edit
@@ -49,10 +45,9 @@ func (f *explainFlags) tryFixes(cmd *cobra.Command, s *runSettings, run *result.
 			edit.Remark = edit.File + " can't be read from here; run explain in the folder where the tests ran"
 			continue
 		}
-		options := s.runnerOptions()
-		// A trial must leave no trace in the locks.
-		options.BaseURL, options.Frozen = cmp.Or(s.url, o.Last().BaseURL), true
-		if err := suite.Verify(cmd.Context(), edit, tests, suite.Options{Runner: runner.New(options), Browsers: browsers, Workers: s.Workers}); err != nil {
+		options := engine.options
+		options.BaseURL = cmp.Or(s.url, o.Last().BaseURL)
+		if err := suite.Verify(cmd.Context(), edit, tests, suite.Options{Runner: runner.New(options), Browsers: engine.browsers, Workers: s.Workers}); err != nil {
 			return machineFault(err)
 		}
 	}

@@ -48,12 +48,14 @@ type Config struct {
 	A11y     bool
 	// FailOn holds the kinds and severities of finding that fail a test.
 	FailOn []string
+	Site   Site
 }
 
 // Keys returns the keys that the file may have.
 func Keys() []string {
 	shared := slices.DeleteFunc(testfile.SettingKeys(), func(key string) bool { return key == "tags" })
-	return append(shared, "tests", "out", "browser", "workers", "retries", "evidence", "model", "resolve", "heal", "a11y", "fail-on", "vars", "version")
+	own := []string{"tests", "out", "browser", "workers", "retries", "evidence", "model", "resolve", "heal", "a11y", "fail-on", "vars", "version"}
+	return slices.Concat(shared, own, siteKeys())
 }
 
 // Find returns the settings file in dir or the nearest folder above it, or "" if there is none. It stops at the top of a repository.
@@ -102,8 +104,12 @@ func (c *Config) set(f testfile.Field, devices []string) error {
 	switch {
 	case slices.Contains(testfile.SettingKeys(), f.Key):
 		return c.Defaults.Set(f, devices)
+	case slices.Contains(siteKeys(), f.Key):
+		return c.Site.set(f)
 	case f.Key == "vars":
-		return c.setVars(f.Value)
+		var err error
+		c.Vars, err = pairs("vars", "variable", f.Value)
+		return err
 	case f.Key == "fail-on":
 		names, err := f.List()
 		if err == nil {
@@ -160,19 +166,20 @@ func (c *Config) beside(path string) string {
 	return filepath.Join(filepath.Dir(c.File), path)
 }
 
-func (c *Config) setVars(mapping *yaml.Node) error {
+// pairs reads a setting that holds names with their values.
+func pairs(key, noun string, mapping *yaml.Node) (map[string]string, error) {
 	if mapping.Kind != yaml.MappingNode {
-		return fmt.Errorf(`vars needs an indented "NAME: value" on each line below it`)
+		return nil, fmt.Errorf(`%s needs an indented "NAME: value" on each line below it`, key)
 	}
-	c.Vars = map[string]string{}
+	values := map[string]string{}
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
 		name, value := mapping.Content[i].Value, mapping.Content[i+1]
-		if _, twice := c.Vars[name]; twice || value.Kind != yaml.ScalarNode {
-			return fmt.Errorf("the variable %s needs exactly one value", name)
+		if _, twice := values[name]; twice || value.Kind != yaml.ScalarNode {
+			return nil, fmt.Errorf("the %s %s needs exactly one value", noun, name)
 		}
-		c.Vars[name] = value.Value
+		values[name] = value.Value
 	}
-	return nil
+	return values, nil
 }
 
 // Choices returns the values that a setting takes, the default first.

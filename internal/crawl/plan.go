@@ -98,7 +98,8 @@ func (p *planner) consider(n *dom.Node) {
 	creates := p.creates(n)
 	// A long name is a title that happens to hold such a word.
 	saysItChanges := appmap.Changing.In(name) && (href == "" || len(strings.Fields(name)) <= 3) || appmap.Leaving.In(name, href) || appmap.Deleting.In(href)
-	if saysItChanges || strings.Contains(p.visit.Mask(href), secret.Mask) {
+	turnsPage := p.page.List != nil && appmap.SamePath(href, p.now.URL) && (appmap.Paging.In(name) || !appmap.Steady(name))
+	if saysItChanges || turnsPage || strings.Contains(p.visit.Mask(href), secret.Mask) {
 		return
 	}
 	move := workspace.Move{From: p.page.ID, Label: p.visit.Mask(name), Address: href, Priority: p.priority(n, creates)}
@@ -206,7 +207,8 @@ func (p *planner) openFirstRecord() {
 func (p *planner) creates(n *dom.Node) bool {
 	words := slices.Collect(dom.IdentifierWords(n.Name()))
 	opening := strings.TrimSpace(n.Name()) == "+" || len(words) > 0 && len(words) <= 4 && appmap.Creating.In(words[0]) && !slices.Contains(words, "to")
-	return opening && p.formOf(n) == nil && !p.page.Sensitive
+	isForm := slices.ContainsFunc(p.forms, func(f appmap.LiveForm) bool { return f.Kind == appmap.Create && len(f.Fields) > 1 })
+	return opening && p.formOf(n) == nil && !p.page.Sensitive && !appmap.Searching.In(n.Name()) && (!isForm || n.Href() != "")
 }
 
 func (p *planner) noteCreator(n *dom.Node, move workspace.Move) {

@@ -19,7 +19,7 @@ func Analyze(crawl *workspace.Crawl) (workspace.Analysis, []workspace.Flow) {
 	}
 	var records []workspace.RecordKind
 	for _, page := range a.pages {
-		if page.List != nil && !page.Overlay && !page.Sensitive && (len(page.List.Columns) > 0 || page.Searches() || page.List.Filters > 0 || page.List.Records > 2) {
+		if listsRecords(page) {
 			creates := slices.ContainsFunc(creators, func(c creator) bool { return c.page == page })
 			records = append(records, workspace.RecordKind{Name: subject(page), Page: appmap.Local(page.URL, page.URL), Columns: page.List.Columns, Creates: creates})
 			a.addListFlows(page)
@@ -45,6 +45,14 @@ func Analyze(crawl *workspace.Crawl) (workspace.Analysis, []workspace.Flow) {
 		AnalysisID: crawl.AnalysisID, CrawlID: crawl.CrawlID, CreatedAt: workspace.Now(),
 		Summary: a.summary(records), Records: records, Pages: crawl.Pages, Problems: crawl.Problems,
 	}, a.described()
+}
+
+// listsRecords tells a list of records from a run of like elements, such as the details of one record.
+func listsRecords(page *appmap.Page) bool {
+	if page.List == nil || page.Overlay || page.Sensitive {
+		return false
+	}
+	return len(page.List.Columns) > 0 || appmap.Lasting(page.URL) && (page.Searches() || page.List.Filters > 0 || page.List.Records > 2)
 }
 
 type analyzer struct {

@@ -63,7 +63,8 @@ func (d *draft) create(ctx context.Context, own *ownRecord, how thoroughness) er
 	if appmap.Lasting(landing) && !appmap.MadeByATest(landing) && d.GoTo(landing) != d.flow.Route[0] {
 		homes = append(homes, []string{d.GoTo(landing)})
 	}
-	for _, searches := range []bool{false, true} {
+	// A search comes first, since a list that grows will one day push the record onto its second page.
+	for _, searches := range []bool{true, false} {
 		for _, d.home = range homes {
 			kept := len(d.steps)
 			if d.reload(ctx) == nil && d.find(ctx, own.name, searches) == nil {
@@ -94,6 +95,9 @@ func (d *draft) reload(ctx context.Context) error {
 func (d *draft) find(ctx context.Context, name string, searches bool) error {
 	if searches {
 		kept := len(d.steps)
+		if field := appmap.SearchField(d.Page); field == nil || appmap.Aside(field) {
+			return errNoWay
+		}
 		if err := d.searchFor(ctx, d.Unique()); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,10 +50,8 @@ func (l *Live) openContext(ctx context.Context, b *browser.Browser) error {
 	return nil
 }
 
-// isOwn reports whether an address has the base URL's origin.
 func (l *Live) isOwn(address *url.URL) bool {
-	base, err := url.Parse(l.settings.URL)
-	return err == nil && base.Scheme == address.Scheme && base.Host == address.Host
+	return slices.ContainsFunc(l.runner.options.Network.Origins, func(own *url.URL) bool { return own.Scheme == address.Scheme && own.Host == address.Host })
 }
 
 // httpClient makes the requests of Send, with the browser's cookies and under the same rules as the browser.

@@ -53,13 +53,15 @@ type Options struct {
 	Confine Confinement
 }
 
-// Network holds what an app behind a gateway needs. Each part applies to the base URL's origin alone.
+// Network holds what an app behind a gateway needs.
 type Network struct {
+	// Origins are the app's own. Only they get the Headers, and only their certificates may be self-signed.
+	Origins []*url.URL
 	Headers http.Header
-	// Proxy is the address of a proxy server.
-	Proxy string
-	// AcceptCertificate trusts the certificate that the app's host shows, whoever signed it.
+	// AcceptCertificate lets Send take any certificate from them. The browser must be told when it is launched.
 	AcceptCertificate bool
+	// Proxy is the address of a proxy server for all traffic.
+	Proxy string
 }
 
 // Confinement limits what steps can reach. The zero value limits nothing.

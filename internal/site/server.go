@@ -1,0 +1,133 @@
+// Package site makes the app under test reachable: it starts the app, and gets past its proxy and its certificate.
+package site
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+const (
+	askAgain   = 50 * time.Millisecond
+	askLimit   = 5 * time.Second
+	stopGrace  = 5 * time.Second
+	shownLines = 15
+)
+
+// Server is an app that plainstep has started.
+type Server struct {
+	command *exec.Cmd
+	log     *os.File
+	// leash is a pipe whose closing ends the app, even if plainstep is killed.
+	leash *os.File
+	ended chan struct{}
+	err   error
+}
+
+// Start runs a shell command in dir, and waits until the client gets an answer from url. If something answers there
+// already, it starts nothing and returns nil.
+func Start(ctx context.Context, command, dir, url string, limit time.Duration, client *http.Client) (*Server, error) {
+	if answers(ctx, client, url) {
+		return nil, nil
+	}
+	s := &Server{ended: make(chan struct{})}
+	if err := s.launch(command, dir); err != nil {
+		s.Stop()
+		return nil, fmt.Errorf("could not run %q: %w", command, err)
+	}
+	waiting, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("nothing answered at %s within %s", url, limit))
+	defer cancel()
+	ticker, ended := time.NewTicker(askAgain), s.ended
+	defer ticker.Stop()
+	for !answers(waiting, client, url) {
+		var err error
+		select {
+		case <-ticker.C:
+		case <-waiting.Done():
+			err = context.Cause(waiting)
+		case <-ended:
+			// A command that succeeds may have left the app running in the background.
+			ended, err = nil, s.err
+		}
+		if err != nil {
+			err = fmt.Errorf("%q did not start the app: %w%s", command, err, s.lastLines())
+			s.Stop()
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *Server) launch(command, dir string) (err error) {
+	if s.log, err = os.CreateTemp("", "plainstep-app-*.log"); err != nil {
+		return err
+	}
+	_ = os.Remove(s.log.Name()) // Where an open file can be removed, nothing is left even after a kill.
+	held, leash, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer held.Close()
+	s.leash = leash
+	cmd := shell(command, held)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, s.log, s.log
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	s.command = cmd
+	go func() {
+		s.err = cmd.Wait()
+		close(s.ended)
+	}()
+	return nil
+}
+
+// answers is true of any answer but a gateway's own complaint that the app is not up.
+func answers(ctx context.Context, client *http.Client, url string) bool {
+	ctx, cancel := context.WithTimeout(ctx, askLimit)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return false
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	return response.StatusCode <= http.StatusInternalServerError
+}
+
+func (s *Server) lastLines() string {
+	tail := make([]byte, 4096)
+	info, err := s.log.Stat()
+	if err != nil || info.Size() == 0 {
+		return ""
+	}
+	n, _ := s.log.ReadAt(tail, max(0, info.Size()-int64(len(tail))))
+	lines := strings.Split(strings.TrimSpace(string(tail[:n])), "\n")
+	return "\nIts last output:\n  " + strings.Join(lines[max(0, len(lines)-shownLines):], "\n  ")
+}
+
+// Stop ends the app and all that it started. It asks first, and then insists. A nil Server is fine.
+func (s *Server) Stop() {
+	if s == nil {
+		return
+	}
+	if s.command != nil {
+		endTree(s.command.Process, false)
+		select {
+		case <-s.ended:
+		case <-time.After(stopGrace):
+		}
+		endTree(s.command.Process, true)
+	}
+	if s.log != nil {
+		_ = errors.Join(s.leash.Close(), s.log.Close(), os.Remove(s.log.Name()))
+	}
+}
