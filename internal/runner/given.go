@@ -116,3 +116,11 @@ func givenSelector(control *step.Control, node *dom.Node) string {
 	}
 	return own
 }
+
+// label names an element in a message: the step's own by the business name that a program gave it.
+func (c *current) label(n *dom.Node) string {
+	if c.Control != nil && n == c.node {
+		return c.Mask(c.Control.String())
+	}
+	return c.Live.label(n)
+}
