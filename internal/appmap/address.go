@@ -42,6 +42,27 @@ func Family(address string) string {
 	return path.Dir(strings.TrimSuffix(pattern, "/")) + "/*"
 }
 
+// Parent returns the address one level up, in the route of the fragment if there is one, or "" at the top.
+func Parent(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	place := &parsed.Path
+	if parsed.RawQuery = ""; strings.HasPrefix(parsed.Fragment, "/") {
+		parsed.Fragment, _, _ = strings.Cut(parsed.Fragment, "?")
+		place = &parsed.Fragment
+	}
+	trimmed, slash := strings.CutSuffix(*place, "/")
+	if strings.Count(trimmed, "/") < 2 {
+		return ""
+	}
+	if *place = path.Dir(trimmed); slash {
+		*place += "/"
+	}
+	return parsed.String()
+}
+
 // SamePath reports whether two addresses differ at most in their queries.
 func SamePath(a, b string) bool {
 	bare := func(address string) string {

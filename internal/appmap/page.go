@@ -71,7 +71,7 @@ func Heading(page *dom.Snapshot) string {
 	for _, tags := range [][]string{{"h1"}, {"h2", "h3"}} {
 		for _, n := range page.Nodes {
 			if slices.Contains(tags, n.Tag) && n.Visible && n.HasText() && !Aside(n) {
-				return n.PlainText()
+				return append(n.Blocks(), n.PlainText())[0] // A second block is a subtitle.
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,7 +55,11 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 	}
 	page.Landmark = appmap.Landmark(before, now)
 	page.Template = template(&page, move, now, fresh)
-	if page.Overlay && len(fresh) == 0 && page.Landmark == "" || slices.Contains(c.LoopDetection.DOMSignatures, page.Template) {
+	twin := move.Group != "" && c.hasTwins(&page)
+	if twin || page.Overlay && len(fresh) == 0 && page.Landmark == "" || slices.Contains(c.LoopDetection.DOMSignatures, page.Template) {
+		if family := appmap.Family(move.Address); twin && family != move.Group {
+			c.LoopDetection.Repeats[family]++
+		}
 		if move.Group != "" {
 			c.LoopDetection.Repeats[move.Group]++
 		}
@@ -106,6 +111,25 @@ func template(page *appmap.Page, move workspace.Move, now *dom.Snapshot, fresh [
 		where = move.Group
 	}
 	return where + " " + appmap.Signature(now)
+}
+
+// hasTwins recognises a template whose addresses hold names rather than numbers: there is a page just like it under
+// another name, or there are several with the same controls beside it.
+func (c *crawler) hasTwins(page *appmap.Page) bool {
+	_, signature, _ := strings.Cut(page.Template, " ")
+	siblings := 0
+	for _, other := range c.Pages {
+		if other.Overlay || !strings.HasSuffix(other.Template, " "+signature) {
+			continue
+		}
+		if page.Name != "" && other.Name == page.Name && path.Base(appmap.Pattern(other.URL)) == path.Base(appmap.Pattern(page.URL)) {
+			return true
+		}
+		if appmap.Family(other.URL) == appmap.Family(page.URL) {
+			siblings++
+		}
+	}
+	return siblings >= maxSiblings
 }
 
 // place says where a new page lies in the app, and how a test gets there.

@@ -19,7 +19,9 @@ import (
 
 const (
 	// A group of links is given up after this many visits in a row that show nothing new.
-	maxRepeats  = 2
+	maxRepeats = 2
+	// So many pages beside each other may have the same controls before the rest count as records.
+	maxSiblings = 3
 	maxFrontier = 1500
 	maxProblems = 200
 )
@@ -132,7 +134,10 @@ func (c *crawler) explore(ctx context.Context) (string, error) {
 
 // next returns the most promising move. Each visit to a group makes the rest of it less so.
 func (c *crawler) next() (workspace.Move, bool) {
-	c.Frontier = slices.DeleteFunc(c.Frontier, func(m workspace.Move) bool { return c.LoopDetection.Repeats[m.Group] >= maxRepeats })
+	c.Frontier = slices.DeleteFunc(c.Frontier, func(m workspace.Move) bool {
+		repeats := c.LoopDetection.Repeats
+		return m.Group != "" && max(repeats[m.Group], repeats[appmap.Family(m.Address)]) >= maxRepeats
+	})
 	if len(c.Frontier) == 0 {
 		return workspace.Move{}, false
 	}

@@ -25,6 +25,8 @@ type draft struct {
 	steps   []string
 	// home leads to the page on which the draft's own record is listed, freshly loaded.
 	home []string
+	// homeless says that no list shows the record, and that home is its own page.
+	homeless bool
 }
 
 // do carries steps out, and keeps them.

@@ -3,6 +3,7 @@ package generate
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -122,9 +123,13 @@ type creator struct {
 }
 
 func (a *analyzer) creators() (best []creator) {
+	isParent := func(c creator) bool {
+		own, _, _ := strings.Cut(appmap.Pattern(c.page.URL), "?")
+		return path.Dir(strings.TrimSuffix(c.Key, "/")) == path.Clean(own)
+	}
 	// The records' own list is best: that is where a new one can be read back.
 	rank := func(c creator) (points int) {
-		for value, holds := range map[int]bool{4: !c.Aside && c.Step != "", 2: c.Step != "", 1: c.page.List != nil} {
+		for value, holds := range map[int]bool{8: isParent(c) && c.Step != "", 4: !c.Aside && c.Step != "", 2: c.Step != "", 1: c.page.List != nil} {
 			if holds {
 				points += value
 			}
@@ -163,10 +168,22 @@ func (a *analyzer) complete(c *creator) {
 		c.required = slices.ContainsFunc(a.pages[i].Forms[j].Fields, func(f appmap.Field) bool { return f.Required })
 		noun = cmp.Or(noun, appmap.Noun(a.pages[i].Name))
 	}
-	if slices.Contains([]string{"", "record", "item", "entry", "row"}, noun) && c.page.List != nil {
-		noun = strings.TrimSuffix(subject(c.page), "s")
+	if slices.Contains([]string{"", "record", "item", "entry", "row"}, noun) && c.page.List != nil || c.Step == "" && appmap.Noun(c.page.Label) != "" {
+		noun = subject(c.page)
 	}
-	c.noun = cmp.Or(noun, "record")
+	c.noun = singular(cmp.Or(noun, "record"))
+}
+
+func singular(noun string) string {
+	switch {
+	case strings.HasSuffix(noun, "ies"):
+		return strings.TrimSuffix(noun, "ies") + "y"
+	case strings.HasSuffix(noun, "sses"), strings.HasSuffix(noun, "xes"):
+		return strings.TrimSuffix(noun, "es")
+	case len(noun) < 4, strings.HasSuffix(noun, "ss"), strings.HasSuffix(noun, "us"), strings.HasSuffix(noun, "is"):
+		return noun
+	}
+	return strings.TrimSuffix(noun, "s")
 }
 
 // subject is what a list holds, such as "books".

@@ -9,7 +9,6 @@ import (
 
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
-	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/match"
 )
 
@@ -37,7 +36,8 @@ func (d *draft) lifecycle(ctx context.Context) error {
 		return err
 	}
 	noun := withArticle(d.flow.Subject)
-	edited, deleted := d.edit(ctx, own) == nil, d.delete(ctx, own) == nil
+	// With no list to look in, a check that the record is gone could not fail.
+	edited, deleted := d.edit(ctx, own) == nil, !d.homeless && d.delete(ctx, own) == nil
 	d.name = map[[2]bool]string{
 		{true, true}: d.flow.Name, {true, false}: "Create and edit " + noun, {false, true}: "Create and delete " + noun, {false, false}: "Create " + noun,
 	}[[2]bool{edited, deleted}]
@@ -52,32 +52,72 @@ func (d *draft) create(ctx context.Context, own *ownRecord, how thoroughness) er
 	if own.typed, err = d.fillForm(ctx, form, own.name, how); err != nil {
 		return err
 	}
+	formAt := d.Page.URL
 	if err := d.send(ctx, form.Primary()); err != nil {
 		return err
 	}
 	if blocked := d.Blocked(); len(blocked) > 0 {
 		return fmt.Errorf("it would send %s", blocked[0])
 	}
-	landing := d.Page.URL
-	homes := [][]string{d.flow.Route}
-	if appmap.Lasting(landing) && !appmap.MadeByATest(landing) && d.GoTo(landing) != d.flow.Route[0] {
-		homes = append(homes, []string{d.GoTo(landing)})
+	if refused := d.again(form.Primary()); refused != nil && refused.Value == own.name && !d.shows(own.name) && d.Page.URL == formAt && d.complains() {
+		return errors.New("the form refused what was typed")
 	}
-	// A search comes first, since a list that grows will one day push the record onto its second page.
-	for _, searches := range []bool{true, false} {
-		for _, d.home = range homes {
-			kept := len(d.steps)
-			if d.reload(ctx) == nil && d.find(ctx, own.name, searches) == nil {
-				return d.expectShown(ctx, own.name)
-			}
-			d.steps = d.steps[:kept]
+	return d.readBack(ctx, own.name, formAt)
+}
+
+// complains reports whether the page marks a field as wrong, or shows a message that says so.
+func (d *draft) complains() bool {
+	return slices.ContainsFunc(d.Page.Nodes, func(n *dom.Node) bool {
+		message := n.Role == "alert" || n.HasClassWord("error", "errors", "errorlist", "invalid", "danger")
+		return n.Visible && (n.Attr("aria-invalid") == "true" || n.Invalid && n.Focused || message && n.HasText() && !n.Widget())
+	})
+}
+
+// readBack looks for the page on which the new record can be seen after a fresh load, and makes that the way home.
+func (d *draft) readBack(ctx context.Context, name, formAt string) error {
+	landing, onOwnPage := d.Page.URL, d.Page.URL != formAt && d.isAbout(name)
+	homes := [][]string{d.flow.Route}
+	for _, address := range []string{landing, appmap.Parent(formAt), appmap.Parent(landing)} {
+		route := []string{d.GoTo(address)}
+		known := slices.ContainsFunc(homes, func(home []string) bool { return slices.Equal(home, route) })
+		if address != "" && appmap.Lasting(address) && !appmap.MadeByATest(address) && !known {
+			homes = append(homes, route)
 		}
 	}
+	kept := len(d.steps)
+	for _, home := range homes {
+		// A search comes first, since a list that grows will one day push the record onto its second page.
+		for _, searches := range []bool{true, false} {
+			d.steps, d.home = d.steps[:kept], home
+			if d.reload(ctx) == nil && d.find(ctx, name, searches) == nil {
+				return d.expectShown(ctx, name)
+			}
+		}
+	}
+	// No list has it, but the page that the form led to is its own.
+	d.steps, d.home, d.homeless = d.steps[:kept], []string{d.GoTo(landing)}, true
+	if onOwnPage && d.Follow(ctx, d.home) == nil && d.reload(ctx) == nil {
+		return d.expectOwn(ctx, name)
+	}
+	d.homeless = false
 	return errors.New("the new record was not to be found after a reload")
 }
 
-// reload loads the record's list afresh.
+// expectOwn checks for the record's name, which its own page may show only in a field.
+func (d *draft) expectOwn(ctx context.Context, name string) error {
+	if field := d.fieldWith(name); field != nil && d.labelOf(name) == nil {
+		return d.use(ctx, "Expect %s to have value "+literal(d.quote(name)), field, match.ReadField)
+	} else if d.labelOf(name) == nil {
+		return errors.New("the change was not there after a reload")
+	}
+	return d.expectShown(ctx, name)
+}
+
+// reload loads the record's list afresh, or its own page if it is in no list.
 func (d *draft) reload(ctx context.Context) error {
+	if d.homeless {
+		return d.do(ctx, "Reload the page")
+	}
 	before := d.Page
 	if err := d.do(ctx, d.home[0]); err != nil {
 		return err
@@ -107,142 +147,6 @@ func (d *draft) find(ctx context.Context, name string, searches bool) error {
 		return errNoWay
 	}
 	return nil
-}
-
-// labelOf returns the element that shows a name: one in the page's list if there is one, or else one that can be clicked.
-func (d *draft) labelOf(name string) (best *dom.Node) {
-	rank := func(n *dom.Node) (points int) {
-		for value, holds := range map[int]bool{4: n.Closest((*dom.Node).IsDataRow) != nil, 2: n.Closest((*dom.Node).Interactive) != nil, 1: !appmap.Aside(n)} {
-			if holds {
-				points += value
-			}
-		}
-		return points
-	}
-	for _, n := range appmap.Front(d.Page).Descendants() {
-		if n.Visible && n.Tag != "option" && !n.FormControl() && dom.NewText(n.OwnText()).Contains(name) && (best == nil || rank(n) > rank(best)) {
-			best = n
-		}
-	}
-	return best
-}
-
-// rowOf returns the row, item or card that holds the record and no other.
-func (d *draft) rowOf(name string) *dom.Node {
-	label := d.labelOf(name)
-	if label == nil {
-		return nil
-	}
-	return label.Closest(func(n *dom.Node) bool {
-		return n.IsDataRow() || n.Role == "listitem" || n.Role == "article" || n != label && n.HasClassWord("item", "card") && len(n.Descendants()) < 60 && len(appmap.Controls(n)) > 0
-	})
-}
-
-// useInRow does a step on a control of the record's row. Only a wording that names the record is safe: an order may
-// mean another row on the next run.
-func (d *draft) useInRow(ctx context.Context, verb string, n *dom.Node, name string, purpose match.Purpose) error {
-	kind := map[string]string{"link": "link", "checkbox": "checkbox"}[n.ControlType()]
-	if kind == "" {
-		kind = "button"
-	}
-	for _, wording := range []string{
-		"the " + kind + " in the row containing " + d.quote(name), d.quote(n.Name()) + " in the row containing " + d.quote(name),
-		d.quote(n.Name()) + " for " + d.quote(name), d.Describe(n, purpose),
-	} {
-		query := match.Query{Description: strings.ReplaceAll(wording, "${unique}", d.Unique()), Purpose: purpose}
-		plain := kind == "checkbox" || !strings.HasPrefix(wording, "the "+kind+" in") || n.Name() == ""
-		if plain && strings.Contains(wording, "${unique}") && !lock.Volatile(wording) && match.Find(d.Page, query).Node == n {
-			return d.do(ctx, verb+" "+wording)
-		}
-	}
-	return errors.New("no wording ties the control to the test's own record")
-}
-
-// inRow clicks the control of the record's row that has one of the words. It may show only under the pointer, or in
-// the row's menu.
-func (d *draft) inRow(ctx context.Context, name string, words appmap.Vocabulary) error {
-	for _, reveal := range []func() error{func() error { return nil }, func() error { return d.do(ctx, "Hover over "+d.quote(name)) }} {
-		if d.rowOf(name) == nil || reveal() != nil || d.rowOf(name) == nil {
-			return errNoWay
-		}
-		row := d.rowOf(name)
-		notTheName := func(n *dom.Node) bool { return n.PlainText() != name }
-		if n := control(row, words, notTheName); n != nil {
-			return d.useInRow(ctx, "Click", n, name, match.Click)
-		}
-		if menu := control(row, appmap.More, notTheName); menu != nil {
-			before := d.Page
-			if err := d.useInRow(ctx, "Click", menu, name, match.Click); err != nil {
-				return err
-			}
-			return d.clickNew(ctx, before, words)
-		}
-	}
-	return errNoWay
-}
-
-// clickNew clicks a control that has come up since before.
-func (d *draft) clickNew(ctx context.Context, before *dom.Snapshot, words appmap.Vocabulary) error {
-	n := control(appmap.Front(d.Page), words, func(n *dom.Node) bool {
-		was := before.Find(n.Ref)
-		return was == nil && before.Root.Ref == d.Page.Root.Ref || was != nil && (!was.Shown() || was.Disabled)
-	})
-	if n == nil {
-		return errNoWay
-	}
-	return d.click(ctx, n)
-}
-
-// open goes from the list to the record's own page or dialog.
-func (d *draft) open(ctx context.Context, name string) error {
-	label, before := d.labelOf(name), d.Page
-	if label == nil || label.Closest((*dom.Node).Interactive) == nil || label.Control != nil {
-		return errNoWay
-	}
-	if err := d.do(ctx, "Click "+d.quote(name)); err != nil {
-		if err = d.useInRow(ctx, "Click", label.Closest((*dom.Node).Interactive), name, match.Click); err != nil {
-			return err
-		}
-	}
-	if d.Page.URL == before.URL && d.Page.Modal() == nil && d.fieldWith(name) == nil || !d.isAbout(name) {
-		return errNoWay
-	}
-	return nil
-}
-
-// isAbout reports whether what is in front belongs to the record, so that its buttons can only act on that.
-func (d *draft) isAbout(name string) bool {
-	return d.fieldWith(name) != nil || d.Page.Modal() == nil && strings.Contains(d.Page.Title, name) ||
-		slices.ContainsFunc(appmap.Front(d.Page).Descendants(), func(n *dom.Node) bool {
-			return n.Visible && n.IsTitle() && n.Text().Contains(name) && !appmap.Aside(n) && !slices.ContainsFunc(appmap.Records(d.Page), func(r appmap.Record) bool { return r.Node.Contains(n) })
-		})
-}
-
-func (d *draft) fieldWith(value string) *dom.Node {
-	for _, n := range appmap.Front(d.Page).Descendants() {
-		if n.Editable && n.Shown() && !n.ReadOnly && !n.Disabled && strings.TrimSpace(n.Value) == value {
-			return n
-		}
-	}
-	return nil
-}
-
-// ownControl finds a button of the record's own page. The rows of a list on that page are other records.
-func (d *draft) ownControl(words appmap.Vocabulary) *dom.Node {
-	return control(appmap.Front(d.Page), words, func(n *dom.Node) bool {
-		return !appmap.Aside(n) && n.Closest((*dom.Node).IsDataRow) == nil && !appmap.Partial.In(n.Name())
-	})
-}
-
-// openForm goes on from the record's page to its form.
-func (d *draft) openForm(ctx context.Context, name string) error {
-	if err := d.open(ctx, name); err != nil || d.fieldWith(name) != nil {
-		return err
-	}
-	if button := d.ownControl(appmap.Editing); button != nil {
-		return d.click(ctx, button)
-	}
-	return errNoWay
 }
 
 func (d *draft) edit(ctx context.Context, own *ownRecord) error {
@@ -277,9 +181,12 @@ func (d *draft) rename(ctx context.Context, own *ownRecord) error {
 	if err := d.send(ctx, field); err != nil {
 		return err
 	}
-	if err := d.reload(ctx); err != nil || d.labelOf(own.newName) == nil {
-		return errors.Join(err, errors.New("the change was not there after a reload"))
+	if err := d.reload(ctx); err != nil {
+		return err
+	}
+	if err := d.expectOwn(ctx, own.newName); err != nil {
+		return err
 	}
 	own.name = own.newName
-	return d.expectShown(ctx, own.name)
+	return nil
 }
