@@ -34,3 +34,9 @@ $(NODE_TOOLS)/tsc:
 
 $(LINT):
 	GOBIN=$(CURDIR)/tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# Run it on an idle machine. BENCH=-only=page makes one measurement.
+.PHONY: bench
+bench: build browser
+	npm install --prefix tools/bench --no-save --no-audit --no-fund @playwright/test@1.66.1
+	go run ./tools/bench $(BENCH)

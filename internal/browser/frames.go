@@ -37,6 +37,7 @@ type world struct {
 	// These belong to the goroutine that drives the context.
 	owner       dom.Ref
 	facts       string
+	partial     bool
 	closedRoots int
 	pierced     bool
 }

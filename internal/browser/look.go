@@ -25,7 +25,11 @@ type look struct {
 }
 
 // Look returns the facts of the page as it is now. While nothing has changed, it returns the same snapshot.
-func (t *Tab) Look(ctx context.Context) (*dom.Snapshot, error) {
+func (t *Tab) Look(ctx context.Context) (*dom.Snapshot, error) { return t.LookFor(ctx, nil) }
+
+// LookFor is like Look, but may leave out the rows of long lists that lack any of the lower-case words. The snapshot
+// then says that it is partial.
+func (t *Tab) LookFor(ctx context.Context, words []string) (*dom.Snapshot, error) {
 	began := time.Now()
 	worlds, err := t.worlds(ctx)
 	if err != nil {
@@ -33,7 +37,7 @@ func (t *Tab) Look(ctx context.Context) (*dom.Snapshot, error) {
 	}
 	calls := make([]invocation, len(worlds))
 	for i, w := range worlds {
-		calls[i] = t.invoke(w, "look", w.facts != "")
+		calls[i] = t.invoke(w, "look", w.facts != "", words)
 	}
 	var frames []dom.Frame
 	for i, w := range worlds {
@@ -52,7 +56,7 @@ func (t *Tab) Look(ctx context.Context) (*dom.Snapshot, error) {
 			return nil, err
 		}
 		if i == 0 || slices.ContainsFunc(frames, func(f dom.Frame) bool { return f.ID == w.owner.Frame }) {
-			frames = append(frames, dom.Frame{ID: w.key, Owner: w.owner, Facts: w.facts})
+			frames = append(frames, dom.Frame{ID: w.key, Owner: w.owner, Facts: w.facts, Partial: w.partial})
 		}
 	}
 	if !sameFrames(frames, t.lastLook.frames) {
@@ -74,13 +78,14 @@ func (t *Tab) readFacts(ctx context.Context, w *world, call invocation) error {
 	var seen struct {
 		// Facts is empty when they are the same as last time.
 		Facts       string
+		Partial     bool
 		ClosedRoots int
 	}
 	if err := call.into(ctx, &seen); err != nil {
 		w.facts = ""
 		return err
 	}
-	if seen.Facts != "" {
+	if w.partial = seen.Partial; seen.Facts != "" {
 		w.facts = seen.Facts
 	}
 	if seen.ClosedRoots == w.closedRoots {
@@ -90,10 +95,10 @@ func (t *Tab) readFacts(ctx context.Context, w *world, call invocation) error {
 		return err
 	}
 	w.closedRoots = seen.ClosedRoots
-	if err := t.invoke(w, "look", false).into(ctx, &seen); err != nil {
+	if err := t.invoke(w, "look", false, nil).into(ctx, &seen); err != nil {
 		return err
 	}
-	w.facts = seen.Facts
+	w.facts, w.partial = seen.Facts, false
 	return nil
 }
 

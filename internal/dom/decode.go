@@ -89,6 +89,7 @@ func (d *decoder) frame(frame Frame, owner *Node) error {
 	if len(fields) != 7 || fields[0] != "P" || fields[1] != wireVersion {
 		return fmt.Errorf("not in format %s", wireVersion)
 	}
+	d.page.Partial = d.page.Partial || frame.Partial
 	f := &frameFacts{id: frame.ID, owner: owner}
 	f.base, _ = url.Parse(fields[4]) // Without a base, links keep the address that they were given.
 	if owner == nil {

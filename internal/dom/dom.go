@@ -31,6 +31,8 @@ type Snapshot struct {
 	Root  *Node
 	// Nodes holds the elements in reading order.
 	Nodes []*Node
+	// Partial says that rows of long lists were left out, so that it tells nothing of what is absent.
+	Partial bool
 	// Viewport is the top frame's window.
 	Viewport Box
 
@@ -113,6 +115,8 @@ type Frame struct {
 	Owner Ref
 	// Facts is the text that the page script's gatherFacts returned.
 	Facts string
+	// Partial says that rows of long lists were left out.
+	Partial bool
 }
 
 // Find returns the element with this reference, or nil.

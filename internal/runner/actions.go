@@ -51,7 +51,7 @@ func (c *current) onPage(ctx context.Context, needs waiting, act func(moment) er
 
 // onElement also waits for the step's element.
 func (c *current) onElement(ctx context.Context, act func(*dom.Node) error) error {
-	return c.wait(ctx, waiting{rest: true}, func(now moment) error {
+	return c.wait(ctx, waiting{rest: true, shortcut: c.findShortcut()}, func(now moment) error {
 		node, err := c.locate(ctx, now)
 		if err != nil {
 			return err

@@ -49,7 +49,8 @@ func (c *current) openAction(page *dom.Snapshot) {
 		index: len(l.record.Steps), entry: c.entry, healed: c.choice.Was != nil, before: page, url: l.tab.URL(),
 		tabs: len(l.context.Tabs()), downloads: len(l.context.Downloads()),
 	}
-	l.earlier[len(l.earlier)-1], l.switched = page, page == nil && l.started
+	l.earlier[len(l.earlier)-1], l.switched = page, page == nil && l.started || page != nil && page.Partial
+	l.forgotten = l.forgotten || page != nil && page.Partial
 	l.forgetOldPages()
 	l.context.HoldDialogs(c.expectsDialog())
 }
@@ -118,7 +119,7 @@ func (l *Live) effects() *result.Effects {
 
 // appeared returns the lines of a page that an earlier one did not have.
 func appeared(before, after *dom.Snapshot) []string {
-	if before == after || before == nil {
+	if before == after || before == nil || before.Partial || after.Partial {
 		return nil
 	}
 	old := map[string]bool{}
@@ -130,6 +131,9 @@ func appeared(before, after *dom.Snapshot) []string {
 
 // sameToAPerson overlooks scrolling, and the focus that a button gets from being clicked.
 func sameToAPerson(a, b *dom.Snapshot) bool {
+	if a.Partial || b.Partial {
+		return false
+	}
 	return a == b || slices.EqualFunc(a.Nodes, b.Nodes, func(x, y *dom.Node) bool {
 		return x.Ref == y.Ref && x.Visible == y.Visible && x.Value == y.Value && x.Checked == y.Checked && x.Selected == y.Selected &&
 			x.Expanded == y.Expanded && x.Disabled == y.Disabled && x.Attr("class") == y.Attr("class") && x.OwnText() == y.OwnText() &&

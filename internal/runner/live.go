@@ -40,7 +40,7 @@ type Live struct {
 	earlier []*dom.Snapshot
 	// action is the last action, whose effects are still coming in.
 	action *action
-	// switched says that the last entry of earlier tells nothing of this tab, and forgotten that older ones were dropped.
+	// switched says that the last entry of earlier does not tell all that this tab showed, and forgotten the same of older ones.
 	switched, forgotten bool
 	// touched holds the elements that steps have used, and hiddenFields those that they typed a secret into.
 	touched, hiddenFields map[dom.Ref]bool
@@ -207,7 +207,7 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 
 // comeToRest lets the last step's work end. A page that has closed its last tab is at rest.
 func (l *Live) comeToRest(ctx context.Context) error {
-	err := l.wait(ctx, waiting{rest: true, errorPage: true, blind: l.action == nil || l.seen != l.action.before}, func(moment) error { return nil })
+	err := l.wait(ctx, waiting{rest: true, errorPage: true, blind: l.action == nil || l.seen != l.action.before || l.seen != nil && l.seen.Partial}, func(moment) error { return nil })
 	if errors.Is(err, errNoTab) {
 		return nil
 	}

@@ -109,3 +109,21 @@ func TestPointer(t *testing.T) {
 		},
 	})
 }
+
+func TestLongLists(t *testing.T) {
+	list := func(extra string) string {
+		return `<table onclick="did(event.target.closest('tr').cells[0].textContent)"><tr><th>Part<th></tr><tbody id=b></table><script>
+			for (let n = 1; n <= 400; n++) b.insertAdjacentHTML('beforeend', '<tr><td>Part ' + n + '<td><button>Restock</button> <button aria-label="Drop ' + n + '">x</button>');` + extra + `</script>`
+	}
+	runSituations(t, map[string]situation{
+		"by its row":             {page: list(""), steps: `Click Restock in the row containing "Part 377"`, did: "Part 377"},
+		"by a name of its own":   {page: list(""), steps: `Click the "Drop 37" button`, did: "Part 37"},
+		"by its order":           {page: list(""), steps: `Click the last "Restock" button`, did: "Part 400"},
+		"a name in every row":    {page: list(""), steps: `Click Restock`, fails: "400 elements match"},
+		"a name in two far rows": {page: list(`b.rows[399].cells[0].textContent = 'Part 200'`), steps: `Click Restock in the row containing "Part 200"`, fails: "match"},
+		"text that was in another row all along": {
+			page:  list(`b.onclick = () => wait(300).then(() => b.rows[299].remove())`),
+			steps: `Click the "Drop 37" button / I should see "Part 300"`, did: "Part 37", fails: "does not show",
+		},
+	})
+}

@@ -36,6 +36,8 @@ type waiting struct {
 	errorPage bool
 	// dialog keeps a dialog open for the attempt to see.
 	dialog bool
+	// shortcut, if set, may spare the first attempt the reading of a whole long list.
+	shortcut *shortcut
 }
 
 // moment is what one attempt gets to see.
@@ -129,9 +131,10 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error
 			return err
 		}
 	}
-	if now.page, err = w.tab.Look(ctx); err != nil {
+	if now.page, err = w.shortcut.look(ctx, w.tab); err != nil {
 		return err
 	}
+	w.shortcut = nil
 	w.seen = now.page
 	return attempt(now)
 }

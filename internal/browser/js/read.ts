@@ -1,18 +1,21 @@
 // Questions about the document that change nothing.
 
 import { gatherFacts } from "./facts";
+import { Sieve } from "./facts/sieve";
 import { elementOf, idOf, shadowOf } from "./registry";
 import { askWatcher, watchForChange } from "./work";
 
 let lastFacts = "";
 
-/** The facts are left empty when Go has them already. */
-export function look(goHasLast: boolean): { facts: string; closedRoots: number } {
-  const facts = gatherFacts();
+/** The facts are left empty when Go has them already. With words, rows of long lists that lack one may be left out. */
+export function look(goHasLast: boolean, words: string[] | null): { facts: string; partial: boolean; closedRoots: number } {
+  const { closedRoots } = askWatcher("status");
+  const sieve = new Sieve(closedRoots === 0 ? (words ?? []) : []);
+  const facts = gatherFacts(sieve);
   const same = goHasLast && facts === lastFacts;
   lastFacts = facts;
   watchForChange();
-  return { facts: same ? "" : facts, closedRoots: askWatcher("status").closedRoots };
+  return { facts: same ? "" : facts, partial: sieve.leftOut, closedRoots };
 }
 
 function selectCSS(root: Document | ShadowRoot, selector: string): Element[] {

@@ -5,6 +5,7 @@ import { idOf, shadowOf } from "../registry";
 import { type Area, NOWHERE, areaOf, contentArea, cutByClip, holdsPositioned, pageArea, showsIn, viewport, windowScroller } from "./clip";
 import { IconReader, backgroundName } from "./icon";
 import { type Layer, layerRecords } from "./layers";
+import type { Sieve } from "./sieve";
 import { attributesOf, captionOf, liveState } from "./state";
 import { type Paint, TextWriter, generatedText } from "./text";
 import { Flag, VERSION, field, pair } from "./wire";
@@ -47,6 +48,8 @@ class Walk {
   private readonly scroller = windowScroller();
   private readonly page = pageArea();
   private readonly labelled = new Map<Node, Set<Element | null>>();
+
+  constructor(private readonly sieve: Sieve) {}
 
   start(root: Element): void {
     const kin = { children: new Map(), plain: 0 };
@@ -123,6 +126,11 @@ class Walk {
     } else if (element instanceof HTMLDetailsElement && !element.open) {
       const summary = element.querySelector(":scope > summary");
       if (summary) this.visit(summary, scope);
+    } else if (!shadowOf(element) && this.sieve.appliesTo(element)) {
+      let place = 0;
+      for (let child = element.firstChild; child; child = child.nextSibling) {
+        if (!(child instanceof Element) || this.sieve.keeps(child, place++)) this.visitNode(child, scope);
+      }
     } else {
       for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) this.visitNode(child, scope);
     }
@@ -181,10 +189,10 @@ class Walk {
 }
 
 /** The facts about this frame, in the format of wire.ts. The same page gives the same string. */
-export function gatherFacts(): string {
+export function gatherFacts(sieve: Sieve): string {
   const head = ["P", VERSION, field(location.href), field(document.title), field(document.baseURI), innerWidth, innerHeight].join("\t");
   if (!document.documentElement) return head;
-  const walk = new Walk();
+  const walk = new Walk(sieve);
   walk.start(document.documentElement);
   return [head].concat(walk.lines, layerRecords(walk.layers)).join("\n").toWellFormed();
 }
