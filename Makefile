@@ -40,3 +40,12 @@ $(LINT):
 bench: build browser
 	npm install --prefix tools/bench --no-save --no-audit --no-fund @playwright/test@1.66.1
 	go run ./tools/bench $(BENCH)
+
+.PHONY: dist
+dist:
+	go run ./tools/dist -version "$$(git describe --tags --always --dirty)" $(DIST)
+
+# Asks a real model. It needs llama.cpp's llama-server on PATH, and MODEL set to the path of a GGUF file.
+.PHONY: model-check
+model-check: browser
+	MODEL="$(MODEL)" go test -count=1 -v -tags realmodel -run TestARealModel ./internal/runner
