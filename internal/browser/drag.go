@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -45,6 +46,13 @@ func (t *Tab) Drag(ctx context.Context, from, onto dom.Ref) error {
 		t.mouse("mouseReleased", t.pointer, Button{"left", 0, 1})
 		_ = t.awaitInput(ctx)
 		return t.disarm(ctx, from)
+	}
+	// Some pages begin a drag only once the button has been held for a moment.
+	if held, err := t.Work(ctx, BeforeAction); err == nil && held.Due > 0 {
+		select {
+		case <-time.After(held.Due):
+		case <-ctx.Done():
+		}
 	}
 	return sent(t.carry(ctx, onto))
 }

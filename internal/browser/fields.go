@@ -28,6 +28,8 @@ type field struct {
 	OneCharacter bool
 	// Focused says that the focus is on, or inside, the element that was asked about.
 	Focused bool
+	// Unfilled is the value of that element, if it is an input with room for more.
+	Unfilled *string
 }
 
 // Typed is what a field held before and after typing.
@@ -35,6 +37,8 @@ type Typed struct {
 	Before, After string
 	// Left says that the focus moved on, or that the field went away, so that After tells nothing.
 	Left bool
+	// Strayed says that the focus went to another field with the text not all in this one, which is no box of a code.
+	Strayed bool
 }
 
 // Type puts text into a field with real keys, replacing what it held unless keep is set. handle is what a person would
@@ -65,7 +69,8 @@ func (t *Tab) Type(ctx context.Context, ref, handle dom.Ref, text string, keep b
 	}
 	after := field{}
 	err = t.callOn(ctx, ref, &after, "fieldState")
-	return Typed{Before: f.Value, After: after.Value, Left: !after.Focused || handle != ref}, delivered(err)
+	strayed := err == nil && !after.Focused && handle == ref && f.Kind == "text" && after.Unfilled != nil && len(*after.Unfilled) < len(strings.TrimSpace(text))
+	return Typed{Before: f.Value, After: after.Value, Left: !after.Focused || handle != ref, Strayed: strayed && !strings.Contains(text, "\n")}, delivered(err)
 }
 
 // enter gives a field the focus. A plain field needs no click, which saves a frame.

@@ -107,6 +107,12 @@ func (t *Tab) Hover(ctx context.Context, ref dom.Ref) error {
 	return nil
 }
 
+// RestPointer moves the pointer into a corner, which closes the tooltip or the menu that it was holding open.
+func (t *Tab) RestPointer(ctx context.Context) error {
+	t.mouse("mouseMoved", Point{}, Button{name: "none"})
+	return t.awaitInput(ctx)
+}
+
 // Click presses an element with the real pointer. If something else slips under the pointer at the last moment, the
 // press is swallowed before the page sees it, and the error is a NotReady.
 func (t *Tab) Click(ctx context.Context, ref dom.Ref, button Button) error {

@@ -76,6 +76,11 @@ func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
 	return work, err
 }
 
+// HasSlowTimer reports whether a step has started a timer that is too long for an action to wait for.
+func (t *Tab) HasSlowTimer(ctx context.Context) (running bool) {
+	return t.callTop(ctx, &running, "hasSlowTimer") == nil && running
+}
+
 // Requested is like Work, but asks the page nothing: it knows only of navigations, requests and downloads.
 func (t *Tab) Requested() Work { return t.protocolWork(BeforeAction) }
 

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -144,6 +145,10 @@ func (d *decoder) element(f *frameFacts, fields []string) error {
 	}
 	if f.owner != nil {
 		n.flags |= f.owner.flags & flagInert
+		// An editor that is a whole frame goes by the frame's name.
+		if title := cmp.Or(f.owner.Attr("aria-label"), f.owner.Attr("title")); n.Tag == "body" && n.flags&flagEditable != 0 && title != "" {
+			n.attrs = append(n.attrs, "title", title)
+		}
 	}
 	if len(f.open) > 0 {
 		n.Parent = f.open[len(f.open)-1]

@@ -10,6 +10,7 @@ import (
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -51,9 +52,13 @@ func (c *current) onPage(ctx context.Context, needs waiting, act func(moment) er
 
 // onElement also waits for the step's element.
 func (c *current) onElement(ctx context.Context, act func(*dom.Node) error) error {
+	pointerRested := false
 	return c.wait(ctx, waiting{rest: true, shortcut: c.findShortcut()}, func(now moment) error {
 		node, err := c.locate(ctx, now)
 		if err != nil {
+			return c.scrollInSearch(ctx, err)
+		}
+		if err := c.awaitExact(ctx, now); err != nil {
 			return err
 		}
 		c.openAction(now.page)
@@ -61,8 +66,32 @@ func (c *current) onElement(ctx context.Context, act func(*dom.Node) error) erro
 		if c.runner.options.Highlight {
 			_ = c.tab.Highlight(ctx, handle(node))
 		}
-		return c.about(node, act(node))
+		err = c.about(node, act(node))
+		if f, refused := errors.AsType[*failure](err); refused && f.covered && now.patient && !pointerRested {
+			pointerRested = true
+			_ = c.tab.RestPointer(ctx)
+		}
+		return err
 	})
+}
+
+// awaitExact holds a loose match back while a slow timer may yet bring the element that the step names exactly.
+func (c *current) awaitExact(ctx context.Context, now moment) error {
+	if c.choice.By != resolve.ByText || c.choice.Quality == match.Exact || now.late || c.usual != nil && c.usual.Element != nil && !c.usual.Element.Exact {
+		return nil
+	}
+	if !c.tab.HasSlowTimer(ctx) {
+		return nil
+	}
+	return notYet(result.NotFound, "the page was still changing")
+}
+
+// scrollInSearch moves on by a screenful when the step is to scroll to something that a list may not have drawn yet.
+func (c *current) scrollInSearch(ctx context.Context, notFound error) error {
+	if f, refused := errors.AsType[*failure](notFound); refused && f.trouble == result.NotFound && c.Verb == step.ScrollTo {
+		_ = c.tab.Scroll(ctx, dom.Ref{}, "down")
+	}
+	return notFound
 }
 
 // about puts the element's name into what the browser said of it.
@@ -70,7 +99,7 @@ func (c *current) about(node *dom.Node, err error) error {
 	var notReady *browser.NotReady
 	if errors.As(err, &notReady) {
 		f := notYet(result.NotReady, "%s %s", c.label(node), notReady.Reason)
-		if strings.HasPrefix(notReady.Reason, "is covered") {
+		if f.covered = strings.HasPrefix(notReady.Reason, "is covered"); f.covered {
 			f.suggestion = "add the step that closes what covers it"
 		}
 		return f

@@ -81,6 +81,9 @@ func (c *current) typeInto(ctx context.Context, node *dom.Node) error {
 		c.Verb = step.Fill
 	}
 	typed, err := c.tab.Type(ctx, node.Ref, handle(node), c.Value, c.Verb == step.Append)
+	if typed.Strayed {
+		return &failure{trouble: result.Mismatch, message: c.label(node) + " lost the focus before all of the text was in it"}
+	}
 	if err != nil || typed.Left {
 		return err
 	}

@@ -22,6 +22,8 @@ type failure struct {
 	actual     string
 	// passing says that it is worth trying again.
 	passing bool
+	// covered says that something lies over the element.
+	covered bool
 	// elaborate adds the details that cost too much to work out for every attempt.
 	elaborate func(*failure)
 

@@ -110,3 +110,9 @@ func TestAnInterruptedTestSaysSo(t *testing.T) {
 		t.Errorf("%s", asJSON(record))
 	}
 }
+
+func TestAPageOverTheLimitIsRefused(t *testing.T) {
+	runSituations(t, map[string]situation{
+		"elements": {page: `<div hidden id=d></div><script>d.innerHTML='<i></i>'.repeat(250001)</script>`, steps: `I should not see "Refused"`, fails: "250,000 elements"},
+	})
+}

@@ -54,6 +54,22 @@ func TestFields(t *testing.T) {
 			page:  `<label>Land <select onchange="did(this.value)"><option>Chad<option>Guinea-Bissau</select></label>`,
 			steps: `Select "Guinea" from Land`, fails: `has no option "Guinea"`,
 		},
+		"a clear select that lies over its drawing": {
+			page:  `<label for=s>Size</label><div style="position:relative;width:120px;border:1px solid"><span>S</span><select id=s onchange="did(this.value)" style="opacity:0;position:absolute;inset:0;width:100%"><option>S<option>M</select></div>`,
+			steps: `Select "M" from Size`, did: "M",
+		},
+		"an editor in a frame": {
+			page:  `<iframe id=f title=Letter></iframe><button onclick="did(f.contentDocument.body.innerText)">Send</button><script>f.contentDocument.body.innerHTML='old';f.contentDocument.designMode='on'</script>`,
+			steps: `Type "new" into Letter / Click Send`, did: "new",
+		},
+		"a field that is redrawn on each key": {
+			page:  `<div id=d></div><script>let v='';function draw(){d.innerHTML='<label>Name <input></label>';const i=d.querySelector('input');i.value=v;i.oninput=()=>{v=i.value;draw();d.querySelector('input').focus()}}draw()</script>`,
+			steps: `Type "Ana" into Name / Expect Name to have value "Ana"`,
+		},
+		"a field that loses the focus halfway": {
+			page:  `<label>Name <input oninput="this.value.length==2&&o.focus()"></label><label>Coupon <input id=o></label>`,
+			steps: `Type "Anabel" into Name`, fails: "lost the focus",
+		},
 		"a disabled option": {
 			page:  `<label>Size <select onchange="did(this.value)"><option>S<option disabled>M</select></label>`,
 			steps: `Select "M" from Size`, fails: "is disabled",

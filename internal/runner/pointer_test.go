@@ -91,6 +91,44 @@ func TestPointer(t *testing.T) {
 			page:  `<button onclick="did('save')">Save</button><button onclick="did('both')">Save and go back</button>`,
 			steps: `Click Save and go back`, did: "both",
 		},
+		"a button under the tooltip of the last one": {
+			page:  `<style>i{display:none;position:absolute;left:0;top:20px;width:300px;height:80px;background:#ccc}div:hover>i{display:block}</style><div><button>Info</button><i>More about it</i></div><p><button onclick="did('next')">Next</button>`,
+			steps: `Click Info / Click Next`, did: "next",
+		},
+		"the exact name, after a slow timer": {
+			page:  `<button onclick="did('draft')">Publish later</button><script>setTimeout(()=>document.body.insertAdjacentHTML('beforeend','<button onclick=did(1)>Publish</button>'),1400)</script>`,
+			steps: `Click Publish`, did: "1",
+		},
+		"an item that is drawn only when scrolled to": {
+			page:  `<div style="height:3000px"></div><script>onscroll=()=>scrollY>1200&&say('Chapter nine')</script>`,
+			steps: `Scroll to "Chapter nine"`,
+		},
+		"a drag that needs a long press": {
+			page: `<p style="user-select:none" onpointerdown="t=setTimeout(()=>held=1,250)">Parcel</p><p style="padding:60px" onpointerup="held&&did('dropped')">Van</p>
+				<script>var t,held;onpointermove=()=>clearTimeout(t)</script>`,
+			steps: `Drag Parcel onto Van`, did: "dropped",
+		},
+		"a frame that may not run scripts": {
+			page: `<iframe sandbox srcdoc="<p>Dear Ana</p><label><input type=checkbox>Seen</label>"></iframe><iframe sandbox=allow-same-origin src=/other></iframe>`, other: `<details><summary>More</summary>Regards</details>`,
+			steps: `I should see "Dear Ana" / Check Seen / Click More / I should see "Regards" / I should not see "Unsubscribe"`,
+		},
+		"frames that are not HTML": {
+			page:  `<iframe src="data:application/pdf,x"></iframe><iframe src="data:text/xml,<a>b</a>"></iframe><object data="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"></object><iframe src="http://127.0.0.1:1/"></iframe><button onclick="did('go')">Go on</button>`,
+			steps: `Click Go on / I should not see "Refused"`, did: "go",
+		},
+		"a dialog and a closed root in a frame of another site": {
+			page:  `<iframe id=f></iframe><script>f.src=elsewhere('/other')</script>`,
+			other: `<div id=h></div><script>h.attachShadow({mode:'closed'}).innerHTML='<button onclick="did(confirm(1))">Pay</button>'</script>`,
+			steps: `Click Pay / Accept the dialog`, did: "true",
+		},
+		"a pop-up that is written, and one that gets its address later": {
+			page: `<button onclick="const w=window.open();w.document.write('<p>Receipt</p>');w.document.close()">Print</button><button onclick="const w=window.open();wait(200).then(()=>w.location='/other')">Pay</button>`, other: `Bank`,
+			steps: `Click Print / Switch to the new tab / I should see "Receipt" / Close the tab / Click Pay / Switch to the new tab / I should see "Bank"`,
+		},
+		"a form whose fields hide its own properties": {
+			page:  `<form onsubmit="did('sent');return false"><label>Title <input name=title></label><input type=hidden name=style><input type=hidden name=matches><input type=hidden name=children><input type=hidden name=id><button name=submit>Send</button></form>`,
+			steps: `Type "abc" into Title / Click Send`, did: "sent",
+		},
 		"selectors": {
 			page:  `<button id=a onclick="did('a')"></button><button data-testid=b onclick="did('b')"></button><i onclick="did('c')">c</i>`,
 			steps: `Click css=#a / Click testid=b / Click xpath=//i`, did: "a, b, c",

@@ -47,6 +47,8 @@ type moment struct {
 	atRest bool
 	// patient says that the step has waited long enough to try what is less sure.
 	patient bool
+	// late says that this is the last attempt.
+	late bool
 }
 
 // waiter is the state of one wait.
@@ -108,7 +110,7 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error
 	if err != nil {
 		return err
 	}
-	now := moment{atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && !(w.verdict && w.work.Write))}
+	now := moment{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && !(w.verdict && w.work.Write))}
 	if w.rest && !now.atRest {
 		return errNotAtRest
 	}

@@ -17,6 +17,22 @@ func TestWaiting(t *testing.T) {
 			page:  `<button onclick="setTimeout(()=>wait(200,'GET').then(()=>requestAnimationFrame(()=>say('Refused'))),600)">Save</button>`,
 			steps: `Click Save / I should not see "Refused"`, fails: "still shows",
 		},
+		"an error that follows a slow timer": {
+			page:  `<button onclick="setTimeout(()=>say('Refused'),1500)">Save</button>`,
+			steps: `Click Save / I should not see "Refused"`, fails: "still shows",
+		},
+		"an error that a worker fetches": {
+			page:  `<button onclick="w.postMessage(location.origin)">Save</button><script>const w=new Worker(URL.createObjectURL(new Blob(['onmessage=e=>fetch(e.data+"/wait?ms=500").then(()=>postMessage(1))'])));w.onmessage=()=>say('Refused')</script>`,
+			steps: `Click Save / I should not see "Refused"`, fails: "still shows",
+		},
+		"a list that a frame is still loading": {
+			page: `<iframe src="/other?ms=500"></iframe>`, other: `<script>wait(300,'GET').then(()=>say('Overdue'))</script>`,
+			steps: `I should not see "Overdue"`, fails: "still shows",
+		},
+		"a download in a new tab": {
+			page:  `<a href="data:application/octet-stream,x" download=a.bin target=_blank>Get</a><button onclick="did('go')">Go on</button>`,
+			steps: `Click Get / Verify that a file named "a.bin" is downloaded / Click Go on`, did: "go",
+		},
 		"an error that fades in": {
 			page:  `<p id=e style="opacity:0;transition:opacity .2s .3s">Refused</p><button onclick="e.style.opacity=1">Save</button>`,
 			steps: `Click Save / I should not see "Refused"`, fails: "still shows",

@@ -3,7 +3,7 @@
 export const ASK = "plainstep:ask";
 export const ANSWER = "plainstep:answer";
 
-export type Question = "status" | "stop-waiting";
+export type Question = "status" | "status-for-verdict" | "stop-waiting";
 
 /** What the watcher knows. It travels as three numbers with spaces between. */
 export interface Status {

@@ -10,6 +10,7 @@ interface Field {
   value: string;
   oneCharacter: boolean;
   focused: boolean;
+  unfilled?: string;
 }
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "range", "color"]);
@@ -23,6 +24,8 @@ function focused(): Element | null {
 
 function describe(element: Element | null, asked: Element | undefined): Field {
   const field: Field = { kind: "", value: "", oneCharacter: false, focused: !!asked && holds(asked, focused()) };
+  // The boxes of a code or a card number pass the focus on when they are full.
+  if (asked instanceof HTMLInputElement && asked.maxLength < 0 && asked.value.length > 1 && !asked.inputMode) field.unfilled = asked.value;
   if (element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_FIELDS.has(element.type))) {
     if (element.readOnly) return field;
     return { ...field, kind: PICKERS.has(element.type) ? "picker" : "text", value: element.value, oneCharacter: element.maxLength === 1 };

@@ -5,13 +5,18 @@ import { Sieve } from "./facts/sieve";
 import { elementOf, idOf, shadowOf } from "./registry";
 import { askWatcher, watchForChange } from "./work";
 
+const MAX_ELEMENTS = 250_000;
+const MAX_FACTS = 32 << 20;
+
 let lastFacts = "";
 
 /** The facts are left empty when Go has them already. With words, rows of long lists that lack one may be left out. */
 export function look(goHasLast: boolean, words: string[] | null): { facts: string; partial: boolean; closedRoots: number } {
+  if (document.getElementsByTagName("*").length > MAX_ELEMENTS) throw "the page has more than 250,000 elements, which is the limit";
   const { closedRoots } = askWatcher("status");
   const sieve = new Sieve(closedRoots === 0 ? (words ?? []) : []);
   const facts = gatherFacts(sieve);
+  if (facts.length > MAX_FACTS) throw "the page has more than 32 MB of text, which is the limit";
   const same = goHasLast && facts === lastFacts;
   lastFacts = facts;
   watchForChange();

@@ -1,11 +1,12 @@
 // The one script in the page's own world. It watches the short timers that a step starts, and counts closed shadow
 // roots, since nothing else can see either. It keeps its own hold on all that it uses: pages replace built-ins.
 
-import { ANSWER, ASK } from "./channel";
+import { ANSWER, ASK, type Question } from "./channel";
 
-/** A longer timer is a time-out or a toast's lifetime, not work. Typing is often debounced for longer. */
+/** An action waits for timers up to this long. */
 const WORK_MS = 1000;
-const TYPING_WORK_MS = 2000;
+/** A verdict, and an action after typing, which is often debounced, wait for longer ones. The rest are time-outs. */
+const SLOW_WORK_MS = 2000;
 /** A callback that has been called back for this long with no input is a clock. */
 const CLOCK_MS = 600;
 const FRAME_MS = 16;
@@ -25,6 +26,7 @@ interface Pending {
   due: number;
   /** Timers for tooltips stop mattering once the pointer is pressed. */
   hover: boolean;
+  slow: boolean;
 }
 
 const { setTimeout, setInterval, clearTimeout, requestAnimationFrame, cancelAnimationFrame, CustomEvent } = window;
@@ -69,7 +71,7 @@ function causeOf(key: string): Cause {
   const streamed = event?.type === "message" && (event as MessageEvent).origin !== "" && !(event as MessageEvent).source;
   if (streamed || event?.type === "animationiteration" || event?.type === "timeupdate") return CLOCK;
   if (clocks[key] && now() - lastInput > 50) return CLOCK;
-  return { budget: now() - lastTyping < 100 ? TYPING_WORK_MS : WORK_MS, frames: 0 };
+  return { budget: SLOW_WORK_MS, frames: 0 };
 }
 
 const keyOf = (callback: Callback, delay: number): string => `${delay} ${(apply(source, callback, []) as string).slice(0, 120)}`;
@@ -95,7 +97,10 @@ function watchedTimeout(handler: unknown, wait?: unknown, ...args: unknown[]): n
     return run(cause, callback, window, args);
   };
   const id = apply(setTimeout, window, [fire, wait]) as number;
-  if (isWork) timers[id] = { due: now() + delay, hover: /^(mouse|pointer)(over|enter|move|out|leave)$/.test(window.event?.type ?? "") };
+  if (isWork) {
+    const hover = /^(mouse|pointer)(over|enter|move|out|leave)$/.test(window.event?.type ?? "");
+    timers[id] = { due: now() + delay, hover, slow: delay > WORK_MS && now() - lastTyping > 100 };
+  }
   return id;
 }
 
@@ -138,14 +143,17 @@ function noteInput(event: Event): void {
 const listeners = { plainstepInput: (event: Event): void => noteInput(event) };
 
 function answer(event: Event): void {
-  if ((event as CustomEvent<string>).detail === "stop-waiting") {
+  const question = (event as CustomEvent<Question>).detail;
+  if (question === "stop-waiting") {
     timers = table();
     frames = table();
     for (const key in calledBackFor) clocks[key] = true;
   }
   let due = -1;
   for (const id in timers) {
-    const left = (timers[id] as Pending).due - now();
+    const timer = timers[id] as Pending;
+    if (timer.slow && question !== "status-for-verdict") continue;
+    const left = timer.due - now();
     if (due < 0 || left < due) due = left > 0 ? left : 0;
   }
   let frameCount = 0;

@@ -83,7 +83,7 @@ export async function work(beforeVerdict: boolean): Promise<Work | undefined> {
   await queuedTasks();
   // Observers of size and visibility, and scroll listeners, are only called when a frame is drawn.
   if (beforeVerdict || askWatcher("status").frames > 0) await requestedFrames();
-  const { timerDue } = askWatcher("status");
+  const { timerDue } = askWatcher(beforeVerdict ? "status-for-verdict" : "status");
   if (timerDue >= 0) return { what: "a timer is running", dueMs: timerDue + 1 };
   if (busyRegions().length > 0) return { what: "a part of the page is marked as busy", dueMs: 0 };
   return loading() ?? (beforeVerdict && !writtenOff.has(document) ? transition() : undefined);
@@ -94,6 +94,8 @@ async function requestedFrames(): Promise<void> {
   for (let drawn = 0; drawn < 4 && (await nextFrame()) && askWatcher("status").frames > 0; drawn++);
   await queuedTasks();
 }
+
+export const hasSlowTimer = (): boolean => askWatcher("status-for-verdict").timerDue >= 0;
 
 export function stopWaiting(): void {
   askWatcher("stop-waiting");
