@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/explain"
 	"github.com/plainstep/plainstep/internal/explore"
+	"github.com/plainstep/plainstep/internal/history"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
@@ -133,6 +135,7 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 		Repeat:   s.repeat,
 		FailFast: s.failFast,
 		FailOn:   s.FailOn,
+		Expected: expectedTimes(store.Dir()),
 		OnStart:  func(id int, t *testfile.Test) { terminal.Start(id, t.Title) },
 		OnStep:   terminal.Step,
 		OnFinish: func(id int, o result.Outcome) {
@@ -161,6 +164,14 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 		return nil, &exit{status: exitInterrupted}
 	}
 	return run, nil
+}
+
+// expectedTimes is nil if the history cannot be read, which is reported when the run is added to it.
+func expectedTimes(dir string) func(file, title string) time.Duration {
+	if past, err := history.Read(dir); err == nil {
+		return past.Expected
+	}
+	return nil
 }
 
 // startFor starts the engine for these tests, with the flags of run laid over the project's settings.

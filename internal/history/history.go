@@ -47,7 +47,9 @@ type entry struct {
 	Commit     string `json:"commit,omitempty"`
 }
 
-func key(o result.Outcome) string { return filepath.ToSlash(o.Last().File) + "\n" + o.Last().Test.Test }
+func key(o result.Outcome) string { return testKey(o.Last().File, o.Last().Test.Test) }
+
+func testKey(file, title string) string { return filepath.ToSlash(file) + "\n" + title }
 
 // Read returns the history in a results folder, which is empty if there is none.
 func Read(dir string) (*History, error) {
@@ -149,4 +151,13 @@ func median(runs []entry) (ms int64, known bool) {
 	}
 	slices.Sort(times)
 	return times[len(times)/2], true
+}
+
+// Expected returns how long a test took when it last ran, or 0.
+func (h *History) Expected(file, title string) time.Duration {
+	runs := h.Tests[testKey(file, title)]
+	if len(runs) == 0 {
+		return 0
+	}
+	return time.Duration(runs[len(runs)-1].DurationMs) * time.Millisecond
 }

@@ -2,7 +2,6 @@ package lock
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -159,14 +159,11 @@ func update(path string, passed map[string]*Test, titles []string) error {
 	return os.Chmod(path, 0o644)
 }
 
-// exclude keeps other processes from the file. Its guard lies outside the project, where it bothers nobody.
+// exclude keeps other processes from the file, and adds no file to the project.
 func exclude(path string) (release func(), err error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
+	guard := flock.New(filepath.Dir(path), flock.SetFlag(os.O_RDONLY))
+	if runtime.GOOS == "windows" { // A folder cannot be locked there.
+		guard = flock.New(filepath.Join(os.TempDir(), "plainstep-locks.guard"))
 	}
-	// One of a few guards serves, so that they do not pile up.
-	name := fmt.Sprintf("plainstep-%d-%02x.guard", os.Getuid(), sha256.Sum256([]byte(filepath.Base(absolute)))[0]%16)
-	guard := flock.New(filepath.Join(os.TempDir(), name))
 	return func() { _ = guard.Close() }, guard.Lock()
 }

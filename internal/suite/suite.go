@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -36,6 +37,9 @@ type Options struct {
 	// FailOn holds the kinds and severities of finding that fail a test.
 	FailOn []string
 
+	// Expected, if set, says how long a test may take, so that the slow ones can start first.
+	Expected func(file, title string) time.Duration
+
 	// The hooks are optional, and are called from many goroutines. The id tells the tests of one run apart.
 	OnStart  func(id int, t *testfile.Test)
 	OnStep   func(id int, s result.Step)
@@ -59,6 +63,7 @@ type job struct {
 func Run(ctx context.Context, tests []*testfile.Test, opts Options) (*result.Run, error) {
 	run := &result.Run{StartedAt: time.Now()}
 	jobs := plan(tests, opts.Repeat)
+	order := startingOrder(jobs, opts)
 	var (
 		workers sync.WaitGroup
 		taken   atomic.Int64
@@ -69,10 +74,11 @@ func Run(ctx context.Context, tests []*testfile.Test, opts Options) (*result.Run
 	for range min(cmp.Or(opts.Workers, DefaultWorkers()), len(jobs)) {
 		workers.Go(func() {
 			for ctx.Err() == nil && !stopped.Load() {
-				id := int(taken.Add(1)) - 1
-				if id >= len(jobs) {
+				turn := int(taken.Add(1)) - 1
+				if turn >= len(jobs) {
 					return
 				}
+				id := order[turn]
 				j := &jobs[id]
 				err := j.run(ctx, id, opts)
 				if err != nil {
@@ -94,6 +100,22 @@ func Run(ctx context.Context, tests []*testfile.Test, opts Options) (*result.Run
 	}
 	run.Duration, run.Interrupted = time.Since(run.StartedAt), ctx.Err() != nil
 	return run, fault
+}
+
+// startingOrder puts slow tests first, so that none is left to run alone at the end. One worker keeps the files' order.
+func startingOrder(jobs []job, opts Options) []int {
+	order := make([]int, len(jobs))
+	for i := range order {
+		order[i] = i
+	}
+	if opts.Expected != nil && opts.Workers != 1 {
+		// Whole seconds keep tests of about the same length in their order.
+		seconds := func(id int) time.Duration { return opts.Expected(jobs[id].test.File, jobs[id].test.Title) / time.Second }
+		slices.SortStableFunc(order, func(a, b int) int {
+			return cmp.Or(cmp.Compare(jobs[a].repeat, jobs[b].repeat), cmp.Compare(seconds(b), seconds(a)))
+		})
+	}
+	return order
 }
 
 func plan(tests []*testfile.Test, repeat int) []job {

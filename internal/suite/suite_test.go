@@ -69,3 +69,13 @@ func TestFiltersAndShards(t *testing.T) {
 		}
 	}
 }
+
+func TestSlowTestsStartFirstUnlessThereIsOneWorker(t *testing.T) {
+	jobs := plan([]*testfile.Test{{Title: "1"}, {Title: "9"}, {Title: "1"}, {Title: "4"}}, 1)
+	expected := func(_, title string) time.Duration { return time.Duration(title[0]-'0') * time.Second }
+	for workers, want := range map[int][]int{0: {1, 3, 0, 2}, 1: {0, 1, 2, 3}} {
+		if got := startingOrder(jobs, Options{Workers: workers, Expected: expected}); !slices.Equal(got, want) {
+			t.Errorf("%d workers: %v", workers, got)
+		}
+	}
+}
