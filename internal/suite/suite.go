@@ -110,7 +110,9 @@ func startingOrder(jobs []job, opts Options) []int {
 	}
 	if opts.Expected != nil && opts.Workers != 1 {
 		// Whole seconds keep tests of about the same length in their order.
-		seconds := func(id int) time.Duration { return opts.Expected(jobs[id].test.File, jobs[id].test.Title) / time.Second }
+		seconds := func(id int) time.Duration {
+			return opts.Expected(jobs[id].test.File, jobs[id].test.Title) / time.Second
+		}
 		slices.SortStableFunc(order, func(a, b int) int {
 			return cmp.Or(cmp.Compare(jobs[a].repeat, jobs[b].repeat), cmp.Compare(seconds(b), seconds(a)))
 		})
