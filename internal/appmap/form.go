@@ -48,7 +48,7 @@ func holderOf(field, front *dom.Node) *dom.Node {
 	if front.IsDialog() {
 		return front
 	}
-	if form := field.Closest(func(n *dom.Node) bool { return n.Tag == "form" }); form != nil && (hasSaveButton(form) || len(form.Descendants()) < 25) {
+	if form := field.Closest(func(n *dom.Node) bool { return n.Tag == "form" }); form != nil && (hasSaveButton(form) || !slices.ContainsFunc(form.Descendants(), (*dom.Node).IsTable)) {
 		return form
 	}
 	if isSearchField(field) {
