@@ -57,6 +57,20 @@ func (c *Context) AddRoute(ctx context.Context, route Route) error {
 	return nil
 }
 
+// dropLatestRoute undoes the last AddRoute. With no routes left, requests are no longer held up.
+func (c *Context) dropLatestRoute() {
+	c.update(func() {
+		if c.routes = c.routes[1:]; len(c.routes) > 0 {
+			return
+		}
+		for _, a := range c.sessions {
+			if !a.worker && a.tab != nil {
+				devtools.Send(a.session, fetch.Disable, noReply{})
+			}
+		}
+	})
+}
+
 func (c *Context) intercept(a *attachment) devtools.Reply[noReply] {
 	devtools.On(a.session, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
 		var routes []Route

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -78,10 +77,9 @@ func (t *Tab) visitOrigins(ctx context.Context, origins []string, visit func(ori
 	if len(origins) == 0 {
 		return nil
 	}
-	var finished atomic.Bool
-	defer finished.Store(true)
+	defer t.context.dropLatestRoute()
 	err := t.context.AddRoute(ctx, func(r Request) *Ruling {
-		if finished.Load() || !strings.HasSuffix(r.URL, blankPath) {
+		if !strings.HasSuffix(r.URL, blankPath) {
 			return nil
 		}
 		return &Ruling{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(`<link rel="icon" href="data:,">`)}

@@ -18,7 +18,8 @@ const (
 	ownerFile      = "owner.lock"
 	logFile        = "browser.log"
 	// A folder this young may belong to a process that has not locked it yet.
-	youngScratch = 10 * time.Second
+	youngScratch    = 10 * time.Second
+	maxSocketFolder = 58
 )
 
 // Process is a running browser and its private folder.
@@ -71,8 +72,12 @@ func (p *Process) start(path string, args []string) error {
 	own := []string{"--remote-debugging-pipe", "--user-data-dir=" + filepath.Join(p.Scratch, "profile")}
 	command := exec.Command(path, append(own, args...)...)
 	command.Stderr = log
-	// What the browser leaves in the temporary folder then goes with the profile.
+	// What the browser leaves in the temporary folder then goes with the profile, unless that would make the path of
+	// its socket too long.
 	command.Env = append(os.Environ(), "TMPDIR="+p.Scratch)
+	if len(p.Scratch) > maxSocketFolder {
+		command.Env = append(command.Env, "TMPDIR=/tmp")
+	}
 	if err := givePipes(command, commands, replies); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
@@ -116,7 +117,9 @@ func (c *current) checkElement(ctx context.Context, judge func(*current, context
 	c.event.Expected = stateWords()[c.Verb].expected(c.Negated)
 	return c.wait(ctx, waiting{}, func(now moment) error {
 		node, err := c.locate(ctx, now)
-		if err != nil {
+		if err != nil && asFailure(err).trouble == result.NotFound && c.closesByLeaving() {
+			return restFirst(now)
+		} else if err != nil {
 			return err
 		}
 		c.hidden = node.Secret && c.Verb == step.AssertValue
@@ -137,6 +140,14 @@ func (c *current) checkElement(ctx context.Context, judge func(*current, context
 			})
 		})
 	})
+}
+
+var overlayWord = regexp.MustCompile(`(?i)\b(dialog|modal|pop-?up|popover|drawer|tooltip)\b|^menu\b`)
+
+// closesByLeaving reports whether the check is that a dialog or the like is closed, which it is by not being there.
+func (c *current) closesByLeaving() bool {
+	closed := c.Verb == step.AssertClosed && !c.Negated || c.Verb == step.AssertOpen && c.Negated
+	return closed && overlayWord.MatchString(quotedPart.ReplaceAllString(c.Target, ""))
 }
 
 // paraphrased reports whether the element was found under other words. The exact one may be about to appear.

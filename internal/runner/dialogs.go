@@ -60,8 +60,10 @@ func (c *current) checkDialog(ctx context.Context) error {
 		} else {
 			return notYet(result.NotFound, "no dialog opened")
 		}
-		if said.Contains(c.Value) != c.Negated {
+		if holds := said.Contains(c.Value) != c.Negated; holds && native {
 			return nil
+		} else if holds {
+			return c.accept(now, func(before *dom.Snapshot) bool { return before.Text().Contains(c.Value) })
 		}
 		f := c.mismatch("the dialog says", said.String())
 		f.passing = !native

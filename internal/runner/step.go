@@ -96,7 +96,7 @@ func (c *current) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	c.hidden = typesSecret(c.Step)
-	if !concernsDialog(c.Step) {
+	if !concernsDialog(c.Step) && (c.Verb != step.Wait || !c.expectsDialog()) {
 		c.context.HoldDialogs(false)
 	}
 	if c.started || !needsPage(c.Step) {

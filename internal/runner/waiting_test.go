@@ -33,6 +33,18 @@ func TestWaiting(t *testing.T) {
 			page:  `<a href="data:application/octet-stream,x" download=a.bin target=_blank>Get</a><button onclick="did('go')">Go on</button>`,
 			steps: `Click Get / Verify that a file named "a.bin" is downloaded / Click Go on`, did: "go",
 		},
+		"an error that follows the same pause as last time": {
+			page:  `<script>let n=0;const pause=ms=>new Promise(r=>setTimeout(r,ms))</script><button onclick="wait(100).then(()=>pause(700)).then(()=>++n>1&&say('Refused'))">Save</button>`,
+			steps: `Click Save / Click Save / I should not see "Refused"`, fails: "still shows",
+		},
+		"a dialog that is closed by being gone": {
+			page:  `<dialog id=d aria-label=Offer><button onclick="d.close()">Close</button></dialog><script>d.showModal()</script>`,
+			steps: `Assert dialog "Offer" is open / Close dialog "Offer" / Assert dialog "Offer" is closed`,
+		},
+		"a pause before a dialog's answer": {
+			page:  `<button onclick="did(confirm('Sure?'))">Delete</button>`,
+			steps: `Click Delete / Wait 0.1 seconds / Accept the dialog`, did: "true",
+		},
 		"an error that fades in": {
 			page:  `<p id=e style="opacity:0;transition:opacity .2s .3s">Refused</p><button onclick="e.style.opacity=1">Save</button>`,
 			steps: `Click Save / I should not see "Refused"`, fails: "still shows",

@@ -7,7 +7,7 @@ import { ANSWER, ASK, type Question } from "./channel";
 const WORK_MS = 1000;
 /** A verdict, and an action after typing, which is often debounced, wait for longer ones. The rest are time-outs. */
 const SLOW_WORK_MS = 2000;
-/** A callback that has been called back for this long with no input is a clock. */
+/** A callback that is set again after it has been called back for this long, with no input, is a clock. */
 const CLOCK_MS = 600;
 const FRAME_MS = 16;
 /** A chain of more animation frames than this is an animation. */
@@ -65,6 +65,7 @@ function run(cause: Cause, callback: Callback, self: unknown, args: unknown[]): 
 }
 
 function causeOf(key: string): Cause {
+  if ((calledBackFor[key] ?? 0) >= CLOCK_MS) clocks[key] = true;
   if (running) return running;
   const event = window.event;
   // Messages of a stream have an origin; those by which frameworks schedule their rendering have none.
@@ -77,9 +78,9 @@ function causeOf(key: string): Cause {
 const keyOf = (callback: Callback, delay: number): string => `${delay} ${(apply(source, callback, []) as string).slice(0, 120)}`;
 
 function noteCall(key: string, delay: number): void {
-  const total = (calledBackFor[key] ?? 0) + (delay > FRAME_MS ? delay : FRAME_MS);
-  calledBackFor[key] = total;
-  if (total >= CLOCK_MS) clocks[key] = true;
+  // Every promise that sleeps has the same callback, so it takes more to call one a clock.
+  const share = /native code/.test(key) ? 0.4 : 1;
+  calledBackFor[key] = (calledBackFor[key] ?? 0) + share * (delay > CLOCK_MS ? CLOCK_MS : delay > FRAME_MS ? delay : FRAME_MS);
 }
 
 function watchedTimeout(handler: unknown, wait?: unknown, ...args: unknown[]): number {
