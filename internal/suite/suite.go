@@ -44,6 +44,8 @@ type Options struct {
 	OnStart  func(id int, t *testfile.Test)
 	OnStep   func(id int, s result.Step)
 	OnFinish func(id int, o result.Outcome)
+	// OnAttachment is given each evidence file before the step that names it is told of.
+	OnAttachment func(name string, data []byte)
 }
 
 // DefaultWorkers is one more than the cores, since a test spends part of its time waiting for the app.
@@ -164,7 +166,7 @@ func (j *job) run(ctx context.Context, id int, opts Options) error {
 		if opts.OnStart != nil {
 			opts.OnStart(id, j.test)
 		}
-		try := result.Try{Test: opts.Runner.Run(ctx, b, j.test, runner.Try{Retry: retry, OnStep: func(s result.Step) {
+		try := result.Try{Test: opts.Runner.Run(ctx, b, j.test, runner.Try{Retry: retry, OnAttachment: opts.OnAttachment, OnStep: func(s result.Step) {
 			if opts.OnStep != nil {
 				opts.OnStep(id, s)
 			}

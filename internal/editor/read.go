@@ -1,0 +1,111 @@
+package editor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+// The limits of what one run may be given.
+const (
+	MaxBytes = 64 << 10
+	MaxSteps = 500
+	MaxTests = 50
+)
+
+// FileName is what records call the text of a run.
+const FileName = "steps.md"
+
+// Mistake is something wrong with a text or with rows.
+type Mistake struct {
+	// Line counts from 1, and is also the number of the row. It is 0 when the text as a whole is meant.
+	Line       int    `json:"line"`
+	Message    string `json:"message"`
+	Suggestion string `json:"suggestion,omitempty"`
+	// Before is the part of the line that comes before the mistake, and Marked the mistake itself.
+	Before string `json:"before,omitempty"`
+	Marked string `json:"marked,omitempty"`
+}
+
+// Reader reads the texts that people send. It never touches files or the environment.
+type Reader struct {
+	// Secrets names the variables that steps may use.
+	Secrets []string
+	// FreeForm says that a model will translate sentences outside the language.
+	FreeForm bool
+	Devices  []string
+}
+
+// Read returns the tests of a text. One that has no heading is called title.
+func (r Reader) Read(title, text string) ([]*testfile.Test, []Mistake) {
+	whole := func(format string, values ...any) ([]*testfile.Test, []Mistake) {
+		return nil, []Mistake{{Message: fmt.Sprintf(format, values...)}}
+	}
+	if len(text) > MaxBytes {
+		return whole("The steps are longer than the limit of %d KiB.", MaxBytes>>10)
+	} else if strings.TrimSpace(text) == "" {
+		return whole("Write at least one step.")
+	}
+	tests, wrong := testfile.Parse(FileName, []byte(text), testfile.Options{
+		FreeForm: r.FreeForm, Devices: r.Devices, KnownVar: func(name string) bool { return slices.Contains(r.Secrets, name) },
+	})
+	var mistakes []Mistake
+	for _, d := range wrong {
+		mistakes = append(mistakes, describe(d))
+	}
+	steps := 0
+	for _, t := range tests {
+		steps += len(t.Steps) + len(t.After)
+		if untitled := strings.TrimSuffix(FileName, ".md"); title != "" && (t.Title == untitled || strings.HasPrefix(t.Title, untitled+" (")) {
+			t.Title = title + strings.TrimPrefix(t.Title, untitled)
+		}
+	}
+	switch {
+	case mistakes != nil:
+		return nil, mistakes
+	case len(tests) == 0:
+		return whole("There are only reusable steps here, and no test.")
+	case len(tests) > MaxTests:
+		return whole("One run holds at most %d tests, and this has %d.", MaxTests, len(tests))
+	case steps > MaxSteps:
+		return whole("One run holds at most %d steps, and this has %d.", MaxSteps, steps)
+	}
+	return tests, nil
+}
+
+func describe(d *diag.Diagnostic) Mistake {
+	p := d.Place
+	m := Mistake{Line: p.Line, Message: AsSentence(d.Message), Suggestion: d.Suggestion, Before: p.Excerpt[:p.Start], Marked: p.Excerpt[p.Start:p.End]}
+	// The advice for a terminal is of no use here.
+	if strings.Contains(m.Suggestion, "--var") {
+		m.Suggestion = "Store it as a secret under Settings, and write its name as ${NAME}."
+	} else if strings.Contains(m.Suggestion, "folder of tests") {
+		m.Suggestion = "Write a list of steps."
+	}
+	return m
+}
+
+// AsSentence gives an error's text a capital and a full stop, unless it starts with an address or a name.
+func AsSentence(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	if first, size := utf8.DecodeRuneInString(text); size > 0 && !strings.ContainsAny(word, ".:/_") {
+		text = string(unicode.ToUpper(first)) + text[size:]
+	}
+	if text == "" || strings.ContainsAny(text[len(text)-1:], ".?!") {
+		return text
+	}
+	return text + "."
+}
+
+// Merge puts the mistakes of rows together with those of their text, with one for each line.
+func Merge(ofRows, ofText []Mistake) []Mistake {
+	all := slices.Concat(ofRows, ofText)
+	slices.SortStableFunc(all, func(a, b Mistake) int { return cmp.Compare(a.Line, b.Line) })
+	return slices.CompactFunc(all, func(a, b Mistake) bool { return a.Line == b.Line })
+}

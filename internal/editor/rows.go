@@ -1,0 +1,151 @@
+package editor
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// Row is one step as the editor shows it.
+type Row struct {
+	Action string         `json:"action"`
+	Fields [Fields]string `json:"fields"`
+	// Text is the step as its author wrote it. The editor drops it when the row is changed.
+	Text string `json:"text,omitempty"`
+}
+
+var (
+	listItem = regexp.MustCompile(`^(?:\d{1,9}[.)]|[-*+])(?:\s+|$)(?:\[[ xX]\]\s*)?(.*)$`)
+	// structure is a line that gives a file more than a list of steps.
+	structure = regexp.MustCompile("^([#>]|---|===|```|~~~|<!--)|\\|")
+)
+
+// Lines returns the steps of a text that is nothing but steps. For any other text, ok is false.
+func Lines(text string) (lines []string, ok bool) {
+	listed := 0
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		if item := listItem.FindStringSubmatch(line); item != nil {
+			line = item[1]
+			listed++
+		} else if structure.MatchString(line) {
+			return nil, false
+		}
+		lines = append(lines, line)
+	}
+	// Beside a list, a plain line is a comment.
+	return lines, listed == 0 || listed == len(lines)
+}
+
+// Numbered writes steps as a list.
+func Numbered(lines []string) string {
+	var text strings.Builder
+	for i, line := range lines {
+		fmt.Fprintf(&text, "%d. %s\n", i+1, line)
+	}
+	return text.String()
+}
+
+// Rows returns a text as rows, or nil if rows could not hold all of it.
+func Rows(text string) []Row {
+	lines, ok := Lines(text)
+	if !ok || len(lines) > MaxSteps {
+		return nil
+	}
+	rows, actions := []Row{}, Actions()
+	for _, line := range lines {
+		rows = append(rows, toRow(line, actions))
+	}
+	return rows
+}
+
+// toRow gives a line an action only if that action's sentence would mean exactly the same.
+func toRow(line string, actions []Action) Row {
+	if read, ok := meaning(line); ok {
+		for _, a := range actions {
+			if a.verb != read.Verb {
+				continue
+			}
+			row := Row{Action: a.Name, Text: line}
+			for i, found := range slots(a.template) {
+				row.Fields[i] = part(read, found[2])
+			}
+			if again, ok := meaning(a.sentence(row)); ok && again == read {
+				return row
+			}
+		}
+	}
+	return Row{Action: Sentence, Fields: [Fields]string{line}}
+}
+
+func meaning(line string) (step.Step, bool) {
+	steps, err := step.Parse(line)
+	if err != nil || len(steps) != 1 {
+		return step.Step{}, false
+	}
+	steps[0].Text, steps[0].Place = "", diag.Place{}
+	return steps[0], true
+}
+
+func part(s step.Step, name string) string {
+	text := map[string]string{
+		"target": s.Target, "onto": s.Onto, "value": s.Value, "extra": s.Extra, "method": s.Method, "status": strconv.Itoa(s.Status),
+		"place": cmp.Or(s.Value, s.Target, "the home page"), "comparison": string(s.Compare) + " " + s.Value,
+		"duration": strings.TrimPrefix(step.Narrate(step.Step{Verb: step.Wait, Duration: s.Duration}, step.Control{}, step.Control{}), "Wait "),
+	}[name]
+	// A field has one line. The sentence then differs, and the step stays in its own words.
+	return strings.ReplaceAll(text, "\n", " ")
+}
+
+func (a Action) sentence(row Row) string {
+	order := slots(a.template)
+	return slot.ReplaceAllStringFunc(a.template, func(mark string) string {
+		at := slices.IndexFunc(order, func(found []string) bool { return found[0] == mark })
+		if order[at][1] == "" {
+			return strings.TrimSpace(row.Fields[at])
+		}
+		// Quote would make a variable literal.
+		const variable = "\uE000{"
+		return strings.ReplaceAll(step.Quote(strings.ReplaceAll(row.Fields[at], "${", variable)), variable, "${")
+	})
+}
+
+// Text writes rows as a list with one line for each, and reports the rows that do not say what their action does.
+func Text(rows []Row) (text string, mistakes []Mistake) {
+	actions := Actions()
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		at := slices.IndexFunc(actions, func(a Action) bool { return a.Name == row.Action })
+		if at < 0 {
+			mistakes = append(mistakes, Mistake{Line: i + 1, Message: fmt.Sprintf("There is no action %q.", row.Action)})
+			continue
+		}
+		line := cmp.Or(row.Text, actions[at].sentence(row))
+		lines[i] = strings.NewReplacer("\r", " ", "\n", " ").Replace(line)
+		if message := actions[at].fault(row, lines[i]); message != "" {
+			mistakes = append(mistakes, Mistake{Line: i + 1, Message: message})
+		}
+	}
+	return Numbered(lines), mistakes
+}
+
+func (a Action) fault(row Row, line string) string {
+	for i, found := range slots(a.template) {
+		// An empty text may be typed or expected, and a bare Wait has a length of its own.
+		if found[1] == "" && a.verb != step.Wait && strings.TrimSpace(row.Fields[i]) == "" {
+			return "Fill in the empty field."
+		}
+	}
+	if steps, err := step.Parse(line); err == nil && a.Name != Sentence && steps[0].Verb != a.verb {
+		return fmt.Sprintf("This reads as another kind of step (%s). Put the element's name in quotes, or choose another action.", steps[0].Verb)
+	}
+	return ""
+}

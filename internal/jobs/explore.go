@@ -1,0 +1,87 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/plainstep/plainstep/internal/crawl"
+	"github.com/plainstep/plainstep/internal/editor"
+	"github.com/plainstep/plainstep/internal/explore"
+	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/runner"
+	"github.com/plainstep/plainstep/internal/store"
+	"github.com/plainstep/plainstep/internal/testfile"
+	"github.com/plainstep/plainstep/internal/visit"
+	"github.com/plainstep/plainstep/internal/workspace"
+)
+
+// MaxExploreMinutes is the longest that an exploration may be given.
+const MaxExploreMinutes = 20
+
+// explore works in a folder that lasts only as long as it does, since machines share no disk. What it finds goes into the record.
+func (a *attempt) explore(ctx context.Context, options runner.Options, loginSteps string, login []*testfile.Test) (store.Ending, error) {
+	root, err := os.MkdirTemp("", "plainstep-explore-")
+	if err != nil {
+		return store.Ending{}, err
+	}
+	defer func() { _ = os.RemoveAll(root) }()
+	wanted := a.run.Exploration
+	setup := explore.Setup{URL: a.run.URL, Focus: wanted.Focus, Write: wanted.Write, Limits: workspace.Limits{MaxMinutes: float64(wanted.Minutes)}}
+	if login != nil {
+		// Its steps have been read already, and name no file.
+		setup.Login = filepath.Join(root, "login.md")
+		if err := os.WriteFile(setup.Login, []byte(loginSteps), 0o600); err != nil {
+			return store.Ending{}, err
+		}
+	}
+	space, err := explore.Init(root, setup)
+	if err != nil {
+		return store.Ending{}, err
+	}
+	load := func(path string) ([]*testfile.Test, error) {
+		tests, mistakes := testfile.Load([]string{path}, testfile.Options{
+			FreeForm: a.Model != nil, KnownVar: func(name string) bool { _, known := options.Vars[name]; return known },
+		})
+		if len(mistakes) > 0 {
+			return nil, mistakes[0]
+		}
+		return tests, nil
+	}
+	explorer := &explore.Explorer{
+		Workspace: space, Browsers: a.Browsers, Runner: options, Load: load, Workers: 2,
+		OnProgress: func(news explore.Progress) { a.progress(news.Message) },
+	}
+	out, err := explorer.All(ctx, "", explore.GenerateOptions{})
+
+	// What was proven is kept even if the exploration was cut short.
+	proven, _ := load(space.Path(workspace.TestsFile))
+	opening, _ := editor.Lines(loginSteps)
+	var found []Found
+	for _, t := range proven {
+		failed := func(r explore.Report) bool {
+			return r.TestID == t.ID && r.Result.Status != result.Passed && !r.Result.Interrupted
+		}
+		if slices.ContainsFunc(out.Reports, failed) {
+			continue
+		}
+		lines := slices.Clone(opening)
+		for _, s := range t.Steps {
+			if s.Place.File == t.File {
+				lines = append(lines, s.Text)
+			}
+		}
+		found = append(found, Found{t.Title, editor.Numbered(lines)})
+	}
+	a.change(func(record *Record) { record.Found = found })
+	switch {
+	case ctx.Err() == nil && (errors.Is(err, visit.ErrSignIn) || errors.Is(err, crawl.ErrUnreachable)):
+		return store.Ending{State: store.Failed, Message: summary(err.Error())}, nil
+	case err == nil && found == nil:
+		return store.Ending{State: store.Failed, Message: "No test could be proven."}, nil
+	}
+	return store.Ending{State: store.Passed, Message: "Found " + report.Count(len(found), "test") + "."}, err
+}

@@ -1,0 +1,149 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/editor"
+	"github.com/plainstep/plainstep/internal/explain"
+	"github.com/plainstep/plainstep/internal/llm"
+	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/runner"
+	"github.com/plainstep/plainstep/internal/secret"
+	"github.com/plainstep/plainstep/internal/store"
+	"github.com/plainstep/plainstep/internal/suite"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+const (
+	maxChaosSeed = 999_999
+	maxSummary   = 300
+)
+
+// inputs is all that a run needs from the database.
+type inputs struct {
+	site    Site
+	steps   string
+	secrets map[string]string
+	memory  []byte
+}
+
+func (a *attempt) gather(ctx context.Context) (in inputs, err error) {
+	contents, err := a.Store.Contents(ctx, a.run.ID)
+	if err != nil {
+		return in, err
+	}
+	names, err := a.Secrets(ctx)
+	if err != nil {
+		return in, err
+	}
+	in.steps, in.secrets = contents.Steps, map[string]string{}
+	// A run is given only the secrets that it names.
+	for _, s := range names {
+		if strings.Contains(in.steps, s.Name) {
+			if in.secrets[s.Name], err = a.Vault.Get(ctx, s.Name); err != nil {
+				return in, err
+			}
+		}
+	}
+	if in.site, err = a.site(ctx); err == nil && a.run.TestID != "" {
+		in.memory, err = a.Store.Memory(ctx, a.run.TestID)
+	}
+	return in, err
+}
+
+// perform does the run behind a proxy of its own, with no environment and no files.
+func (a *attempt) perform(ctx context.Context) (store.Ending, error) {
+	var in inputs
+	if err := persist(ctx, func(ctx context.Context) (err error) { in, err = a.gather(ctx); return err }); err != nil {
+		return store.Ending{}, err
+	}
+	proxy, err := in.site.Guard.Listen()
+	if err != nil {
+		return store.Ending{}, err
+	}
+	defer proxy.Close()
+	options := runner.Options{
+		BaseURL: a.run.URL, Vars: in.secrets, Secrets: slices.Collect(maps.Values(in.secrets)),
+		Confine: runner.Confinement{
+			CheckPage: in.site.Guard.CheckURL, Proxy: proxy.URL(),
+			ResolveFile: func(_, _ string) (string, error) { return "", errors.New("steps on the dashboard cannot read files") },
+		},
+	}
+	defer func() {
+		var known secret.Set
+		known.Add(options.Secrets...)
+		troubles := proxy.Troubles()
+		known.MaskAll(&troubles)
+		a.note(troubles...)
+	}()
+	if a.Model != nil {
+		options.Resolve.Adviser = llm.NewAdviser(a.Model, func(message string) { a.note(message) })
+	}
+	var tests []*testfile.Test
+	if in.steps != "" || !a.run.Explores() {
+		var mistakes []editor.Mistake
+		reader := editor.Reader{Secrets: slices.Collect(maps.Keys(in.secrets)), FreeForm: a.Model != nil, Devices: browser.DeviceNames()}
+		// A secret may have been deleted since the steps were checked, and then they fail: a schedule must not go quiet.
+		if tests, mistakes = reader.Read(a.run.Name, in.steps); mistakes != nil {
+			return store.Ending{State: store.Failed, Message: summary(fmt.Sprintf("Line %d: %s", mistakes[0].Line, mistakes[0].Message))}, nil
+		}
+	}
+	if a.run.Explores() {
+		return a.explore(ctx, options, in.steps, tests)
+	}
+	if a.run.TestID != "" {
+		options.Locks = lock.Held(editor.FileName, in.memory)
+	}
+	return a.test(ctx, options, tests)
+}
+
+func (a *attempt) test(ctx context.Context, options runner.Options, tests []*testfile.Test) (store.Ending, error) {
+	options.EvidenceAll, options.A11y = true, a.run.A11y
+	if a.run.Chaos {
+		options.ChaosSeed = 1 + rand.IntN(maxChaosSeed)
+	}
+	end := store.Ending{State: store.Passed}
+	run, err := suite.Run(ctx, tests, suite.Options{
+		Runner: runner.New(options), Browsers: a.Browsers, Workers: 1,
+		OnStart: a.startTry, OnStep: a.addStep, OnAttachment: a.addEvidence,
+		OnFinish: func(id int, o result.Outcome) {
+			var explanation *result.Explanation
+			if !o.Last().Interrupted {
+				explanation = explain.Outcome(o)
+			}
+			a.endTest(id, o, explanation)
+			switch {
+			case o.Passed() || o.Last().Interrupted || end.State == store.Failed:
+			case o.Last().BrowserFault:
+				end = store.Ending{State: store.Broken, Message: summary(o.Last().Error)}
+			default:
+				end = store.Ending{State: store.Failed, Message: summary(cmp.Or(explanation, &result.Explanation{Summary: o.Last().Error}).Summary)}
+			}
+		},
+	})
+	if counts := run.Counts(); counts.Interrupted+counts.Skipped > 0 {
+		end.State = store.Interrupted
+	}
+	if end.Findings = len(run.Findings()); err == nil && options.Locks != nil {
+		a.memory, err = options.Locks.Export(editor.FileName)
+	}
+	return end, err
+}
+
+// summary makes a text fit a list.
+func summary(text string) string {
+	text, _, _ = strings.Cut(strings.ReplaceAll(text, "ERR_SOCKS_CONNECTION", "ERR_CONNECTION"), "\n")
+	if letters := []rune(text); len(letters) > maxSummary {
+		return string(letters[:maxSummary]) + "…"
+	}
+	return editor.AsSentence(text)
+}

@@ -1,0 +1,30 @@
+package lock
+
+import "go.yaml.in/yaml/v4"
+
+// Held returns a store for one test file whose lock is kept somewhere else than beside it. Data is what Export
+// returned, or empty. Like a lock file, it is ignored if it can't be read.
+func Held(testFile string, data []byte) *Store {
+	var file File
+	if err := yaml.Unmarshal(data, &file); err != nil || file.Tests == nil || !file.whole() || file.Version > Version {
+		file = File{Version: max(file.Version, Version), Tests: map[string]*Test{}}
+	}
+	s := NewStore()
+	s.files[Path(testFile)] = &file
+	return s
+}
+
+// Export takes the place of Save for a held store. It returns nil if there is nothing new to keep, or if a newer
+// plainstep wrote what is held.
+func (s *Store) Export(testFile string) ([]byte, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	file := s.files[Path(testFile)]
+	if len(s.passed[testFile]) == 0 || file.Version > Version {
+		return nil, nil
+	}
+	for title, run := range s.passed[testFile] {
+		file.Tests[title] = merged(file.Tests[title], run)
+	}
+	return yaml.Marshal(file)
+}

@@ -1,0 +1,98 @@
+package store
+
+import (
+	"context"
+	"errors"
+)
+
+// Test is a saved test.
+type Test struct {
+	ID string `json:"id"`
+	Plan
+	// Schedule is a cron expression, or empty, and DueAt the time of its next run.
+	Schedule string `json:"schedule"`
+	DueAt    Time   `json:"nextRunAt,omitzero"`
+	// Version grows whenever the test's address or steps change.
+	Version int64 `json:"version"`
+	// Verdict is the state of its newest run that passed or failed.
+	Verdict State `json:"state,omitempty"`
+}
+
+const testColumns = `id, name, url, chaos, a11y, schedule, due_at, version, verdict`
+
+func testSummary(t *Test) []any {
+	return []any{&t.ID, &t.Name, &t.URL, &t.Chaos, &t.A11y, &t.Schedule, &t.DueAt, &t.Version, &t.Verdict}
+}
+
+func testFields(t *Test) []any { return append(testSummary(t), &t.Steps) }
+
+// AddTest saves a new test, and returns it with its id.
+func (q Queries) AddTest(ctx context.Context, t Test) (Test, error) {
+	return one(ctx, q, testFields, `INSERT INTO tests (id, name, url, steps, chaos, a11y, schedule, due_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		RETURNING `+testColumns+`, steps`, newID(), t.Name, t.URL, t.Steps, t.Chaos, t.A11y, t.Schedule, t.DueAt.column())
+}
+
+// UpdateTest changes a test. If t has a Version and the stored test has another, it returns ErrNotFound.
+func (q Queries) UpdateTest(ctx context.Context, t Test) (Test, error) {
+	return one(ctx, q, testFields, `UPDATE tests SET version = CASE WHEN url = $3 AND steps = $4 THEN version ELSE version + 1 END,
+		due_at = CASE WHEN schedule = $7 THEN due_at ELSE $8 END, name = $2, url = $3, steps = $4, chaos = $5, a11y = $6, schedule = $7
+		WHERE id = $1 AND (version = $9 OR $9 = 0) RETURNING `+testColumns+`, steps`,
+		t.ID, t.Name, t.URL, t.Steps, t.Chaos, t.A11y, t.Schedule, t.DueAt.column(), t.Version)
+}
+
+// DeleteTest removes a test. Its runs stay.
+func (q Queries) DeleteTest(ctx context.Context, id string) error {
+	return q.change(ctx, `DELETE FROM tests WHERE id = $1`, id)
+}
+
+// Test returns the test with an id.
+func (q Queries) Test(ctx context.Context, id string) (Test, error) {
+	return one(ctx, q, testFields, `SELECT `+testColumns+`, steps FROM tests WHERE id = $1`, id)
+}
+
+// Tests lists the tests by name, without their steps.
+func (q Queries) Tests(ctx context.Context) ([]Test, error) {
+	return list(ctx, q, testSummary, `SELECT `+testColumns+` FROM tests ORDER BY lower(name), id`)
+}
+
+// DueTests lists the tests whose scheduled time has come.
+func (q Queries) DueTests(ctx context.Context) ([]Test, error) {
+	return list(ctx, q, testFields, `SELECT `+testColumns+`, steps FROM tests WHERE due_at > 0 AND due_at <= {now} ORDER BY due_at`)
+}
+
+// Now returns the time by the database's clock.
+func (q Queries) Now(ctx context.Context) (Time, error) {
+	return one(ctx, q, itself[Time], `SELECT {now}`)
+}
+
+// Postpone moves a due test's time on. Of the processes that try, all but one get ErrNotFound.
+func (q Queries) Postpone(ctx context.Context, t Test, next Time) error {
+	return q.change(ctx, `UPDATE tests SET due_at = $3 WHERE id = $1 AND due_at = $2`, t.ID, t.DueAt.column(), next.column())
+}
+
+// Judge makes a finished run's state its test's verdict, and returns the verdict before. A run that a newer one has
+// overtaken changes nothing, and gets its own state back.
+func (tx Tx) Judge(ctx context.Context, r Run) (State, error) {
+	before, err := one(ctx, tx.Queries, itself[State], `UPDATE tests SET verdict_number = $2 WHERE id = $1 AND verdict_number < $2 RETURNING verdict`, r.TestID, r.Number)
+	if errors.Is(err, ErrNotFound) {
+		return r.State, nil
+	} else if err != nil {
+		return "", err
+	}
+	return before, tx.change(ctx, `UPDATE tests SET verdict = $2 WHERE id = $1`, r.TestID, string(r.State))
+}
+
+// Memory returns what a test's lock file would hold. It is empty if the test has never passed, or is gone.
+func (q Queries) Memory(ctx context.Context, id string) ([]byte, error) {
+	memory, err := one(ctx, q, itself[[]byte], `SELECT memory FROM tests WHERE id = $1`, id)
+	if errors.Is(err, ErrNotFound) {
+		return nil, nil
+	}
+	return memory, err
+}
+
+// Remember replaces it.
+func (q Queries) Remember(ctx context.Context, id string, memory []byte) error {
+	_, err := q.exec(ctx, `UPDATE tests SET memory = $2 WHERE id = $1`, id, memory)
+	return err
+}

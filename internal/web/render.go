@@ -1,0 +1,123 @@
+package web
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plainstep/plainstep/internal/editor"
+	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/store"
+)
+
+//go:embed pages static
+var files embed.FS
+
+// page is what the layout is rendered from.
+type page struct {
+	Title string
+	// Section is the link of the navigation that leads here.
+	Section string
+	// Public leaves out every link into the dashboard.
+	Public bool
+	Data   any
+}
+
+func parsePages() map[string]*template.Template {
+	layout := template.Must(template.New("layout.html").Funcs(template.FuncMap{
+		"count": report.Count, "label": stateLabel, "took": took, "site": site, "schedules": schedules, "describeSchedule": describeSchedule,
+		"oldestFirst": oldestFirst, "lines": stepLines, "percent": func(part, whole int) int { return 100 * part / max(whole, 1) },
+	}).ParseFS(files, "pages/layout.html"))
+	pages := map[string]*template.Template{}
+	names, _ := fs.Glob(files, "pages/*.html") // The pattern is a valid one.
+	for _, name := range names {
+		pages[strings.TrimSuffix(path.Base(name), ".html")] = template.Must(template.Must(layout.Clone()).ParseFS(files, name))
+	}
+	return pages
+}
+
+func (s *server) render(w http.ResponseWriter, status int, name string, p page) error {
+	return write(w, status, s.pages[name], p)
+}
+
+func (s *server) show(w http.ResponseWriter, name, title, section string, data any) error {
+	return s.render(w, http.StatusOK, name, page{Title: title, Section: section, Data: data})
+}
+
+func write(w http.ResponseWriter, status int, t *template.Template, data any) error {
+	var markup bytes.Buffer
+	if err := t.Execute(&markup, data); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = markup.WriteTo(w)
+	return nil
+}
+
+func stateLabel(run store.Run) string {
+	switch {
+	case run.Cancelling:
+		return "Cancelling"
+	case run.Explores() && run.State == store.Passed:
+		return "Finished"
+	}
+	return strings.ToUpper(string(run.State[:1])) + string(run.State[1:])
+}
+
+// took is empty for a run whose length is not known.
+func took(run store.Run) string {
+	if run.StartedAt.IsZero() || run.FinishedAt.IsZero() || run.State == store.Interrupted {
+		return ""
+	}
+	d := run.FinishedAt.Sub(run.StartedAt.Time)
+	if d < time.Minute {
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	}
+	return fmt.Sprintf("%d min %d s", d/time.Minute, d%time.Minute/time.Second)
+}
+
+// site is an address as a list shows it.
+func site(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	return strings.TrimSuffix(rest, "/")
+}
+
+func oldestFirst(runs []store.Run) []store.Run {
+	runs = slices.Clone(runs)
+	slices.Reverse(runs)
+	return runs
+}
+
+// stepLines returns nil for a text that is more than a list of steps.
+func stepLines(text string) []string {
+	if lines, plain := editor.Lines(text); plain {
+		return lines
+	}
+	return nil
+}
+
+type preset struct{ Cron, Label string }
+
+func schedules() []preset {
+	return []preset{
+		{"", "Only when started"}, {"*/5 * * * *", "Every 5 minutes"}, {"*/15 * * * *", "Every 15 minutes"}, {"0 * * * *", "Every hour"},
+		{"0 6 * * *", "Every day at 06:00 UTC"}, {"0 6 * * mon-fri", "Weekdays at 06:00 UTC"}, {"0 6 * * mon", "Mondays at 06:00 UTC"},
+	}
+}
+
+func describeSchedule(cron string) string {
+	for _, p := range schedules() {
+		if p.Cron == cron {
+			return p.Label
+		}
+	}
+	return cron
+}

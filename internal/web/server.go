@@ -1,0 +1,236 @@
+// Package web is the dashboard: its pages, its JSON API and its guards. The pages only read; they change things through the API.
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html/template"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"golang.org/x/time/rate"
+
+	"github.com/plainstep/plainstep/internal/editor"
+	"github.com/plainstep/plainstep/internal/jobs"
+	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/store"
+)
+
+// The limits of requests, set well above real use.
+const (
+	maxBodyBytes = 1 << 20
+	// Each kind of request may come so many times at once, and then so many times a second.
+	rateBurst     = 300
+	ratePerSecond = 30
+)
+
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// Options says how to serve. Queue and Site are required.
+type Options struct {
+	Queue *jobs.Queue
+	Site  jobs.Site
+	// Model names the model that the workers ask, if they ask one.
+	Model string
+}
+
+type server struct {
+	Options
+	store *store.Store
+	pages map[string]*template.Template
+	// Strangers have a limit of their own, so that they cannot use up the team's.
+	changes, checks, strangers *rate.Limiter
+}
+
+// handler answers a request, or returns why it did not.
+type handler func(w http.ResponseWriter, r *http.Request) error
+
+// New returns the dashboard.
+func New(options Options) http.Handler {
+	limiter := func() *rate.Limiter { return rate.NewLimiter(ratePerSecond, rateBurst) }
+	s := &server{Options: options, store: options.Queue.Store, pages: parsePages(), changes: limiter(), checks: limiter(), strangers: limiter()}
+	mux := http.NewServeMux()
+	mux.Handle("GET /static/{name}", http.FileServerFS(files))
+	mux.Handle("GET /report/{name}", http.StripPrefix("/report", http.FileServerFS(report.Assets())))
+	for pattern, handle := range map[string]handler{
+		"GET /signin": s.signIn, "POST /signin": s.signIn,
+		"GET /s/{share}": s.shared(s.runPage), "GET /s/{share}/live": s.shared(s.liveRun), "GET /s/{share}/files/{name}": s.shared(s.evidence),
+	} {
+		mux.Handle(pattern, s.answer(s.limited(s.strangers, handle)))
+	}
+	for pattern, handle := range s.privateRoutes() {
+		if strings.Contains(pattern, "/api/editor/") {
+			handle = s.limited(s.checks, handle)
+		} else if !strings.HasPrefix(pattern, "GET") {
+			handle = s.limited(s.changes, handle)
+		}
+		mux.Handle(pattern, s.answer(s.private(handle)))
+	}
+	return s.guard(mux)
+}
+
+func (s *server) privateRoutes() map[string]handler {
+	return map[string]handler{
+		"/":        func(http.ResponseWriter, *http.Request) error { return store.ErrNotFound },
+		"GET /{$}": s.runsPage, "GET /new": s.newPage, "GET /explore": s.explorePage, "GET /settings": s.settingsPage,
+		"GET /runs/{id}": s.withRun(s.runPage), "GET /runs/{id}/live": s.withRun(s.liveRun),
+		"GET /tests": s.testsPage, "GET /tests/{id}": s.withTest(s.testPage), "GET /tests/{id}/edit": s.withTest(s.editPage),
+		"POST /signout": s.signOut, "GET /metrics": s.metrics,
+
+		"GET /api/runs": s.listRuns, "POST /api/runs": s.startRun, "POST /api/explorations": s.startExploration,
+		"GET /api/runs/{id}": s.withRun(s.getRun), "DELETE /api/runs/{id}": s.withRun(s.deleteRun),
+		"POST /api/runs/{id}/cancel": s.withRun(s.cancelRun), "POST /api/runs/{id}/again": s.withRun(s.runAgain),
+		"POST /api/runs/{id}/share": s.withRun(s.share), "DELETE /api/runs/{id}/share": s.withRun(s.revoke),
+		"POST /api/runs/{id}/save": s.withRun(s.saveFound), "GET /api/runs/{id}/files/{name}": s.withRun(s.evidence),
+
+		"GET /api/tests": s.listTests, "POST /api/tests": s.addTest,
+		"GET /api/tests/{id}": s.withTest(s.getTest), "PUT /api/tests/{id}": s.withTest(s.updateTest), "DELETE /api/tests/{id}": s.withTest(s.deleteTest),
+		"POST /api/tests/{id}/runs": s.withTest(s.runTest), "GET /api/tests/{id}/markdown": s.withTest(s.exportTest),
+
+		"GET /api/templates": s.listTemplates, "POST /api/editor/check": s.check, "POST /api/editor/import": s.importFile, "POST /api/editor/export": s.exportDraft,
+
+		"GET /api/secrets": s.listSecrets, "PUT /api/secrets/{name}": s.putSecret, "DELETE /api/secrets/{name}": s.deleteSecret,
+		"GET /api/settings": s.getSettings, "PUT /api/settings": s.putSettings, "POST /api/webhook/ping": s.ping,
+	}
+}
+
+// guard holds every request to the rules that need no token.
+func (s *server) guard(next http.Handler) http.Handler {
+	crossOrigin := http.NewCrossOriginProtection()
+	public, _ := url.Parse(s.Site.URL)
+	// A proxy in front may pass on another Host than the one that the browser knows.
+	_ = crossOrigin.AddTrustedOrigin(s.Site.URL)
+	return s.answer(func(w http.ResponseWriter, r *http.Request) error {
+		for name, value := range map[string]string{
+			"Content-Security-Policy": contentPolicy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin",
+			"Cross-Origin-Resource-Policy": "same-origin", "Cross-Origin-Opener-Policy": "same-origin", "X-Robots-Tag": "noindex", "Cache-Control": "no-store",
+		} {
+			w.Header().Set(name, value)
+		}
+		switch {
+		case r.URL.Path == "/healthz":
+			s.health(w, r)
+		case !knownHost(r.Host, public.Hostname()):
+			http.Error(w, "This dashboard does not answer to that name. Its operator can give it one with --public-url.", http.StatusForbidden)
+		case crossOrigin.Check(r) != nil:
+			return refuse(http.StatusForbidden, "This request came from another site.")
+		default:
+			r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
+			next.ServeHTTP(w, r)
+		}
+		return nil
+	})
+}
+
+// knownHost refuses a name that a stranger's site could have pointed at this machine. A bare address is no such name.
+func knownHost(host, public string) bool {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	_, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return err == nil || strings.EqualFold(host, "localhost") || strings.EqualFold(host, public)
+}
+
+func (s *server) limited(limiter *rate.Limiter, next handler) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		if !limiter.Allow() {
+			w.Header().Set("Retry-After", "1")
+			return refuse(http.StatusTooManyRequests, "Too many requests: the limit is %d at once, and then %d a second.", rateBurst, ratePerSecond)
+		}
+		return next(w, r)
+	}
+}
+
+// refusal is an answer that says what is wrong with a request.
+type refusal struct {
+	status  int
+	Message string `json:"error"`
+	// Field names the part of the request that is wrong.
+	Field    string           `json:"field,omitempty"`
+	Mistakes []editor.Mistake `json:"mistakes,omitempty"`
+}
+
+func (r *refusal) Error() string { return r.Message }
+
+func refuse(status int, format string, values ...any) *refusal {
+	return &refusal{status: status, Message: fmt.Sprintf(format, values...)}
+}
+
+func wrong(field, format string, values ...any) *refusal {
+	return &refusal{status: http.StatusUnprocessableEntity, Field: field, Message: editor.AsSentence(fmt.Sprintf(format, values...))}
+}
+
+// answer tells of a handler's error, as a page or as JSON.
+func (s *server) answer(handle handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		err := handle(w, r)
+		if err == nil || errors.Is(r.Context().Err(), context.Canceled) {
+			return
+		}
+		problem := s.asRefusal(r, err)
+		switch {
+		case strings.HasPrefix(r.URL.Path, "/api/") || r.URL.Path == "/metrics":
+			_ = reply(w, problem.status, problem)
+		case problem.status == http.StatusUnauthorized:
+			_ = s.render(w, problem.status, "signin", page{Title: "Sign in", Public: true, Data: signInView{Next: r.URL.RequestURI()}})
+		default:
+			_ = s.render(w, problem.status, "problem", page{Title: http.StatusText(problem.status), Public: true, Data: problem.Message})
+		}
+	})
+}
+
+func (s *server) asRefusal(r *http.Request, err error) *refusal {
+	if known, ok := errors.AsType[*refusal](err); ok {
+		return known
+	}
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case tooLarge:
+		return refuse(http.StatusRequestEntityTooLarge, "The request is larger than the limit of %d MiB.", maxBodyBytes>>20)
+	case errors.Is(err, store.ErrNotFound):
+		return refuse(http.StatusNotFound, "There is nothing at this address. It may have been deleted, or its link revoked.")
+	case errors.Is(err, jobs.ErrQueueFull):
+		return refuse(http.StatusTooManyRequests, "%v.", err)
+	}
+	// The path may hold the secret of a public link.
+	s.Queue.Log.Error("a request failed", "route", r.Pattern, "error", err)
+	return refuse(http.StatusServiceUnavailable, "The dashboard could not answer just now. Try again; its log says why.")
+}
+
+func reply(w http.ResponseWriter, status int, value any) error {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // A client that has gone needs no answer.
+	return nil
+}
+
+// done answers a request that has nothing to say unless it failed.
+func done(w http.ResponseWriter, err error) error {
+	if err == nil {
+		w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}
+
+// decode reads a request's JSON. A field that it does not know is refused, so that a misspelt option is not lost in silence.
+func decode(r *http.Request, into any) error {
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return err
+	} else if err == nil || errors.Is(err, io.EOF) {
+		return nil
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		field := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
+		return &refusal{status: http.StatusBadRequest, Field: field, Message: fmt.Sprintf("The request has the wrong kind of value (%s) for %q.", mismatch.Value, field)}
+	}
+	return refuse(http.StatusBadRequest, "The request is not the JSON that this address takes: %s.", strings.TrimPrefix(err.Error(), "json: "))
+}
