@@ -72,6 +72,8 @@ func purposeOf(n *dom.Node) match.Purpose {
 
 func (r *reader) read(n *dom.Node) {
 	_, control := r.controls[n]
+	// A sentence with a link in it is told whole.
+	sentence := r.opened[n] && n.OwnText() != "" && len(n.Blocks()) == 1 && n.Control == nil
 	switch {
 	case n.Role == "row" && n.Shown() && !n.Behind && len(n.Cells()) > 1:
 		r.readRow(n)
@@ -82,6 +84,8 @@ func (r *reader) read(n *dom.Node) {
 		// A label is told with its control.
 	case n.Role == "heading" && !r.opened[n]:
 		r.add(n, "# ", n.PlainText())
+	case sentence:
+		r.add(n, "> ", n.PlainText())
 	case r.opened[n]:
 		r.add(n, "> ", n.OwnText())
 	default:
@@ -90,7 +94,7 @@ func (r *reader) read(n *dom.Node) {
 		}
 	}
 	for _, child := range n.Children {
-		if _, inner := r.controls[child]; r.opened[n] && (!control || inner || r.opened[child]) {
+		if _, inner := r.controls[child]; r.opened[n] && (!control && !sentence || inner || r.opened[child]) {
 			r.read(child)
 		}
 	}

@@ -50,6 +50,14 @@ func Run(ctx context.Context, d *draft.Draft, in io.Reader, out io.Writer) error
 	s.say(d.Look(ctx, "")...)
 	if input.atTerminal() {
 		s.say("", "Type a step, or help.")
+		// A Ctrl-C that falls between two steps would otherwise end the process.
+		between := make(chan os.Signal, 1)
+		signal.Notify(between, os.Interrupt)
+		defer signal.Stop(between)
+	} else {
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt)
+		defer stop()
 	}
 	for {
 		text, err := input.read(ctx)

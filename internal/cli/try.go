@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plainstep/plainstep/internal/draft"
+	"github.com/plainstep/plainstep/internal/prompt"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+type tryFlags struct {
+	projectFlags
+	login, browser string
+	headed         bool
+	timeout        time.Duration
+}
+
+func tryCommand() *cobra.Command {
+	var f tryFlags
+	cmd := &cobra.Command{
+		Use:     "try [URL]",
+		Short:   "Type steps at a prompt, see each run, and save them as a test",
+		Example: "  plainstep try http://localhost:3000 --headed",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return f.try(cmd, append(args, "")[0]) },
+	}
+	f.projectFlags.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.login, "login", "", "a test `FILE` whose steps sign in first")
+	flags.StringVar(&f.browser, "browser", "", browserUsage)
+	flags.BoolVar(&f.headed, "headed", false, "show the browser, and outline each element as it is used")
+	flags.DurationVar(&f.timeout, "timeout", 0, "how long one step may wait, as a `TIME` such as 2s (default 5s)")
+	return cmd
+}
+
+func (f *tryFlags) try(cmd *cobra.Command, address string) error {
+	p, err := f.open(nil)
+	if err != nil {
+		return err
+	} else if len(p.mistakes) > 0 {
+		return refuse(cmd, p.mistakes)
+	}
+	options := draft.Options{}
+	if address = cmp.Or(address, p.Defaults.URL); address == "" {
+		return errors.New("say which page to open, as in: plainstep try http://localhost:3000")
+	} else if options.URL, err = testfile.ParseURL(address); err != nil {
+		return err
+	}
+	if f.login != "" {
+		tests, err := p.tests(cmd, []string{f.login}, false)
+		if err != nil {
+			return err
+		} else if len(tests) != 1 {
+			return fmt.Errorf("%s has %d tests, and a login file must have one", f.login, len(tests))
+		}
+		options.Login = tests[0]
+	}
+	p.Browser = cmp.Or(f.browser, p.Browser)
+	engine, err := p.start(cmd, f.headed, func(note string) { say(cmd, "%s", note) }, options.URL)
+	if err != nil {
+		return err
+	}
+	defer engine.close()
+	options.Runner = engine.options
+	options.Runner.Highlight, options.Runner.Timeout = f.headed, max(f.timeout, 0)
+	b, err := engine.browsers.Get(cmd.Context())
+	if err != nil {
+		return machineFault(err)
+	}
+	d, err := draft.Open(cmd.Context(), b, options)
+	if err != nil {
+		return &exit{status: exitFailed, cause: err}
+	}
+	defer d.Close()
+
+	// At the prompt, Ctrl-C stops one step, and must not cost the person their draft.
+	ctx, stop := signal.NotifyContext(context.WithoutCancel(cmd.Context()), syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	if err = prompt.Run(ctx, d, cmd.InOrStdin(), cmd.OutOrStdout()); errors.Is(err, prompt.ErrStepFailed) {
+		return &exit{status: exitFailed}
+	}
+	return err
+}
