@@ -3,7 +3,7 @@ NODE_TOOLS := tools/node_modules/.bin
 LINT := tools/bin/golangci-lint
 LINT_VERSION := v2.15.0
 
-.PHONY: build demo test browser lint bundle
+.PHONY: build demo test browser lint bundle check-mcp
 
 build:
 	go build -o plainstep ./cmd/plainstep
@@ -36,16 +36,20 @@ $(LINT):
 	GOBIN=$(CURDIR)/tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 # Run it on an idle machine. BENCH=-only=page makes one measurement.
-.PHONY: bench
+.PHONY: bench check-mcp
 bench: build browser
 	npm install --prefix tools/bench --no-save --no-audit --no-fund @playwright/test@1.66.1
 	go run ./tools/bench $(BENCH)
 
-.PHONY: dist
+.PHONY: dist check-mcp
 dist:
 	go run ./tools/dist -version "$$(git describe --tags --always --dirty)" $(DIST)
 
 # Asks a real model. It needs llama.cpp's llama-server on PATH, and MODEL set to the path of a GGUF file.
-.PHONY: model-check
+.PHONY: model-check check-mcp
 model-check: browser
 	MODEL="$(MODEL)" go test -count=1 -v -tags realmodel -run TestARealModel ./internal/runner
+
+# Tries the MCP server with a client that is not ours. It needs Node, and is not part of CI.
+check-mcp: build browser
+	cd tools/mcp && npm install --no-audit --no-fund --no-package-lock && node check.js ../../plainstep

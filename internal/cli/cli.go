@@ -69,6 +69,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(runCommand(), checkCommand(), explainCommand(), reportCommand(), demoCommand(), doctorCommand())
 	root.AddCommand(append(stageCommands(), exploreCommand())...)
 	root.AddCommand(newCommand(), serveCommand(), workerCommand())
+	root.AddCommand(tryCommand(), mcpCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee: %s --help", err, cmd.CommandPath())
 	})

@@ -125,9 +125,9 @@ func (e *engine) launch(ctx context.Context, p *project, access site.Access, hea
 	if err := e.startApp(ctx, p, access); err != nil {
 		return err
 	}
-	options := browser.Options{Path: path, Headed: headed}
+	options := browser.Options{Path: path, Headed: headed, Args: p.browserArgs}
 	if p.Site.SelfSigned {
-		options.Args = []string{"--ignore-certificate-errors-spki-list=" + strings.Join(access.KeyHashes(ctx), ",")}
+		options.Args = append(options.Args, "--ignore-certificate-errors-spki-list="+strings.Join(access.KeyHashes(ctx), ","))
 	}
 	if access.Proxy != nil {
 		var stop func()

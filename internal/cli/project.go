@@ -39,6 +39,8 @@ type project struct {
 	mistakes []*diag.Diagnostic
 	// locks is nil when lock files are not to be used.
 	locks *lock.Store
+	// browserArgs are switches that one command adds to the browser.
+	browserArgs []string
 }
 
 // open reads the settings that are nearest to the working folder or, failing that, to the first of paths.
