@@ -34,7 +34,7 @@ func (f *exploreFlags) registerWorkspace(cmd *cobra.Command) {
 }
 
 func (f *exploreFlags) registerBrowser(cmd *cobra.Command) {
-	f.projectFlags.register(cmd)
+	f.register(cmd)
 	cmd.Flags().StringVar(&f.browser, "browser", "", browserUsage)
 	cmd.Flags().BoolVar(&f.headed, "headed", false, "show the browser")
 }

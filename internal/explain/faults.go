@@ -51,7 +51,8 @@ func (s *story) allFaults() []fault {
 func (s *story) relevant(faults []fault) []fault {
 	faults = slices.DeleteFunc(faults, func(f fault) bool {
 		decoration := f.isRequest() && !slices.Contains([]string{"", "Document", "Fetch", "XHR", "Script", "EventSource", "WebSocket"}, f.Resource)
-		return decoration && !(f.Resource == "Image" && is(*s.failed, step.AssertLoaded))
+		checkedImage := f.Resource == "Image" && is(*s.failed, step.AssertLoaded)
+		return decoration && !checkedImage
 	})
 	// A page that reports on its visitors is seldom about them, but an app may have "metrics" of its own.
 	answered, complains := s.answered(), s.says(brokenWords) != ""

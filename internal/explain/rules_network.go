@@ -99,10 +99,11 @@ func (s *story) signedOut() *verdict {
 	}
 	password := slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.InputType == "password" && !f.Touched })
 	signInAddress := signInWords.MatchString(s.short(s.scene.URL))
+	divertedToSignIn := signInAddress && s.usual.Page != "" && s.effects.Page != s.usual.Page
 	// A test that asked for the sign-in page, or fills it in, is not surprised by it.
 	intended := signInWords.MatchString(s.action.Sentence) || signInWords.MatchString(s.usual.Page) || s.action.Detail == step.Mask ||
 		slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.Touched }) ||
-		containsFold(s.failed.Text+strings.Join(s.NotRun, " "), "password") && !(signInAddress && s.usual.Page != "" && s.effects.Page != s.usual.Page)
+		containsFold(s.failed.Text+strings.Join(s.NotRun, " "), "password") && !divertedToSignIn
 	// A script's request may be sent on to the sign-in page, while the page itself stays.
 	for i, r := range s.action.Requests {
 		if i > 0 && s.action.Requests[i-1].Status/100 == 3 && r.Resource != "Document" && signInWords.MatchString(s.short(r.URL)) &&

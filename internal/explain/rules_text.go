@@ -69,7 +69,7 @@ func (s *story) wrongText() *verdict {
 	sameValues := len(want) > 0 && (within(want, got) || respelled(expected, actual))
 	request, _ := s.write()
 	entered := s.typed()
-	lost := entered != nil && !hasWords(actual, entered.Detail) && !(sameValues && len(numbers(entered.Detail)) > 0)
+	lost := entered != nil && !hasWords(actual, entered.Detail) && (!sameValues || len(numbers(entered.Detail)) == 0)
 	stale := s.action.Effects != nil && !s.arrived() && len(s.usual.Appeared) > 0 && !slices.ContainsFunc(s.effects.Appeared, func(line string) bool { return !slices.Contains(s.usual.Appeared, line) }) &&
 		slices.ContainsFunc(s.usual.Appeared, func(line string) bool {
 			return strings.Contains(line, expected) && !slices.Contains(s.effects.Appeared, line)

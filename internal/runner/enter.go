@@ -156,11 +156,11 @@ func (c *current) toggle(ctx context.Context) error {
 // flip clicks a checkbox or a switch that is not as wanted, and returns the wait for it to become so.
 func (c *current) flip(ctx context.Context, node *dom.Node, on bool) (func(context.Context) error, error) {
 	want := map[bool]dom.State{true: dom.True, false: dom.False}[on]
-	switch {
-	case node.Checked == want:
+	switch node.Checked {
+	case want:
 		c.note("it already was")
 		return nil, nil
-	case node.Checked == dom.NotApplicable:
+	case dom.NotApplicable:
 		f := notYet(result.NotReady, "%s does not show whether it is on or off", c.label(node))
 		f.suggestion = "use Click instead"
 		return nil, f

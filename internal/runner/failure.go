@@ -59,7 +59,7 @@ func asFailure(err error) *failure {
 }
 
 // fail marks the test as failed.
-func (l *Live) fail(ctx context.Context, err error, place diag.Place) *failure {
+func (l *Live) fail(ctx context.Context, err error, place diag.Place) {
 	f := asFailure(err)
 	if f.elaborate != nil {
 		f.elaborate(f)
@@ -75,12 +75,12 @@ func (l *Live) fail(ctx context.Context, err error, place diag.Place) *failure {
 		l.secrets.MaskAll(record.Failure)
 		record.Failure.Place = l.maskPlace(place)
 	}
-	return f
 }
 
 func (l *Live) failStep(ctx context.Context, event *result.Step, err error, place diag.Place, node *dom.Node) {
 	first := l.record.Failure == nil || l.Interactive
-	f := l.fail(ctx, err, place)
+	l.fail(ctx, err, place)
+	f := asFailure(err)
 	event.Status, event.Trouble, event.Actual = result.Failed, f.trouble, f.actual
 	event.Nearest, event.DOMCandidates = f.nearest, f.domCandidates
 	event.Error = strings.Join(append([]string{f.message}, f.notes...), "\n")

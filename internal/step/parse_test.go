@@ -107,7 +107,7 @@ func TestEachStepUnderlinesItsOwnWords(t *testing.T) {
 func TestTheNearestFormIsSuggested(t *testing.T) {
 	for line, want := range map[string]string{
 		"Clik Save":                       "Did you mean: Click Save",
-		"Expect Save to be visable":       "Did you mean: Expect Save to be visible",
+		"Expect Save to be visibel":       "Did you mean: Expect Save to be visible",
 		"Drag the card":                   `Drag "Paint fence" onto "Done"`,
 		"Verify the payment went through": `Expect the page to show "Saved"`,
 	} {
