@@ -64,6 +64,12 @@ func (f *tryFlags) try(cmd *cobra.Command, address string) error {
 		options.Login = tests[0]
 	}
 	p.Browser = cmp.Or(f.browser, p.Browser)
+	// Ctrl-C ends the command only until the prompt shows. From then on it stops one step, and spares the app and the draft.
+	outer := cmd.Context()
+	ctx, stop := signal.NotifyContext(context.WithoutCancel(outer), syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	detach := context.AfterFunc(outer, stop)
+	cmd.SetContext(ctx)
 	engine, err := p.start(cmd, f.headed, func(note string) { say(cmd, "%s", note) }, options.URL)
 	if err != nil {
 		return err
@@ -71,19 +77,16 @@ func (f *tryFlags) try(cmd *cobra.Command, address string) error {
 	defer engine.close()
 	options.Runner = engine.options
 	options.Runner.Highlight, options.Runner.Timeout = f.headed, max(f.timeout, 0)
-	b, err := engine.browsers.Get(cmd.Context())
+	b, err := engine.browsers.Get(ctx)
 	if err != nil {
 		return machineFault(err)
 	}
-	d, err := draft.Open(cmd.Context(), b, options)
+	d, err := draft.Open(ctx, b, options)
 	if err != nil {
 		return &exit{status: exitFailed, cause: err}
 	}
 	defer d.Close()
-
-	// At the prompt, Ctrl-C stops one step, and must not cost the person their draft.
-	ctx, stop := signal.NotifyContext(context.WithoutCancel(cmd.Context()), syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
+	detach()
 	if err = prompt.Run(ctx, d, cmd.InOrStdin(), cmd.OutOrStdout()); errors.Is(err, prompt.ErrStepFailed) {
 		return &exit{status: exitFailed}
 	}

@@ -19,9 +19,17 @@ const maxOffered = 12
 
 // input reads lines: from a terminal with editing, history and completion, and from anything else as they are.
 type input struct {
-	scanner  *bufio.Scanner
-	terminal *term.Terminal
-	fd       int
+	scanner *bufio.Scanner
+	editor  *editor
+	fd      int
+}
+
+// editor edits one line at a time.
+type editor struct {
+	keys    io.Reader
+	out     io.Writer
+	names   func() []string
+	current *term.Terminal
 }
 
 func newInput(in io.Reader, out io.Writer, names func() []string) *input {
@@ -31,15 +39,39 @@ func newInput(in io.Reader, out io.Writer, names func() []string) *input {
 		scanner.Buffer(nil, step.MaxLineBytes)
 		return &input{scanner: scanner}
 	}
+	return &input{editor: newEditor(file, out, names), fd: int(file.Fd())}
+}
+
+func newEditor(in io.Reader, out io.Writer, names func() []string) *editor {
+	e := &editor{keys: keys{in}, out: out, names: names}
+	e.reset()
+	return e
+}
+
+// readLine returns io.EOF once for each Ctrl-D. The terminal by itself would go on returning it.
+func (e *editor) readLine() (string, error) {
+	line, err := e.current.ReadLine()
+	if err != nil {
+		_, _ = io.WriteString(e.out, "\r\n")
+		e.reset()
+	}
+	return line, err
+}
+
+func (e *editor) reset() {
 	terminal := term.NewTerminal(struct {
 		io.Reader
 		io.Writer
-	}{keys{file}, out}, "step> ")
+	}{e.keys, e.out}, "step> ")
+	if e.current != nil {
+		terminal.History = e.current.History
+	}
+	e.current = terminal
 	terminal.AutoCompleteCallback = func(line string, at int, key rune) (string, int, bool) {
 		if key != '\t' {
 			return "", 0, false
 		}
-		done, choices := complete(line[:at], names())
+		done, choices := complete(line[:at], e.names())
 		if len(choices) > maxOffered {
 			choices = append(choices[:maxOffered], fmt.Sprintf("(%d more)", len(choices)-maxOffered))
 		}
@@ -48,7 +80,6 @@ func newInput(in io.Reader, out io.Writer, names func() []string) *input {
 		}
 		return done + line[at:], len(done), true
 	}
-	return &input{terminal: terminal, fd: int(file.Fd())}
 }
 
 // keys makes Ctrl-C empty the line, as in a shell. The line editor would take it for the end of the input.
@@ -60,7 +91,7 @@ func (k keys) Read(p []byte) (int, error) {
 	return copy(p, bytes.ReplaceAll(p[:n], []byte{ctrlC}, []byte{ctrlE, ctrlU})), err
 }
 
-func (i *input) atTerminal() bool { return i.terminal != nil }
+func (i *input) atTerminal() bool { return i.editor != nil }
 
 // read returns the next line. The terminal is raw only meanwhile, so that Ctrl-C can stop a step.
 func (i *input) read(ctx context.Context) (string, error) {
@@ -80,9 +111,9 @@ func (i *input) read(ctx context.Context) (string, error) {
 		}
 		defer func() { _ = term.Restore(i.fd, state) }()
 		if width, height, err := term.GetSize(i.fd); err == nil && width > 0 {
-			_ = i.terminal.SetSize(width, height)
+			_ = i.editor.current.SetSize(width, height)
 		}
-		next = i.terminal.ReadLine
+		next = i.editor.readLine
 	}
 	type answer struct {
 		line string

@@ -2,10 +2,12 @@ package prompt
 
 import (
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/browser"
@@ -95,6 +97,17 @@ func TestCompletion(t *testing.T) {
 	} {
 		if line, choices := complete(c.typed, names); line != c.want || !slices.Equal(choices, c.choices) {
 			t.Errorf("%q gave %q, %q", c.typed, line, choices)
+		}
+	}
+}
+
+func TestKeys(t *testing.T) {
+	const ctrlC, ctrlD, up = "\x03", "\x04", "\x1b[A"
+	typed := iotest.OneByteReader(strings.NewReader("oops" + ctrlC + "Click p\t\r" + ctrlD + up + "\r"))
+	e := newEditor(typed, io.Discard, func() []string { return []string{`"Pay" button`} })
+	for _, want := range []string{`Click "Pay" button`, "", `Click "Pay" button`} {
+		if line, err := e.readLine(); line != want || errors.Is(err, io.EOF) != (want == "") {
+			t.Errorf("got %q, %v; want %q", line, err, want)
 		}
 	}
 }
