@@ -12,7 +12,7 @@ demo: build browser
 	./plainstep demo
 
 # Browser tests of different packages would starve each other of CPU.
-test: browser
+test: browser postgres
 	go test -p 1 ./...
 
 browser:
@@ -53,3 +53,11 @@ model-check: browser
 # Tries the MCP server with a client that is not ours. It needs Node, and is not part of CI.
 check-mcp: build browser
 	cd tools/mcp && npm install --no-audit --no-fund --no-package-lock && node check.js ../../plainstep
+
+.PHONY: postgres endure
+postgres:
+	@tools/install-postgres
+
+# Kills the dashboard's processes and its database under load, and times its pages with many runs stored.
+endure: build browser postgres
+	go run ./tools/endure ./plainstep

@@ -45,9 +45,14 @@ type Queue struct {
 
 // New returns the queue of a database.
 func New(s *store.Store, vault *store.Vault, log *slog.Logger) (*Queue, error) {
-	inserter, err := river.NewClient(s.Driver(), &river.Config{Logger: log})
+	inserter, err := river.NewClient(s.Driver(), &river.Config{Logger: slog.New(troubleOnly{log.Handler()})})
 	return &Queue{s, vault, log, inserter}, err
 }
+
+// troubleOnly keeps River's routine news out of the log.
+type troubleOnly struct{ slog.Handler }
+
+func (troubleOnly) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
 
 type runJob struct {
 	ID string `json:"id"`

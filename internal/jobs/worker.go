@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"sync"
 	"time"
@@ -76,7 +77,7 @@ func (w Worker) Run(ctx context.Context) error {
 		queues[runQueue] = river.QueueConfig{MaxWorkers: w.Slots}
 	}
 	client, err := river.NewClient(w.Store.Driver(), &river.Config{
-		Logger: w.Log, Workers: workers, Queues: queues, PollOnly: true,
+		Logger: slog.New(troubleOnly{w.Log.Handler()}), Workers: workers, Queues: queues, PollOnly: true,
 		FetchCooldown: 20 * time.Millisecond, FetchPollInterval: 250 * time.Millisecond, JobTimeout: MaxRunTime + 5*time.Minute,
 	})
 	if err == nil {
