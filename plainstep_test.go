@@ -170,3 +170,16 @@ func TestImportersLinkNoDatabaseQueueOrSDK(t *testing.T) {
 		}
 	}
 }
+
+// The runner may skip the rows of a long list that lack a step's words, but a business name is not the page's words.
+func TestALocatorIsSoughtInAllOfALongList(t *testing.T) {
+	said, _ := attempt(func(t testing.TB, config plainstep.Config, url string) {
+		config.Timeout = 300 * time.Millisecond
+		page := config.Open(t, url)
+		page.Do("Run the script `document.body.innerHTML = '<ul>' + Array.from({length: 400}, (_, n) => '<li><button class=' + (n % 100 == 50 ? 'drop' : 'keep') + '>Drop ' + n + '</button>').join('')`")
+		page.Button("Drop 250", plainstep.CSS(".drop")).Click()
+	})
+	if len(said.failures) != 1 || !strings.Contains(said.failures[0], "4 elements match") {
+		t.Errorf("failures: %q", said.failures)
+	}
+}

@@ -32,7 +32,7 @@ type shortcut struct {
 // findShortcut returns nil unless the step needs nothing of the page but its own element, and describes it by words alone.
 func (c *current) findShortcut() *shortcut {
 	simple := []step.Verb{step.Click, step.DoubleClick, step.RightClick, step.Hover, step.Fill, step.Clear, step.Check, step.Uncheck, step.ScrollTo}
-	if !slices.Contains(simple, c.Verb) || c.Whole != nil || c.runner.options.Resolve.Mode == resolve.ModelFirst {
+	if !slices.Contains(simple, c.Verb) || c.Whole != nil || c.Control != nil || c.runner.options.Resolve.Mode == resolve.ModelFirst {
 		return nil
 	}
 	rest, parts := c.Target, onlyAName.FindStringSubmatch(c.Target)
