@@ -92,6 +92,10 @@ func TestFields(t *testing.T) {
 				<script>c.oninput=()=>wait(100,'GET').then(()=>m.innerHTML=c.value=='Oslo'?'<li role=option>Oslo East<li role=option>Oslo':'')</script>`,
 			steps: `Choose "Oslo" in City`, did: "Oslo",
 		},
+		"a field whose suggestions the browser draws": {
+			page:  `<label>City <input list=l oninput="if (value == 'Oslo') did(value)"></label><datalist id=l><option>Bern<option>Oslo</datalist>`,
+			steps: `Choose "Oslo" in City`, did: "Oslo",
+		},
 		"a checkbox that the page sets back": {
 			page:  `<label><input type=checkbox onclick="did('clicked');return false">Gift</label>`,
 			steps: `Check Gift`, fails: "did not change", did: "clicked",
