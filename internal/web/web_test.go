@@ -158,6 +158,19 @@ func TestAPublicLinkShowsOneRunUntilItIsRevoked(t *testing.T) {
 	}
 }
 
+func TestStrangersUseUpOnlyTheirOwnRate(t *testing.T) {
+	d := serve(t)
+	for sent, status := 0, 0; status != http.StatusTooManyRequests; sent++ {
+		response, err := http.Get(d.url + "/api/runs")
+		check(err)
+		check(response.Body.Close())
+		if status = response.StatusCode; sent > 10*rateBurst || status == http.StatusTooManyRequests && sent < rateBurst {
+			t.Fatalf("request %d got %d", sent, status)
+		}
+	}
+	d.ask(http.StatusCreated, "POST /api/runs", `{"url": "http://app.test", "template": "smoke"}`)
+}
+
 func TestFoundTestsAreSavedOnce(t *testing.T) {
 	d, ctx := serve(t), t.Context()
 	run := d.run(201, "POST /api/explorations", `{"url": "http://app.test"}`)

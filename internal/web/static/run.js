@@ -28,7 +28,7 @@ function replace(fresh) {
     if (opened.includes(String(i))) Object.assign(details, { open: true }).dataset.opened = i;
   });
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  if (ended) say(`The run has ended: ${fresh.querySelector(".state").textContent.toLowerCase()}.`);
+  if (ended) say(`${fresh.querySelector("h1").textContent}: ${fresh.querySelector(".state").textContent.toLowerCase()}`);
   showCurrent();
   tellTimes();
 }
