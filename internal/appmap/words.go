@@ -63,7 +63,7 @@ func MadeByATest(text string) bool { return ownWord.MatchString(text) }
 
 // Noun returns what a control such as "Add a new book" makes, or "".
 func Noun(label string) string {
-	filler := []string{"new", "add", "create", "compose", "write", "plus", "a", "an", "another", "the", "select", "to", "change", "all", "my", "list", "of"}
+	filler := []string{"new", "add", "create", "compose", "write", "plus", "a", "an", "another", "the", "select", "to", "change", "all", "my", "your", "our", "list", "of"}
 	kept := slices.DeleteFunc(strings.Fields(words(label)), func(word string) bool { return slices.Contains(filler, word) })
 	return strings.Join(kept[:min(len(kept), 3)], " ")
 }

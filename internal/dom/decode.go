@@ -199,7 +199,7 @@ func (d *decoder) addRun(n *Node, flags runFlag, text string) {
 
 // addOption also gives the select its text: the chosen option, or all of them in a list box.
 func (d *decoder) addOption(n *Node, flags flag, label, value string) {
-	option := Option{Label: Normalize(label), Value: value, Selected: flags&flagChecked != 0, Disabled: flags&flagDisabled != 0}
+	option := Option{Label: Normalize(label), RawLabel: label, Value: value, Selected: flags&flagChecked != 0, Disabled: flags&flagDisabled != 0}
 	n.Options = append(n.Options, option)
 	if n.flags&flagVisible != 0 && (option.Selected || n.isListBox()) {
 		gap := runAfterSpace

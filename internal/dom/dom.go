@@ -102,7 +102,9 @@ type Node struct {
 
 // Option is a choice of a native select.
 type Option struct {
-	Label    string
+	Label string
+	// RawLabel keeps the page's own quotes and dashes, so that the page can find the option by it.
+	RawLabel string
 	Value    string
 	Selected bool
 	Disabled bool

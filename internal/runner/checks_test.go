@@ -136,3 +136,13 @@ func TestWhatAReaderShouldKnowIsNoted(t *testing.T) {
 		t.Errorf("%s", asJSON(record.Steps))
 	}
 }
+
+func TestAFieldThatTheServerSendsBackEmptyWasStillFilledIn(t *testing.T) {
+	form := `<form method=post action=/other><label>Password <input type=password required></label><label>Code <input></label><button>Enter</button></form>`
+	a := newApp(t, form)
+	a.show("/other", "Wrong password"+form)
+	record := a.run(t, steps(t, `Type "guess-1234" into Password / Click the Enter button / I should see "Welcome"`), runner.Options{})
+	if fields := record.Scene.Fields; len(fields) != 2 || !fields[0].Touched || fields[1].Touched {
+		t.Errorf("scene: %s", asJSON(record.Scene))
+	}
+}

@@ -263,7 +263,7 @@ func (c *current) selectNative(ctx context.Context, list *dom.Node, values []str
 		if list.Options[i].Disabled {
 			return notYet(result.NotReady, "option %s of %s is disabled", c.quote(value), c.label(list))
 		}
-		positions, labels = append(positions, i), append(labels, list.Options[i].Label)
+		positions, labels = append(positions, i), append(labels, list.Options[i].RawLabel)
 	}
 	if c.Verb == step.Select {
 		c.Verb = step.Choose

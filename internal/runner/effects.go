@@ -68,7 +68,7 @@ func (l *Live) forgetOldPages() {
 }
 
 func (c *current) touch(node *dom.Node) {
-	c.touched[node.Ref] = true
+	c.touched[node.Ref], c.touchedLabels[fieldLabel(node)] = true, true
 	if c.action != nil && c.action.node == nil {
 		c.action.node = node
 	}

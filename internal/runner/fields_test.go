@@ -96,6 +96,10 @@ func TestFields(t *testing.T) {
 			page:  `<label>City <input list=l oninput="if (value == 'Oslo') did(value)"></label><datalist id=l><option>Bern<option>Oslo</datalist>`,
 			steps: `Choose "Oslo" in City`, did: "Oslo",
 		},
+		"options with typographic marks": {
+			page:  `<label>Country <select onchange="did(value)"><option>Chad<option value=ci>C&ocirc;te d&rsquo;Ivoire<option value=other>Other&hellip;</select></label>`,
+			steps: `Choose "Côte d'Ivoire" in Country / Choose "Other…" in Country`, did: "ci, other",
+		},
 		"a checkbox that the page sets back": {
 			page:  `<label><input type=checkbox onclick="did('clicked');return false">Gift</label>`,
 			steps: `Check Gift`, fails: "did not change", did: "clicked",

@@ -44,6 +44,8 @@ type Live struct {
 	switched, forgotten bool
 	// touched holds the elements that steps have used, and hiddenFields those that they typed a secret into.
 	touched, hiddenFields map[dom.Ref]bool
+	// touchedLabels holds how they were told, by which they are known again in a form that the server sends back.
+	touchedLabels map[string]bool
 	// healPending is a healed step whose effects wait on the answer to its dialog.
 	healPending *current
 	download    downloadState
@@ -65,6 +67,7 @@ func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Te
 	l := &Live{
 		runner: r, test: test, try: try, settings: r.settings(test),
 		unique: uniqueWord(), remembered: map[string]string{}, touched: map[dom.Ref]bool{}, hiddenFields: map[dom.Ref]bool{},
+		touchedLabels: map[string]bool{},
 	}
 	l.record = &result.Test{
 		Test: test.Title, File: test.File, Status: result.Passed, Steps: []result.Step{}, Retry: try.Retry,

@@ -31,6 +31,7 @@ func (l *Live) scene(pending []browser.Exchange) *result.Scene {
 	for _, line := range lines[:min(len(lines), maxSceneLines)] {
 		scene.Lines = append(scene.Lines, clip(l.Mask(line), maxTextRunes))
 	}
+	sentBack := l.action != nil && l.action.node != nil && page.Find(l.action.node.Ref) == nil
 	var groups []*dom.Node
 	for _, n := range l.formInUse(page).Descendants() {
 		if n.Role == "radio" {
@@ -40,7 +41,7 @@ func (l *Live) scene(pending []browser.Exchange) *result.Scene {
 		}
 		if n.Shown() && !n.Behind && !n.Disabled && !slices.Contains(groups, n) && len(groups) < maxSceneFields {
 			groups = append(groups, n)
-			scene.Fields = append(scene.Fields, l.field(n))
+			scene.Fields = append(scene.Fields, l.field(n, sentBack))
 		}
 	}
 	return scene
@@ -56,7 +57,10 @@ func (l *Live) formInUse(page *dom.Snapshot) *dom.Node {
 	return page.Root
 }
 
-func (l *Live) field(n *dom.Node) result.Field {
+func fieldLabel(n *dom.Node) string { return n.ControlType() + " " + n.Name() }
+
+// field describes a field. sentBack says that its form may be a new copy of the one that the steps filled in.
+func (l *Live) field(n *dom.Node, sentBack bool) result.Field {
 	parts := append([]*dom.Node{n}, n.Radios()...)
 	some := func(test func(*dom.Node) bool) bool { return slices.ContainsFunc(parts, test) }
 	field := result.Field{
@@ -64,7 +68,7 @@ func (l *Live) field(n *dom.Node) result.Field {
 		Empty:    n.Value == "",
 		Required: some(func(part *dom.Node) bool { return part.Required }),
 		Invalid:  some(func(part *dom.Node) bool { return part.Invalid || part.Attr("aria-invalid") == "true" }),
-		Touched:  some(func(part *dom.Node) bool { return l.touched[part.Ref] }),
+		Touched:  some(func(part *dom.Node) bool { return l.touched[part.Ref] || sentBack && l.touchedLabels[fieldLabel(part)] }),
 	}
 	if some(func(part *dom.Node) bool { return part.Checked != dom.NotApplicable }) {
 		field.Empty = !some(func(part *dom.Node) bool { return part.Checked == dom.True })
