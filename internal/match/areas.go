@@ -190,6 +190,13 @@ func (p *page) inNavigation(n *dom.Node) bool {
 	}) != nil
 }
 
+// inSiteMenu reports whether the element is among the links that every page has, whatever its title.
+func (p *page) inSiteMenu(n *dom.Node) bool {
+	return n.Role == "link" && n.Closest(func(a *dom.Node) bool {
+		return a.Role == "banner" || a.Role == "contentinfo" || p.areaFit(a, "sidebar") >= nearKind || p.areaFit(a, "navigation") == sameKind
+	}) != nil
+}
+
 // instanceFit says how well the element is one of the things that the noun names, such as a "todo" or an "order".
 func (p *page) instanceFit(n *dom.Node, noun *wanted) float64 {
 	listed := p.isUnit(n) && n.Tag != "fieldset" && (n.Role != "row" || n.IsDataRow())

@@ -9,7 +9,7 @@ import (
 )
 
 // utilityClass matches classes that set a style or tell of the surroundings, and so say nothing of what the element is.
-var utilityClass = regexp.MustCompile(`[:\[/!]|^(?:\w{1,2}-)?(?:(?:has|with|no|justify|align|items|overflow|float|pull|d|cursor|transition|font|[mp][trblxyse]?|gap|space|shadow|z)-|select-none$|list-(?:none|unstyled|inline)$|(?:top|bottom|left|right)-\d)`)
+var utilityClass = regexp.MustCompile(`[:\[/!]|^(?:\w{1,2}-)?(?:(?:has|with|no|justify|align|items|overflow|float|pull|d|cursor|flex|transition|font|[mp][trblxyse]?|gap|space|shadow|z)-|select-none$|list-(?:none|unstyled|inline)$|(?:top|bottom|left|right)-\d)`)
 
 func meaningfulClasses(n *dom.Node) string {
 	return strings.Join(slices.DeleteFunc(strings.Fields(n.Attr("class")), isUtility), " ")

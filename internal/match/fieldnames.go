@@ -1,11 +1,15 @@
 package match
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
 )
+
+// sampleValue matches a placeholder that shows what to type, such as "name@company.com". Its words do not name the field.
+var sampleValue = regexp.MustCompile(`(?i)^(?:\S+@\S+|\w+://\S*|www\.\S+|(?:e\.?g\b|ex[.:]|for example\b|example:).*)$`)
 
 func (p *page) nameField(names *nameList, n *dom.Node) {
 	label := n.LabelText()
@@ -24,7 +28,10 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 		names.write("text", n.PlainText(), fromText)
 		p.nameParts(names, n)
 	}
-	names.write("placeholder", n.Placeholder(), fromPlaceholder)
+	from := len(*names)
+	if names.write("placeholder", n.Placeholder(), fromPlaceholder); len(*names) > from {
+		(*names)[from].whole = sampleValue.MatchString(n.Placeholder())
+	}
 	names.write("ARIA label", n.AriaName(), fromAria)
 	names.write("tooltip", n.Tooltip(), fromTooltip)
 	if label == "" && (n.Checked == dom.NotApplicable || !n.HasText()) {

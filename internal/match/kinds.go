@@ -26,6 +26,11 @@ func (k kind) isArea() bool {
 	return k.isRegion() || k.isUnit() || k.oneOf("table", "list", "section", "form", "menu", "tabs", "column", "headerrow", "frame", "progress")
 }
 
+// isObject reports whether the kind's word after an action is what it acts on, as in "Add column".
+func (k kind) isObject() bool {
+	return k.oneOf("table", "list", "section", "column", "image", "logo", "avatar", "badge", "thing")
+}
+
 func (k kind) isPicture() bool { return k.oneOf("icon", "image", "logo", "avatar") }
 
 func (k kind) isPressed() bool {
@@ -59,7 +64,7 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 	clickable := named && (f.operable && f.role != piece && !n.FormControl())
 	switch ph.kind {
 	case "button":
-		return grade(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && n.Role != "menu" && (named || !n.HasText()),
+		return grade(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && n.Role != "menu" && (named || !n.HasText() || n.Parent != nil && len(n.Parent.Children) == 1 && classEndsIn(n.Parent, "btn", "button")),
 			clickable || named && n.Checked != dom.NotApplicable && f.role == control, named && n.Role == "combobox" && !n.Editable)
 	case "link":
 		return grade(n.Role == "link" || n.Tag == "a", pressed && named, clickable)

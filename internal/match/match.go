@@ -5,6 +5,7 @@ package match
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
 )
@@ -162,6 +163,11 @@ func (p *page) withoutDuplicates(tied []candidate) []candidate {
 		return ""
 	}
 	if len(tied) < 2 || address(tied[0]) == "" || slices.ContainsFunc(tied, func(c candidate) bool { return address(c) != address(tied[0]) }) {
+		return tied
+	}
+	// A link to a spot on this page often opens a dialog for its own row or card.
+	first, second := tied[0].node, tied[1].node
+	if href := first.Attr("href"); strings.HasPrefix(href, "#") && !strings.Contains(href, "/") && sameSort(first, second) && first.Parent != second.Parent {
 		return tied
 	}
 	at := max(0, slices.IndexFunc(tied, func(c candidate) bool { return c.node.Box.Y >= 0 && c.node.Box.Bottom() <= p.snapshot.Viewport.Height }))

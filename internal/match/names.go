@@ -125,6 +125,21 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 	if bare {
 		p.nameIcons(names, n, true)
 	}
+	if p.isUserMenu(n) {
+		for _, wording := range []string{"user menu", "user dropdown", "profile dropdown", "account dropdown"} {
+			*names = append(*names, name{text: wording, source: "place", words: splitWords(wording), weight: fromIconName, whole: true})
+		}
+	}
+}
+
+// isUserMenu reports whether the control opens a menu from a person's picture at the top right of the page.
+func (p *page) isUserMenu(n *dom.Node) bool {
+	if n.Box.Y-p.snapshot.Root.Box.Y > topBand || n.Box.X < p.snapshot.Viewport.Width/2 || p.dropdownFit(n) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool {
+		return p.called(d, "avatar") || d.Tag == "img" && p.called(d, "profile", "user")
+	})
 }
 
 // nameParts adds the separate texts in a control, such as its title apart from its count.

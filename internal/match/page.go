@@ -189,7 +189,7 @@ func (p *page) context(n *dom.Node) (near, distant []word) {
 		if !inUnit && !titled && p.isUnit(up) && len(up.Descendants()) <= smallUnit {
 			inUnit = true
 			if p.of(n).role == control {
-				f.near = append(f.near, p.plainWordsIn(up)...)
+				f.near = append(f.near, p.plainWordsIn(up, n)...)
 			}
 		}
 		titled = titled || len(title) > 0
@@ -208,11 +208,14 @@ func (p *page) headingOf(n *dom.Node) string {
 	return ""
 }
 
-// plainWordsIn returns the text of an element, but for its buttons.
-func (p *page) plainWordsIn(n *dom.Node) []word {
+// plainWordsIn returns the text of an element, but for its buttons, as the context of a control in it.
+// The first link names the record and those after it act on it, so it takes no words from them.
+func (p *page) plainWordsIn(n, control *dom.Node) []word {
 	var words []word
-	for _, inner := range subtree(p.snapshot, n) {
-		if widget := p.of(inner).widget; widget == nil || widget.Role == "link" {
+	all := subtree(p.snapshot, n)
+	first := slices.IndexFunc(all, func(d *dom.Node) bool { return d.Role == "link" && d.HasText() })
+	for _, inner := range all {
+		if widget := p.of(inner).widget; widget == nil || widget.Role == "link" && (first < 0 || all[first] != control) {
 			words = append(words, splitWords(inner.OwnText())...)
 		}
 	}

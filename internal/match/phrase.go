@@ -113,7 +113,10 @@ func (p part) withKinds(base phrase, tokens []token, definite bool) []phrase {
 		if next.bare = k != "" && len(name) == 0 && !definite && p.holds == nil && p.name == nil; next.bare {
 			next.weight *= hardlySuits
 		}
-		if p.nameInto(&next, name) && (definite || !k.isUnit() || next.name == nil || !next.name.commands()) {
+		if !p.nameInto(&next, name) {
+			return
+		}
+		if definite || next.name == nil || !next.name.commands() || !k.isUnit() && (!k.isObject() || p.link != 0 || len(name) > 1) {
 			all = append(all, next)
 		}
 	}

@@ -3,6 +3,7 @@ package match
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
 )
@@ -119,6 +120,14 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, ph phrase) can
 			c.quality = Loose
 		}
 	}
+	// "Plans" is not one "Business plan", and the link "Ana" is not "Logs for Ana".
+	if borrowed > 0 && (slices.Contains(a.credit, byPlural) && nm.written || w.lacksHead(a)) {
+		return candidate{}
+	}
+	// A class that a framework gave is no name, unless it says just what was asked.
+	if nm.source == "class" && !ph.definite && ph.kind == "" && p.of(n).role != structure && (c.coverage < 1 || c.quality != Exact) {
+		return candidate{}
+	}
 	// Rewording a name that was itself guessed, or eking out a rewording with words from nearby, is one guess too many.
 	if reworded > 0 && (nm.source == "icon" || nm.source == "class" && !ph.definite) || literal == 0 && borrowed > 0 {
 		return candidate{}
@@ -163,7 +172,8 @@ func (ph phrase) mayMeanPart(nm *name, a alignment, reworded, field bool) bool {
 	case described:
 		return true
 	case !a.used[0] && first.isAction() && !first.is("showing") && single:
-		return false
+		// "Save and continue" does both things.
+		return a.used[len(a.used)-1] && (strings.Contains(nm.text, " & ") || len(a.used) > 2 && nm.words[len(a.used)-2].text == "and")
 	case single && slices.Contains(a.credit, byPlural):
 		return false
 	}
@@ -191,7 +201,7 @@ func (p *page) creditElsewhere(n *dom.Node, names []name, matched *name, w *want
 	switch {
 	case w.hasWord(i, near):
 		return byContext
-	case !want.isNumber() && w.hasWord(i, distant):
+	case !want.isNumber() && w.hasWord(i, distant) && !(matched.written && p.inSiteMenu(n)):
 		return byDistantText
 	}
 	return 0

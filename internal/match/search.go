@@ -30,6 +30,10 @@ func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
 	if last := len(ph.noun) - 1; ph.bare && !s.counting && ph.noun[last].text != ph.noun[last].stem && !ph.kind.oneOf("breadcrumb", "tabs") {
 		return nil
 	}
+	// With no article, "Privacy settings" is a name, and not the settings that are called "Privacy".
+	if purpose >= 0 && ph.kind == "thing" && !ph.definite && ph.name != nil && !ph.name.quoted && ph.noun[0].text == "settings" {
+		return nil
+	}
 	var noun *wanted
 	if ph.kind.oneOf("instance", "message", "item", "thing") || ph.kind.oneOf("text", "badge") && ph.order != 0 {
 		noun = newWanted(joinStems(ph.noun, " "), false)

@@ -26,7 +26,18 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 	sectioned := clause[0].link != belongsTo && !anchors.phrase.kind.oneOf("row", "item")
 	var claims []claim
 	best := leading(anchors.found, margin)
+	headed := slices.ContainsFunc(best, func(b candidate) bool {
+		return b.quality == Exact && (b.node.Role == "heading" || b.node.Tag == "legend") && anchors.phrase.holds == nil && !anchors.phrase.kind.oneOf("row", "item")
+	})
 	for _, anchor := range anchors.found {
+		// What the section of that very name lacks is not taken from where its words merely occur.
+		if headed && (anchor.quality != Exact || anchors.phrase.kind == "section" && !s.looksLikeTitle(anchor.node)) {
+			continue
+		}
+		// A box holds what is in it and no more, and a paragraph is the title of no section.
+		if sectioned && anchor.via != nil && (!anchor.via.written && s.of(anchor.node).role == structure || anchors.phrase.kind == "section" && anchors.phrase.holds == nil && anchor.coverage < 0.2) {
+			continue
+		}
 		// Text that fits in part yields to text of the same sort that fits fully, even if that has no such control.
 		if !slices.Contains(best, anchor) && slices.ContainsFunc(best, func(b candidate) bool { return sameSort(b.node, anchor.node) }) {
 			continue
@@ -136,6 +147,13 @@ func (s *search) claimOf(anchor candidate, found []candidate, sectioned bool, he
 		if from != nil {
 			stretch, closed = s.ownStretch(anchor.node, from, stretch, sectioned)
 		}
+		if anchor.node.Role == "heading" {
+			stretch = underHeading(anchor.node, up, stretch)
+		}
+		if sectioned && (s.looksLikeTitle(anchor.node) || !s.of(anchor.node).operable) || anchor.node.Role == "heading" {
+			stretch = s.fromTitleOn(anchor.node, up, stretch)
+			closed = closed || sectioned && anchor.node.Role == "heading" && up.Box.Bottom()-anchor.node.Box.Bottom() > shortestSection
+		}
 		stretch = slices.DeleteFunc(slices.Clone(stretch), func(o candidate) bool {
 			// The text is not its own control, unless a control is asked for that has the text in it.
 			if o.via != nil && o.via.pictureOnly {
@@ -163,6 +181,14 @@ func (s *search) claimOf(anchor candidate, found []candidate, sectioned bool, he
 	return c
 }
 
+// firstText returns the first element in n that shows text, or n itself.
+func firstText(n *dom.Node) *dom.Node {
+	if at := slices.IndexFunc(n.Descendants(), func(d *dom.Node) bool { return d.OwnText() != "" }); at >= 0 {
+		return n.Descendants()[at]
+	}
+	return n
+}
+
 // isBareTitle reports whether an item of a list is only a heading for the items after it.
 func (s *search) isBareTitle(item, title *dom.Node) bool {
 	return !s.of(title).operable && item.PlainText() == title.PlainText() && !slices.ContainsFunc(item.Descendants(), (*dom.Node).Widget)
@@ -175,10 +201,15 @@ func (s *search) ownStretch(anchor, from *dom.Node, stretch []candidate, section
 		return stretch, false
 	}
 	titled := sectioned || anchor.IsTitle()
-	alone := from.PlainText() == anchor.PlainText()
+	alone := from.PlainText() == anchor.PlainText() || sectioned && s.isTitleBar(from, anchor)
+	// Rows that begin alike are records, though only one of them has anything like the text.
+	key := anchor
+	if !alone && !titled && s.isStrip(from) {
+		key = firstText(from)
+	}
 	first, last, rivals := 0, len(s.snapshot.Nodes), false
 	for _, sibling := range from.Parent.Children {
-		if sibling == from || !sibling.Visible || !s.mirrors(sibling, from, anchor) {
+		if sibling == from || !sibling.Visible || !s.mirrors(sibling, from, anchor) && !s.mirrors(sibling, from, key) {
 			continue
 		}
 		if alone && !slices.ContainsFunc(sibling.Descendants(), (*dom.Node).Widget) && (!titled && !sameColumn(sibling.Box, from.Box) || !s.looksLikeTitle(anchor) && adjacent(sibling, from)) {

@@ -138,7 +138,31 @@ func (w *wanted) align(words []word, field bool) (alignment, bool) {
 		}
 		a.inOrder, last = a.inOrder && at >= last, at
 	}
+	for _, s := range w.spans {
+		if field || !s.ofFields {
+			a.shortens(s, w.words, words)
+		}
+	}
 	return a, last >= 0
+}
+
+// shortens credits a set phrase whose short form was matched, as "Privacy" stands for "privacy policy".
+func (a alignment) shortens(s span, wanted, words []word) {
+	at := indexWords(wanted[s.from:s.to], s.words, word.sameStem)
+	if s.credit != bySynonym || at < 0 || a.coverage(words) < nearlyAll || slices.Contains(a.credit[s.from+at:s.from+at+len(s.words)], 0) {
+		return
+	}
+	for i := s.from; i < s.to; i++ {
+		if a.credit[i] == 0 {
+			a.credit[i] = bySynonym
+		}
+	}
+}
+
+// lacksHead reports whether nothing before the "for" of "Logs for Ana" was matched.
+func (w *wanted) lacksHead(a alignment) bool {
+	at := slices.IndexFunc(w.words, func(o word) bool { return o.text == "for" || o.text == "of" })
+	return at > 0 && slices.Max(a.credit[:at]) == 0
 }
 
 // improvedBy reports whether the span would account for a word that nothing has yet.

@@ -76,4 +76,6 @@ const (
 	// sameDistance is the least difference that tells two neighbours apart.
 	sameDistance = 6
 	largestIcon  = 56
+	// shortestSection is how far a box must reach below a heading to be its section, and not just its title bar.
+	shortestSection = 200
 )

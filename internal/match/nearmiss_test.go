@@ -1,0 +1,54 @@
+package match_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/plainstep/plainstep/internal/browser/browsertest"
+	"github.com/plainstep/plainstep/internal/match"
+)
+
+func TestASectionLendsNothingAndBorrowsNothing(t *testing.T) {
+	filler := strings.Repeat("<span></span>", 25)
+	s := browsertest.Snapshot(t, chromium, style+`<a href="/">Start</a><p>Ask about billing <a href="/ask">Ask</a></p>
+<div><h2>Contact</h2><form><label>Email <input rel="email"></label>`+filler+`<h2>Location</h2><label>City <input rel="city"></label></form></div>
+<div><div class="bar"><h3>Columns <button>Add column</button></h3></div><table><tr><td>id<td><button rel="drop-column">Drop</button></table>
+<div class="strip" style="display:flex"><h3>Keys</h3><button>Add key</button></div><table><tr><td>main<td><button rel="drop-key">Drop</button></table>
+<div class="strip" style="display:flex"><h3>Triggers</h3><button>Add trigger</button></div><p>None yet</p></div>
+<div><div style="height:300px"><h4>Billing</h4><p>Nothing is due.</p></div><a href="/legal">Legal</a></div>`)
+	expect(t, s, match.Fill, map[string]string{
+		`Email in the Location section`: none, `City in the Location section`: "city",
+		`Email in the Contact section`: "email", `City in the Contact section`: none,
+	})
+	expect(t, s, match.Click, map[string]string{
+		`Drop in the Keys section`: "drop-key", `Drop in the Triggers section`: none, `Start in the Location section`: none,
+		`Ask in the Billing section`: none, `Legal in the Billing section`: none, `Start for Location`: none,
+	})
+}
+
+func TestARowLendsNothingToTheNext(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, style+`<style>.line{display:flex}</style>
+<dl><div class="line"><dt>Name<dd><ul><li><a rel="delete" href="/d">Delete</a></ul></div>
+<div class="line"><dt>Birthday<dd><a rel="change" href="/c">Change<span style="position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0 0 0 0)"> birthday</span></a></div></dl>
+<table><tr><td><a href="/w">mailer</a><td><a rel="output" href="/o">Tail the output</a><td><a href="#confirm">Retire</a>
+<tr><td><a href="/x">indexer</a><td><td><a href="#confirm">Retire</a></table>`)
+	expect(t, s, match.Click, map[string]string{
+		`Delete for Birthday`: none, `Delete for Name`: "delete", `Change for Birthday`: "change",
+		`output for mailer`: "output", `Retire`: tie,
+	})
+}
+
+func TestANearNamesakeIsNotTaken(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, style+`<title>Billing</title><header><a href="/h">History</a>
+<button rel="me" aria-haspopup="true" style="float:right"><img class="avatar" width="20" height="20" src="data:,">Ana Reis</button></header>
+<label>Email <input rel="email" placeholder="name@company.com"></label><button>Add</button><button class="KitTypography-root">Go</button>
+<button rel="continue">Save and continue</button><a rel="privacy" href="/p">Privacy</a><a rel="terms" href="/t">Terms</a>
+<div><h2>Business</h2><a href="/plans">Plans</a></div>
+<ul><li class="action-button" style="display:inline"><a href="/1">Reload</a><li class="action-button" style="display:inline"><a rel="halt" href="/2">Halt</a></ul>`)
+	expect(t, s, match.Fill, map[string]string{`Company`: none, `the name field`: none, `"name@company.com"`: "email"})
+	expect(t, s, match.Click, map[string]string{
+		`Add column`: none, `Privacy settings`: none, `Billing history`: none, `Business plan`: none, `Typography`: none,
+		`Privacy policy`: "privacy", `Terms and conditions`: "terms", `Continue`: "continue", `the user menu`: "me", `the profile menu`: "me",
+		`the button right of Reload`: "halt",
+	})
+}
