@@ -85,7 +85,7 @@ func Find(s *dom.Snapshot, q Query) Result {
 func (p *page) find(q Query) Result {
 	best, missing := p.bestOutcome(q, false)
 	tied := (&search{page: p}).distinct(leading(best.found, margin), best.phrase.kind)
-	tied = p.withoutDuplicates(tied)
+	tied = p.withoutDuplicates(withoutCaptions(tied))
 	if len(tied) > 0 && tied[0].quality != Exact {
 		if opposite := p.oppositeOf(best.phrase.name, tied[0]); opposite != nil {
 			return Result{Why: fmt.Sprintf("the page has %q, which means the opposite", opposite.Name())}
@@ -152,6 +152,17 @@ func merge(outcomes []outcome) outcome {
 		}
 	}
 	return best
+}
+
+// withoutCaptions settles a tie between a checkbox and the loose text beside it in favour of the checkbox.
+func withoutCaptions(tied []candidate) []candidate {
+	if len(tied) != 2 {
+		return tied
+	}
+	if box, words := tied[0].node, tied[1].node; box.Checked != dom.NotApplicable && box.Parent == words.Parent && !words.Widget() && box.Caption() == words.PlainText() {
+		return tied[:1]
+	}
+	return tied
 }
 
 // withoutDuplicates settles a tie between links to one address in favour of the first that is in view.

@@ -52,3 +52,16 @@ func TestANearNamesakeIsNotTaken(t *testing.T) {
 		`the button right of Reload`: "halt",
 	})
 }
+
+func TestAWordIsNotTakenInAnotherSense(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, style+`<label>Email <input></label><label>Project name <input></label><input placeholder="Type something">
+<a href="/r">Releases</a><button>Last login</button><button>Archive all</button><button>Bulk export</button><button>Delete</button>
+<a rel="register" href="/n">First visit? Register</a>`)
+	expect(t, s, match.Fill, map[string]string{`Message`: none, `Title`: none, `the category field`: none})
+	expect(t, s, match.Click, map[string]string{`Publish`: none, `Log in`: none, `Archive`: none, `Export`: none, `Clear`: none, `Register`: "register"})
+}
+
+func TestACheckboxStandsForTheLooseTextBesideIt(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, `<div><input type="checkbox"><span>Late</span><input rel="lost" type="checkbox"><span>Lost</span><input type="checkbox"><span>Found</span></div>`)
+	expect(t, s, match.Click, map[string]string{`the Lost filter`: "lost", `the checkbox next to Lost`: "lost"})
+}

@@ -84,9 +84,11 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side link) ([]can
 	distances := map[*dom.Node]float64{}
 	for _, c := range found {
 		// "The checkbox next to Remember me" is the very control that those words label.
-		own := c.node == anchor && side == nextTo && anchor.FormControl() && len(anchor.Labels) > 0 && !anchor.Editable
+		own := c.node == anchor && side == nextTo && anchor.FormControl() && (len(anchor.Labels) > 0 || anchor.Checked != dom.NotApplicable) && !anchor.Editable
 		// So is "the gear next to Labels", where one control has both.
 		own = own || side == nextTo && c.via != nil && c.via.pictureOnly && s.of(anchor).operable && c.node.PlainText() == anchor.PlainText()
+		// And the checkbox that has only these words for a label.
+		own = own || side == nextTo && c.node.Checked != dom.NotApplicable && c.node.Parent == anchor.Parent && len(c.node.Labels) == 0 && !anchor.Widget() && c.node.Caption() == anchor.PlainText()
 		if c.node.Contains(anchor) && !own {
 			continue
 		}

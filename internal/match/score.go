@@ -163,8 +163,8 @@ func (ph phrase) mayMeanPart(nm *name, a alignment, reworded, field bool) bool {
 	case ph.kind != "" && !described:
 		return false // "Form elements" is a name, not the elements of a form.
 	case reworded:
-		harmless := !first.isAction() || !a.used[0] && !field && first.is("showing")
-		return coverage >= 0.5 && nm.written && !w.commands() && (field || described) && harmless
+		harmless := !first.isAction() && (!a.used[0] || !first.is("showing")) || !a.used[0] && !field && first.is("showing")
+		return coverage >= 0.5 && nm.written && !w.commands() && described && harmless
 	case !a.inOrder && coverage < 0.4:
 		return false
 	case single && w.words[0].isNumber() && len(w.words[0].text) < 3:
@@ -174,6 +174,8 @@ func (ph phrase) mayMeanPart(nm *name, a alignment, reworded, field bool) bool {
 	case !a.used[0] && first.isAction() && !first.is("showing") && single:
 		// "Save and continue" does both things.
 		return a.used[len(a.used)-1] && (strings.Contains(nm.text, " & ") || len(a.used) > 2 && nm.words[len(a.used)-2].text == "and")
+	case single && !field && !a.used[0] && w.commands() && !first.is("showing") && !strings.Contains(nm.text, "?"):
+		return false // "Delete" is not "Bulk delete", though "Login" is "Have an account? Login".
 	case single && slices.Contains(a.credit, byPlural):
 		return false
 	}
@@ -201,7 +203,7 @@ func (p *page) creditElsewhere(n *dom.Node, names []name, matched *name, w *want
 	switch {
 	case w.hasWord(i, near):
 		return byContext
-	case !want.isNumber() && w.hasWord(i, distant) && !(matched.written && p.inSiteMenu(n)):
+	case !want.isNumber() && w.hasWord(i, distant) && (!matched.written || !p.inSiteMenu(n)):
 		return byDistantText
 	}
 	return 0

@@ -23,11 +23,16 @@ type vocabulary struct {
 	words map[string][]word
 }
 
-// synonym is another wording, which may hold only for the names of fields.
+// synonym is another wording, and the names for which it holds.
 type synonym struct {
-	words    []word
-	ofFields bool
+	words []word
+	scope scope
 }
+
+// scope is "field" or "control" for a wording that holds only for the names of these, and otherwise empty.
+type scope string
+
+func (s scope) covers(field bool) bool { return s == "" || (s == "field") == field }
 
 // icon is one picture, with its names and its usual uses.
 type icon struct{ looks, does []string }
@@ -52,10 +57,13 @@ var vocab = sync.OnceValue(func() *vocabulary {
 		}
 	}
 	for line := range dataLines("synonyms") {
-		line, ofFields := strings.CutPrefix(line, "field:")
+		var only scope
+		if head, list, found := strings.Cut(line, ":"); found {
+			only, line = scope(head), list
+		}
 		eachPair(commaList(line), func(a, b string) {
 			for _, key := range slices.Compact([]string{keyOf(a), joinStems(splitWords(a), "")}) {
-				v.synonyms[key] = append(v.synonyms[key], synonym{splitWords(b), ofFields})
+				v.synonyms[key] = append(v.synonyms[key], synonym{splitWords(b), only})
 			}
 		})
 	}

@@ -23,7 +23,7 @@ type span struct {
 	words    []word
 	joined   string
 	credit   float64
-	ofFields bool
+	scope    scope
 }
 
 const longestSpan = 4
@@ -42,9 +42,9 @@ func newWanted(text string, quoted bool) *wanted {
 	for length := min(longestSpan, len(w.words)); length > 0; length-- {
 		for from := 0; from+length <= len(w.words); from++ {
 			words := w.words[from : from+length]
-			w.spans = append(w.spans, span{from, from + length, words, joinStems(words, ""), bySameWord, false})
+			w.spans = append(w.spans, span{from, from + length, words, joinStems(words, ""), bySameWord, ""})
 			for _, other := range vocab().synonyms[joinStems(words, " ")] {
-				synonyms = append(synonyms, span{from, from + length, other.words, joinStems(other.words, ""), bySynonym, other.ofFields})
+				synonyms = append(synonyms, span{from, from + length, other.words, joinStems(other.words, ""), bySynonym, other.scope})
 			}
 		}
 	}
@@ -109,10 +109,13 @@ func (w *wanted) align(words []word, field bool) (alignment, bool) {
 		}
 	}
 	for _, s := range w.spans {
-		if s.ofFields && !field || a.credit != nil && !a.improvedBy(s, w.needed) {
+		if !s.scope.covers(field) || a.credit != nil && !a.improvedBy(s, w.needed) {
 			continue
 		}
-		if at, length, credit := s.findIn(words, a.used); length > 0 {
+		at, length, credit := s.findIn(words, a.used)
+		// "Publish" may be "Release", but "Releases" is a place.
+		plural := credit == bySynonym && length == 1 && len(s.words) == 1 && w.words[s.from].isAction() && words[at].text != words[at].stem && !words[at].sameText(s.words[0])
+		if length > 0 && !plural {
 			take(s.from, s.to, at, length, credit)
 		}
 	}
@@ -139,7 +142,7 @@ func (w *wanted) align(words []word, field bool) (alignment, bool) {
 		a.inOrder, last = a.inOrder && at >= last, at
 	}
 	for _, s := range w.spans {
-		if field || !s.ofFields {
+		if s.scope.covers(field) {
 			a.shortens(s, w.words, words)
 		}
 	}
@@ -228,6 +231,8 @@ func (w *wanted) contradicts(words []word, a alignment) bool {
 			return true
 		case extra.is("grave") && i == 0 && len(words) <= 5 && !w.quoted:
 			return true
+		case extra.stem == "all" && i == 1 && a.used[0] && words[0].is("sweeping"):
+			return true
 		case extra.is("particle") && i > 0 && a.used[i-1] && vocab().synonyms[words[i-1].stem+" "+extra.stem] != nil:
 			return true
 		case !w.quoted && i+1 < len(words) && a.used[i+1] && makesAnotherThing(extra, words[i+1]):
@@ -244,6 +249,9 @@ func (w *wanted) contradicts(words []word, a alignment) bool {
 
 // makesAnotherThing reports whether two words are a set phrase that the second alone does not stand for, as "email address" is.
 func makesAnotherThing(first, second word) bool {
+	if first.stem == "last" && vocab().classes["unordered"][first.stem+" "+second.stem] {
+		return true
+	}
 	synonyms := vocab().synonyms[first.stem+" "+second.stem]
 	return synonyms != nil && !first.isAction() && !first.is("filler") &&
 		!slices.ContainsFunc(synonyms, func(s synonym) bool { return slices.EqualFunc(s.words, []word{second}, word.sameStem) })
