@@ -48,7 +48,12 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 		a.tab = c.newTab(s, info)
 		a.tab.setUp = c.watchDocuments(a, true)
 	case info.Type == "iframe" && a.tab != nil:
-		a.tab.frame(cdp.FrameID(info.TargetID), info.ParentFrameID).session = s
+		f := a.tab.frame(cdp.FrameID(info.TargetID), info.ParentFrameID)
+		f.session = s
+		if !e.WaitingForDebugger {
+			// A document that needs no request, such as a srcdoc, is not held, and may arrive before anyone listens.
+			f.navigation = presumeNavigation(info.URL)
+		}
 		c.watchDocuments(a, false)
 	case info.Type == "worker" || (info.Type == "service_worker" || info.Type == "shared_worker") && parent == nil:
 		a.worker = true
