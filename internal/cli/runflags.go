@@ -68,7 +68,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags, s := cmd.Flags(), &f.settings
 	flags.StringVar(&f.url, "url", "", "the base `URL` (default: front matter, then "+config.FileName+")")
 	flags.StringVar(&f.out, "out", "", "the `DIR` for results (default "+result.DefaultDir+")")
-	flags.StringVar(&f.workers, "workers", "", "run `N` tests at once (default: one more than the cores)")
+	flags.StringVar(&f.workers, "workers", "", "run `N` tests at once (default: two more than the cores)")
 	flags.StringVar(&f.timeout, "timeout", "", "the `TIME` that one step may wait, as 1500ms or 5s (default 5s)")
 	flags.StringVar(&f.retries, "retries", "", "try a failed test `N` more times")
 	flags.StringVar(&f.repeat, "repeat", "", "run each test `N` times")

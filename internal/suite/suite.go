@@ -48,8 +48,8 @@ type Options struct {
 	OnAttachment func(name string, data []byte)
 }
 
-// DefaultWorkers is one more than the cores, since a test spends part of its time waiting for the app.
-func DefaultWorkers() int { return runtime.GOMAXPROCS(0) + 1 }
+// DefaultWorkers is two more than the cores, since a test spends part of its time waiting for the app.
+func DefaultWorkers() int { return runtime.GOMAXPROCS(0) + 2 }
 
 // job is one test to run, with its retries.
 type job struct {
