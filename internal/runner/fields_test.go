@@ -100,6 +100,13 @@ func TestFields(t *testing.T) {
 			page:  `<label>Country <select onchange="did(value)"><option>Chad<option value=ci>C&ocirc;te d&rsquo;Ivoire<option value=other>Other&hellip;</select></label>`,
 			steps: `Choose "Côte d'Ivoire" in Country / Choose "Other…" in Country`, did: "ci, other",
 		},
+		"a filter that folds its list away frame by frame": {
+			page: `<label>Filter <input id=f></label><p id=p>Ferns</p><script>f.oninput = () => {
+				if (!f.value) return did(p.hidden ? 'cleared after' : 'cleared during');
+				const end = Date.now() + 400, fold = () => Date.now() < end ? requestAnimationFrame(fold) : p.hidden = true;
+				fold() }</script>`,
+			steps: `Type "x" into Filter / Clear Filter`, did: "cleared after",
+		},
 		"a checkbox that the page sets back": {
 			page:  `<label><input type=checkbox onclick="did('clicked');return false">Gift</label>`,
 			steps: `Check Gift`, fails: "did not change", did: "clicked",

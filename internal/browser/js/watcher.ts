@@ -120,16 +120,23 @@ function watchedFrame(handler: FrameRequestCallback): number {
   const callback = handler as Callback;
   const key = keyOf(callback, -1);
   const parent = causeOf(key);
-  const isWork = parent.budget >= 0 && parent.frames < WORK_FRAMES;
+  // What typing sets in motion, such as a list that folds away, may undo the next keys when it ends.
+  const isWork = parent.budget >= 0 && (parent.frames < WORK_FRAMES || now() - lastTyping < WORK_MS);
   const cause = isWork ? { budget: parent.budget, frames: parent.frames + 1 } : CLOCK;
   const fire = (time: number): unknown => {
-    delete frames[id];
+    forgetFrame(id);
     if (isWork) noteCall(key, FRAME_MS);
     return run(cause, callback, undefined, [time]);
   };
   const id = apply(requestAnimationFrame, window, [fire]) as number;
-  if (isWork) frames[id] = true;
+  if (isWork && parent.frames < WORK_FRAMES) frames[id] = true;
+  else if (isWork) timers[`frame ${id}`] = { due: now() + FRAME_MS, hover: false, slow: false };
   return id;
+}
+
+function forgetFrame(id: number): void {
+  delete frames[id];
+  delete timers[`frame ${id}`];
 }
 
 function noteInput(event: Event): void {
@@ -169,7 +176,7 @@ Object.assign(window, {
   clearInterval: watchedClear,
   requestAnimationFrame: watchedFrame,
   cancelAnimationFrame(id: number): void {
-    delete frames[id];
+    forgetFrame(id);
     apply(cancelAnimationFrame, window, [id]);
   },
 });
