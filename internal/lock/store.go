@@ -125,6 +125,28 @@ func (f *File) whole() bool {
 	return true
 }
 
+// text encodes a test at a time, since the encoder holds a whole document in memory, at many times its size.
+func (f *File) text() (*bytes.Buffer, error) {
+	text := bytes.NewBufferString(header)
+	fmt.Fprintf(text, "version: %d\n", f.Version)
+	if len(f.Tests) == 0 {
+		text.WriteString("tests: {}\n")
+		return text, nil
+	}
+	const key = "tests:\n"
+	text.WriteString(key)
+	for _, title := range slices.Sorted(maps.Keys(f.Tests)) {
+		var one bytes.Buffer
+		encoder := yaml.NewEncoder(&one)
+		encoder.SetIndent(2)
+		if err := errors.Join(encoder.Encode(map[string]any{"tests": map[string]*Test{title: f.Tests[title]}}), encoder.Close()); err != nil {
+			return nil, err
+		}
+		text.Write(bytes.TrimPrefix(one.Bytes(), []byte(key)))
+	}
+	return text, nil
+}
+
 // update reads the file again under a lock, so that what another shard has saved meanwhile is kept.
 func update(path string, passed map[string]*Test, titles []string) error {
 	release, err := exclude(path)
@@ -143,10 +165,8 @@ func update(path string, passed map[string]*Test, titles []string) error {
 	if titles != nil {
 		maps.DeleteFunc(file.Tests, func(title string, _ *Test) bool { return !slices.Contains(titles, title) })
 	}
-	after := bytes.NewBufferString(header)
-	encoder := yaml.NewEncoder(after)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(file), encoder.Close()); err != nil {
+	after, err := file.text()
+	if err != nil {
 		return err
 	}
 	// A checkout may have turned its line ends into CRLF.
