@@ -46,7 +46,7 @@ func mcpCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return f.serve(cmd) },
 	}
-	f.projectFlags.register(cmd)
+	f.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.dir, "dir", ".", "the project's `DIR`, which the agent cannot leave")
 	flags.StringVar(&f.http, "http", "", "serve over HTTP at `[HOST:]PORT` on this machine, with the token in "+mcpTokenVariable+" or a new one")

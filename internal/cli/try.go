@@ -32,7 +32,7 @@ func tryCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return f.try(cmd, append(args, "")[0]) },
 	}
-	f.projectFlags.register(cmd)
+	f.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.login, "login", "", "a test `FILE` whose steps sign in first")
 	flags.StringVar(&f.browser, "browser", "", browserUsage)

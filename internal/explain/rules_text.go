@@ -81,7 +81,7 @@ func (s *story) wrongText() *verdict {
 		return bug(request + " was accepted, and left nothing to show")
 	case stale:
 		return bug("the step used to change it, and no longer does")
-	case len(want) > 0 && len(got) > 0 && !sameValues && !(date.MatchString(expected) && within(got, want)) && (lost || alike(expected, actual) || related(expected, actual)):
+	case len(want) > 0 && len(got) > 0 && !sameValues && (!date.MatchString(expected) || !within(got, want)) && (lost || alike(expected, actual) || related(expected, actual)):
 		return bug("the number is wrong")
 	case len(actual) < len(expected) && strings.HasPrefix(expected, strings.TrimRight(actual, ".!")) && dangling.MatchString(actual):
 		return bug("its value is missing")

@@ -110,7 +110,7 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error
 	if err != nil {
 		return err
 	}
-	now := moment{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && !(w.verdict && w.work.Write))}
+	now := moment{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && (!w.verdict || !w.work.Write))}
 	if w.rest && !now.atRest {
 		return errNotAtRest
 	}
