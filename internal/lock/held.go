@@ -23,8 +23,6 @@ func (s *Store) Export(testFile string) ([]byte, error) {
 	if len(s.passed[testFile]) == 0 || file.Version > Version {
 		return nil, nil
 	}
-	for title, run := range s.passed[testFile] {
-		file.Tests[title] = merged(file.Tests[title], run)
-	}
+	file.takeIn(s.passed[testFile])
 	return yaml.Marshal(file)
 }

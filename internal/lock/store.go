@@ -125,6 +125,12 @@ func (f *File) whole() bool {
 	return true
 }
 
+func (f *File) takeIn(passed map[string]*Test) {
+	for title, run := range passed {
+		f.Tests[title] = merged(f.Tests[title], run)
+	}
+}
+
 // text encodes a test at a time, since the encoder holds a whole document in memory, at many times its size.
 func (f *File) text() (*bytes.Buffer, error) {
 	text := bytes.NewBufferString(header)
@@ -159,9 +165,7 @@ func update(path string, passed map[string]*Test, titles []string) error {
 	if errors.Is(err, errNewer) || err != nil && !bytes.Contains(before, []byte("plainstep")) && len(bytes.TrimSpace(before)) > 0 && !bytes.Contains(before, []byte("tests:")) {
 		return fmt.Errorf("%w; delete it to start afresh", err)
 	}
-	for title, run := range passed {
-		file.Tests[title] = merged(file.Tests[title], run)
-	}
+	file.takeIn(passed)
 	if titles != nil {
 		maps.DeleteFunc(file.Tests, func(title string, _ *Test) bool { return !slices.Contains(titles, title) })
 	}
