@@ -33,6 +33,7 @@ func actions() map[step.Verb]func(*current, context.Context) error {
 
 		step.AcceptDialog: (*current).answerDialog, step.DismissDialog: (*current).answerDialog, step.AnswerPrompt: (*current).answerDialog,
 		step.Wait: (*current).pause, step.RememberText: (*current).remember, step.RememberValue: (*current).remember,
+		step.RememberURL: (*current).rememberPage, step.RememberTitle: (*current).rememberPage,
 		step.Send: (*current).send, step.Mock: (*current).mock, step.Block: (*current).mock, step.Script: (*current).script,
 	}
 }

@@ -35,6 +35,7 @@ func stateWords() map[step.Verb]stateWord {
 		step.AssertOpen: {"open", "closed"}, step.AssertClosed: {"closed", "open"},
 		step.AssertFocused: {"focused", "not focused"}, step.AssertLoaded: {"loaded", "not loaded"},
 		step.AssertIsSelected: {"selected", "not selected"},
+		step.AssertRequired:   {"required", "not required"}, step.AssertReadOnly: {"read-only", "not read-only"},
 	}
 }
 
@@ -47,6 +48,7 @@ func elementChecks() map[step.Verb]elementCheck {
 		step.AssertOpen: state(openness, dom.True), step.AssertClosed: state(openness, dom.False),
 		step.AssertFocused: state(hasFocus, dom.True), step.AssertLoaded: state(loaded, dom.True),
 		step.AssertIsSelected: state(selectedness, dom.True),
+		step.AssertRequired:   state(requiredness, dom.True), step.AssertReadOnly: state(readOnliness, dom.True),
 
 		step.AssertText:         text("has text", dom.Text.Equals, (*dom.Node).Text),
 		step.AssertContainsText: text("has text", dom.Text.Contains, (*dom.Node).Text),

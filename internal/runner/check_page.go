@@ -32,6 +32,7 @@ func pageChecks() map[step.Verb]func(*current, context.Context, *dom.Snapshot) v
 		step.AssertTitleHas: func(c *current, _ context.Context, page *dom.Snapshot) verdict {
 			return verdict{holds: dom.NewText(page.Title).Contains(c.Value), says: "the title is", actual: page.Title}
 		},
+		step.AssertURLStarts: (*current).addressStarts, step.AssertURLEnds: (*current).addressEnds,
 		step.AssertCount: (*current).appears,
 		step.AssertOrder: (*current).comesBefore,
 	}

@@ -39,7 +39,8 @@ func (c *current) purpose() match.Purpose {
 	case step.Set:
 		return match.Set
 	case step.RememberValue, step.AssertValue, step.AssertEnabled, step.AssertDisabled, step.AssertFocused, step.AssertEmpty, step.Press, step.Focus,
-		step.AssertChecked, step.AssertUnchecked, step.AssertOn, step.AssertOff, step.AssertIsSelected, step.AssertHref, step.AssertOpen, step.AssertClosed:
+		step.AssertChecked, step.AssertUnchecked, step.AssertOn, step.AssertOff, step.AssertIsSelected, step.AssertHref, step.AssertOpen, step.AssertClosed,
+		step.AssertRequired, step.AssertReadOnly:
 		return match.ReadField
 	case step.RememberText, step.ScrollTo, step.Scroll, step.OpenTab, step.Close:
 		return match.Read

@@ -109,7 +109,7 @@ func fault(s Step, times int) (message, suggestion string) {
 		if s.Value == Mask {
 			return Mask + " stands for a secret that was left out, and can't be typed", "Write ${PASSWORD}, and give it with --var or in the environment."
 		}
-	case AssertPageText, AssertContainsText, AssertURLContains, AssertTitleHas, AssertRowContains, AssertDownloadHas:
+	case AssertPageText, AssertContainsText, AssertURLContains, AssertURLStarts, AssertURLEnds, AssertTitleHas, AssertRowContains, AssertDownloadHas:
 		if strings.TrimSpace(s.Value) == "" {
 			return "every text contains the empty text, so this checks nothing", `Name the text to look for, or write "is empty".`
 		}

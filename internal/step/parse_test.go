@@ -5,9 +5,12 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"pgregory.net/rapid"
 
 	"github.com/plainstep/plainstep/internal/diag"
 )
@@ -116,6 +119,70 @@ func TestTheNearestFormIsSuggested(t *testing.T) {
 			t.Errorf("%s: got %#v, want the suggestion %q", line, err, want)
 		}
 	}
+}
+
+func TestASentenceOfSeveralMeaningsGetsTheStepToWrite(t *testing.T) {
+	advised := map[string]bool{}
+	for line, want := range map[string]string{
+		`Search for "blue mug"`:                `Type "blue mug" into the search box and press Enter`,
+		`I search for ${word} in Find a book`:  `Type "${word}" into Find a book and press Enter`,
+		"Submit the contact form":              `Click the "Save" button`,
+		"Fill in the form":                     `Type "Ana" into the Name field`,
+		"Log in as the demo user":              `Type "ana" into Username`,
+		"Then log out":                         `Click "Sign out"`,
+		"Empty the cart":                       `Click the "Empty" button`,
+		"Verify that Email is required":        `Expect the page to show "Email is required"`,
+		"Check that Phone is optional":         "Expect Phone not to be marked as required",
+		"The Email field should be invalid":    `Expect the page to show "Enter a valid value"`,
+		"Expect Name to be editable":           "Expect Name to be enabled, and expect Name not to be read-only",
+		"Expect the URL to match /cart/":       `Expect the URL to contain "/orders/"`,
+		`Expect the title to start with "A"`:   `Expect the title to contain "A"`,
+		`Expect the code to start with "A.1/"`: `Expect the code to match /^A\.1\//`,
+		`Expect the file to end with ".pdf"`:   `Expect the file to match /\.pdf$/`,
+	} {
+		_, err := Parse(line)
+		if d, ok := errors.AsType[*diag.Diagnostic](err); !ok || !strings.HasPrefix(d.Suggestion, "Write: "+want) {
+			t.Errorf("%s: got %#v, want the suggestion %q", line, err, want)
+		}
+		advised[want] = true
+	}
+	if len(advised) != len(commonSentences()) {
+		t.Errorf("%d of %d pieces of advice were tried", len(advised), len(commonSentences()))
+	}
+}
+
+// Any words at all give either an error or steps that keep every quoted text, and how they were typed makes no difference.
+func TestNoQuotedTextIsDroppedAndSpellingMakesNoDifference(t *testing.T) {
+	var examples []string
+	for _, e := range english().entries {
+		examples = append(examples, e.examples...)
+	}
+	vocabulary := strings.Fields(`and then , not the to in with is "q1" "q2" "q3" button click expect page 3 should`)
+	rapid.Check(t, func(t *rapid.T) {
+		words := strings.Split(rapid.SampledFrom(examples).Draw(t, "example"), " ")
+		for _, word := range rapid.SliceOfNDistinct(rapid.SampledFrom(vocabulary), 0, 3, rapid.ID).Draw(t, "words") {
+			words = slices.Insert(words, rapid.IntRange(1, len(words)).Draw(t, "at"), word)
+		}
+		line := strings.Join(words, " ")
+		steps, err := Parse(line)
+		if err != nil {
+			return
+		}
+		var read string
+		for _, s := range steps {
+			read += summary(s) + "\n"
+		}
+		for _, text := range []string{"q1", "q2", "q3"} {
+			if strings.Contains(line, text) && !strings.Contains(read, text) {
+				t.Fatalf("%s\nlost %s: %s", line, text, read)
+			}
+		}
+		retyped := rapid.SampledFrom([]string{"", "  ", "Then ", "And "}).Draw(t, "start") + strings.ToUpper(words[0]) + line[len(words[0]):] +
+			rapid.SampledFrom([]string{"", "\t", "\u00a0"}).Draw(t, "end")
+		if again, err := Parse(retyped); err != nil || len(again) != len(steps) || again[0].Verb != steps[0].Verb {
+			t.Fatalf("%q is %s, but %q is %+v, %v", line, read, retyped, again, err)
+		}
+	})
 }
 
 func TestFreeFormKeepsOnlyUnknownSentences(t *testing.T) {

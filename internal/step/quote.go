@@ -46,3 +46,24 @@ var referenceStart = regexp.MustCompile(`(\\*)\$\{`)
 
 // Literal returns the payload that Expand turns into text, whatever text holds.
 func Literal(text string) string { return referenceStart.ReplaceAllString(text, `$1$1\$${`) }
+
+// Piece is a word of a description, or a name in quotes.
+type Piece struct {
+	// Text has no quotes and no escapes. It may hold ${NAME} references.
+	Text   string
+	Quoted bool
+}
+
+// Pieces cuts a description by the rules that its step was read by, so that a quote means the same to the matcher.
+func Pieces(description string) []Piece {
+	var pieces []Piece
+	for rest := strings.TrimLeftFunc(description, isSpace); rest != ""; rest = strings.TrimLeftFunc(rest, isSpace) {
+		t, quoted := quotation(rest, 0)
+		if !quoted {
+			t.end = wordEnd(rest, 0)
+			t.text = rest[:t.end]
+		}
+		pieces, rest = append(pieces, Piece{t.text, quoted}), rest[t.end:]
+	}
+	return pieces
+}

@@ -18,6 +18,10 @@ func (s *splitter) notUnderstood(tokens []token, opts Options) *diag.Diagnostic 
 		d.Message = "plainstep can't tell exactly what this checks"
 		d.Notes = []string{"a check names a text, a value, a state or a number that the page either has or lacks"}
 	}
+	if advice, ok := s.advise(tokens, isCheck); ok {
+		d.Notes, d.Suggestion = []string{advice.note}, "Write: "+advice.sentence
+		return d
+	}
 	if respelled, ok := s.respell(tokens, opts); ok {
 		d.Notes, d.Suggestion = nil, "Did you mean: "+respelled
 		return d

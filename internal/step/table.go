@@ -2,7 +2,6 @@ package step
 
 import (
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -96,6 +95,3 @@ var english = sync.OnceValue(func() *language {
 	}
 	return l
 })
-
-// IsCheck says whether the verb looks at the page without touching it.
-func (v Verb) IsCheck() bool { return strings.HasPrefix(string(v), "assert-") }

@@ -58,6 +58,7 @@ func pointerVerbs() []entry {
 func inputVerbs() []entry {
 	const family = "Fields"
 	const typing = "(type|enter|input|write|put|fill) [in] [[the] (text|value)]"
+	const textKinds = "field box input area textarea textbox editor"
 	const within = "(in|from|on|under|for|as)"
 	const file = "(attach|upload) [[the|a] (file|image|document)]"
 	choosing := func(verb string) []form {
@@ -91,8 +92,15 @@ func inputVerbs() []entry {
 		verb: Append, family: family, forms: forms("append [the text] {value} (to|in|into) {target}"),
 		sentence: "Append {value} to {control}", help: "Types after what the field holds.", examples: []string{`Append " (draft)" to Title`},
 	}, {
-		verb: Clear, family: family, forms: forms("(clear [out]|erase) [the (text|value|contents) (of|in|from)] {target}"),
-		sentence: "Clear {control}", help: "Empties a field.", examples: []string{"Clear the search box"},
+		verb: Clear, family: family,
+		forms: []form{
+			{pattern: "(clear [out]|erase) [the (text|value|contents) (of|in|from)] {target}"},
+			{"(delete|remove) the (text|value|contents) (of|in|from) {target}", endingIn(textKinds)},
+			// "Empty the cart" is no field's business.
+			{"empty {target}", endingIn(textKinds)},
+			{pattern: "leave {target} (empty|blank)"},
+		},
+		sentence: "Clear {control}", help: "Empties a field.", examples: []string{"Clear the search box", "Empty the Notes field", "Leave Phone empty"},
 	}, {
 		verb: Press, family: family, forms: forms("(press|hit) [the] [key|keys] {key} [key|keys] [on the keyboard|(in|on|inside) {target}]"),
 		sentence: "Press {value}[ on {control}]", help: "Presses a key or a chord. To click a button that is named like a key, write `the Delete button`.",

@@ -47,6 +47,14 @@ func stateChecks() []entry {
 		state(AssertLoaded, "", "loaded", "<is|is not> loaded", "An image has loaded.", "Expect the logo to be loaded"),
 		state(AssertFocused, "", "focused|in focus", "<is|is not> focused", "It has the keyboard focus.", "Expect the email field to be focused",
 			"{target} {has} [the] focus", "[the] focus {is} (on|in) {target}"),
+		state(AssertReadOnly, "", "read-only|read only|readonly", "<is|is not> read-only", "A field shows its value, and takes no typing.",
+			"Expect Order number to be read-only"),
+		{
+			verb: AssertRequired, family: "Checks of state",
+			forms:    []form{{pattern: "{target} {is} marked [as] (required|mandatory)"}, {"{target} {is} (required|mandatory)", isNoMessage}},
+			sentence: "Assert {control} <is|is not> marked as required", help: "A field has `required` or `aria-required`. This does not try the form.",
+			examples: []string{"Expect the Email field to be required", "Expect Email to be marked as required"},
+		},
 	}
 }
 
@@ -164,6 +172,11 @@ func contentChecks() []entry {
 	}}
 }
 
+// isNoMessage tells "the Email field is required" from the words of a complaint: "Email is required", "This field is required".
+func isNoMessage(r *reading) bool {
+	return isNarrated(r.target) || r.target[0].word == "the" && namesElement(r.target)
+}
+
 // isBareTitle spots "Title", which may be a field or the page's title.
 func isBareTitle(r *reading) bool { return len(r.target) == 1 && r.target[0].word == "title" }
 
@@ -196,6 +209,14 @@ func pageChecks() []entry {
 	}, {
 		verb: AssertURLContains, family: family, forms: forms("{address} " + contains + " {value}"),
 		sentence: "Assert the URL <contains|does not contain> {value}", help: "Its address holds this text.", examples: []string{`Expect the URL to contain "/orders/"`},
+	}, {
+		verb: AssertURLStarts, family: family, forms: forms("{address} {does} (start~|begin~) with {literal}"),
+		sentence: "Assert the URL <starts|does not start> with {value}", help: "Its address begins so; `/path` is relative to the base URL's origin.",
+		examples: []string{`Expect the URL to start with "/orders/"`},
+	}, {
+		verb: AssertURLEnds, family: family, forms: forms("{address} {does} end~ (with|in) {literal}"),
+		sentence: "Assert the URL <ends|does not end> with {value}", help: "Its whole address, query and fragment included, ends so.",
+		examples: []string{`Expect the URL to end with "/edit"`},
 	}, {
 		verb: AssertTitle, family: family, forms: forms("{title} "+equals+" {value}", "{page} ({has} [the] title|{is} titled) {value}"),
 		sentence: "Assert the title <is|is not> {value}", help: "The browser tab has this title.", examples: []string{`Expect the title to be "Cart"`},

@@ -94,6 +94,15 @@ func setupVerbs() []entry {
 		sentence: "Remember the value of {control} as {name}", help: "Keeps what a field holds.",
 		examples: []string{"Remember the value of the Quantity field as quantity"},
 	}, {
+		verb: RememberURL, family: "Set-up and bookkeeping", forms: forms(remember + " ({address}|the (url|address) of {page}) as {name}"),
+		sentence: "Remember the URL as {name}", help: "Keeps the page's whole address, which `Go to ${NAME}` opens again.",
+		examples: []string{"Remember the URL as order_page"},
+	}, {
+		verb: RememberTitle, family: "Set-up and bookkeeping",
+		// "The title" alone may as well be a heading or a field.
+		forms:    forms(remember + " (the title of {page}|[the] (page|page's|document|browser|window) title) as {name}"),
+		sentence: "Remember the page title as {name}", help: "Keeps the title of the browser tab.", examples: []string{"Remember the page title as title"},
+	}, {
 		verb: Send, family: "Set-up and bookkeeping", forms: forms("send [a] {method} [request] [to] {url} [with [[the] (body|json)] {body}]"),
 		sentence: "Send {method} to {address}[ with {body}]", help: "Makes a request with the test's cookies, and fails on an error status.",
 		examples: []string{`Send POST to /api/seed with '{"n": 1}'`},

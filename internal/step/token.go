@@ -40,7 +40,7 @@ func (t token) capitalised() bool {
 
 var (
 	aliasStart   = regexp.MustCompile(`(?i)^\(as:\s*((?:[^()]|\([^()]*\))*?)\s*\)`)
-	regexpStart  = regexp.MustCompile(`^/((?:\\.|[^\\])+?)/([ims]*)(?:[.,;]?$|[,;]? +(?:and|then|\(as:)|[,;] )`)
+	regexpStart  = regexp.MustCompile(`^/((?:\\.|[^\\])+?)/([ims]*)(?:[.,;]?[\s\pZ]*$|[,;]?[\s\pZ]+(?i:and|then|\(as:)|[,;][\s\pZ])`)
 	variableSpan = regexp.MustCompile(`^\$\{[^{}$"]*\}`)
 	contraction  = regexp.MustCompile(`^(is|are|was|does|do|should|must|has|have|wo|ca)n['’]t$|^(can)not$`)
 )
@@ -146,8 +146,8 @@ func closingAt(rest, mark string) int {
 	return -1
 }
 
-// words reads one run of non-space characters. A closing punctuation mark and the "not" of a contraction are tokens of their own.
-func words(line string, at int) []token {
+// wordEnd returns where a run of non-space characters ends. The name of a variable may hold spaces.
+func wordEnd(line string, at int) int {
 	end := at
 	for end < len(line) {
 		r, size := utf8.DecodeRuneInString(line[end:])
@@ -159,6 +159,12 @@ func words(line string, at int) []token {
 		}
 		end += size
 	}
+	return end
+}
+
+// words reads one such run. A closing punctuation mark and the "not" of a contraction are tokens of their own.
+func words(line string, at int) []token {
+	end := wordEnd(line, at)
 	word := func(from, to int) token {
 		return token{word: strings.ToLower(line[from:to]), text: line[from:to], start: from, end: to}
 	}

@@ -8,9 +8,6 @@ import (
 	"strings"
 )
 
-// Mask is what a secret reads as in every output.
-const Mask = "********"
-
 // reference finds "${" with the backslashes before it and, if it is closed, the name after it.
 var reference = regexp.MustCompile(`(\\*)\$\{(?:([^{}$\\"\n]+)\})?`)
 
@@ -51,29 +48,10 @@ func Variables(text string) []string {
 // Variables returns the names that the step reads.
 func (s Step) Variables() []string {
 	extra := s.Extra
-	if s.Verb == RememberText || s.Verb == RememberValue {
+	if s.Verb.Remembers() {
 		extra = ""
 	}
 	return Variables(strings.Join([]string{s.Target, s.Onto, s.Value, extra}, "\n"))
-}
-
-var (
-	nameWord    = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-	acronymEnd  = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
-	secretWords = wordsOf("pass pw pwd key keys otp totp mfa pin card cvv cvc ssn jwt auth bearer cookie credential credentials")
-	// secretParts give a secret away even inside a longer word, as in PGPASSWORD.
-	secretParts = regexp.MustCompile(`password|passwd|passphrase|passcode|secret(s|key)?$|tokens?$|(api|access|private)key|cardn(o|um)|creditcard`)
-)
-
-// IsSecretName says whether a variable's name marks its value as a secret, as SHOP_PASSWORD and apiKey do.
-func IsSecretName(name string) bool {
-	for _, word := range nameWord.FindAllString(acronymEnd.ReplaceAllString(name, "${1}_$2"), -1) {
-		word = strings.ToLower(word)
-		if secretWords[word] || secretParts.MatchString(word) {
-			return true
-		}
-	}
-	return false
 }
 
 // File returns the file that the step reads, relative to the file that the step stands in, or "" if it reads none.

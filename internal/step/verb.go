@@ -1,5 +1,7 @@
 package step
 
+import "strings"
+
 // Verb says what a step does. It is the "action" of the step's event.
 type Verb string
 
@@ -51,6 +53,8 @@ const (
 	Wait          Verb = "wait"           // only a pause: "Wait for T" and "Wait until" are checks
 	RememberText  Verb = "remember-text"  // Extra is the variable's name
 	RememberValue Verb = "remember-value" // Extra is the variable's name
+	RememberURL   Verb = "remember-url"   // Extra is the variable's name
+	RememberTitle Verb = "remember-title" // Extra is the variable's name
 	Send          Verb = "send"           // Value is the address, Extra the body
 	Mock          Verb = "mock"           // Value is the address pattern, Extra a file or a literal JSON body
 	Block         Verb = "block"          // Value is the address pattern
@@ -77,6 +81,8 @@ const (
 	AssertClosed       Verb = "assert-closed" // also "is collapsed"
 	AssertLoaded       Verb = "assert-loaded"
 	AssertIsSelected   Verb = "assert-is-selected"
+	AssertRequired     Verb = "assert-required"
+	AssertReadOnly     Verb = "assert-read-only"
 	AssertText         Verb = "assert-text"
 	AssertContainsText Verb = "assert-contains-text"
 	AssertMatches      Verb = "assert-matches" // Value is a Go regular expression
@@ -95,9 +101,23 @@ const (
 	AssertOrder        Verb = "assert-order"      // Value comes before Extra; Target is an optional container
 	AssertURL          Verb = "assert-url"
 	AssertURLContains  Verb = "assert-url-contains"
+	AssertURLStarts    Verb = "assert-url-starts"
+	AssertURLEnds      Verb = "assert-url-ends"
 	AssertTitle        Verb = "assert-title"
 	AssertTitleHas     Verb = "assert-title-contains"
 	AssertDialog       Verb = "assert-dialog"
 	AssertDownload     Verb = "assert-download" // Value is the file's name, or empty for any
 	AssertDownloadHas  Verb = "assert-download-contains"
 )
+
+// IsCheck says whether the verb looks at the page without touching it.
+func (v Verb) IsCheck() bool { return strings.HasPrefix(string(v), "assert-") }
+
+// Remembers says whether the verb gives a value to the variable that Extra names.
+func (v Verb) Remembers() bool { return strings.HasPrefix(string(v), "remember-") }
+
+// Privileged says whether the verb can do more than a visitor of the page could: reach files, scripts, the network or
+// variables. A step that a page's text may have steered must have no such verb.
+func (v Verb) Privileged() bool {
+	return v.Remembers() || v == Script || v == Send || v == Mock || v == Block || v == Attach || v == Run
+}
