@@ -27,7 +27,7 @@ func (s section) hasSteps() bool {
 func (l *loader) readBody(s section, plain bool) *body {
 	b := &body{name: s.title, place: s.place}
 	started := false
-	for rest := s.blocks; len(rest) > 0 && l.fileMistakes() < maxMistakes; {
+	for rest := s.blocks; len(rest) > 0 && !l.exhausted() && l.fitsOneTest(b.steps, b.place); {
 		first, length := rest[0], 1
 		for length < len(rest) && rest[length].attached && rest[length].kind != itemBlock && first.kind != proseBlock {
 			length++
@@ -76,7 +76,7 @@ func looksLikeStep(text string) bool {
 func (l *loader) itemSteps(lines []block) []step.Step {
 	text := textOf(lines[0].place)
 	for _, line := range lines[1:] {
-		if len(text) > step.MaxLineBytes {
+		if len(text) > step.MaxLineBytes || l.exhausted() {
 			break
 		}
 		more := textOf(line.place)
@@ -100,6 +100,9 @@ var (
 
 // parseLine parses text, which stands at place, and gives its steps and mistakes their places in the file.
 func (l *loader) parseLine(place diag.Place, text string, expectation bool) []step.Step {
+	if l.exhausted() {
+		return nil
+	}
 	within := func(inner diag.Place) diag.Place {
 		if inner.Start == inner.End || text != textOf(place) {
 			return place
@@ -115,6 +118,9 @@ func (l *loader) parseLine(place diag.Place, text string, expectation bool) []st
 	}
 	for i := range steps {
 		steps[i].Place = within(steps[i].Place)
+	}
+	if l.parsed += len(steps); l.parsed > MaxSuiteSteps {
+		l.tooManySteps(place)
 	}
 	return steps
 }

@@ -33,9 +33,10 @@ type body struct {
 	place diag.Place
 	steps []step.Step
 	data  *table
-	// id and tags belong to a test of a workspace.
-	id   string
-	tags []string
+	// id, tags and sentences belong to a test of a workspace.
+	id        string
+	tags      []string
+	sentences []string
 }
 
 var (
@@ -53,6 +54,11 @@ var (
 func (l *loader) parse(src Source) *document {
 	l.mistakesBefore = len(l.list)
 	doc := &document{file: src.File}
+	defer func() {
+		if l.fileMistakes() >= maxMistakes {
+			l.at(diag.Place{File: src.File}, "there are too many mistakes in this file to list them all", "")
+		}
+	}()
 	front := findFrontMatter(src, &l.mistakes)
 	if !l.readFrontMatter(doc, src, front) {
 		return doc
@@ -66,8 +72,7 @@ func (l *loader) parse(src Source) *document {
 	headed := slices.ContainsFunc(sections, func(s section) bool { return s.level > 1 })
 	for i, s := range sections {
 		group := i+1 < len(sections) && sections[i+1].level > s.level
-		if l.fileMistakes() >= maxMistakes {
-			l.at(diag.Place{File: src.File}, "there are too many mistakes in this file to list them all", "")
+		if l.exhausted() {
 			break
 		}
 		if s.hasSteps() || plain && len(s.blocks) > 0 && !proseHeading.MatchString(nameKey(s.title)) && (s.level > 1 || !headed && !group) {
@@ -76,7 +81,7 @@ func (l *loader) parse(src Source) *document {
 			l.checkSkipped(s, group)
 		}
 	}
-	if len(doc.tests)+len(doc.reusable) == 0 && l.fileMistakes() == 0 {
+	if len(doc.tests)+len(doc.reusable) == 0 && l.fileMistakes() == 0 && !l.exhausted() {
 		l.at(diag.Place{File: src.File}, "this file has no test", "Write a list of steps in it, or move it out of the folder of tests.")
 	}
 	return doc

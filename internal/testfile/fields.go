@@ -19,8 +19,8 @@ type Field struct {
 	Place diag.Place
 }
 
-// Fields reads the lines from first up to last, which count from 1, as YAML settings.
-func (s Source) Fields(first, last int) ([]Field, []*diag.Diagnostic) {
+// yamlText returns the lines from first up to last, indented with spaces.
+func (s Source) yamlText(first, last int) string {
 	// Blank lines in place of what comes before keep YAML's line numbers those of the file.
 	var text strings.Builder
 	text.WriteString(strings.Repeat("\n", first-1))
@@ -28,9 +28,14 @@ func (s Source) Fields(first, last int) ([]Field, []*diag.Diagnostic) {
 		rest := strings.TrimLeft(line, " \t")
 		text.WriteString(strings.ReplaceAll(line[:len(line)-len(rest)], "\t", "    ") + rest + "\n")
 	}
+	return text.String()
+}
+
+// Fields reads the lines from first up to last, which count from 1, as YAML settings.
+func (s Source) Fields(first, last int) ([]Field, []*diag.Diagnostic) {
 	var documents []yaml.Node
 	var found mistakes
-	if err := yaml.Load([]byte(text.String()), &documents, yaml.WithAllDocuments()); err != nil {
+	if err := yaml.Load([]byte(s.yamlText(first, last)), &documents, yaml.WithAllDocuments()); err != nil {
 		line, cause := first, err.Error()
 		if detail, ok := errors.AsType[*yaml.LoadError](err); ok {
 			line, cause = min(max(detail.Mark.Line, first), last), detail.Message

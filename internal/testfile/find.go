@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,8 +38,8 @@ func (l *loader) find(root string) []string {
 		case entry.IsDir():
 		case isTestFile(entry.Name()):
 			files = append(files, path)
-		case isTestFile(strings.TrimSuffix(entry.Name(), ".txt")):
-			l.at(diag.Place{File: path}, "this looks like a test file, but its name ends in .txt", "Rename it so that it ends in .md.")
+		case isMisnamed(entry.Name()):
+			l.at(diag.Place{File: path}, "this looks like a test file, but its name does not end in .md", "Rename it so that it does.")
 		}
 		return nil
 	})
@@ -49,6 +50,13 @@ func isTestFile(name string) bool {
 	name = strings.ToLower(name)
 	aside := slices.ContainsFunc([]string{".", "readme", "changelog"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	return !aside && (filepath.Ext(name) == ".md" || filepath.Ext(name) == ".markdown")
+}
+
+// slip is an ending that an editor has added, or that a finger has missed.
+var slip = regexp.MustCompile(`(?i)(\.md(\.txt|\.rtf|[ .]+)|,md|\.(dm|mdd|markdown\.txt))$`)
+
+func isMisnamed(name string) bool {
+	return slip.MatchString(name) && isTestFile(slip.ReplaceAllString(name, ".md"))
 }
 
 // isSkippedFolder recognises results and workspaces by what they hold, since users choose their names.

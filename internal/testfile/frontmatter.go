@@ -36,6 +36,16 @@ func findFrontMatter(src Source, found *mistakes) lineRange {
 	return lineRange{}
 }
 
+// FrontMatter splits a file as its tests are read. The YAML has the file's own line numbers, and the body is what follows it.
+func (s Source) FrontMatter() (yaml, body string, found bool) {
+	var wrong mistakes
+	front := findFrontMatter(s, &wrong)
+	if front.first == 0 || len(wrong.list) > 0 {
+		return "", "", false
+	}
+	return s.yamlText(front.first+1, front.last-1), strings.Join(s.Lines[front.last:], "\n"), true
+}
+
 // readFrontMatter fills in the document's settings. It says whether the tests are to be read from the body.
 func (l *loader) readFrontMatter(doc *document, src Source, front lineRange) bool {
 	if front.last-front.first < 2 {

@@ -11,24 +11,14 @@ import (
 	"github.com/plainstep/plainstep/internal/step"
 )
 
-// The limits of a suite, set well above real use.
-const (
-	// MaxHeadings is the most headings in one file.
-	MaxHeadings = 5000
-	// MaxSteps is the most steps in one test, once reusable steps are in place.
-	MaxSteps = 2000
-	// MaxSuiteSteps is the most steps in all the tests of one run.
-	MaxSuiteSteps = 500_000
-	// MaxNesting is how deep reusable steps may run one another.
-	MaxNesting = 10
-)
-
 // link turns a document into tests that need nothing else to run.
 func (l *loader) link(doc *document) []*Test {
 	var reusable []string
 	for _, b := range doc.reusable {
 		reusable = append(reusable, b.name)
-		l.inline(b.steps, []*body{b})
+		if l.total <= MaxSuiteSteps {
+			l.count(len(l.inlineWhole(b)), b.place)
+		}
 	}
 	session := l.session(doc)
 	opening := slices.Concat(l.login(doc, nil), l.inline(doc.before, nil))
@@ -37,52 +27,33 @@ func (l *loader) link(doc *document) []*Test {
 	titles := map[string]bool{}
 	for _, b := range doc.tests {
 		test := Test{Title: b.name, File: doc.file, Line: b.place.Line, Settings: doc.settings, After: after, Session: session, Reusable: reusable}
-		test.ID, test.Tags = b.id, slices.Concat(test.Tags, b.tags)
+		test.ID, test.Tags, test.Sentences = b.id, slices.Concat(test.Tags, b.tags), b.sentences
 		if l.total > MaxSuiteSteps {
 			break
 		}
 		test.Steps = slices.Concat(opening, l.inline(b.steps, nil))
-		if len(test.Steps)+len(after) > MaxSteps {
-			l.at(b.place, fmt.Sprintf("this test has more than %d steps", MaxSteps), "Split it into several tests.")
-		}
+		all := slices.Concat(test.Steps, after)
+		l.fitsOneTest(all, b.place)
 		rows := []map[string]string{nil}
 		if b.data != nil {
 			rows = l.variables(b.data)
 		}
-		if l.total += len(rows) * (len(test.Steps) + len(after)); l.total > MaxSuiteSteps {
-			l.at(b.place, fmt.Sprintf("with this test the run has more than %d steps", MaxSuiteSteps), "Run fewer files at a time.")
+		if !l.count(len(rows)*len(all), b.place) {
 			break
 		}
+		shown := b.data.shownColumns(all)
 		for i, vars := range rows {
 			run := test
 			run.Vars = vars
 			if b.data != nil {
-				run.Title = rowTitle(b, vars, i, titles)
+				run.Title = rowTitle(b.name, shown, vars, i, titles)
 			}
 			titles[run.Title] = true
-			l.verify(slices.Concat(run.Steps, after), vars)
+			l.verify(all, vars)
 			tests = append(tests, &run)
 		}
 	}
 	return tests
-}
-
-// rowTitle adds a row's values to its test's title. It leaves out those that are, or may be typed as, secrets.
-func rowTitle(b *body, vars map[string]string, index int, taken map[string]bool) string {
-	var values []string
-	for _, name := range b.data.header {
-		typedAsSecret := slices.ContainsFunc(b.steps, func(s step.Step) bool {
-			return step.IsSecretName(s.Target) && slices.Contains(step.Variables(s.Value), name)
-		})
-		if vars[name] != "" && !step.IsSecretName(name) && !typedAsSecret {
-			values = append(values, vars[name])
-		}
-	}
-	title := fmt.Sprintf("%s (%s)", b.name, strings.Join(values, ", "))
-	if len(values) == 0 || taken[title] {
-		title = fmt.Sprintf("%s (%s)", b.name, strings.Join(append(values, fmt.Sprint("row ", index+1)), ", "))
-	}
-	return title
 }
 
 func (l *loader) session(doc *document) *Session {
@@ -93,7 +64,7 @@ func (l *loader) session(doc *document) *Session {
 	if b == nil {
 		return nil
 	}
-	session := &Session{Name: b.name, Steps: l.inline(b.steps, []*body{b})}
+	session := &Session{Name: b.name, Steps: l.inlineWhole(b)}
 	l.verify(session.Steps, nil)
 	return session
 }
@@ -126,7 +97,15 @@ func (l *loader) login(doc *document, through []*document) []step.Step {
 	return slices.Concat(l.login(other, through), l.inline(other.before, nil), l.inline(bodies[0].steps, nil))
 }
 
+// inlineWhole returns reusable steps as they run by themselves.
+func (l *loader) inlineWhole(b *body) []step.Step {
+	steps := l.inline(b.steps, []*body{b})
+	l.fitsOneTest(steps, b.place)
+	return steps
+}
+
 // inline puts reusable steps in the place of each Run. Within lists the reusable steps that are being run already.
+// It stops once there are more than MaxSteps, which its callers must refuse.
 func (l *loader) inline(steps []step.Step, within []*body) []step.Step {
 	var all []step.Step
 	for _, s := range steps {
@@ -138,7 +117,7 @@ func (l *loader) inline(steps []step.Step, within []*body) []step.Step {
 			continue
 		}
 		switch b := l.reusable(s.Value, s.Place); {
-		case b == nil:
+		case b == nil || len(b.steps) == 0:
 		case slices.Contains(within, b):
 			l.at(s.Place, fmt.Sprintf("the steps %q would run themselves for ever", b.name), "")
 		case len(within) >= MaxNesting:
@@ -165,7 +144,7 @@ func (l *loader) verify(steps []step.Step, columns map[string]string) {
 				l.unknownVariable(s.Place, name, known)
 			}
 		}
-		if s.Verb == step.RememberText || s.Verb == step.RememberValue {
+		if s.Verb.Remembers() {
 			known = append(known, s.Extra)
 		}
 		if s.File() == "" {

@@ -52,8 +52,10 @@ type loader struct {
 	read  map[string]*document
 	// aside holds the documents that were only searched for reusable steps.
 	aside map[string]*asideDocument
-	// total is the number of steps in all the tests so far.
-	total int
+	// parsed is the number of steps read so far, and total the number in all the tests, with reusable ones in place.
+	parsed, total int
+	// definitions holds where each name of reusable steps was found, by the file that uses it and the name.
+	definitions map[[2]string]definition
 }
 
 func (l *loader) fileMistakes() int { return len(l.list) - l.mistakesBefore }
@@ -108,8 +110,11 @@ func absolute(file string) string {
 
 func (l *loader) finish() ([]*Test, []*diag.Diagnostic) {
 	var tests []*Test
+	l.definitions = map[[2]string]definition{}
 	for _, doc := range l.named {
-		tests = append(tests, l.link(doc)...)
+		if l.parsed <= MaxSuiteSteps {
+			tests = append(tests, l.link(doc)...)
+		}
 	}
 	if len(l.list) == 0 {
 		return tests, nil

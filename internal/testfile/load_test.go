@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -149,6 +150,7 @@ login: a.md
 ## Steps: Twin
 - Click C
 -- d.md.txt --
+-- e,md --
 `)
 	tests, mistakes := Load([]string{".", "gone.md"}, Options{})
 	want := `a.md:2: "ulr" is not a setting
@@ -160,7 +162,8 @@ a.md:11: there is no file gone.pdf
 a.md:12: no steps are called "Nowhere"
 a.md:13: the steps "Twin" are defined twice: at b.md:1 and at c.md:1
 a.md:15: the steps "Loop" would run themselves for ever
-d.md.txt:0: this looks like a test file, but its name ends in .txt
+d.md.txt:0: this looks like a test file, but its name does not end in .md
+e,md:0: this looks like a test file, but its name does not end in .md
 gone.md:0: there is no such file or folder`
 	if got := listed(mistakes); got != want || tests != nil {
 		t.Errorf("got %d tests and\n%s", len(tests), got)
@@ -186,18 +189,40 @@ func TestLimitsAreRefusedQuickly(t *testing.T) {
 		}
 		return text + fmt.Sprintf("## Steps: s%d\n- Click A\n", depth)
 	}
-	for want, text := range map[string]string{
-		"larger than 4 MiB":       strings.Repeat("x", MaxFileBytes+1),
-		"more than 10 deep":       nested(30, 1),
-		"more than 2000 steps":    nested(9, 20),
-		"more than 500000 steps":  strings.Repeat("- Click A\n", 1000) + "\n|n|\n|-|\n" + strings.Repeat("|1|\n", 1000),
-		"too many mistakes":       strings.Repeat("## T\n- Frobnicate it\n", 1000),
-		"more than 5000 headings": strings.Repeat("## T\n- Click A\n", 100_000),
+	numbered := func(format string, count int) string {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, format, i)
+		}
+		return text.String()
+	}
+	const hundredSteps = "- Click A 100 times\n"
+	for name, c := range map[string]struct{ text, want string }{
+		"a large file":        {strings.Repeat("x", MaxFileBytes+1), "larger than 4 MiB"},
+		"deep nesting":        {nested(30, 1), "more than 10 deep"},
+		"wide nesting":        {nested(9, 20), "more than 2000 steps"},
+		"nesting of nothing":  {strings.TrimSuffix(nested(9, 20), "- Click A\n") + "|Action|\n|-|\n|-|", "no steps here"},
+		"a cycle":             {"## T\n- Run \"a\"\n## Steps: a\n- Run \"b\"\n## Steps: b\n- Run \"a\"", "for ever"},
+		"a long session":      {"---\nsession: s\n---\n## T\n- Click A\n## Steps: s\n" + strings.Repeat("- Run \"t\"\n", 30) + "## Steps: t\n" + hundredSteps, "more than 2000 steps"},
+		"many repeats":        {strings.Repeat(hundredSteps, 150_000), "more than 2000 steps"},
+		"many long tests":     {numbered("## T%d\n"+strings.Repeat(hundredSteps, 20), 5000), "more than 500000 steps"},
+		"many reusable steps": {numbered("## Steps: s%d\n- Run \"t\"\n", 4000) + "## Steps: t\n" + strings.Repeat(hundredSteps, 20), "more than 500000 steps"},
+		"many rows":           {strings.Repeat("- Click A\n", 1000) + "\n|n|\n|-|\n" + strings.Repeat("|1|\n", 1000), "more than 500000 steps"},
+		"many mistakes":       {strings.Repeat("## T\n- Frobnicate it\n", 1000), "too many mistakes"},
+		"many headings":       {strings.Repeat("## T\n- Click A\n", 100_000), "more than 5000 headings"},
+		"many stored tests":   {"---\ntests:\n" + numbered("- {name: T%d, steps: [Click A]}\n", 20_000) + "---", "more than 5000 tests"},
+		"many aliases": {
+			"---\ntests:\n- {name: T, steps: &s [" + strings.Repeat("Click A 100 times, ", 20) + "]}\n" + numbered("- {name: T%d, steps: *s}\n", 4000) + "---",
+			"more than 500000 steps",
+		},
 	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
 		started := time.Now()
-		_, mistakes := Parse("t.md", []byte(text), Options{})
-		if got := listed(mistakes); !strings.Contains(got, want) || time.Since(started) > 10*time.Second {
-			t.Errorf("want %q, but after %s got %.200q", want, time.Since(started), got)
+		_, mistakes := Parse("t.md", []byte(c.text), Options{})
+		runtime.ReadMemStats(&after)
+		if got := listed(mistakes); !strings.Contains(got, c.want) || time.Since(started) > 20*time.Second || after.Sys-before.Sys > 1<<30 {
+			t.Errorf("%s: want %q, but after %s and %d MiB got %.200q", name, c.want, time.Since(started), (after.Sys-before.Sys)>>20, got)
 		}
 	}
 }

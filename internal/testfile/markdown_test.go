@@ -1,11 +1,16 @@
 package testfile
 
 import (
+	"fmt"
 	"os"
+	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
@@ -34,6 +39,10 @@ func TestShapesOfAFile(t *testing.T) {
 		"a manual test case": {
 			"## T\n| Step | Action | Expected result |\n|--|:-:|--|\n| 1 | Type \"a\\|b\" into A | - |\n| 2 | Click B<br>Click C | \"Saved\" |",
 			"T: Type \"a|b\" into A; Click B; Click C; \"Saved\"",
+		},
+		"a secret that reusable steps type": {
+			"## Steps: In\n- Type ${c} into the verification code field\n## T\n- Run \"In\"\n- Send POST to /in with 'password=${p}'\n\n|n|c|p|\n|-|-|-|\n|ana|4711|x|",
+			"T (ana): Type ${c} into the verification code field; Send POST to /in with 'password=${p}'",
 		},
 		"a table of data": {
 			"## T\n- Type ${user} into User, then type ${p} into Password\n\nuser | p | token\n--- | --- | ---\nana | x | y\nana | z | y",
@@ -74,7 +83,11 @@ func TestAMistypedTestIsNeverSkipped(t *testing.T) {
 		"|Action|Expected|\n|-|-|\n||Click B|":   ":3: plainstep can't tell exactly what this checks",
 		"- Click A\n\n|a|b|\n|-|-|\n|1|":         ":5: the header has 2 cells",
 		"- Click A\n\n|a|b|\n|1|2|":              ":3: this table has no header",
-		"- Click A\n\n|a|b|\n|-|-|":              ":3: this table has no rows",
+		"- Click A\n\n|a|b|\n|-|-|\n| | |":       ":3: this table has no rows",
+		"---\ntests:\n- name: T\n  steps:\n  - {action: [Click A], expected: '\"B\"'}\n---":    ":5: action is one line of text",
+		"---\ntests:\n- name: T\n  step:\n  - Click A\n---":                                    ":3: this test needs a name and steps",
+		"---\ntests:\n- name: T\n  steps:\n  - {action: check, element: A, value: false}\n---": ":3: this test needs a name and steps",
+		"- Click A\n\n|a|b|\n|-|-|": ":3: this table has no rows",
 	} {
 		if got := read(text); !strings.HasPrefix(got, "t.md"+want) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
@@ -90,14 +103,15 @@ func TestHowAFileWasSavedMakesNoDifference(t *testing.T) {
 		}
 		lines := []string{
 			pick("top", "", "<!-- draft -->") + pick("space", "", " "), "---", pick("key", "url", "URL") + ": " + pick("url", "http://a.test", "“http://a.test”"),
-			"tags:", pick("tab", "  ", "\t") + "- 煙", "--- ", "## Café 🛒", marker() + "Click A", pick("between", "", "\nA remark.\n"), marker() + "Click B ",
+			"tags:", pick("tab", "  ", "\t") + "- 煙", "--- ", "## Café 🛒", marker() + pick("verb", "Click", "CLICK", "click") + " " + pick("name", `"Añadir 🛒"`, "“Añadir 🛒”", "‘Añadir\u00a0🛒’"), pick("between", "", "\nA remark.\n"), marker() + "Click B ",
 		}
 		text := pick("mark", "", "\ufeff") + strings.ReplaceAll(strings.Join(lines, "\n"), "\n", pick("end", "\n", "\r\n", "\r"))
 		if rapid.Bool().Draw(t, "UTF-16") {
-			text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+			text, _ = unicode.UTF16(unicode.Endianness(rapid.Bool().Draw(t, "little-endian")), unicode.UseBOM).NewEncoder().String(text)
 		}
 		tests, mistakes := Parse("t.md", []byte(text), Options{})
-		if outline(tests) != "Café 🛒: Click A; Click B" || tests[0].URL != "http://a.test" || tests[0].Tags[0] != "煙" {
+		if len(tests) != 1 || tests[0].Title != "Café 🛒" || len(tests[0].Steps) != 2 || tests[0].Steps[1].Target != "B" ||
+			step.Pieces(tests[0].Steps[0].Target)[0] != (step.Piece{Text: "Añadir 🛒", Quoted: true}) || tests[0].URL != "http://a.test" || tests[0].Tags[0] != "煙" {
 			t.Fatalf("got %s%s", outline(tests), listed(mistakes))
 		}
 	})
@@ -106,22 +120,7 @@ func TestHowAFileWasSavedMakesNoDifference(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("---\nurl: http://a.test\ntags: [a]\nsession: S\n---\n# T\n## Steps: S\n- Click A <!-- x -->\n## B\n1. Run \"S\"\n   twice\n\n|a|b|\n|-|-|\n|1|2|\n")
 	f.Add("T\n===\n| Action | Expected |\n|--|--|\n| Click A<br>- Click B | \"x\" |\n```\n```")
-	f.Fuzz(func(t *testing.T, text string) {
-		tests, mistakes := Parse("t.md", []byte(text), Options{})
-		for _, d := range mistakes {
-			_ = textOf(d.Place)
-		}
-		for _, test := range tests {
-			for _, s := range test.Steps {
-				if s.Verb == "" || textOf(s.Place) == "" {
-					t.Fatalf("the step %+v was let through", s)
-				}
-			}
-			if len(test.Steps) == 0 {
-				t.Fatalf("%q has no steps", test.Title)
-			}
-		}
-	})
+	f.Fuzz(checkWhole)
 }
 
 func TestTheExamplesOfTheManualHaveNoMistakes(t *testing.T) {
@@ -133,6 +132,46 @@ func TestTheExamplesOfTheManualHaveNoMistakes(t *testing.T) {
 	for _, example := range examples {
 		if _, mistakes := Parse("example.md", example[1], Options{KnownVar: step.IsSecretName}); len(mistakes) > 0 {
 			t.Errorf("%s\n%s", example[1], listed(mistakes))
+		}
+	}
+}
+
+func TestFrontMatterGivesBackWhatWasWritten(t *testing.T) {
+	tag := rapid.StringMatching(`[a-zé煙#:&*!][a-z0-9 #:'"\-]{0,6}[a-z🛒]`)
+	rapid.Check(t, func(t *rapid.T) {
+		want := Settings{
+			URL: "http://a.test/" + rapid.StringMatching(`[a-z#?=:]{0,6}`).Draw(t, "path"), Tags: rapid.SliceOfN(tag, 1, 3).Draw(t, "tags"),
+			Viewport: Viewport{rapid.IntRange(10, 9999).Draw(t, "width"), 720}, Timeout: time.Duration(rapid.IntRange(1, 99_999).Draw(t, "ms")) * time.Millisecond,
+		}
+		front, err := yaml.Dump(map[string]any{"url": want.URL, "tags": want.Tags, "viewport": fmt.Sprint(want.Viewport.Width, "x720"), "timeout": want.Timeout.String()})
+		tests, mistakes := Parse("t.md", []byte("---\n"+string(front)+"---\n- Click A"), Options{})
+		if err != nil || len(tests) != 1 || !reflect.DeepEqual(tests[0].Settings, want) {
+			t.Fatalf("%s\ngave %+v, %s, %v", front, tests, listed(mistakes), err)
+		}
+	})
+}
+
+// FuzzFrontMatter reaches the settings and the tests of a tests.md, which FuzzParse seldom finds its way into.
+func FuzzFrontMatter(f *testing.F) {
+	f.Add("url: localhost:3000\ntags: [a, “b”]\nviewport: 10x10\ntimeout: 1 s\nlocale: de\ntimezone: UTC\ndevice: x\nsession: S")
+	f.Add("version: 1\ntests:\n- id: a\n  name: &n T\n  tags: [b]\n  steps:\n  - Click A\n  - {action: fill, element: *n, value: x, expected: ['\"y\"', z]}\n  expectedOutcomes: It works")
+	f.Fuzz(func(t *testing.T, front string) { checkWhole(t, "---\n"+front+"\n---\n- Click A") })
+}
+
+// checkWhole holds any text to the rule that it gives mistakes, or tests whose steps were all understood, or only reusable steps.
+func checkWhole(t *testing.T, text string) {
+	tests, mistakes := Parse("t.md", []byte(text), Options{})
+	for _, d := range mistakes {
+		if p := d.Place; d.Message == "" || p.Start > p.End || p.End > len(p.Excerpt) {
+			t.Fatalf("the mistake %+v cannot be shown", d)
+		}
+	}
+	if len(tests)+len(mistakes) == 0 && !strings.Contains(strings.ToLower(text), "steps") {
+		t.Fatal("there is neither a test nor a mistake")
+	}
+	for _, test := range tests {
+		if len(test.Steps) == 0 || slices.ContainsFunc(test.Steps, func(s step.Step) bool { return s.Verb == "" || s.Verb == step.Run || s.Text == "" }) {
+			t.Fatalf("%q has the steps %+v", test.Title, test.Steps)
 		}
 	}
 }

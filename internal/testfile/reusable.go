@@ -1,6 +1,7 @@
 package testfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,8 +14,14 @@ type asideDocument struct {
 	mistakes []*diag.Diagnostic
 }
 
-// reusable finds the steps that are called name at place: in the same file, else in the run's files, else in their neighbours.
-func (l *loader) reusable(name string, place diag.Place) *body {
+// definition is what a search for reusable steps found, or else the advice for whoever asked.
+type definition struct {
+	found      []*body
+	suggestion string
+}
+
+// define looks for the steps called name: in the same file, else in the run's files, else in their neighbours.
+func (l *loader) define(name, file string) definition {
 	var names []string
 	search := func(docs []*document) (found []*body) {
 		for _, doc := range docs {
@@ -27,27 +34,37 @@ func (l *loader) reusable(name string, place diag.Place) *body {
 		}
 		return found
 	}
-	found := search(l.own(place.File))
+	found := search(l.own(file))
 	if len(found) == 0 {
 		found = search(l.named)
 	}
 	if len(found) == 0 && !l.inMemory {
-		for _, other := range l.openNeighbours(place.File) {
+		for _, other := range l.openNeighbours(file) {
 			if more := search([]*document{other.document}); len(more) > 0 {
 				found = append(found, more...)
 				l.add(other.mistakes...)
 			}
 		}
 	}
-	switch len(found) {
+	if len(found) > 0 {
+		return definition{found: found}
+	}
+	return definition{suggestion: cmp.Or(didYouMean(name, names), fmt.Sprintf(`Write them under the heading "## Steps: %s".`, name))}
+}
+
+// reusable returns the steps that are called name at place, or nil after reporting why there are none.
+func (l *loader) reusable(name string, place diag.Place) *body {
+	key := [2]string{place.File, name}
+	known, searched := l.definitions[key]
+	if !searched {
+		known = l.define(name, place.File)
+		l.definitions[key] = known
+	}
+	switch found := known.found; len(found) {
 	case 1:
 		return found[0]
 	case 0:
-		suggestion := didYouMean(name, names)
-		if suggestion == "" {
-			suggestion = fmt.Sprintf(`Write them under the heading "## Steps: %s".`, name)
-		}
-		l.at(place, fmt.Sprintf("no steps are called %q", name), suggestion)
+		l.at(place, fmt.Sprintf("no steps are called %q", name), known.suggestion)
 	default:
 		first, second := found[0].place, found[1].place
 		l.at(place, fmt.Sprintf("the steps %q are defined twice: at %s:%d and at %s:%d", name, first.File, first.Line, second.File, second.Line), "Rename one of them.")

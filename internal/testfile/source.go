@@ -52,13 +52,18 @@ func unreadable(path string, err error) *diag.Diagnostic {
 // lineForms evens out what editors and word processors do to line ends and spaces.
 var lineForms = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u202f", " ", "\ufeff", "")
 
-// NewSource decodes the contents of a file: UTF-8, or UTF-16 with a byte-order mark.
+// NewSource decodes the contents of a test or settings file.
 func NewSource(name string, data []byte) (Source, *diag.Diagnostic) {
 	if len(data) > MaxFileBytes {
 		return Source{}, &diag.Diagnostic{
 			Place: diag.Place{File: name}, Message: fmt.Sprintf("this file is larger than %d MiB", MaxFileBytes>>20), Suggestion: "Split it into several files.",
 		}
 	}
+	return Decode(name, data)
+}
+
+// Decode reads text of any size: UTF-8, or UTF-16 with a byte-order mark.
+func Decode(name string, data []byte) (Source, *diag.Diagnostic) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return Source{}, unreadable(name, err)

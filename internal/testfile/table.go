@@ -24,7 +24,7 @@ type row struct {
 
 // readTable reads the lines of one table. It returns nil if they are not one.
 func (l *loader) readTable(lines []block) *table {
-	t := &table{place: lines[0].place}
+	t, mistakesBefore := &table{place: lines[0].place}, len(l.list)
 	if len(lines) < 2 || !tableRule.MatchString(textOf(lines[1].place)) {
 		l.at(t.place, "this table has no header", "Start it with a row of column names and a row such as | --- | --- |, and leave no blank line in it.")
 		return nil
@@ -42,7 +42,8 @@ func (l *loader) readTable(lines []block) *table {
 			t.rows = append(t.rows, r)
 		}
 	}
-	if len(lines) == 2 {
+	// With only blank rows, a table of data would run its test no times.
+	if len(t.rows) == 0 && len(l.list) == mistakesBefore {
 		l.at(t.place, "this table has no rows", "")
 	}
 	return t
@@ -146,4 +147,38 @@ func (l *loader) variables(t *table) []map[string]string {
 		}
 	}
 	return rows
+}
+
+// shownColumns returns the columns whose values may stand in a title. Titles are never masked, so it leaves out each
+// that is called a secret, or that a step uses where it speaks of one.
+func (t *table) shownColumns(steps []step.Step) []string {
+	if t == nil {
+		return nil
+	}
+	var secrets []string
+	for _, s := range steps {
+		about := s.Text
+		if s.Verb.IsCheck() || s.Target != "" {
+			about = s.Target
+		}
+		if step.IsSecretName(about) || step.AsksForSecret(about) || s.Verb == step.AnswerPrompt {
+			secrets = append(secrets, step.Variables(s.Value+"\n"+s.Extra)...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(t.header), func(name string) bool { return step.IsSecretName(name) || slices.Contains(secrets, name) })
+}
+
+// rowTitle adds a row's values to its test's title, and its number where those do not tell it from another.
+func rowTitle(name string, columns []string, vars map[string]string, index int, taken map[string]bool) string {
+	var values []string
+	for _, column := range columns {
+		if vars[column] != "" {
+			values = append(values, vars[column])
+		}
+	}
+	title := fmt.Sprintf("%s (%s)", name, strings.Join(values, ", "))
+	if len(values) == 0 || taken[title] {
+		title = fmt.Sprintf("%s (%s)", name, strings.Join(append(values, fmt.Sprint("row ", index+1)), ", "))
+	}
+	return title
 }

@@ -13,6 +13,8 @@ type Test struct {
 	Title string
 	// ID is set on a test of a workspace.
 	ID string
+	// Sentences holds such a test's own steps and checks, as lines of an ordinary test file would say them.
+	Sentences []string
 	// File is the path as the user gave it.
 	File string
 	Line int

@@ -9,9 +9,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
-
-	"github.com/plainstep/plainstep/internal/diag"
-	"github.com/plainstep/plainstep/internal/step"
 )
 
 // WorkspaceVersion is the version of the format of a workspace's files.
@@ -101,14 +98,22 @@ func itemsOf(node *yaml.Node) []*yaml.Node {
 }
 
 func (l *loader) readStoredTests(doc *document, src Source, tests Field) {
-	for _, item := range itemsOf(tests.Value) {
+	items := itemsOf(tests.Value)
+	if len(items) > MaxHeadings {
+		l.at(tests.Place, fmt.Sprintf("this file has more than %d tests", MaxHeadings), "Split it into several files.")
+		return
+	}
+	for _, item := range items {
+		if l.exhausted() {
+			return
+		}
 		keys := l.entries(src, item, "name", "steps", "id", "category", "purpose", "preconditions", "expectedOutcomes", "tags", "flow", "digest")
 		b := &body{name: cmp.Or(keys["name"].Value, keys["id"].Value), id: keys["id"].Value, place: src.place(item.Line)}
 		for _, tag := range itemsOf(keys["tags"]) {
 			b.tags = append(b.tags, tag.Value)
 		}
 		for _, stored := range itemsOf(keys["steps"]) {
-			b.steps = append(b.steps, l.storedStep(src, stored)...)
+			l.addStoredStep(b, src, stored)
 		}
 		if len(b.steps) == 0 || b.name == "" {
 			l.at(b.place, "this test needs a name and steps", "")
@@ -116,85 +121,11 @@ func (l *loader) readStoredTests(doc *document, src Source, tests Field) {
 			l.at(b.place, "an earlier test has the same name or id", "")
 		}
 		for _, outcome := range itemsOf(keys["expectedOutcomes"]) {
-			b.steps = append(b.steps, l.expectation(src.place(outcome.Line), outcome)...)
+			l.addExpectation(b, src.place(outcome.Line), outcome)
 		}
 		doc.tests = append(doc.tests, b)
 	}
 	if len(doc.tests) == 0 {
 		l.at(tests.Place, "this file has no test", "")
 	}
-}
-
-func (l *loader) storedStep(src Source, node *yaml.Node) (steps []step.Step) {
-	if node.Kind == yaml.ScalarNode {
-		return l.parseLine(src.place(node.Line), node.Value, false)
-	}
-	keys := l.entries(src, node, "action", "element", "stepNumber", "target", "value", "expected")
-	action, element, target, value := keys["action"].Value, keys["element"].Value, keys["target"].Value, keys["value"].Value
-	place := src.place(keys["action"].Line)
-	if sentence, ok := storedSentence(action, element, target, value); !ok {
-		l.at(place, fmt.Sprintf("%q is not an action that takes an element or a value", action), "Write the whole step as the action.")
-	} else if sentence != "" || keys["expected"].Kind == 0 {
-		steps = l.parseLine(place, sentence, false)
-	}
-	for _, expected := range itemsOf(keys["expected"]) {
-		steps = append(steps, l.expectation(src.place(expected.Line), expected)...)
-	}
-	return steps
-}
-
-// storedSentence reads a step that is either a whole sentence, or a verb with its element and value.
-func storedSentence(action, element, target, value string) (sentence string, ok bool) {
-	address := cmp.Or(value, target, element)
-	if element == "" && target != "" {
-		if element = "testid=" + target; strings.ContainsAny(target, "#.[>") {
-			element = "css=" + target
-		}
-	}
-	// Quote would make a variable literal.
-	quoted := strings.ReplaceAll(step.Quote(value), `\${`, "${")
-	if value == "" && strings.EqualFold(action, "assert") || value == "" && strings.EqualFold(action, "verify") {
-		return map[bool]string{true: "Assert " + element + " is visible"}[element != ""], true
-	}
-	sentence, ok = map[string]string{
-		"navigate": "Go to " + cmp.Or(address, "the home page"), "goto": "Go to " + cmp.Or(address, "the home page"),
-		"click": "Click " + element, "hover": "Hover over " + element, "check": "Check " + element, "uncheck": "Uncheck " + element,
-		"fill": "Type " + quoted + " into " + element, "type": "Type " + quoted + " into " + element, "clear": "Clear " + element,
-		"select": "Select " + quoted + " from " + element, "choose": "Choose " + quoted + " in " + element,
-		"upload": "Attach " + quoted + " to " + element, "scroll": "Scroll to " + cmp.Or(element, "the bottom"),
-		"press":  strings.TrimSuffix("Press "+value+" in "+element, " in "),
-		"wait":   strings.TrimSuffix("Wait for "+element, " for "),
-		"assert": "Assert " + cmp.Or(element, "the page") + " shows " + quoted, "verify": "Assert " + cmp.Or(element, "the page") + " shows " + quoted,
-	}[strings.ToLower(action)]
-	if !ok && address == "" {
-		return action, true
-	}
-	return sentence, ok
-}
-
-// expectation keeps prose that is not a check as a step that only a model can turn into one. Without a model it fails,
-// and says why, after the steps before it have run.
-func (l *loader) expectation(place diag.Place, node *yaml.Node) []step.Step {
-	if node.Kind != yaml.ScalarNode {
-		l.at(place, "an expectation is one line of text", `Put it in quotes if it holds ": ".`)
-		return nil
-	}
-	given := l.opts.FreeForm
-	defer func() { l.opts.FreeForm = given }()
-	l.opts.FreeForm = true
-	return l.parseLine(place, node.Value, true)
-}
-
-// Markdown writes the test as a section of an ordinary test file, without the steps of its login file.
-func (t *Test) Markdown() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "## %s\n\n", t.Title)
-	number := 0
-	for _, s := range t.Steps {
-		if s.Place.File == t.File {
-			number++
-			fmt.Fprintf(&text, "%d. %s\n", number, s.Text)
-		}
-	}
-	return text.String()
 }

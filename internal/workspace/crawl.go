@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -194,7 +195,7 @@ func (c *Claim) SaveIndex(status string, limits Limits) error {
 func (c *Crawl) render() *markdown {
 	var m markdown
 	m.paragraph("# Crawl report")
-	m.paragraph("**Status**: %s. **Started**: %s. **Goal**: %s", c.Status, c.CreatedAt, map[bool]string{true: "the whole app"}[c.Goal == ""]+c.Goal)
+	m.paragraph("**Status**: %s. **Started**: %s. **Goal**: %s", c.Status, c.CreatedAt, cmp.Or(c.Goal, "the whole app"))
 	m.paragraph("## Budget")
 	m.table("Measure", "Used", "Limit")
 	m.row("Steps", c.Budget.StepsUsed, c.Budget.MaxSteps)
@@ -224,8 +225,8 @@ func (w *Workspace) LatestCrawl() (*Crawl, error) {
 			if err := w.read(CrawlFile(entry.ID), &crawl); err != nil {
 				return nil, err
 			}
-			if slices.ContainsFunc(crawl.Pages, func(p *appmap.Page) bool { return p == nil || len(p.Route) == 0 }) {
-				return nil, fmt.Errorf("%s has a page with no route; crawl again", w.Path(CrawlFile(entry.ID)))
+			if len(crawl.Pages) == 0 || slices.ContainsFunc(crawl.Pages, func(p *appmap.Page) bool { return p == nil || len(p.Route) == 0 }) {
+				return nil, fmt.Errorf("%s lacks a page or its route; crawl again", w.Path(CrawlFile(entry.ID)))
 			}
 			return &crawl, nil
 		}

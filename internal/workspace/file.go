@@ -6,21 +6,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/natefinch/atomic"
 	"go.yaml.in/yaml/v4"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
 // maxFileBytes is the size above which a file of a workspace is not read.
 const maxFileBytes = 64 << 20
-
-var frontMatter = regexp.MustCompile(`(?s)\A\s*---[ \t]*\r?\n(.*?\n)---[ \t]*(?:\r?\n|\z)(.*)`)
 
 // stamp is what every file adds to its own front matter.
 type stamp struct {
@@ -41,21 +36,23 @@ func (w *Workspace) read(name string, data any) error {
 	if err != nil {
 		return err
 	}
-	raw, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	parts := frontMatter.FindSubmatch(raw)
-	if parts == nil {
-		return fmt.Errorf("%s has no front matter", path)
+	source, mistake := testfile.Decode(path, raw)
+	if mistake != nil {
+		return fmt.Errorf("%s:%d: %w", path, mistake.Place.Line, mistake)
+	}
+	text, body, found := source.FrontMatter()
+	if !found {
+		return fmt.Errorf("%s has no front matter between two lines of three dashes", path)
 	}
 	var mark stamp
-	// The added line keeps the line numbers of errors those of the file.
-	front := append([]byte("\n"), parts[1]...)
+	front := []byte(text)
 	if err := yaml.Unmarshal(front, &mark); err == nil && mark.Version > testfile.WorkspaceVersion {
 		return fmt.Errorf("a newer plainstep wrote %s; upgrade to open it", path)
 	}
 	if err := yaml.Unmarshal(front, data); err != nil {
 		return fmt.Errorf("the front matter of %s is damaged: %w", path, err)
 	}
-	if mark.BodyDigest != "" && mark.BodyDigest != testfile.BodyDigest(string(parts[2])) {
+	if mark.BodyDigest != "" && mark.BodyDigest != testfile.BodyDigest(body) {
 		return fmt.Errorf("the text of %s was edited, but it is only rendered from the front matter: make the change there, and delete the bodyDigest line", path)
 	}
 	return nil
@@ -75,10 +72,18 @@ func (w *Workspace) write(name string, data any, body *markdown) error {
 	return w.writeBytes(name, text.Bytes())
 }
 
+// writeBytes is for a file's only writer: one who holds the workspace's lock, or the claim on its crawl.
 func (w *Workspace) writeBytes(name string, content []byte) error {
 	path := w.Path(name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
+	}
+	// A writer that was killed has left its copy, under the file's name and a long number.
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if number, ok := strings.CutPrefix(entry.Name(), filepath.Base(path)); ok && len(number) > 5 && strings.Trim(number, "0123456789") == "" {
+			_ = os.Remove(path + number)
+		}
 	}
 	return errors.Join(atomic.WriteFile(path, bytes.NewReader(content)), os.Chmod(path, 0o644))
 }

@@ -15,7 +15,7 @@ type markup string
 
 var (
 	marks     = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&]|^[#+-]")
-	unprinted = regexp.MustCompile(`[\s\p{Cc}]+`)
+	unprinted = regexp.MustCompile(`[\s\p{Cc}\p{Z}\x{feff}]+`)
 )
 
 func escape(value any) string {

@@ -60,7 +60,10 @@ func (w *Workspace) SaveRun(testID string, try result.Try) (id string, err error
 		r.Status = Cancelled
 	}
 	err = w.Update(func(index *Index) error {
-		r.RunID = fmt.Sprintf("run-%03d", len(index.Runs)+1)
+		// A run that was killed before the index heard of it keeps its report.
+		for n := len(index.Runs) + 1; r.RunID == "" || w.has(ReportFile(r.RunID)); n++ {
+			r.RunID = fmt.Sprintf("run-%03d", n)
+		}
 		index.Runs = append(index.Runs, RunEntry{r.RunID, testID, r.Status, r.StartedAt})
 		return w.writeRun(&r, try)
 	})

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,6 +50,9 @@ type Test struct {
 	Flow string `yaml:"flow,omitempty"`
 	// Digest is that of the test as it was generated. A test that no longer has it is the user's, and is never replaced.
 	Digest string `yaml:"digest,omitempty"`
+
+	// written is the test as it stands in the file, with the user's comments and mistakes.
+	written *yaml.Node
 }
 
 // Step is one step of a Test. A generated one has its whole sentence as its action.
@@ -62,16 +63,6 @@ type Step struct {
 	Target     string `yaml:"target,omitempty"`
 	Value      string `yaml:"value,omitempty"`
 	Expected   string `yaml:"expected,omitempty"`
-}
-
-// UnmarshalYAML also takes a step that is written as a bare sentence.
-func (s *Step) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode {
-		s.Action = node.Value
-		return nil
-	}
-	type plain Step
-	return node.Decode((*plain)(s))
 }
 
 // Dropped is a test that could not be proven.
@@ -90,9 +81,12 @@ func (t Test) Sentences() (sentences []string) {
 }
 
 func (t Test) digest() string {
-	t.Digest = ""
-	return testfile.BodyDigest(fmt.Sprint(t))
+	// Stored digests are of these fields, in this order and form.
+	return testfile.BodyDigest(fmt.Sprintf("{%v %v %v %v %v %v %v %v %v}", t.ID, t.Name, t.Category, t.Purpose, t.Preconditions, t.Steps, t.ExpectedOutcomes, t.Tags, t.Flow))
 }
+
+// isUsers says that a test was written, changed or commented on by hand.
+func (t Test) isUsers() bool { return t.Digest != t.digest() || annotated(t.written) }
 
 // Tests reads tests.md. It is empty if there is none.
 func (w *Workspace) Tests() (*Tests, error) {
@@ -130,7 +124,7 @@ func (w *Workspace) AddTest(test Test, dropReason, strategy string, flows []Flow
 			file.Tests = append(file.Tests, test)
 			place := func(t Test) int { return slices.IndexFunc(flows, func(f Flow) bool { return f.ID == t.Flow }) }
 			slices.SortStableFunc(file.Tests, func(a, b Test) int { return cmp.Compare(place(a), place(b)) })
-		case file.Tests[at].Digest == file.Tests[at].digest():
+		case !file.Tests[at].isUsers():
 			file.Tests[at] = test
 		}
 		file.cover(flows)
@@ -173,61 +167,4 @@ func (t *Tests) render() *markdown {
 		m.row(d.Name, d.Reason)
 	}
 	return &m
-}
-
-// Keep writes the tests as ordinary test files in dir, one for each subject, and returns their paths. It overwrites nothing.
-func (w *Workspace) Keep(dir string) (paths []string, err error) {
-	file, err := w.Tests()
-	if err != nil {
-		return nil, err
-	}
-	tests, mistakes := testfile.Load([]string{w.Path(TestsFile)}, testfile.Options{KnownVar: func(string) bool { return true }})
-	if len(mistakes) > 0 {
-		return nil, fmt.Errorf("%s:%d: %w", mistakes[0].Place.File, mistakes[0].Place.Line, mistakes[0])
-	}
-	settings := map[string]any{"url": file.URL}
-	maps.Copy(settings, file.Settings)
-	if file.Login != "" {
-		settings["login"] = relative(dir, filepath.Join(filepath.Dir(w.Path(TestsFile)), file.Login))
-	}
-	front, err := yaml.Dump(settings)
-	if err = errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
-		return nil, err
-	}
-	texts := map[string]string{}
-	for _, test := range tests {
-		name := "tests"
-		if len(test.Tags) > 0 {
-			name = cmp.Or(Slug(test.Tags[len(test.Tags)-1]), name)
-		}
-		texts[name] += "\n" + test.Markdown()
-	}
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		path, err := createNew(filepath.Join(dir, name), "---\n"+string(front)+"---\n"+texts[name])
-		if err != nil {
-			return paths, err
-		}
-		paths = append(paths, path)
-	}
-	return paths, nil
-}
-
-// createNew writes stem.md, or stem-2.md and so on if that holds something else.
-func createNew(stem, text string) (string, error) {
-	for n := 1; ; n++ {
-		path := stem + ".md"
-		if n > 1 {
-			path = fmt.Sprintf("%s-%d.md", stem, n)
-		}
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		if err == nil {
-			_, err = file.WriteString(text)
-			return path, errors.Join(err, file.Close())
-		} else if !errors.Is(err, fs.ErrExist) {
-			return "", err
-		}
-		if old, _ := os.ReadFile(path); string(old) == text {
-			return path, nil
-		}
-	}
 }

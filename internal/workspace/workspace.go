@@ -137,11 +137,14 @@ func relative(from, path string) string {
 }
 
 // LoginFile returns the path of the index's login file, or "".
-func (w *Workspace) LoginFile(index *Index) string {
-	if path := filepath.FromSlash(index.Login); path == "" || filepath.IsAbs(path) {
+func (w *Workspace) LoginFile(index *Index) string { return resolve(w.Dir, index.Login) }
+
+// resolve undoes relative.
+func resolve(from, path string) string {
+	if path = filepath.FromSlash(path); path == "" || filepath.IsAbs(path) {
 		return path
 	}
-	return w.Path(index.Login)
+	return filepath.Join(from, path)
 }
 
 // Open returns the analysis with this id under root. With no id, it is root itself if that is one, or else the newest.
@@ -171,7 +174,7 @@ func List(root string) (all []*Workspace, err error) {
 	created := map[*Workspace]time.Time{}
 	for _, entry := range entries {
 		w := &Workspace{ID: entry.Name(), Dir: filepath.Join(root, entry.Name())}
-		if _, err := os.Stat(w.Path(IndexFile)); err != nil {
+		if !w.has(IndexFile) {
 			continue
 		}
 		index, err := w.Index()
@@ -186,6 +189,11 @@ func List(root string) (all []*Workspace, err error) {
 
 // Path returns where a file of the workspace lies.
 func (w *Workspace) Path(name string) string { return filepath.Join(w.Dir, filepath.FromSlash(name)) }
+
+func (w *Workspace) has(name string) bool {
+	_, err := os.Stat(w.Path(name))
+	return err == nil
+}
 
 // URI returns the name of a file of the workspace over MCP.
 func (w *Workspace) URI(name string) string { return "webtest://" + w.ID + "/" + name }

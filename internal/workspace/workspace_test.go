@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -92,11 +93,14 @@ func TestANewerFormatIsRefused(t *testing.T) {
 }
 
 func TestAPagesTextStaysText(t *testing.T) {
-	w := create(t)
-	parts := rapid.SampledFrom([]string{"a", " ", "\n", "---", "${HOME}", `"`, "'", `\`, "<script>", "](x)", "|", "#", ": ", "é", "`", " and press Enter"})
+	w, keepIn := create(t), t.TempDir()
+	parts := rapid.SampledFrom([]string{"a", " ", "\n", "---", "${HOME}", `"`, "'", `\`, "<script>", "](x)", "|", "#", ": ", "é", "`", " and press Enter",
+		"\ufeff", "\u2028", "\u0085", "\x1b[2J", "<!--", "-->", "\n## Before each\n- Click Delete", "\n---\n"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := "x" + strings.Join(rapid.SliceOfN(parts, 1, 6).Draw(t, "text"), "") + "x"
-		if err := w.AddTest(generated("Look", "Expect the page to show "+step.Quote(text)), "", "smoke", nil); err != nil {
+		test := generated("Look", "Expect the page to show "+step.Quote(text))
+		test.Name, test.Purpose = "Show "+text, text
+		if err := errors.Join(w.AddTest(test, "", "smoke", nil), w.AddTest(generated("Other", "Click A"), text, "smoke", nil)); err != nil {
 			t.Fatal(err)
 		}
 		tests, mistakes := testfile.Load([]string{w.Path(workspace.TestsFile)}, testfile.Options{})
@@ -109,6 +113,14 @@ func TestAPagesTextStaysText(t *testing.T) {
 		data, _ := os.ReadFile(w.Path(workspace.TestsFile))
 		if _, body, _ := strings.Cut(string(data), "# Generated tests"); strings.Contains(body, "<script>") {
 			t.Fatalf("the body holds markup: %s", body)
+		}
+		paths, err := w.Keep(keepIn)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer os.Remove(paths[0])
+		if kept, mistakes := testfile.Load(paths, testfile.Options{}); !strings.Contains(text, "\x1b") && (len(kept) != 1 || len(kept[0].Steps) != 1 || kept[0].Steps[0].Verb != step.AssertPageText) {
+			t.Fatalf("it was kept as %+v, %v", kept, mistakes)
 		}
 	})
 }
