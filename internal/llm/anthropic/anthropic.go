@@ -62,5 +62,6 @@ func (m *Model) Complete(ctx context.Context, prompt llm.Prompt) (llm.Reply, err
 		}
 	}
 	reply := llm.Reply{Text: text.String(), InputTokens: message.Usage.InputTokens, OutputTokens: message.Usage.OutputTokens}
-	return reply, reply.Fault(message.StopReason == sdk.StopReasonRefusal, message.StopReason == sdk.StopReasonMaxTokens)
+	cutOff := message.StopReason == sdk.StopReasonMaxTokens || message.StopReason == sdk.StopReasonModelContextWindowExceeded
+	return reply, reply.Fault(message.StopReason == sdk.StopReasonRefusal, cutOff)
 }

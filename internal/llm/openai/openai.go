@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 
 	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
@@ -16,8 +17,17 @@ import (
 // OpenAI's own models may reason before they answer, and that counts against the limit.
 const reasoningTokens = 2048
 
+// DefaultModel is OpenAI's small one. The SDK marks the name as deprecated when its end is announced.
+const DefaultModel = shared.ChatModelGPT6Luna
+
+// ownName fits OpenAI's own models, which keep their rules behind a gateway too.
+var ownName = regexp.MustCompile(`^(gpt-|o)\d`)
+
 // Model is one model of one server.
 type Model struct {
+	// NoThinking asks for the answer at once. Not every server takes the field that says so.
+	NoThinking bool
+
 	name        string
 	hosted      bool
 	completions sdk.ChatCompletionService
@@ -32,7 +42,7 @@ func New(name, key, baseURL string) *Model {
 	if key != "" {
 		options = append(options, option.WithAPIKey(key))
 	}
-	return &Model{name: name, hosted: baseURL == "", completions: sdk.NewChatCompletionService(options...)}
+	return &Model{name: name, hosted: baseURL == "" || ownName.MatchString(name), completions: sdk.NewChatCompletionService(options...)}
 }
 
 // Name returns the model's id.
@@ -49,6 +59,9 @@ func (m *Model) Complete(ctx context.Context, prompt llm.Prompt) (llm.Reply, err
 	} else {
 		// Other servers know the older field, and take a temperature, which OpenAI's reasoning models refuse.
 		params.MaxTokens, params.Temperature = sdk.Int(int64(prompt.MaxTokens)), sdk.Float(0)
+	}
+	if m.NoThinking {
+		params.ReasoningEffort = shared.ReasoningEffortNone
 	}
 	if prompt.Schema != nil {
 		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{

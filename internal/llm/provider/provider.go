@@ -37,12 +37,15 @@ func Open(spec string) (llm.Model, error) {
 		if err := vendorSettings("OPENAI"); err != nil {
 			return nil, err
 		}
-		return openai.New(cmp.Or(name, "gpt-5-mini"), key, address), nil
+		return openai.New(cmp.Or(name, openai.DefaultModel), key, address), nil
 	case "ollama":
 		if name == "" {
 			return nil, errors.New("say which of Ollama's models to use, as in ollama:qwen2.5:7b")
 		}
-		return openai.New(name, key, cmp.Or(address, "http://127.0.0.1:11434/v1/")), nil
+		model := openai.New(name, key, cmp.Or(address, "http://127.0.0.1:11434/v1/"))
+		// Ollama lets a model think unless told not to, which would use up the few tokens of an answer.
+		model.NoThinking = true
+		return model, nil
 	case "llamacpp", "llama.cpp":
 		return openai.New(cmp.Or(name, "llama.cpp"), key, cmp.Or(address, "http://127.0.0.1:8080/v1/")), nil
 	}

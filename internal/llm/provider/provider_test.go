@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -131,6 +132,31 @@ func TestAVendorsKeyDoesNotGoToAnotherServer(t *testing.T) {
 			t.Fatal(err)
 		}
 		if answer, err := ask(t, llm.NewAdviser(model, nil), time.Minute); answer != "7" {
+			t.Errorf("%s: %v", spec, err)
+		}
+	}
+}
+
+func TestEachServerGetsTheFieldsThatItTakes(t *testing.T) {
+	for spec, want := range map[string]string{
+		"openai": "max_completion_tokens", "openai:gpt-oss-20b": "max_tokens temperature", "ollama:qwen3": "max_tokens reasoning_effort temperature",
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			var sent map[string]any
+			_ = json.NewDecoder(r.Body).Decode(&sent)
+			got := slices.DeleteFunc([]string{"max_completion_tokens", "max_tokens", "reasoning_effort", "temperature"}, func(field string) bool { return sent[field] == nil })
+			if strings.Join(got, " ") != want {
+				t.Errorf("%s sent %v", spec, got)
+			}
+			reply(200, wires()[1].answer)(w, r)
+		}))
+		t.Cleanup(server.Close)
+		t.Setenv("PLAINSTEP_MODEL_URL", server.URL)
+		model, err := provider.Open(spec)
+		if err == nil {
+			_, err = ask(t, llm.NewAdviser(model, nil), time.Minute)
+		}
+		if err != nil {
 			t.Errorf("%s: %v", spec, err)
 		}
 	}
