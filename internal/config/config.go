@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -173,11 +174,13 @@ func pairs(key, noun string, mapping *yaml.Node) (map[string]string, error) {
 	}
 	values := map[string]string{}
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		name, value := mapping.Content[i].Value, mapping.Content[i+1]
+		name, value := mapping.Content[i].Value, cmp.Or(mapping.Content[i+1].Alias, mapping.Content[i+1])
 		if _, twice := values[name]; twice || value.Kind != yaml.ScalarNode {
 			return nil, fmt.Errorf("the %s %s needs exactly one value", noun, name)
 		}
-		values[name] = value.Value
+		// What YAML calls null is text here, or nothing.
+		text, _ := testfile.Field{Value: value}.Text()
+		values[name] = cmp.Or(text, value.Value)
 	}
 	return values, nil
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
@@ -97,4 +99,24 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("%+v was let through", c)
 		}
 	})
+}
+
+func TestAFileAsPeopleSaveItSaysTheSame(t *testing.T) {
+	const clean = "url: http://localhost:3000\nstart: npm run dev\nheal: off\nself-signed: true\nvars:\n  SHOP: \"Café 東京 🎉\"\nheaders:\n  X-Team: \"blue\"\n"
+	want, mistakes := read(clean)
+	if len(mistakes) > 0 || want.Vars["SHOP"] != "Café 東京 🎉" {
+		t.Fatalf("got %+v, %v", want, mistakes)
+	}
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for name, text := range map[string]string{
+		"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "byte-order mark": "\ufeff" + clean, "UTF-16": utf16,
+		"curly quotes":    strings.NewReplacer(` "`, " “", "\"\n", "”\n").Replace(clean),
+		"no-break spaces": strings.ReplaceAll(clean, ": ", ":\u00a0"), "tabs": strings.ReplaceAll(clean, "  ", "\t"),
+		"comments": "# My settings\n\n---\n" + clean, "no last line end": strings.TrimSpace(clean),
+		"letter case": strings.NewReplacer("url", "URL", "heal: off", "Heal: OFF", "true", "True", "vars", "Vars").Replace(clean),
+	} {
+		if got, mistakes := read(text); len(mistakes) > 0 || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, %v", name, got, mistakes)
+		}
+	}
 }
