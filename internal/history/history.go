@@ -2,7 +2,6 @@
 package history
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,7 +22,8 @@ import (
 const FileName = "history.json"
 
 const (
-	version = 1
+	version   = 1
+	draftName = ".plainstep-history.partial"
 	// maxRuns is how many runs of one test are kept, and maxTests how many tests.
 	maxRuns  = 20
 	maxTests = 5000
@@ -94,7 +94,20 @@ func Record(dir string, run *result.Run, commit string) (*History, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h, atomic.WriteFile(filepath.Join(dir, FileName), bytes.NewReader(data))
+	return h, write(dir, data)
+}
+
+// write needs the lock. Its draft has a fixed name, so that the next run takes up what a killed one has left.
+func write(dir string, data []byte) error {
+	draft, err := os.Create(filepath.Join(dir, draftName)) //nolint:gosec // The folder is the user's own.
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(data)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return errors.Join(err, os.Remove(draft.Name()))
+	}
+	return atomic.ReplaceFile(draft.Name(), filepath.Join(dir, FileName))
 }
 
 func (h *History) forgetOldest() {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/plainstep/plainstep/internal/result"
@@ -60,5 +61,30 @@ func TestAFileThatIsNotOursIsLeftAlone(t *testing.T) {
 		if kept, _ := os.ReadFile(file); err == nil || string(kept) != content {
 			t.Errorf("%s became %s, with the error %v", content, kept, err)
 		}
+	}
+}
+
+func TestRunsThatEndTogetherAreAllKept(t *testing.T) {
+	dir := t.TempDir()
+	var runs sync.WaitGroup
+	for range 4 {
+		runs.Go(func() { play(t, dir, "pppp", "") })
+	}
+	runs.Wait()
+	if h, err := Read(dir); err != nil || len(h.Tests["t.md\nT"]) != 16 {
+		t.Errorf("got %+v, %v", h, err)
+	}
+}
+
+func TestAWriteThatWasCutShortLosesAndLeavesNothing(t *testing.T) {
+	dir := t.TempDir()
+	play(t, dir, "p", "")
+	if err := os.WriteFile(filepath.Join(dir, draftName), []byte(strings.Repeat("{", 1000)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	play(t, dir, "p", "")
+	h, err := Read(dir)
+	if _, left := os.Stat(filepath.Join(dir, draftName)); err != nil || len(h.Tests["t.md\nT"]) != 2 || left == nil {
+		t.Errorf("got %+v, %v; the draft: %v", h, err, left)
 	}
 }
