@@ -32,23 +32,16 @@ var templates = sync.OnceValue(func() *template.Template {
 // EvidenceURL returns the address of one of a try's files, or "" if it has none.
 type EvidenceURL func(try result.Try, name string) string
 
-// Assets holds report.css and report.js, which a page that shows RunHTML or TestHTML must load, around an element of
-// the class "ps". Neither they nor the markup need anything inline, so a strict content security policy suits them.
+// Assets holds report.css and report.js, which a page that shows RunHTML must load, around an element of the
+// class "ps". Neither they nor the markup need anything inline, so a strict content security policy suits them.
 func Assets() fs.FS {
 	assets, _ := fs.Sub(pageFiles, "page/assets") // The name is a valid one.
 	return assets
 }
 
-// RunHTML returns a run's counts, filter, tests and findings, as a part of a page.
+// RunHTML returns a run's counts, filter, tests and findings, as a part of a page. A try may still be running.
 func RunHTML(run *result.Run, evidence EvidenceURL) (template.HTML, error) {
 	return render("run", viewRun(run, evidence))
-}
-
-// TestHTML returns one test, unfolded, as a part of a page. Its last try may have the status result.Running.
-func TestHTML(o result.Outcome, evidence EvidenceURL) (template.HTML, error) {
-	view := viewTest(o, evidence, true)
-	view.ID, view.Open = "test", true
-	return render("test", view)
 }
 
 func render(name string, view any) (template.HTML, error) {

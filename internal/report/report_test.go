@@ -109,7 +109,7 @@ shop.md: too slow
 }
 
 func TestHostileTextStaysText(t *testing.T) {
-	const hostile = "\x1b[2J\u009b\r\n::error::\x00\u202e]]></failure>"
+	const hostile = "\x1b[2J\u009b\r\n::error::\x00\u202e]]></failure> ##vso[task.complete]"
 	run := &result.Run{Notes: []string{hostile}, Outcomes: []result.Outcome{outcome(&result.Test{
 		Test: hostile, Status: result.Failed, Error: hostile, NotRun: []string{hostile}, Signals: []result.Signal{{Text: hostile}},
 		Steps: []result.Step{{
@@ -126,7 +126,7 @@ func TestHostileTextStaysText(t *testing.T) {
 		t.Errorf("the XML is broken: %v", err)
 	}
 	for _, text := range []string{printed(t, run, true), string(junit)} {
-		if strings.ContainsAny(text, "\x1b\u009b\r\x00\u202e") || strings.Contains(text, "\n::") || !strings.Contains(text, `\x1b[2J`) {
+		if strings.ContainsAny(text, "\x1b\u009b\r\x00\u202e") || strings.Contains(text, "\n::") || strings.Contains(text, "##vso[") || !strings.Contains(text, `\x1b[2J`) {
 			t.Errorf("got %q", text)
 		}
 	}

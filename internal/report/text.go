@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -11,8 +12,11 @@ import (
 	"charm.land/lipgloss/v2"
 )
 
+// logCommand is what GitHub Actions, Azure Pipelines and TeamCity obey anywhere in a line of a job's output.
+var logCommand = regexp.MustCompile(`(?i)(##[a-z]*)\[`)
+
 // Clean makes text safe to print on one line. A page or a file may hold characters that would move the cursor,
-// change colours or reverse the text; they are written as escapes instead.
+// change colours, reverse the text or command a CI server; they are written as escapes instead.
 func Clean(text string) string {
 	var cleaned strings.Builder
 	for _, r := range text {
@@ -25,7 +29,7 @@ func Clean(text string) string {
 			cleaned.WriteRune(r)
 		}
 	}
-	return cleaned.String()
+	return logCommand.ReplaceAllString(cleaned.String(), `$1\[`)
 }
 
 // maxShown is how many characters of one value a report shows. The stored record has the rest.

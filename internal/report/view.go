@@ -85,6 +85,8 @@ func headline(run *result.Run) string {
 		return fmt.Sprintf("%d of %s failed", counts.Failed, Count(len(run.Outcomes), "test"))
 	case run.Interrupted || counts.Interrupted > 0:
 		return "The run was interrupted"
+	case counts.Skipped > 0:
+		return fmt.Sprintf("%d of %s did not run", counts.Skipped, Count(len(run.Outcomes)+counts.Skipped, "test"))
 	}
 	return Count(len(run.Outcomes), "test") + " passed"
 }
