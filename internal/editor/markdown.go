@@ -21,7 +21,7 @@ type File struct {
 
 var (
 	frontMatter = regexp.MustCompile(`(?s)\A\s*---\n(.*?\n)??---(\n|\z)`)
-	urlSetting  = regexp.MustCompile(`(?m)^url:.*\n`)
+	urlSetting  = regexp.MustCompile(`(?im)^url *:.*\n`)
 	heading     = regexp.MustCompile(`(?m)^#{1,2} +(.*\S)\s*$`)
 )
 

@@ -64,6 +64,13 @@ func (g Guard) Listen() (*Proxy, error) {
 // URL returns the address to give a browser.
 func (p *Proxy) URL() string { return "socks5://" + p.listener.Addr().String() }
 
+// BrowserArgs returns the switches without which WebRTC would send around a proxy. The headless shell and the full
+// browser each know one of the two.
+func BrowserArgs() []string {
+	const policy = "webrtc-ip-handling-policy=disable_non_proxied_udp"
+	return []string{"--force-" + policy, "--" + policy}
+}
+
 // Close ends every connection.
 func (p *Proxy) Close() {
 	p.stop()

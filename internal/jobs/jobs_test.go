@@ -78,7 +78,7 @@ func TestASavedTestIsScheduledHealedAndReported(t *testing.T) {
 		}
 		show("Save", "Done")
 		test := must(s.AddTest(ctx, store.Test{
-			Plan:     store.Plan{Name: "<Form>", URL: url, Steps: "---\ntimeout: 2s\n---\nGo to /form\nClick Save\nExpect the page to show \"Done\""},
+			Plan:     store.Plan{Name: "<Form> @all", URL: url, Steps: "---\ntimeout: 2s\n---\nGo to /form\nClick Save\nExpect the page to show \"Done\""},
 			Schedule: "0 0 1 6 *", DueAt: store.Time{Time: time.Now().Add(-time.Hour)},
 		}))
 		r.work(0)
@@ -96,7 +96,7 @@ func TestASavedTestIsScheduledHealedAndReported(t *testing.T) {
 			t.Error("the renamed button was not healed")
 		}
 		r.await("the webhooks", func() bool { return len(events) == 2 })
-		if red, green := <-events, <-events; red.Event != "test.failed" || !strings.HasSuffix(red.Link, failed.ID) || strings.Contains(red.Text, "<") || green.Event != "test.recovered" {
+		if red, green := <-events, <-events; red.Event != "test.failed" || !strings.HasSuffix(red.Link, failed.ID) || strings.Contains(red.Text, "<") || strings.Contains(red.Text, "@all") || green.Event != "test.recovered" {
 			t.Errorf("got %+v and %+v", red, green)
 		}
 		if health := HealthOf(test, history()); health != (Health{Runs: 3, Passed: 2, Flips: 2}) {

@@ -116,8 +116,8 @@ func (q *Queue) Send(ctx context.Context, event Event) (Delivery, error) {
 	if err != nil {
 		return Delivery{}, err
 	}
-	// A chat would take a page's words in angle brackets for a mention or a link.
-	event.Text = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(event.Text)
+	// A chat would take a page's words in angle brackets, or after an @, for a mention or a link.
+	event.Text = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b").Replace(event.Text)
 	if event.RunID != "" {
 		event.Link = site.URL + "/runs/" + event.RunID
 		event.Text += " " + event.Link

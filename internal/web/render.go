@@ -84,9 +84,11 @@ func took(run store.Run) string {
 	return fmt.Sprintf("%d min %d s", d/time.Minute, d%time.Minute/time.Second)
 }
 
-// site is an address as a list shows it.
+// site is an address as a heading shows it, on a public page too. The query and the fragment may hold a token.
 func site(address string) string {
 	_, rest, _ := strings.Cut(address, "://")
+	rest, _, _ = strings.Cut(rest, "?")
+	rest, _, _ = strings.Cut(rest, "#")
 	return strings.TrimSuffix(rest, "/")
 }
 

@@ -10,11 +10,11 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/plainstep/plainstep/internal/browser/browsertest"
 	"github.com/plainstep/plainstep/internal/egress"
 	"github.com/plainstep/plainstep/internal/jobs"
+	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/store"
@@ -53,6 +53,20 @@ func serve(t *testing.T) dashboard {
 	listening.Start()
 	t.Cleanup(listening.Close)
 	return dashboard{t, site.URL, queue}
+}
+
+// work starts a worker that lasts as long as the test.
+func (d dashboard) work(model llm.Model) *suite.Browsers {
+	browsers := must(suite.Launch(context.Background(), jobs.BrowserOptions("")))
+	ended := make(chan error)
+	go func() {
+		ended <- jobs.Worker{Queue: d.queue, Slots: 2, Browsers: browsers, Model: model}.Run(d.t.Context())
+	}()
+	d.t.Cleanup(func() {
+		check(<-ended)
+		browsers.Close()
+	})
+	return browsers
 }
 
 // ask sends "METHOD /path" with the token, unless headers say otherwise, and checks the status.
@@ -130,7 +144,7 @@ func TestBadRequestsAreRefusedWithTheReason(t *testing.T) {
 
 func TestAPublicLinkShowsOneRunUntilItIsRevoked(t *testing.T) {
 	d, ctx := serve(t), t.Context()
-	const body = `{"url": "http://app.test", "name": "<b>Mine</b>", "steps": "Type \"spelled-out\" into Password"}`
+	const body = `{"url": "http://app.test/?token=spelled-out", "name": "<b>Mine</b>", "steps": "Type \"spelled-out\" into Password"}`
 	run, other := d.run(201, "POST /api/runs", body), d.run(201, "POST /api/runs", body)
 	record := must(json.Marshal(jobs.Record{Tests: []jobs.TestRecord{{Tries: []jobs.TryRecord{{Test: &result.Test{
 		Status: result.Running, Steps: []result.Step{{Sentence: "Click Pay", Status: result.Passed, ResolvedBy: "model", Model: "small-one"}},
@@ -203,19 +217,14 @@ func TestInABrowser(t *testing.T) {
 	app, mux := browsertest.Serve(t, `<h1>Shop</h1><a href="/prices">Prices</a>`)
 	mux.Handle("/prices", browsertest.Page("<h1>Prices</h1>"))
 	mux.HandleFunc("/broken", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "Broken", http.StatusInternalServerError) })
-	browsers := must(suite.Launch(t.Context(), jobs.BrowserOptions("")))
-	defer browsers.Close()
-	ctx, stop := context.WithTimeout(t.Context(), 5*time.Minute)
-	ended := make(chan error)
-	go func() { ended <- jobs.Worker{Queue: d.queue, Slots: 2, Browsers: browsers}.Run(ctx) }()
-	defer func() { stop(); check(<-ended) }()
+	browsers := d.work(nil)
 
 	vars := map[string]string{"TOKEN": token, "APP": app}
 	tests, mistakes := testfile.Load([]string{"testdata/dashboard.md"}, testfile.Options{KnownVar: func(name string) bool { return vars[name] != "" }})
 	if mistakes != nil {
 		t.Fatalf("line %d: %v", mistakes[0].Place.Line, mistakes[0])
 	}
-	run := must(suite.Run(ctx, tests, suite.Options{Runner: runner.New(runner.Options{BaseURL: d.url, Vars: vars, A11y: true}), Browsers: browsers, Workers: 2}))
+	run := must(suite.Run(t.Context(), tests, suite.Options{Runner: runner.New(runner.Options{BaseURL: d.url, Vars: vars, A11y: true}), Browsers: browsers, Workers: 2}))
 	for _, outcome := range run.Outcomes {
 		if last := outcome.Last(); !outcome.Passed() {
 			t.Errorf("line %d: %s %v", last.Failure.Place.Line, last.Error, last.Failure.Notes)
