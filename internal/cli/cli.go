@@ -56,7 +56,7 @@ func Main() int {
 	return execute(ctx, os.Args[1:], os.Stdout, os.Stderr)
 }
 
-func rootCommand() *cobra.Command {
+func rootCommand(stdout io.Writer) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "plainstep",
 		Short:         "Run browser tests that are written in plain English",
@@ -65,11 +65,16 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetOut(stdout)
 	root.SetVersionTemplate("plainstep {{.Version}}\n")
 	root.AddCommand(runCommand(), checkCommand(), explainCommand(), reportCommand(), demoCommand(), doctorCommand())
 	root.AddCommand(append(stageCommands(), exploreCommand())...)
 	root.AddCommand(newCommand(), serveCommand(), workerCommand())
 	root.AddCommand(tryCommand(), mcpCommand())
+	// Left to itself, this command would answer a shell that it does not know with its help, for the shell to source.
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee: %s --help", err, cmd.CommandPath())
 	})
@@ -77,9 +82,8 @@ func rootCommand() *cobra.Command {
 }
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	root := rootCommand()
+	root := rootCommand(stdout)
 	root.SetArgs(args)
-	root.SetOut(stdout)
 	root.SetErr(stderr)
 
 	err := root.ExecuteContext(ctx)
@@ -113,5 +117,15 @@ func buildVersion() string {
 
 // say writes a line of the command's output. Output that can't be written changes no result.
 func say(cmd *cobra.Command, format string, values ...any) {
-	_, _ = fmt.Fprintln(cmd.OutOrStdout(), report.Clean(fmt.Sprintf(format, values...)))
+	line := report.Clean(fmt.Sprintf(format, values...))
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		line = `\` + line // GitHub Actions would obey it.
+	}
+	_, _ = fmt.Fprintln(cmd.OutOrStdout(), line)
+}
+
+func warn(cmd *cobra.Command, message string) {
+	for line := range strings.SplitSeq(message, "\n") {
+		_, _ = fmt.Fprintln(cmd.ErrOrStderr(), "plainstep:", report.Clean(line))
+	}
 }

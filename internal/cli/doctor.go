@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -58,7 +57,7 @@ func doctorCommand() *cobra.Command {
 			}
 			finding("settings", cmp.Or(p.File, "none; the defaults apply"), err, exitUsage)
 			if address := cmp.Or(baseURL, p.Defaults.URL); address != "" {
-				answer, err := tryApp(cmd.Context(), address)
+				answer, err := p.tryApp(cmd.Context(), address)
 				finding("app", answer, err, exitFailed)
 			}
 			if p.Model == "" {
@@ -114,8 +113,14 @@ func tryModel(ctx context.Context, spec string) (string, error) {
 	return model.Name() + " answers", nil
 }
 
-func tryApp(ctx context.Context, address string) (string, error) {
+// tryApp asks for the address as a run would, but starts nothing.
+func (p *project) tryApp(ctx context.Context, address string) (string, error) {
 	address, err := testfile.ParseURL(address)
+	if err != nil {
+		return "", err
+	}
+	p.url = address
+	way, err := p.wayIn(nil)
 	if err != nil {
 		return "", err
 	}
@@ -129,10 +134,12 @@ func tryApp(ctx context.Context, address string) (string, error) {
 	if request.URL.Scheme == "file" {
 		return shown + " is a file", nil
 	}
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request)
-	if cause, ok := errors.AsType[*url.Error](err); ok {
-		return "", fmt.Errorf("%s does not answer: %w", shown, cause.Err)
+	response, err := way.Client(p.Site.SelfSigned).Do(request)
+	if err != nil && p.Site.Start != "" {
+		return shown + " does not answer yet; a run starts the app", nil
+	} else if err != nil {
+		// The outer error repeats the address.
+		return "", fmt.Errorf("%s does not answer: %w", shown, cmp.Or(errors.Unwrap(err), err))
 	}
 	_ = response.Body.Close()
 	if response.StatusCode >= http.StatusInternalServerError {

@@ -3,11 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +12,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/net/http/httpguts"
 
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/llm"
@@ -24,7 +20,6 @@ import (
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/site"
-	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/suite"
 )
 
@@ -55,83 +50,34 @@ func (p *project) start(cmd *cobra.Command, headed bool, note func(string), urls
 		}
 		e.options.Resolve.Adviser = llm.NewAdviser(model, note)
 	}
-	access, err := e.readAccess(p, urls)
+	way, err := p.wayIn(urls)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", p.File, err)
+		return nil, err
 	}
-	if err := e.launch(cmd.Context(), p, access, headed); err != nil {
+	e.options.Secrets = way.secrets
+	e.options.Network = runner.Network{Origins: way.Origins, Headers: way.headers, AcceptCertificate: p.Site.SelfSigned}
+	if err := e.launch(cmd.Context(), p, way, headed); err != nil {
 		e.close()
 		return nil, err
 	}
 	return e, nil
 }
 
-// readAccess fills in the variables of the settings that lead to the app, and makes their values secret.
-func (e *engine) readAccess(p *project, urls []string) (access site.Access, err error) {
-	expand := func(text string) string {
-		expanded, mistake := step.Expand(text, func(name string) (string, bool) {
-			value, found := p.Vars[name]
-			if !found {
-				value, found = os.LookupEnv(name)
-			}
-			if step.IsSecretName(name) {
-				e.options.Secrets = append(e.options.Secrets, value)
-			}
-			return value, found
-		})
-		err = errors.Join(err, mistake)
-		return expanded
-	}
-	headers := http.Header{}
-	for name, written := range p.Site.Headers {
-		value := expand(written)
-		if headers.Set(name, value); !httpguts.ValidHeaderFieldValue(value) {
-			err = errors.Join(err, fmt.Errorf("the value of the header %s must be one line of text", name))
-		}
-		if step.IsSecretName(name) || slices.Contains([]string{"authorization", "cookie"}, strings.ToLower(name)) {
-			e.options.Secrets = append(e.options.Secrets, value[strings.LastIndex(value, " ")+1:])
-		}
-	}
-	if login := expand(p.Site.BasicAuth); login != "" {
-		_, password, found := strings.Cut(login, ":")
-		if !found {
-			err = errors.Join(err, errors.New("basic-auth is USER:PASSWORD"))
-		}
-		headers.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(login)))
-		e.options.Secrets = append(e.options.Secrets, password)
-	}
-	if written := expand(p.Site.Proxy); written != "" {
-		if access.Proxy, _ = url.Parse(written); access.Proxy == nil || access.Proxy.Host == "" || access.Proxy.Scheme != "http" && access.Proxy.Scheme != "socks5" {
-			err = errors.Join(err, errors.New("proxy is an address that starts with http:// or socks5://"))
-		}
-	}
-	for _, address := range slices.Compact(slices.Sorted(slices.Values(urls))) {
-		if origin, _ := url.Parse(cmp.Or(address, p.Defaults.URL)); origin != nil && origin.Host != "" {
-			access.Origins = append(access.Origins, origin)
-		}
-	}
-	if origin, _ := url.Parse(p.Defaults.URL); len(urls) == 0 && origin != nil && origin.Host != "" {
-		access.Origins = []*url.URL{origin}
-	}
-	e.options.Network = runner.Network{Origins: access.Origins, Headers: headers, AcceptCertificate: p.Site.SelfSigned}
-	return access, err
-}
-
-func (e *engine) launch(ctx context.Context, p *project, access site.Access, headed bool) (err error) {
+func (e *engine) launch(ctx context.Context, p *project, way wayIn, headed bool) (err error) {
 	path, err := browser.Find(p.Browser)
 	if err != nil {
 		return machineFault(err)
 	}
-	if err := e.startApp(ctx, p, access); err != nil {
+	if err := e.startApp(ctx, p, way); err != nil {
 		return err
 	}
 	options := browser.Options{Path: path, Headed: headed, Args: p.browserArgs}
 	if p.Site.SelfSigned {
-		options.Args = append(options.Args, "--ignore-certificate-errors-spki-list="+strings.Join(access.KeyHashes(ctx), ","))
+		options.Args = append(options.Args, "--ignore-certificate-errors-spki-list="+strings.Join(way.KeyHashes(ctx), ","))
 	}
-	if access.Proxy != nil {
+	if way.Proxy != nil {
 		var stop func()
-		if e.options.Network.Proxy, stop, err = access.Gateway(ctx); err != nil {
+		if e.options.Network.Proxy, stop, err = way.Gateway(ctx); err != nil {
 			return machineFault(err)
 		}
 		e.closers = append(e.closers, stop)
@@ -143,18 +89,15 @@ func (e *engine) launch(ctx context.Context, p *project, access site.Access, hea
 	return nil
 }
 
-func (e *engine) startApp(ctx context.Context, p *project, access site.Access) error {
+func (e *engine) startApp(ctx context.Context, p *project, way wayIn) error {
 	if p.Site.Start == "" {
 		return nil
 	}
-	if len(access.Origins) == 0 {
+	if way.awaited == nil {
 		return fmt.Errorf("%s says how to start the app, but not at which url it will answer", p.File)
 	}
-	at := access.Origins[0]
-	if own, _ := url.Parse(p.Defaults.URL); own != nil && slices.ContainsFunc(access.Origins, func(o *url.URL) bool { return o.Host == own.Host }) {
-		at = own
-	}
-	server, err := site.Start(ctx, p.Site.Start, filepath.Dir(p.File), at.String(), cmp.Or(p.Site.StartTimeout, defaultStartTimeout), access.Probe())
+	// A bad certificate is for the tests to report.
+	server, err := site.Start(ctx, p.Site.Start, filepath.Dir(p.File), way.awaited.String(), cmp.Or(p.Site.StartTimeout, defaultStartTimeout), way.Client(true))
 	if err != nil {
 		var secrets secret.Set
 		secrets.Add(e.options.Secrets...)

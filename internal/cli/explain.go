@@ -106,9 +106,11 @@ func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
 
 // load returns the explained run in dir, with only the tests that were asked for.
 func (f *explainFlags) load(cmd *cobra.Command, dir string) (*result.Run, error) {
-	tries, err := readResults(cmd, dir)
+	tries, unread, err := readResults(dir)
 	if err != nil {
 		return nil, err
+	} else if unread != "" {
+		warn(cmd, unread)
 	}
 	run := result.Collect(tries)
 	if past, err := history.Read(dir); err != nil {
@@ -128,25 +130,19 @@ func (f *explainFlags) load(cmd *cobra.Command, dir string) (*result.Run, error)
 	return run, nil
 }
 
-// readResults returns the records under dir. It names those that it can't read, and goes on with the rest.
-func readResults(cmd *cobra.Command, dir string) ([]result.Try, error) {
+// readResults returns the records under dir. Unread tells of those that it can't read, if there are others.
+func readResults(dir string) (tries []result.Try, unread string, err error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder of results; plainstep run writes one", dir)
+		return nil, "", fmt.Errorf("%s is not a folder of results; plainstep run writes one", dir)
 	}
-	tries, err := result.ReadDir(dir)
+	tries, err = result.ReadDir(dir)
 	if len(tries) == 0 {
-		return nil, errors.Join(err, fmt.Errorf("there is no readable %s under %s", result.FileName, dir))
+		return nil, "", errors.Join(err, fmt.Errorf("there is no readable %s under %s", result.FileName, dir))
 	}
 	if err != nil {
-		warn(cmd, err.Error())
+		unread = err.Error()
 	}
-	return tries, nil
-}
-
-func warn(cmd *cobra.Command, message string) {
-	for line := range strings.SplitSeq(message, "\n") {
-		_, _ = fmt.Fprintln(cmd.ErrOrStderr(), "plainstep:", report.Clean(line))
-	}
+	return tries, unread, nil
 }
 
 func (f *explainFlags) print(out io.Writer, run *result.Run) (err error) {

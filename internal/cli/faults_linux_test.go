@@ -4,11 +4,16 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,6 +22,7 @@ import (
 	"github.com/plainstep/plainstep/internal/history"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/store"
 )
 
 // sandbox is a project in which the real command runs, with a temporary folder of its own.
@@ -155,6 +161,76 @@ func TestAPlantedSecretIsInNoOutput(t *testing.T) {
 	for _, form := range []string{"x&y/Wm3", "x&amp;y/Wm3", url.QueryEscape("x&y/Wm3"), `x\u0026y/Wm3`, base64.RawStdEncoding.EncodeToString([]byte(planted))} {
 		if at := strings.Index(everything, form); at >= 0 {
 			t.Errorf("the secret is in …%s…", everything[max(0, at-150):min(len(everything), at+40)])
+		}
+	}
+}
+
+func TestTheAppEndsWithAKilledRun(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, "", threeTests)
+	down := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+	defer down.Close()
+	s.url = down.URL
+	s.write("plainstep.yaml", `start: sh -c 'trap "rm up; exit" TERM; touch up; sleep 60 & wait'`, 0o600)
+	isUp := func() bool { _, err := os.Stat(filepath.Join(s.dir, "up")); return err == nil }
+	cmd := s.command("exec $RUN")
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	s.await("the app to start", isUp)
+	_, _ = cmd.Process.Kill(), cmd.Wait()
+	s.await("the app to end", func() bool { return !isUp() })
+}
+
+func TestADashboardKilledAmidItsWritesKeepsWhatItAccepted(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, `<button>Save</button>`, "")
+	const token = "a-token-for-these-tests"
+	cmd := s.command("PLAINSTEP_TOKEN=" + token + " exec plainstep serve --addr 127.0.0.1:0 --data data --workers 1 >said")
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = cmd.Process.Kill() }()
+	var address []byte
+	s.await("the dashboard", func() bool {
+		said, _ := os.ReadFile(filepath.Join(s.dir, "said"))
+		address = regexp.MustCompile(`http://[\d.:]+`).Find(said)
+		return address != nil
+	})
+	var accepted atomic.Int32
+	var senders sync.WaitGroup
+	for range 4 {
+		senders.Go(func() {
+			for {
+				request, _ := http.NewRequest(http.MethodPost, string(address)+"/api/runs", strings.NewReader(`{"url": "`+s.url+`", "steps": "Click Save"}`))
+				request.Header.Set("Authorization", "Bearer "+token)
+				response, err := http.DefaultClient.Do(request)
+				if err != nil {
+					return
+				}
+				if _ = response.Body.Close(); response.StatusCode == http.StatusCreated {
+					accepted.Add(1)
+				}
+			}
+		})
+	}
+	s.await("a stream of runs", func() bool { return accepted.Load() >= 100 })
+	_, _ = cmd.Process.Kill(), cmd.Wait()
+	senders.Wait()
+	s.await("the browser to end", func() bool { return s.browsers() == 0 })
+
+	db, err := store.OpenFolder(t.Context(), filepath.Join(s.dir, "data"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	runs, err := db.Runs(t.Context(), store.Filter{Limit: 10_000})
+	if err != nil || len(runs) < int(accepted.Load()) {
+		t.Errorf("%d of %d runs are stored: %v", len(runs), accepted.Load(), err)
+	}
+	for _, run := range runs {
+		if contents, err := db.Contents(t.Context(), run.ID); err != nil || run.JobID == 0 || run.State == store.Passed && len(contents.Record) == 0 {
+			t.Errorf("%+v is half written: %v", run, err)
 		}
 	}
 }

@@ -15,7 +15,7 @@ func TestEveryCommandOfTheManualIsUnderstood(t *testing.T) {
 		text, _ := os.ReadFile(page)
 		for _, line := range regexp.MustCompile(`(?m)^(?:\$ | *- run: | *run: )?(?:\./)?plainstep ([a-z][^|>#&\n]*)`).FindAllStringSubmatch(strings.ReplaceAll(string(text), "\\\n", ""), -1) {
 			args := regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\$\{\{.*?\}\}|\S)+`).FindAllString(line[1], -1)
-			cmd, rest, err := rootCommand().Find(args)
+			cmd, rest, err := rootCommand(t.Output()).Find(args)
 			// A line of prose may begin with the product's name too.
 			if err != nil && !strings.Contains(line[1], " --") {
 				continue

@@ -74,10 +74,10 @@ func (f *mcpFlags) openProject(cmd *cobra.Command) (*project, error) {
 		return nil, refuse(cmd, p.mistakes)
 	}
 	p.Browser = cmp.Or(f.browser, p.Browser)
-	// WebRTC would otherwise go around the server's proxy. The headless shell knows the first spelling, and Chrome the second.
-	p.browserArgs = []string{"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp"}
+	p.browserArgs = egress.BrowserArgs()
 	o := &f.options
 	o.Version, o.Tests, o.Out, o.Workers = buildVersion(), p.Tests, p.Out, p.Workers
+	o.FailOn, o.A11y = p.FailOn, p.scansAccessibility()
 	if own, err := url.Parse(p.Defaults.URL); err == nil && own.Host != "" {
 		o.Domains = append(o.Domains, egress.HostPort(own))
 	}

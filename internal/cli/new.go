@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/plainstep/plainstep/internal/draft"
 	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/scenario"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -45,7 +45,7 @@ func newCommand() *cobra.Command {
 			} else if len(args) > 1 {
 				return fmt.Errorf("the name of a test file ends in .md, and %s does not", args[1])
 			}
-			if err := writeNew(file, editor.Export(editor.File{URL: address, Steps: template.Markdown()})); errors.Is(err, fs.ErrExist) {
+			if err := draft.WriteNew(file, editor.Export(editor.File{URL: address, Steps: template.Markdown()})); errors.Is(err, fs.ErrExist) {
 				return fmt.Errorf("%s is there already; name another file after the template", file)
 			} else if err != nil {
 				return machineFault(err)
@@ -60,17 +60,4 @@ func newCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&address, "url", "", "the app's `URL`, for the file's front matter")
 	return cmd
-}
-
-// writeNew writes a file that must not be there yet.
-func writeNew(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return errors.Join(err, file.Close())
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
@@ -39,6 +41,8 @@ type project struct {
 	mistakes []*diag.Diagnostic
 	// locks is nil when lock files are not to be used.
 	locks *lock.Store
+	// url is the base URL of --url, which says that the app is there, and outranks front matter.
+	url string
 	// browserArgs are switches that one command adds to the browser.
 	browserArgs []string
 }
@@ -72,6 +76,11 @@ func (f *projectFlags) open(paths []string) (*project, error) {
 	}
 	p.Vars = vars
 	return p, nil
+}
+
+// scansAccessibility is also true where the findings of a scan are forbidden, since they must then be looked for.
+func (p *project) scansAccessibility() bool {
+	return p.A11y || slices.Contains(p.FailOn, string(result.Accessibility))
 }
 
 // tests reads the tests in paths, or those of the project if there are no paths. It reports every mistake.

@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plainstep/plainstep/internal/explain"
-	"github.com/plainstep/plainstep/internal/history"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 )
@@ -26,7 +22,7 @@ func reportCommand() *cobra.Command {
 		Example: "  plainstep report shard-1 shard-2 --out test-report",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			run, err := gather(cmd, dirs, out)
+			run, err := gather(dirs, out)
 			if err != nil {
 				return err
 			}
@@ -55,15 +51,19 @@ func reportCommand() *cobra.Command {
 }
 
 // gather reads the results of several folders as one run. What an earlier merge left in out is no part of it.
-func gather(cmd *cobra.Command, dirs []string, out string) (*result.Run, error) {
+func gather(dirs []string, out string) (*result.Run, error) {
 	var all []result.Try
+	var notes []string
 	for _, dir := range dirs {
 		if inside(dir, out) {
 			return nil, fmt.Errorf("the merged report would replace the results in %s; choose another folder with --out", dir)
 		}
-		tries, err := readResults(cmd, dir)
+		tries, unread, err := readResults(dir)
 		if err != nil {
 			return nil, err
+		}
+		for line := range strings.Lines(unread) {
+			notes = append(notes, "Left out of this report: "+strings.TrimSpace(line))
 		}
 		all = append(all, tries...)
 	}
@@ -76,7 +76,9 @@ func gather(cmd *cobra.Command, dirs []string, out string) (*result.Run, error) 
 	if len(all) == 0 {
 		return nil, fmt.Errorf("the only results are in %s, which the merged report would replace; choose another folder with --out", out)
 	}
-	return result.Collect(all), nil
+	run := result.Collect(all)
+	run.Notes = notes
+	return run, nil
 }
 
 func resolved(path string) string {
@@ -133,33 +135,4 @@ func publish(cmd *cobra.Command, store *result.Store, run *result.Run) (string, 
 		return "", err
 	}
 	return store.WriteFile(report.HTMLName, page)
-}
-
-// remember adds a run to the history, and lets the history remark on it. A history that can't be kept changes no result.
-func remember(dir string, run *result.Run, commit string) {
-	if past, err := history.Record(dir, run, commit); err != nil {
-		run.Notes = append(run.Notes, "The history was not updated: "+err.Error())
-	} else {
-		past.Annotate(run)
-	}
-}
-
-// currentCommit names the code under test. It is empty outside a repository, and when files have been changed since.
-func currentCommit(ctx context.Context) string {
-	if commit := os.Getenv("GITHUB_SHA"); commit != "" {
-		return commit
-	}
-	described, err := exec.CommandContext(ctx, "git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--untracked-files=no").Output()
-	var commit string
-	for line := range strings.Lines(string(described)) {
-		if id, ok := strings.CutPrefix(line, "# branch.oid "); ok {
-			commit = strings.TrimSpace(id)
-		} else if !strings.HasPrefix(line, "#") {
-			return ""
-		}
-	}
-	if err != nil || commit == "(initial)" {
-		return ""
-	}
-	return commit
 }

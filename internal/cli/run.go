@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/explain"
 	"github.com/plainstep/plainstep/internal/explore"
-	"github.com/plainstep/plainstep/internal/history"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
@@ -166,14 +164,6 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 	return run, nil
 }
 
-// expectedTimes is nil if the history cannot be read, which is reported when the run is added to it.
-func expectedTimes(dir string) func(file, title string) time.Duration {
-	if past, err := history.Read(dir); err == nil {
-		return past.Expected
-	}
-	return nil
-}
-
 // startFor starts the engine for these tests, with the flags of run laid over the project's settings.
 func (s *runSettings) startFor(cmd *cobra.Command, tests []*testfile.Test, note func(string)) (*engine, error) {
 	var urls []string
@@ -188,7 +178,7 @@ func (s *runSettings) startFor(cmd *cobra.Command, tests []*testfile.Test, note 
 		return nil, err
 	}
 	o := &e.options
-	o.BaseURL, o.Timeout, o.Frozen, o.A11y, o.ChaosSeed = s.url, s.timeout, s.frozen, s.A11y, s.chaosSeed
+	o.BaseURL, o.Timeout, o.Frozen, o.A11y, o.ChaosSeed = s.url, s.timeout, s.frozen, s.scansAccessibility(), s.chaosSeed
 	o.EvidenceAll = s.Evidence == "all" || s.workspace != nil
 	return e, nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -27,8 +26,7 @@ const (
 // runSettings is how to run tests: what the flags say, then what the project says, then the defaults.
 type runSettings struct {
 	*project
-	// url and timeout come from flags alone, since they outrank front matter and the project's do not.
-	url     string
+	// timeout comes from its flag alone, since that outranks front matter and the project's does not.
 	timeout time.Duration
 
 	filter suite.Filter
@@ -133,8 +131,6 @@ func (f *runFlags) read(cmd *cobra.Command, p *project) (*runSettings, error) {
 	number("chaos-seed", f.chaosSeed, &s.chaosSeed, 1, maxChaosSeed)
 	given("a11y", func() error { p.A11y = f.a11y; return nil })
 	given("fail-on", func() (err error) { p.FailOn, err = config.FailOn(f.failOn); return err })
-	// A finding can only be forbidden if it is looked for.
-	p.A11y = p.A11y || slices.Contains(p.FailOn, string(result.Accessibility))
 	choice("evidence", f.evidence, &p.Evidence)
 	choice("resolve", f.resolve, &p.Resolve)
 	choice("heal", f.heal, &p.Heal)

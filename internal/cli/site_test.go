@@ -47,16 +47,21 @@ func TestHeadersAndTheProxyServeOnlyTheAppsOrigin(t *testing.T) {
 		browsertest.Page(fmt.Sprintf(`%s %s %s %s<img src="%s/visit"><img src=/away>`, user, password, r.Header.Get("X-Team"), r.Header.Get("X-Proxied"), stranger))(w, r)
 	})
 	proxy := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
-		if r.In.Header.Get("Proxy-Authorization") != "" {
+		if r.In.Header.Get("Proxy-Authorization") != "" && r.In.Header.Get("X-Forwarded-Proto") == "https" {
 			r.Out.Header.Set("X-Proxied", "proxied")
 		}
 	}})
 	defer proxy.Close()
 
-	settings := fmt.Sprintf("url: %s\nbasic-auth: ana:${GATE_PASSWORD}\nheaders:\n  X-Team: blue\nproxy: %s\n", app, strings.Replace(proxy.URL, "//", "//me:pw@", 1))
+	settings := fmt.Sprintf("url: %s\nbasic-auth: ana:${GATE_PASSWORD}\nheaders:\n  X-Team: blue\n  X-Forwarded-Proto: https\nproxy: %s\n", app, strings.Replace(proxy.URL, "//", "//me:pw@", 1))
 	status, output := runProject(t, settings, "- Go to /in\n- I should see \"ana ${GATE_PASSWORD} blue proxied\"\n- Send GET to /away\n- I should see \"ana nobody\"")
 	if status != exitFailed || !strings.Contains(output, `does not show "ana nobody"`) || strings.Contains(output, "hunter") || strangerVisits.Load() < 2 {
 		t.Errorf("status %d, %d visits:\n%s", status, strangerVisits.Load(), output)
+	}
+	// A test's own url does not make another site the app.
+	before := strangerVisits.Load()
+	if status, output := runProject(t, settings, "---\nurl: "+stranger+"\n---\n- Go to /visit"); status != 0 || strangerVisits.Load() == before {
+		t.Error(output)
 	}
 }
 
@@ -75,5 +80,26 @@ func TestASelfSignedCertificateIsTrustedOnlyWhenTold(t *testing.T) {
 	plain, _ := browsertest.Serve(t, "")
 	if _, output := runProject(t, "url: "+plain+"\nself-signed: true", "- Go to "+app.URL); !strings.Contains(output, "ERR_CERT") {
 		t.Error(output)
+	}
+}
+
+func TestWhichOriginsAreTheApps(t *testing.T) {
+	for _, c := range []struct{ settings, flag, used, own, awaited string }{
+		{"https://App.test:443/in", "", "", "app.test", "app.test"},
+		{"http://app.test", "", "http://other.test", "app.test", "other.test"},
+		{"http://app.test", "http://preview.test", "http://preview.test", "preview.test", "preview.test"},
+		{"", "", "http://app.test:8080", "app.test:8080", "app.test:8080"},
+	} {
+		p := &project{url: c.flag}
+		p.Defaults.URL = c.settings
+		if own, awaited := p.origins([]string{c.used}); len(own) != 1 || own[0].Host != c.own || awaited.Host != c.awaited {
+			t.Errorf("%+v: got %v and %v", c, own, awaited)
+		}
+	}
+}
+
+func TestEachLongCookieOfAHeaderIsSecret(t *testing.T) {
+	if got := strings.Join(secretsOfHeader("Cookie", "sid=0123456789; lang=en; token=abcd"), " "); got != "0123456789 abcd" {
+		t.Error(got)
 	}
 }

@@ -26,7 +26,11 @@ func (f *explainFlags) tryFixes(cmd *cobra.Command, s *runSettings, run *result.
 		return nil
 	}
 	s.frozen = true // A trial must leave no trace in the locks.
-	engine, err := s.startFor(cmd, []*testfile.Test{{Settings: testfile.Settings{URL: fixable[0].Last().BaseURL}}}, nil)
+	var places []*testfile.Test
+	for _, o := range fixable {
+		places = append(places, &testfile.Test{Settings: testfile.Settings{URL: o.Last().BaseURL}})
+	}
+	engine, err := s.startFor(cmd, places, nil)
 	if err != nil {
 		return err
 	}

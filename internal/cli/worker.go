@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plainstep/plainstep/internal/config"
+	"github.com/plainstep/plainstep/internal/draft"
 	"github.com/plainstep/plainstep/internal/jobs"
 	"github.com/plainstep/plainstep/internal/llm/provider"
 	"github.com/plainstep/plainstep/internal/report"
@@ -84,13 +85,13 @@ func (f *workerFlags) key(create bool) (string, error) {
 		return "", err
 	}
 	// The folder is often made inside a repository, where the key must not be committed.
-	if entries, _ := filepath.Glob(filepath.Join(f.data, "*")); !slices.ContainsFunc(entries, isUsers) {
-		_ = writeNew(filepath.Join(f.data, ".gitignore"), "*\n")
+	if entries, _ := os.ReadDir(f.data); !slices.ContainsFunc(entries, isUsers) {
+		_ = draft.WriteNew(filepath.Join(f.data, ".gitignore"), "*\n")
 	}
 	return made, atomic.WriteFile(file, strings.NewReader(made))
 }
 
-func isUsers(path string) bool { return !strings.HasPrefix(filepath.Base(path), store.FileName) }
+func isUsers(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), store.FileName) }
 
 // openWorker returns a worker for a database. Its Browsers, if it has any, must be closed.
 func (f *workerFlags) openWorker(cmd *cobra.Command, db *store.Store, key string) (worker jobs.Worker, err error) {

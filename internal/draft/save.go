@@ -110,28 +110,31 @@ func movePath(text, old, moved string) string {
 	}
 }
 
-func (d *Draft) write(path, content string) error {
+func (d *Draft) write(path, content string) (err error) {
 	if last, ours := d.saved[path]; ours && holds(path, last) {
-		if err := atomic.WriteFile(path, strings.NewReader(content)); err != nil {
-			return err
-		}
-		d.saved[path] = content
-		return nil
+		err = atomic.WriteFile(path, strings.NewReader(content))
+	} else if err = WriteNew(path, content); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists already; choose another name", path)
 	}
+	if err == nil {
+		d.saved[path] = content
+	}
+	return err
+}
+
+// WriteNew writes a file that must not be there yet, and leaves none if it fails.
+func WriteNew(path, content string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists already; choose another name", path)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	_, err = file.WriteString(content)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
-	d.saved[path] = content
 	return nil
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/egress"
 	"github.com/plainstep/plainstep/internal/explore"
+	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/suite"
@@ -42,6 +43,9 @@ type Options struct {
 	Workspace, Out string
 	Workers        int
 	Idle           time.Duration
+	// FailOn holds the findings that fail a test file's tests, and A11y says that their pages are scanned.
+	FailOn []string
+	A11y   bool
 	// Own holds the addresses at which the server itself listens, which no page may reach.
 	Own []netip.AddrPort
 }
@@ -146,7 +150,16 @@ func progress(ctx context.Context, request *mcp.CallToolRequest) func(explore.Pr
 }
 
 func reply(lines ...string) *mcp.CallToolResult {
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strings.Join(lines, "\n")}}}
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: asText(lines)}}}
+}
+
+// asText joins the lines of a reply. Whatever a page has put in one, it stays one line.
+func asText(lines []string) string {
+	cleaned := make([]string, len(lines))
+	for i, line := range lines {
+		cleaned[i] = report.Clean(line)
+	}
+	return strings.Join(cleaned, "\n")
 }
 
 // effect is what a tool may do, as its annotations tell it.

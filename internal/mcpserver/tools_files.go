@@ -18,6 +18,7 @@ import (
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
+	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
@@ -72,11 +73,11 @@ func (s *Server) runFiles(ctx context.Context, request *mcp.CallToolRequest, in 
 		return nil, out, err
 	}
 	defer store.Close()
-	options.Locks = lock.NewStore()
+	options.Locks, options.A11y = lock.NewStore(), s.options.A11y
 	refused, tell := s.watch(&options), progress(ctx, request)
 	var done atomic.Int64
 	run, err := suite.Run(ctx, tests, suite.Options{
-		Runner: runner.New(options), Browsers: browsers, Store: store, Workers: s.options.Workers,
+		Runner: runner.New(options), Browsers: browsers, Store: store, Workers: s.options.Workers, FailOn: s.options.FailOn,
 		OnFinish: func(_ int, o result.Outcome) {
 			tell(explore.Progress{Message: fmt.Sprintf("Ran %s: %s", o.Last().Test.Test, o.Last().Status), Done: int(done.Add(1)), Total: len(tests)})
 		},
@@ -96,6 +97,11 @@ func (s *Server) pick(options *runner.Options, in runInput) (tests []*testfile.T
 	vars := map[string]string{}
 	maps.Copy(vars, options.Vars)
 	maps.Copy(vars, in.Vars)
+	for name, value := range in.Vars {
+		if step.IsSecretName(name) {
+			options.Secrets = append(slices.Clip(options.Secrets), value)
+		}
+	}
 	if options.Vars = vars; in.URL != "" {
 		if options.BaseURL, err = testfile.ParseURL(in.URL); err != nil {
 			return nil, err

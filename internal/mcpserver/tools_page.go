@@ -87,7 +87,7 @@ func (s *Server) openPage(ctx context.Context, _ *mcp.CallToolRequest, in openIn
 	}
 	d, err := draft.Open(ctx, b, options)
 	if err != nil {
-		return nil, nil, errors.New(strings.Join(append([]string{err.Error()}, refused.tell()...), "\n"))
+		return nil, nil, errors.New(asText(append([]string{err.Error()}, refused.tell()...)))
 	}
 	lines := slices.Concat(d.Look(ctx, ""), troubles(d, refused))
 	id, err := s.pages.add(d, refused)
@@ -131,7 +131,7 @@ func (s *Server) doSteps(ctx context.Context, request *mcp.CallToolRequest, in d
 			return nil, err
 		}
 		if lines = slices.Concat(lines, p.draft.Changes(ctx), troubles(p.draft, p.refused)); failed {
-			return nil, errors.New(strings.Join(lines, "\n"))
+			return nil, errors.New(asText(lines))
 		}
 		return lines, nil
 	})

@@ -2,7 +2,6 @@ package site
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/tls"
@@ -18,6 +17,8 @@ import (
 	"time"
 
 	"golang.org/x/net/proxy"
+
+	"github.com/plainstep/plainstep/internal/egress"
 )
 
 const dialLimit = 30 * time.Second
@@ -29,25 +30,21 @@ type Access struct {
 	Proxy *url.URL
 }
 
-func hostPort(address *url.URL) string {
-	return net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), map[string]string{"https": "443"}[address.Scheme], "80"))
-}
-
 func (a Access) proxyFor(target string) *url.URL {
-	if slices.ContainsFunc(a.Origins, func(origin *url.URL) bool { return hostPort(origin) == target }) {
+	if slices.ContainsFunc(a.Origins, func(origin *url.URL) bool { return egress.HostPort(origin) == target }) {
 		return a.Proxy
 	}
 	return nil
 }
 
 func (a Access) transport() *http.Transport {
-	return &http.Transport{DisableCompression: true, Proxy: func(r *http.Request) (*url.URL, error) { return a.proxyFor(hostPort(r.URL)), nil }}
+	return &http.Transport{DisableCompression: true, Proxy: func(r *http.Request) (*url.URL, error) { return a.proxyFor(egress.HostPort(r.URL)), nil }}
 }
 
-// Probe returns a client for asking whether the app is up. It sends nothing of worth, so it takes any certificate.
-func (a Access) Probe() *http.Client {
+// Client returns a client for asking whether the app is up. It follows no redirect.
+func (a Access) Client(anyCertificate bool) *http.Client {
 	transport := a.transport()
-	transport.DisableKeepAlives, transport.TLSClientConfig = true, &tls.Config{InsecureSkipVerify: true}
+	transport.DisableKeepAlives, transport.TLSClientConfig = true, &tls.Config{InsecureSkipVerify: anyCertificate}
 	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 }
 
@@ -60,7 +57,7 @@ func (a Access) KeyHashes(ctx context.Context) (hashes []string) {
 		if origin.Scheme != "https" {
 			continue
 		}
-		raw, err := a.dial(ctx, hostPort(origin))
+		raw, err := a.dial(ctx, egress.HostPort(origin))
 		if err != nil {
 			continue
 		}
@@ -84,14 +81,14 @@ func (a Access) dial(ctx context.Context, target string) (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		return socks.Dial("tcp", target)
+		return socks.(proxy.ContextDialer).DialContext(ctx, "tcp", target)
 	}
-	conn, err := direct.DialContext(ctx, "tcp", hostPort(through))
+	conn, err := direct.DialContext(ctx, "tcp", egress.HostPort(through))
 	if err != nil {
 		return nil, err
 	}
 	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: target}, Host: target, Header: http.Header{}}
-	if password, has := through.User.Password(); has {
+	if password, _ := through.User.Password(); through.User != nil {
 		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(through.User.Username()+":"+password)))
 	}
 	_ = conn.SetDeadline(time.Now().Add(dialLimit))
@@ -118,7 +115,7 @@ func (a Access) Gateway(ctx context.Context) (address string, stop func(), err e
 	}
 	quiet := log.New(io.Discard, "", 0)
 	forward := &httputil.ReverseProxy{
-		Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery = r.In.URL.RawQuery }, Transport: a.transport(), FlushInterval: -1, ErrorLog: quiet,
+		Rewrite: passAsItCame, Transport: a.transport(), FlushInterval: -1, ErrorLog: quiet,
 		// A failure must not look like an answer of the app.
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
 	}
@@ -131,6 +128,16 @@ func (a Access) Gateway(ctx context.Context) (address string, stop func(), err e
 	})}
 	go func() { _ = server.Serve(listener) }()
 	return "http://" + listener.Addr().String(), func() { _ = server.Close() }, nil
+}
+
+// passAsItCame puts back what a reverse proxy takes out of a request.
+func passAsItCame(r *httputil.ProxyRequest) {
+	r.Out.URL.RawQuery = r.In.URL.RawQuery
+	for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
+		if values := r.In.Header[name]; values != nil {
+			r.Out.Header[name] = values
+		}
+	}
 }
 
 func (a Access) tunnel(w http.ResponseWriter, r *http.Request) {

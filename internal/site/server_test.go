@@ -28,11 +28,11 @@ func gate(t *testing.T) (url, dir string) {
 
 func TestTheAppIsStartedAwaitedAndAskedToEnd(t *testing.T) {
 	url, dir := gate(t)
-	server, err := site.Start(t.Context(), `sh -c 'trap "rm up; exit" TERM; sleep 0.2; touch up; sleep 60 & wait'`, dir, url, time.Minute, site.Access{}.Probe())
+	server, err := site.Start(t.Context(), `sh -c 'trap "rm up; exit" TERM; sleep 0.2; touch up; sleep 60 & wait'`, dir, url, time.Minute, site.Access{}.Client(false))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, err := site.Start(t.Context(), "exit 1", dir, url, time.Minute, site.Access{}.Probe()); again != nil || err != nil {
+	if again, err := site.Start(t.Context(), "exit 1", dir, url, time.Minute, site.Access{}.Client(false)); again != nil || err != nil {
 		t.Errorf("an app that answers was started again: %v", err)
 	}
 	server.Stop()
@@ -44,7 +44,7 @@ func TestTheAppIsStartedAwaitedAndAskedToEnd(t *testing.T) {
 func TestAnAppThatDoesNotComeUpSaysWhy(t *testing.T) {
 	url, dir := gate(t)
 	for command, want := range map[string]string{"echo port in use; exit 3": "exit status 3\nIts last output:\n  port in use", "sleep 60": "within 500ms"} {
-		if _, err := site.Start(t.Context(), command, dir, url, 500*time.Millisecond, site.Access{}.Probe()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := site.Start(t.Context(), command, dir, url, 500*time.Millisecond, site.Access{}.Client(false)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", command, err)
 		}
 	}

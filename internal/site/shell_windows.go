@@ -14,7 +14,8 @@ func shell(command string, _ *os.File) *exec.Cmd {
 	return cmd
 }
 
-// endTree always insists: a console program cannot be asked to end.
+// endTree insists at the first call, since a console program cannot be asked to end. By the second, the process's id
+// may be another's.
 func endTree(process *os.Process, force bool) {
 	if !force {
 		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(process.Pid)).Run()

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/plainstep/plainstep/internal/site"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// wayIn is how to reach the app, with the variables of the settings filled in.
+type wayIn struct {
+	site.Access
+	headers http.Header
+	secrets []string
+	// awaited is the address that answers once the app has started.
+	awaited *url.URL
+}
+
+// wayIn reads the settings that lead to the app. The urls are the base URLs that the command will use.
+func (p *project) wayIn(urls []string) (way wayIn, err error) {
+	expand := func(text string) string {
+		expanded, mistake := step.Expand(text, func(name string) (string, bool) {
+			value, found := p.Vars[name]
+			if !found {
+				value, found = os.LookupEnv(name)
+			}
+			if step.IsSecretName(name) {
+				way.secrets = append(way.secrets, value)
+			}
+			return value, found
+		})
+		err = errors.Join(err, mistake)
+		return expanded
+	}
+	way.headers = http.Header{}
+	for name, written := range p.Site.Headers {
+		value := expand(written)
+		if way.headers.Set(name, value); !httpguts.ValidHeaderFieldValue(value) {
+			err = errors.Join(err, fmt.Errorf("the value of the header %s must be one line of text", name))
+		}
+		way.secrets = append(way.secrets, secretsOfHeader(name, value)...)
+	}
+	if login := expand(p.Site.BasicAuth); login != "" {
+		_, password, found := strings.Cut(login, ":")
+		if !found {
+			err = errors.Join(err, errors.New("basic-auth is USER:PASSWORD"))
+		}
+		way.headers.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(login)))
+		way.secrets = append(way.secrets, password)
+	}
+	if written := expand(p.Site.Proxy); written != "" {
+		if way.Proxy, _ = url.Parse(written); way.Proxy == nil || way.Proxy.Host == "" || way.Proxy.Scheme != "http" && way.Proxy.Scheme != "socks5" {
+			err = errors.Join(err, errors.New("proxy is an address that starts with http:// or socks5://"))
+		}
+	}
+	if err != nil {
+		return way, fmt.Errorf("%s: %w", p.File, err)
+	}
+	way.Origins, way.awaited = p.origins(urls)
+	return way, nil
+}
+
+// origins returns the app's own origins. A test file, try or explore may name any site, which must not be sent the app's
+// credentials, so the urls count only where neither --url nor the settings say where the app is.
+func (p *project) origins(urls []string) (own []*url.URL, awaited *url.URL) {
+	var used []*url.URL
+	for _, address := range slices.Compact(slices.Sorted(slices.Values(urls))) {
+		if origin := asBrowsersWrite(cmp.Or(address, p.Defaults.URL)); origin != nil {
+			used = append(used, origin)
+		}
+	}
+	app := asBrowsersWrite(cmp.Or(p.url, p.Defaults.URL))
+	if own, awaited = used, app; app != nil {
+		own = []*url.URL{app}
+	}
+	if len(used) > 0 && !slices.ContainsFunc(used, func(origin *url.URL) bool { return app != nil && origin.Host == app.Host }) {
+		awaited = used[0]
+	}
+	return own, awaited
+}
+
+// asBrowsersWrite returns an address with its host in lower case and no default port, or nil if it has no host.
+func asBrowsersWrite(address string) *url.URL {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" {
+		return nil
+	}
+	parsed.Host = strings.TrimSuffix(strings.ToLower(parsed.Host), map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
+	return parsed
+}
+
+// minCookieSecret spares a cookie such as "lang=en", whose value would be blotted out of every page.
+const minCookieSecret = 8
+
+func secretsOfHeader(name, value string) (secrets []string) {
+	switch {
+	case strings.EqualFold(name, "cookie"):
+		for cookie := range strings.SplitSeq(value, ";") {
+			if key, text, _ := strings.Cut(cookie, "="); len(text) >= minCookieSecret || step.IsSecretName(key) {
+				secrets = append(secrets, text)
+			}
+		}
+	case strings.EqualFold(name, "authorization") || step.IsSecretName(name):
+		// A scheme such as "Bearer" comes first.
+		secrets = append(secrets, value[strings.LastIndex(value, " ")+1:])
+	}
+	return secrets
+}
