@@ -90,6 +90,8 @@ func Actions() []Action {
 	add("Assert page lacks", step.AssertPageText, "Assert the page does not show {V}")
 	add("Assert URL is", step.AssertURL, `Assert the URL is "{value:Address}"`)
 	add("Assert URL contains", step.AssertURLContains, "Assert the URL contains {V}")
+	add("Assert URL starts with", step.AssertURLStarts, "Assert the URL starts with {V}")
+	add("Assert URL ends with", step.AssertURLEnds, "Assert the URL ends with {V}")
 	add("Assert title is", step.AssertTitle, "Assert the title is {V}")
 	add("Assert title contains", step.AssertTitleHas, "Assert the title contains {V}")
 	add("Assert order", step.AssertOrder, `Assert "{value:Earlier text}" comes before "{extra:Later text}"`)
@@ -122,10 +124,14 @@ func Actions() []Action {
 		state := string(verb[strings.LastIndex(string(verb), "-")+1:])
 		add("Assert "+state, verb, "Assert {T} is "+state)
 	}
+	add("Assert read-only", step.AssertReadOnly, "Assert {F} is read-only")
+	add("Assert required", step.AssertRequired, "Assert {F} is marked as required")
 
 	group = "Set-up"
 	add("Remember text", step.RememberText, "Remember the text of {T} as {extra:Name}")
 	add("Remember value", step.RememberValue, "Remember the value of {F} as {extra:Name}")
+	add("Remember URL", step.RememberURL, "Remember the URL as {extra:Name}")
+	add("Remember title", step.RememberTitle, "Remember the page title as {extra:Name}")
 	add("Send request", step.Send, "Send {method:GET or DELETE} to {value:/path or address}")
 	add("Send with body", step.Send, `Send {method:POST or PUT} to {value:/path or address} with "{extra:JSON}"`)
 	add("Mock status", step.Mock, "Mock {value:/api/*} with status {status:500}")

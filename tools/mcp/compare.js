@@ -1,29 +1,38 @@
-// Counts the bytes that an agent must read for one ten-step task on a Django admin, with plainstep and with Playwright MCP.
-// The admin needs the standard Groups page, and gains two groups.
-// Usage: ADMIN_USER=… ADMIN_PASSWORD=… node compare.js PATH-TO-PLAINSTEP PATH-TO-CHROMIUM ADMIN-URL
+// Counts the bytes that an agent must read for one ten-step task on the sample app, with plainstep and with Playwright MCP.
+// Usage: node compare.js PATH-TO-PLAINSTEP
 import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
-const [plainstep, chromium, url] = process.argv.slice(2);
+const plainstep = resolve(process.argv[2]);
 const cwd = mkdtempSync(join(tmpdir(), "plainstep-compare-"));
+const [, chromium] = /browser .* at (.+)/.exec(execFileSync(plainstep, ["doctor"], { cwd, encoding: "utf8" }));
+
+// Each browser gets data of its own from the app, so both start alike.
+const app = spawn(plainstep, ["demo", "--serve", "--addr", "127.0.0.1:0", "--dir", join(cwd, "sample")]);
+process.on("exit", () => {
+  app.kill();
+  rmSync(cwd, { recursive: true });
+});
+const url = /http:\/\/[\d.]+:\d+/.exec((await once(app.stdout, "data"))[0])[0] + "/signin";
 
 // After the page is opened, each step is: its English, the line of Playwright's snapshot that it needs, and what it types.
-const task = name => [
-  [`Type "${process.env.ADMIN_USER}" into Username`, /textbox "Username/, process.env.ADMIN_USER],
-  [`Type "${process.env.ADMIN_PASSWORD}" into Password`, /textbox "Password/, process.env.ADMIN_PASSWORD],
-  ["Click Log in", /button "Log in"/],
-  ["Click Groups", /link "Groups"/],
-  ["Click Add group", /link "Add group"/i],
-  [`Type "${name}" into Name`, /textbox "Name/, name],
-  ['Click "Save"', /button "Save" /],
-  [`Click the "${name}" link in the table`, new RegExp(`link "${name}"`)],
-  ['Expect the page to show "Change group"', /heading "Change group"/],
+const task = [
+  ['Type "demo@example.test" into Email', /textbox "Email"/, "demo@example.test"],
+  ['Type "layer-by-layer" into Password', /textbox "Password"/, "layer-by-layer"],
+  ["Click Sign in", /button "Sign in"/],
+  ["Click New model", /link "New model"/],
+  ['Type "Wall hook" into Name', /textbox "Name"/, "Wall hook"],
+  ["Click Save", /button "Save"/],
+  ["Click Shop", /link "Shop"/],
+  ['Click "Add to cart" for Teal PLA', /button "Add to cart"/],
+  ['Expect the page to show "Teal PLA is in your cart"', /Teal PLA is in your cart/],
 ];
-const fresh = () => "group " + crypto.randomUUID().slice(0, 6);
 
 async function connect(command, args) {
   const client = new Client({ name: "compare", version: "1" });
@@ -41,9 +50,9 @@ async function connect(command, args) {
 }
 
 async function withPlainstep() {
-  const { client, call, count } = await connect(resolve(plainstep), ["mcp"]);
+  const { client, call, count } = await connect(plainstep, ["mcp"]);
   await call("page_open", { url });
-  for (const [step] of task(fresh())) await call("page_do", { page: "p1", steps: [step] });
+  for (const [step] of task) await call("page_do", { page: "p1", steps: [step] });
   await client.close();
   return count;
 }
@@ -59,7 +68,7 @@ async function withPlaywright() {
     at = /Page URL: (\S+)/.exec(text)?.[1] ?? at;
   };
   await act("browser_navigate", { url });
-  for (const [step, wanted, text] of task(fresh())) {
+  for (const [step, wanted, text] of task) {
     if (knownAt !== at || !wanted.test(known)) {
       [known, knownAt] = [readFileSync(resolve(cwd, latest), "utf8"), at];
       count.snapshots += Buffer.byteLength(known);
@@ -76,4 +85,4 @@ async function withPlaywright() {
 const [ours, theirs] = [await withPlainstep(), await withPlaywright()];
 console.table({ plainstep: ours, playwright: theirs });
 console.log(`plainstep needs ${((100 * ours.replies) / (theirs.replies + theirs.snapshots)).toFixed(1)}% of the bytes`);
-rmSync(cwd, { recursive: true });
+process.exit();
