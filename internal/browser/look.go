@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -103,10 +102,10 @@ func (t *Tab) readFacts(ctx context.Context, w *world, call invocation) error {
 }
 
 // LookDeeper searches once per document for closed shadow roots that came with the HTML, which announce themselves to
-// nobody. It reports whether it found any, so that another look is worth while.
-func (t *Tab) LookDeeper(ctx context.Context) (bool, error) {
-	if last := t.lastLook.snapshot; last == nil || len(last.Nodes) > maxElementsToPierce {
-		return false, nil
+// nobody. If it finds any, it returns a new snapshot in place of the one that has just been taken.
+func (t *Tab) LookDeeper(ctx context.Context, seen *dom.Snapshot) (*dom.Snapshot, error) {
+	if len(seen.Nodes) > maxElementsToPierce {
+		return seen, nil
 	}
 	worlds, err := t.worlds(ctx)
 	found := false
@@ -116,11 +115,14 @@ func (t *Tab) LookDeeper(ctx context.Context) (bool, error) {
 		}
 		count, err := t.pierce(ctx, w)
 		if err != nil && !t.onlyFrameLost(w.frame, err) {
-			return false, err
+			return nil, err
 		}
 		found = found || count > 0
 	}
-	return found, err
+	if found {
+		return t.Look(ctx)
+	}
+	return seen, err
 }
 
 // pierce hands the document's closed shadow roots to the page script.
@@ -227,30 +229,4 @@ func (t *Tab) Attribute(ctx context.Context, ref dom.Ref, name string) (string, 
 func (t *Tab) HTML(ctx context.Context) (markup string, err error) {
 	err = t.callTop(ctx, &markup, "markup")
 	return markup, err
-}
-
-// Pause waits until the page may look different: the DOM has changed, the browser has reported something, or limit
-// has passed. On a page that is slow to look at, it waits at least that long, so that the page gets time of its own.
-func (t *Tab) Pause(ctx context.Context, limit time.Duration) {
-	var w *world
-	changed := t.context.peek(func() {
-		if w = t.main.world; w != nil && errors.Is(t.obstacle(w.stale), ErrStale) {
-			w = nil
-		}
-	})
-	var mutated <-chan struct{}
-	if w != nil {
-		mutated = t.invoke(w, "nextChange", limit.Milliseconds()).reply.Done()
-	}
-	rested, expired := time.After(min(t.lastLook.took, limit)), time.After(limit)
-	select {
-	case <-changed:
-	case <-mutated:
-	case <-expired:
-	case <-ctx.Done():
-	}
-	select {
-	case <-rested:
-	case <-ctx.Done():
-	}
 }

@@ -22,6 +22,9 @@ type Work struct {
 	Write bool
 	// Due is how soon it should be over, if that is known.
 	Due time.Duration
+
+	// changed is closed once the browser has reported something more.
+	changed <-chan struct{}
 }
 
 // Pending reports whether there is any work.
@@ -39,8 +42,9 @@ const (
 
 // Work returns one piece of the work that earlier steps started and that has not ended.
 func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
-	if work := t.protocolWork(rest); work.Pending() {
-		return work, nil
+	earlier := t.protocolWork(rest)
+	if earlier.Pending() {
+		return earlier, nil
 	}
 	worlds, err := t.worlds(ctx)
 	calls := make([]invocation, len(worlds))
@@ -60,7 +64,7 @@ func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
 			break
 		}
 		if inPage.What != "" {
-			return Work{What: inPage.What, Due: time.Duration(inPage.DueMs * float64(time.Millisecond))}, nil
+			return Work{What: inPage.What, Due: time.Duration(inPage.DueMs * float64(time.Millisecond)), changed: earlier.changed}, nil
 		}
 	}
 	// The page reports what it begins before it answers, so the calls above are also a barrier.
@@ -69,7 +73,7 @@ func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
 	case work.Pending():
 		return work, nil
 	case errors.Is(err, ErrStale):
-		return Work{What: "the page is being replaced", Navigation: true}, nil
+		return Work{What: "the page is being replaced", Navigation: true, changed: earlier.changed}, nil
 	case err == nil && t.answeredSince(began):
 		return Work{What: "the page is taking in an answer", Due: time.Millisecond}, nil
 	}
@@ -96,38 +100,43 @@ func (t *Tab) answeredSince(moment time.Time) (answered bool) {
 }
 
 func (t *Tab) protocolWork(rest Rest) (work Work) {
+	changed := t.context.peek(func() { work = t.requestedWork(rest) })
+	work.changed = changed
+	return work
+}
+
+// requestedWork needs the context's lock.
+func (t *Tab) requestedWork(rest Rest) (work Work) {
 	c, now := t.context, time.Now()
-	c.peek(func() {
-		if t.ended != nil {
-			return
+	if t.ended != nil {
+		return work
+	}
+	for _, f := range t.frames {
+		if f.navigation != nil && f.navigation.presumed && now.Sub(f.navigation.since) > presumedNavigation {
+			f.navigation = nil
 		}
-		for _, f := range t.frames {
-			if f.navigation != nil && f.navigation.presumed && now.Sub(f.navigation.since) > presumedNavigation {
-				f.navigation = nil
-			}
-			if f.navigation != nil && !f.navigation.abandoned && !work.Navigation {
-				work = Work{What: f.navigation.url + " is still loading", Navigation: f == t.main}
-			}
+		if f.navigation != nil && !f.navigation.abandoned && !work.Navigation {
+			work = Work{What: f.navigation.url + " is still loading", Navigation: f == t.main}
 		}
-		if work.Pending() {
-			return
+	}
+	if work.Pending() {
+		return work
+	}
+	for _, r := range c.requests {
+		// Another tab's reads are its own affair, but its writes may show here.
+		mine := r.source.tab == t || r.source.tab == nil || r.isWrite()
+		if mine && r.isWork(now) && !work.Write && (!r.overdue || rest == BeforeVerdict) {
+			work = Work{What: r.Method + " " + r.URL + " is unanswered", Write: r.isWrite() && r.Status == 0, Due: max(r.presumedEnd.Sub(now), 0)}
 		}
-		for _, r := range c.requests {
-			// Another tab's reads are its own affair, but its writes may show here.
-			mine := r.source.tab == t || r.source.tab == nil || r.isWrite()
-			if mine && r.isWork(now) && !work.Write && (!r.overdue || rest == BeforeVerdict) {
-				work = Work{What: r.Method + " " + r.URL + " is unanswered", Write: r.isWrite() && r.Status == 0}
-			}
+	}
+	if !work.Pending() && now.Before(c.awaitedSocket) {
+		work = Work{What: "a WebSocket message is unanswered"}
+	}
+	for _, d := range c.downloads {
+		if !work.Pending() && !d.Done && d.Failure == "" && !d.abandoned {
+			work = Work{What: d.Name + " is still downloading"}
 		}
-		if !work.Pending() && now.Before(c.awaitedSocket) {
-			work = Work{What: "a WebSocket message is unanswered"}
-		}
-		for _, d := range c.downloads {
-			if !work.Pending() && !d.Done && d.Failure == "" && !d.abandoned {
-				work = Work{What: d.Name + " is still downloading"}
-			}
-		}
-	})
+	}
 	return work
 }
 

@@ -101,7 +101,7 @@ func (c *current) mismatch(says, actual string) *failure {
 
 func (c *current) checkPage(ctx context.Context, judge func(*current, context.Context, *dom.Snapshot) verdict) error {
 	onURL := c.Verb == step.AssertURL || c.Verb == step.AssertURLContains
-	err := c.wait(ctx, waiting{errorPage: onURL && c.Negated}, func(now moment) error {
+	err := c.wait(ctx, waiting{errorPage: onURL && c.Negated, verdict: !c.mayBeNews()}, func(now moment) error {
 		if err := c.judge(judge(c, ctx, now.page)); err != nil {
 			return err
 		}
@@ -183,7 +183,7 @@ func (c *current) checkPresence(ctx context.Context, wanted bool) error {
 
 func (c *current) checkAbsence(ctx context.Context, present func(*dom.Snapshot) bool) error {
 	c.event.Expected = "hidden"
-	err := c.wait(ctx, waiting{}, func(now moment) error {
+	err := c.wait(ctx, waiting{verdict: true}, func(now moment) error {
 		found, err := c.find(ctx, now.page, c.Target, match.Read)
 		if err != nil {
 			return err

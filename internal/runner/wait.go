@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +29,8 @@ var (
 type waiting struct {
 	// rest holds the attempts back until the work that earlier steps started has ended.
 	rest bool
+	// verdict holds them back until transitions and overdue writes have ended too. An attempt may also ask for that.
+	verdict bool
 	// blind attempts need no snapshot.
 	blind bool
 	// errorPage lets attempts go ahead on the browser's own error page.
@@ -56,8 +57,6 @@ type waiter struct {
 	*Live
 	waiting
 	began, deadline time.Time
-	// verdict is set once an attempt has asked for the page to be at rest.
-	verdict   bool
 	gaveUp    bool
 	rested    bool
 	firstLook time.Time
@@ -86,7 +85,16 @@ func (l *Live) wait(ctx context.Context, needs waiting, attempt func(moment) err
 		if again, err := w.goOn(ctx, late, reason); !again {
 			return err
 		}
-		l.tab.Pause(ctx, min(cmp.Or(w.work.Due, lookAgain), lookAgain))
+		w.pause(ctx, reason)
+	}
+}
+
+// pause waits for what could change the reason. A look costs the page much, so not every report of the browser prompts one.
+func (w *waiter) pause(ctx context.Context, reason error) {
+	if w.blind || w.work.Navigation || errors.Is(reason, errNotAtRest) {
+		w.tab.AwaitNews(ctx, w.work, lookAgain)
+	} else {
+		w.tab.AwaitChange(ctx, lookAgain)
 	}
 }
 
@@ -111,7 +119,7 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error
 		return err
 	}
 	now := moment{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && (!w.verdict || !w.work.Write))}
-	if w.rest && !now.atRest {
+	if !now.atRest && (w.rest || w.verdict && !late) {
 		return errNotAtRest
 	}
 	if w.rest && !w.rested {
@@ -127,17 +135,16 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error
 		w.firstLook = time.Now()
 	}
 	now.patient = (late || time.Since(w.firstLook) > min(hesitation, w.settings.Timeout/2)) && (now.atRest || !w.work.Pending())
-	// An absence must also hold for what is hardest to see.
-	if now.patient || w.verdict && w.seen != nil {
-		if _, err := w.tab.LookDeeper(ctx); err != nil {
-			return err
-		}
-	}
 	if now.page, err = w.shortcut.look(ctx, w.tab); err != nil {
 		return err
 	}
-	w.shortcut = nil
-	w.seen = now.page
+	// An absence must also hold for what is hardest to see.
+	if (now.patient || w.verdict) && !now.page.Partial {
+		if now.page, err = w.tab.LookDeeper(ctx, now.page); err != nil {
+			return err
+		}
+	}
+	w.shortcut, w.seen = nil, now.page
 	return attempt(now)
 }
 

@@ -61,7 +61,7 @@ func Open(t testing.TB, b *browser.Browser, html string) *browser.Tab {
 	if _, err := tab.Navigate(t.Context(), url, time.Minute); err != nil {
 		t.Fatal(err)
 	}
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); tab.Pause(t.Context(), 20*time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); tab.AwaitChange(t.Context(), 20*time.Millisecond) {
 		work, err := tab.Work(t.Context(), browser.BeforeAction)
 		if err != nil {
 			t.Fatal(err)

@@ -54,7 +54,7 @@ function loading(): Work | undefined {
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const parsedAt = timing?.domInteractive ?? 0;
   if (document.readyState === "interactive" && performance.now() - parsedAt > LOAD_GRACE_MS) return undefined;
-  return { what: "the page is still loading", dueMs: 0 };
+  return { what: "the page is still loading", dueMs: 1 };
 }
 
 /** Milliseconds until a finite animation ends. */
@@ -85,7 +85,7 @@ export async function work(beforeVerdict: boolean): Promise<Work | undefined> {
   if (beforeVerdict || askWatcher("status").frames > 0) await requestedFrames();
   const { timerDue } = askWatcher(beforeVerdict ? "status-for-verdict" : "status");
   if (timerDue >= 0) return { what: "a timer is running", dueMs: timerDue + 1 };
-  if (busyRegions().length > 0) return { what: "a part of the page is marked as busy", dueMs: 0 };
+  if (busyRegions().length > 0) return { what: "a part of the page is marked as busy", dueMs: 16 };
   return loading() ?? (beforeVerdict && !writtenOff.has(document) ? transition() : undefined);
 }
 
