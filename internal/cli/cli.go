@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -66,7 +67,7 @@ func rootCommand(stdout io.Writer) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetOut(stdout)
-	root.SetVersionTemplate("plainstep {{.Version}}\n")
+	root.SetVersionTemplate(fmt.Sprintf("plainstep {{.Version}} (%s, %s/%s)\n", runtime.Version(), runtime.GOOS, runtime.GOARCH))
 	root.AddCommand(runCommand(), checkCommand(), explainCommand(), reportCommand(), demoCommand(), doctorCommand())
 	root.AddCommand(append(stageCommands(), exploreCommand())...)
 	root.AddCommand(newCommand(), serveCommand(), workerCommand())
@@ -108,11 +109,12 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 // version is set by the linker in a release build.
 var version string
 
+// buildVersion falls back on what Go has stamped: a tag, or the time and the id of the commit.
 func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return cmp.Or(version, info.Main.Version, "(devel)")
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
+		return cmp.Or(version, info.Main.Version, "devel")
 	}
-	return cmp.Or(version, "(devel)")
+	return cmp.Or(version, "devel")
 }
 
 // say writes a line of the command's output. Output that can't be written changes no result.

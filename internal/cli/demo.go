@@ -51,6 +51,9 @@ func demoCommand() *cobra.Command {
 			}
 			say(cmd, "The sample app is at %s. Sign in as %s with the password %s.", baseURL, demo.Email, demo.Password)
 			say(cmd, "Its tests are yours to change. Run them from another terminal, and press Ctrl-C here when you are done:")
+			if strings.Contains(dir, " ") {
+				dir = `"` + dir + `"`
+			}
 			say(cmd, "  plainstep run %s --url %s", dir, baseURL)
 			<-cmd.Context().Done()
 			return nil

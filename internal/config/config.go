@@ -66,9 +66,13 @@ func Find(dir string) string {
 		return err == nil
 	}
 	for {
+		// A name in any letter case works on macOS and Windows, so it must not be passed over on Linux.
+		entries, _ := os.ReadDir(dir)
 		for _, name := range []string{FileName, "plainstep.yml"} {
 			if exists(filepath.Join(dir, name)) {
 				return filepath.Join(dir, name)
+			} else if at := slices.IndexFunc(entries, func(e os.DirEntry) bool { return strings.EqualFold(e.Name(), name) }); at >= 0 {
+				return filepath.Join(dir, entries[at].Name())
 			}
 		}
 		full, err := filepath.Abs(dir)

@@ -91,6 +91,16 @@ func TestTheSearchStopsAtTheTopOfARepository(t *testing.T) {
 	}
 }
 
+func TestTheFileIsFoundInAnyLetterCase(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "Plainstep.YAML")
+	if err := os.WriteFile(file, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := Find(filepath.Dir(file)); !strings.EqualFold(got, file) {
+		t.Errorf("found %q", got)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	f.Add("vars: &a {b: *a}\ntests: *a")

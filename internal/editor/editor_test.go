@@ -81,3 +81,10 @@ func TestImportAndExport(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAddressInCapitalsIsNotExportedTwice(t *testing.T) {
+	got, err := Import("a.md", []byte("---\nURL: http://localhost:3000\n---\n1. Go to /\n"))
+	if err != nil || got.URL == "" || strings.Count(Export(got), "localhost") != 1 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

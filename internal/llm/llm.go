@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 )
@@ -87,11 +88,13 @@ func (a *Adviser) Ask(ctx context.Context, limit time.Duration, prompt Prompt, r
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	reply, err := a.model.Complete(limited, prompt)
-	switch {
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err == nil:
 		err = read(reply.Text)
+	case tooLarge:
+		err = fmt.Errorf("the reply is larger than the limit of %d MiB", MaxReplyBytes>>20)
 	case limited.Err() != nil:
 		err = fmt.Errorf("no answer within %s", limit)
 	}

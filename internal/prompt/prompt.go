@@ -17,6 +17,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/draft"
 	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 // ErrStepFailed ends a session that is fed from a pipe or a file, where nobody can react to a failure.
@@ -102,7 +103,7 @@ func (s *session) obey(ctx context.Context, command, rest, text string) bool {
 		} else {
 			s.say("There is no step to drop.")
 		}
-	case command == "save":
+	case command == "save" && !remembers(text):
 		return s.save(rest)
 	default:
 		outcome := s.draft.Do(ctx, text)
@@ -116,6 +117,12 @@ func (s *session) obey(ctx context.Context, command, rest, text string) bool {
 		return outcome.Failure == nil
 	}
 	return true
+}
+
+// remembers tells a step such as "Save the text of the heading as total" from the command.
+func remembers(text string) bool {
+	steps, err := step.Parse(text)
+	return err == nil && len(steps) > 0 && steps[0].Verb.Remembers()
 }
 
 func (s *session) save(arguments string) bool {

@@ -111,3 +111,11 @@ func TestKeys(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepThatStartsWithSaveIsNoCommand(t *testing.T) {
+	for text, want := range map[string]bool{"Save the text of the heading as total": true, "save": false, "save a.md Sign in as Ana": false, "save login Sign in as Ana": false} {
+		if remembers(text) != want {
+			t.Errorf("%s: want %t", text, want)
+		}
+	}
+}

@@ -14,10 +14,10 @@ func shell(command string, _ *os.File) *exec.Cmd {
 	return cmd
 }
 
-// endTree insists at the first call, since a console program cannot be asked to end. By the second, the process's id
-// may be another's.
+// endTree insists at the first call, since a console program cannot be asked to end. It holds the process's handle
+// meanwhile, or the id of a shell that has ended could be another program's.
 func endTree(process *os.Process, force bool) {
 	if !force {
-		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(process.Pid)).Run()
+		_ = process.WithHandle(func(uintptr) { _ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(process.Pid)).Run() })
 	}
 }

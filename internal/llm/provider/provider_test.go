@@ -84,7 +84,7 @@ func TestEveryKindOfFailureIsAnError(t *testing.T) {
 			"past its limit": reply(200, w.cutOff),
 			"":               reply(200, "<html>nonsense"),
 			"no answer":      reply(200, "{}"),
-			"too large":      reply(200, `{"id":"`+strings.Repeat("x", llm.MaxReplyBytes)+`"}`),
+			"limit of 1 MiB": reply(200, `{"id":"`+strings.Repeat("x", llm.MaxReplyBytes)+`"}`),
 			"within": func(_ http.ResponseWriter, r *http.Request) {
 				_, _ = io.Copy(io.Discard, r.Body)
 				<-r.Context().Done()
