@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	_ "embed"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -67,7 +68,7 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 }
 
 // watchDocuments returns the replies that must all be good before a tab can be trusted.
-func (c *Context) watchDocuments(a *attachment, isTab bool) []func() error {
+func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Context) error {
 	s, t := a.session, a.tab
 	on(c, s, target.AttachedToTarget, func(e *target.EventAttachedToTarget) { c.attach(a, e) })
 	on(c, s, target.DetachedFromTarget, func(e *target.EventDetachedFromTarget) { c.detached(e.SessionID) })
@@ -86,7 +87,7 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func() error {
 
 	// Bodies are never read, so the browser need not keep them.
 	unbuffered := network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))}
-	sent := []func() error{
+	sent := []func(context.Context) error{
 		outcome(devtools.Send(s, page.Enable, page.EnableParams{})),
 		outcome(devtools.Send(s, runtime.Enable, cdp.Empty{})),
 		outcome(devtools.Send(s, network.Enable, unbuffered)),

@@ -66,6 +66,10 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 	options.Patience = cmp.Or(options.Patience, 15*time.Second)
 	created, err := ask(ctx, devtools.Send(b.root, target.CreateBrowserContext,
 		target.CreateBrowserContextParams{ProxyServer: options.Proxy, ProxyBypassList: options.ProxyBypass}))
+	if errors.Is(err, errBrowserSilent) {
+		// Otherwise every later test would wait its minute too, where a new browser could run it.
+		b.Close()
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ type Tab struct {
 	id      target.ID
 	session *devtools.Session
 	opener  *Tab
-	setUp   []func() error
+	setUp   []func(context.Context) error
 
 	// The context's lock guards these.
 	main    *frame
@@ -51,31 +51,21 @@ type Tab struct {
 }
 
 // outcome keeps a reply of any type, to be looked at later.
-func outcome[R any](reply devtools.Reply[R]) func() error {
-	return func() error {
-		_, err := ask(context.Background(), reply)
+func outcome[R any](reply devtools.Reply[R]) func(context.Context) error {
+	return func(ctx context.Context) error {
+		_, err := ask(ctx, reply)
 		return err
 	}
 }
 
 // ready waits until the tab has been set up.
 func (t *Tab) ready(ctx context.Context) error {
-	failed := make(chan error, 1)
-	go func() {
-		var err error
-		for _, wait := range t.setUp {
-			if err = wait(); err != nil {
-				break
-			}
+	for _, wait := range t.setUp {
+		if err := wait(ctx); err != nil {
+			return err
 		}
-		failed <- err
-	}()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
+	return nil
 }
 
 // isFirst needs the context's lock.

@@ -57,10 +57,10 @@ type waiter struct {
 	*Live
 	waiting
 	began, deadline time.Time
-	gaveUp    bool
-	rested    bool
-	firstLook time.Time
-	work      browser.Work
+	gaveUp          bool
+	rested          bool
+	firstLook       time.Time
+	work            browser.Work
 }
 
 // wait is the one wait loop. It looks afresh for each attempt until one succeeds, one fails for good, or time is up.
