@@ -156,6 +156,52 @@ func TestAVariableStaysText(t *testing.T) {
 	}
 }
 
+func TestAVariableMayHaveSpacesInItsNameButMustNotBeEmpty(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, adminPage)
+	expand := strings.NewReplacer("${full name}", "Bo Reis", "${blank}", "").Replace
+	for description, want := range map[string]string{`Edit for ${full name}`: "edit-bo", `Junk for ${blank}`: none, `the ${blank} logo`: none} {
+		if got := verdict(match.Find(s, match.Query{Description: description, Expand: expand})); got != want {
+			t.Errorf("%s: got %s, want %s", description, got, want)
+		}
+	}
+}
+
+func TestWhatHoldsOfEveryDescription(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, adminPage)
+	names := rapid.SampledFrom([]string{"Edit", "Change", "Stop", "Add to cart", "Settings", "Preferences", "Help", "Delete", "Order 21", "Export", "Import"})
+	places := rapid.SampledFrom([]string{"Ana Reis", "Bo Reis", "Cy Lund", "Red mug", "Teapot", "Billing", "Plan", "Mail", "Site"})
+	links := rapid.SampledFrom([]string{" for ", " under ", " next to ", " in the row containing ", " below "})
+	marks := rapid.SampledFrom([][2]string{{"'", "'"}, {"“", "”"}, {"«", "»"}, {"„", "“"}, {"`", "`"}, {"**", "**"}})
+	find := func(description string) match.Result { return match.Find(s, match.Query{Description: description}) }
+	rapid.Check(t, func(t *rapid.T) {
+		name, link, place, mark := names.Draw(t, "name"), links.Draw(t, "link"), places.Draw(t, "place"), marks.Draw(t, "mark")
+		found := find(`"` + name + `"` + link + `"` + place + `"`)
+		if n := found.Node; n != nil && (!n.Shown() || n.Inert || !strings.Contains(n.Name(), name) && n.HasText()) {
+			t.Fatalf("%s is hidden, or lacks the quoted name", verdict(found))
+		}
+		if retyped := find(mark[0] + strings.ToUpper(name) + mark[1] + "  " + link + mark[0] + place + mark[1]); retyped.Node != found.Node {
+			t.Fatalf("other quotes and letters give %s, not %s", verdict(retyped), verdict(found))
+		}
+		if elsewhere := find(name + link + place + " Junior"); elsewhere.Node != nil {
+			t.Fatalf("a place that does not exist gives %s", verdict(elsewhere))
+		}
+	})
+}
+
+func FuzzFind(f *testing.F) {
+	s := browsertest.Snapshot(f, chromium, adminPage+formPage)
+	f.Add(`the second "Edit" button in the row containing “Bo” next to Ana's red trash icon`, uint8(0))
+	f.Add("the 0th cell in column 2 of the table with the label ${v} at the top right", uint8(6))
+	f.Fuzz(func(t *testing.T, description string, purpose uint8) {
+		q := match.Query{Description: description, Purpose: match.Purpose(purpose) % (match.Option + 1)}
+		if r := match.Find(s, q); r.Why == "" || r.Node != nil && r.Tied != nil {
+			t.Fatalf("muddled result %+v", r)
+		}
+		match.FindAll(s, q)
+		match.Conflict(description, "Save draft")
+	})
+}
+
 func TestCounts(t *testing.T) {
 	s := browsertest.Snapshot(t, chromium, adminPage)
 	for description, want := range map[string]int{

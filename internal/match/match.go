@@ -191,12 +191,11 @@ func FindAll(s *dom.Snapshot, q Query) []*dom.Node {
 	defer p.Unlock()
 	best, _ := p.bestOutcome(q, true)
 	found := slices.DeleteFunc(best.found, func(c candidate) bool { return c.quality == Paraphrase })
-	enough := 1
 	if best.phrase.holds != nil || best.phrase.kind.isUnit() && best.phrase.name != nil {
 		// Every row that has the words contains them, whether or not they fill a cell.
 		return nodesOf((&search{page: p}).distinct(leading(found, orderBand/1.5), best.phrase.kind))
 	}
-	return nodesOf((&search{page: p}).members(found, best.phrase, enough))
+	return nodesOf((&search{page: p}).members(found, best.phrase, 1))
 }
 
 // Eligible returns the elements among which a model or the healer may choose for this purpose, in reading order.

@@ -56,12 +56,35 @@ func TestANearNamesakeIsNotTaken(t *testing.T) {
 func TestAWordIsNotTakenInAnotherSense(t *testing.T) {
 	s := browsertest.Snapshot(t, chromium, style+`<label>Email <input></label><label>Project name <input></label><input placeholder="Type something">
 <a href="/r">Releases</a><button>Last login</button><button>Archive all</button><button>Bulk export</button><button>Delete</button>
-<a rel="register" href="/n">First visit? Register</a>`)
+<button>+ Table</button><button>Choose all</button><p>Checkboxes</p><a rel="register" href="/n">First visit? Register</a>`)
 	expect(t, s, match.Fill, map[string]string{`Message`: none, `Title`: none, `the category field`: none})
-	expect(t, s, match.Click, map[string]string{`Publish`: none, `Log in`: none, `Archive`: none, `Export`: none, `Clear`: none, `Register`: "register"})
+	expect(t, s, match.Click, map[string]string{`Publish`: none, `Log in`: none, `Archive`: none, `Export`: none, `Clear`: none, `Register`: "register",
+		`Tables`: none, `Choose`: none, `the checkbox`: none})
+	expect(t, browsertest.Snapshot(t, chromium, `<a href="/m">Messages</a>`), match.Click, map[string]string{`Email address`: none})
 }
 
 func TestACheckboxStandsForTheLooseTextBesideIt(t *testing.T) {
 	s := browsertest.Snapshot(t, chromium, `<div><input type="checkbox"><span>Late</span><input rel="lost" type="checkbox"><span>Lost</span><input type="checkbox"><span>Found</span></div>`)
 	expect(t, s, match.Click, map[string]string{`the Lost filter`: "lost", `the checkbox next to Lost`: "lost"})
+}
+
+func TestAHeadingLendsNothingFromBeyondItsSection(t *testing.T) {
+	filler := strings.Repeat("<span></span>", 25)
+	s := browsertest.Snapshot(t, chromium, style+`<div class="page"><div><a href="/">Start</a> <a href="/p">Profile</a> <a href="/l">Leave</a></div>
+<ul><li><a href="/r">Reports</a><ul><li><a rel="weekly" href="/w">Weekly</a></ul></ul>
+<div><h2><span>Profile</span></h2><button rel="crop">Crop</button><h3>Picture</h3><p>None yet</p>`+filler+`<div><h2 class="next">Language</h2><button rel="pick">Pick</button></div></div>
+<div><section><h2>Reports</h2><p>None</p><p>so far</p></section><a href="/n">Onward</a></div>
+<div><h2>Top Pages</h2><p>None</p><table><tr><th>Language<th><a href="/s">Size</a></table></div></div><footer><a href="/legal">Legal</a></footer>`)
+	expect(t, s, match.Click, map[string]string{
+		`Crop under Profile`: "crop", `Crop for Profile`: "crop", `Pick in the Language section`: "pick", `Weekly under Reports`: "weekly",
+		`Leave under Profile`: none, `Start for Profile`: none, `Pick under Profile`: none, `Pick under Picture`: none, `Pick for Picture`: none,
+		`Onward under Reports`: none, `Onward for Reports`: none, `Legal for Top Pages`: none, `Start in the Top Pages section`: none,
+		`Size in the Language section`: none,
+	})
+}
+
+func TestAPartOfANameNeverDestroysAndASignCounts(t *testing.T) {
+	s := browsertest.Snapshot(t, chromium, `<button rel="drop">Remove Blue mug</button><button rel="less">-1</button><button rel="more">+1</button><button>-5</button>`)
+	expect(t, s, match.Click, map[string]string{`"Blue mug"`: none, `the "Blue mug" remove button`: "drop", `"Remove"`: "drop", `"+1"`: "more", `-1`: "less", `"+5"`: none})
+	expect(t, s, match.Read, map[string]string{`"Blue mug"`: "drop"})
 }

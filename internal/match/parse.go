@@ -1,9 +1,10 @@
 package match
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 // link says how a further part of a description bears on the part before it.
@@ -60,21 +61,18 @@ func (t token) keyword() string {
 	return strings.ToLower(strings.TrimRight(t.text, ","))
 }
 
-var tokenPattern = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"|“([^”]*)”|` + "`([^`]*)`" + `|\*\*(.+?)\*\*|['‘](.+?)['’](?:[\s,.]|$)|(\S+)`)
-
-var unquote = strings.NewReplacer(`\"`, `"`, `\n`, "\n", `\\`, `\`)
-
 func tokenize(description string, expand func(string) string) []token {
 	var tokens []token
-	for _, groups := range tokenPattern.FindAllStringSubmatch(description, -1) {
-		t := token{text: strings.Join(groups[1:], ""), quoted: groups[6] == ""}
-		if groups[1] != "" {
-			t.text = unquote.Replace(t.text)
-		}
+	for _, piece := range step.Pieces(description) {
+		t := token{text: piece.Text, quoted: piece.Quoted}
 		if expand != nil && strings.Contains(t.text, "${") {
 			t.text, t.literal = expand(t.text), true
 		} else {
 			t.text = strings.ReplaceAll(t.text, `\${`, "${")
+		}
+		// Without its empty name, "Delete for ${name}" would fit any Delete.
+		if t.literal && strings.Trim(t.text, ", ") == "" {
+			return nil
 		}
 		if t.quoted || strings.Trim(t.text, ",") != "" {
 			tokens = append(tokens, t)

@@ -126,7 +126,7 @@ func (p part) withKinds(base phrase, tokens []token, definite bool) []phrase {
 		for _, k := range kindsOf(noun) {
 			// With no article, "Form elements" and "New Settings" are names.
 			if last := noun[length-1]; !definite && !k.isPlain() && len(rest) > 0 && !slices.ContainsFunc(rest, isQuoted) &&
-				(last.text != last.keyword() || k == "thing" && singular(last.text) == "element") {
+				(last.text != last.keyword() || k == "thing" && Singular(last.text) == "element") {
 				continue
 			}
 			add(rest, k, noun)

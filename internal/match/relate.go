@@ -117,7 +117,12 @@ func (s *search) apply(found []candidate, head phrase, clause []part) []candidat
 			return kept
 		}
 		// What a section lacks is not taken from the section below it.
-		if titles := leading(s.titlesFor(clause).found, 0); len(kept) == 0 && len(titles) > 0 && (titles[0].node.IsTitle() || titles[0].node.Prominent()) && s.of(titles[0].node).role == text {
+		titles := s.titlesFor(clause)
+		if len(titles.headings()) > 0 && len(kept) > 0 {
+			found = kept
+		} else if len(kept) == 0 && (len(titles.headings()) > 0 || slices.ContainsFunc(leading(titles.found, 0), func(c candidate) bool {
+			return (c.node.IsTitle() || c.node.Prominent()) && s.of(c.node).role == text
+		})) {
 			return nil
 		}
 	}
@@ -143,6 +148,14 @@ func (s *search) within(found []candidate, head phrase, clause []part) []candida
 	areas := s.anchors(clause, asContainer)
 	if areas.phrase.bare && len(s.titlesFor(clause).found) > 0 && !areas.phrase.kind.isRegion() && !areas.phrase.kind.oneOf("dialog", "table") {
 		areas = outcome{}
+	}
+	if len(areas.found) > 0 && areas.phrase.name != nil && areas.phrase.order == 0 {
+		// Where a heading has the very name, a box that only a class or an id calls so is another thing, unless it is the heading's own.
+		headings := s.titlesFor(clause).headings()
+		areas.found = slices.DeleteFunc(areas.found, func(area candidate) bool {
+			return len(headings) > 0 && area.via != nil && !area.via.written && (area.quality == Paraphrase || areas.phrase.side != "" || area.coverage < 1) &&
+				!slices.ContainsFunc(headings, func(h candidate) bool { return h.node.Contains(area.node.TitleNode()) })
+		})
 	}
 	exists := len(areas.found) > 0
 	if best := leading(areas.found, 0); exists && best[0].via != nil && best[0].via.weight == fromIconName && !areas.phrase.kind.isUnit() {

@@ -86,6 +86,16 @@ func (w *wanted) scoreQuoted(nm *name) candidate {
 	return candidate{score: partOfName + partCoverage*coverage, quality: Loose, coverage: coverage}
 }
 
+// destroysWhatItNames reports whether a quoted name fits only as the object of a grave action, as "Account" does "Delete account".
+// That shows that the thing is there, but is never the way to click it.
+func (ph phrase) destroysWhatItNames(c candidate) bool {
+	if !ph.name.quoted || c.quality == Exact || len(ph.about) > 0 {
+		return false
+	}
+	action := c.via.words[0]
+	return action.is("grave") && len(c.via.words) <= len(ph.name.words)+2 && !slices.ContainsFunc(ph.name.words, word.isAction)
+}
+
 // nearlyAll is the coverage of a name from which only counts were left out.
 const nearlyAll = 0.8
 
@@ -122,6 +132,10 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, ph phrase) can
 	}
 	// "Plans" is not one "Business plan", and the link "Ana" is not "Logs for Ana".
 	if borrowed > 0 && (slices.Contains(a.credit, byPlural) && nm.written || w.lacksHead(a)) {
+		return candidate{}
+	}
+	// "+ Table" makes one, and "Tables" lists them.
+	if slices.Contains(a.credit, byPlural) && strings.HasPrefix(nm.text, "+") != strings.HasPrefix(w.text, "+") {
 		return candidate{}
 	}
 	// A class that a framework gave is no name, unless it says just what was asked.
@@ -198,6 +212,10 @@ func (p *page) creditElsewhere(n *dom.Node, names []name, matched *name, w *want
 		// A button that says only "PDF" or "Google" takes its action from its heading.
 		bare := n.Role == "button" || p.called(n, "btn", "button")
 		return byContext * grade(bare && !slices.ContainsFunc(matched.words, word.isAction) && w.hasWord(i, splitWords(p.headingOf(n))))
+	}
+	// Whose it is must be settled as a container, which knows where a row or a section ends.
+	if slices.ContainsFunc(w.words[:i], func(o word) bool { return o.text == "for" }) {
+		return 0
 	}
 	near, distant := p.context(n)
 	switch {

@@ -90,9 +90,12 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	if purpose == Click && n.Editable && ph.kind == "" && ph.name != nil && !ph.name.quoted && c.coverage < 0.5 {
 		return candidate{}
 	}
+	if c.score > 0 && purpose == Click && ph.destroysWhatItNames(c) {
+		return candidate{}
+	}
 	if c.score > 0 && f.role == text && !f.operable && !ph.name.quoted && c.quality != Exact && purpose != asAnchor {
 		// A sentence that happens to hold the words is not what they name.
-		if c.coverage <= 0.5 && (purpose == Click || c.coverage < 0.25) || (c.quality == Paraphrase || c.score < partOfName) && purpose == Click {
+		if c.coverage <= 0.5 && (purpose == Click || c.coverage < 0.25) || (c.quality == Paraphrase || c.score < partOfName || c.coverage == 1) && purpose == Click {
 			return candidate{}
 		}
 	}

@@ -6,7 +6,40 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 )
 
-// underHeading drops the candidates in area that another heading of the same rank stands over, however the two are nested.
+// headingOver returns the heading that the element is, or that it is all the text of.
+func headingOver(n *dom.Node) *dom.Node {
+	for up := n; up != nil && up.PlainText() == n.PlainText(); up = up.Parent {
+		if up.Role == "heading" {
+			return up
+		}
+	}
+	return nil
+}
+
+// headings returns the headings that have the very name which a clause gives.
+func (o outcome) headings() []candidate {
+	if o.phrase.holds != nil || o.phrase.kind.oneOf("row", "item") {
+		return nil
+	}
+	return slices.DeleteFunc(leading(o.found, margin), func(c candidate) bool {
+		return c.quality != Exact || headingOver(c.node) == nil && c.node.Tag != "legend"
+	})
+}
+
+// endsSection reports whether a box around a heading is its whole section, and not just its title bar.
+func endsSection(box, heading *dom.Node) bool {
+	below := box.Box.Bottom() - heading.Box.Bottom()
+	stated := box.Tag == "section" || box.Role == "main" || box.Role == "tabpanel"
+	return below > shortestSection || stated && below > heading.Box.Height
+}
+
+// inOtherLandmark reports whether the element lies in a bar that every page has, and the heading does not.
+func inOtherLandmark(n, heading *dom.Node) bool {
+	bar := n.Closest(func(a *dom.Node) bool { return a.Role == "banner" || a.Role == "contentinfo" })
+	return bar != nil && !bar.Contains(heading)
+}
+
+// underHeading drops the candidates in area that another heading of its rank or above stands over, however the two are nested.
 func underHeading(heading, area *dom.Node, stretch []candidate) []candidate {
 	if len(stretch) == 0 {
 		return nil
@@ -14,11 +47,13 @@ func underHeading(heading, area *dom.Node, stretch []candidate) []candidate {
 	var earlier, later *dom.Node
 	for _, n := range area.Descendants() {
 		// Headings that touch are the lines of one title.
-		if n.Role != "heading" || n.Tag != heading.Tag || !n.Visible || !n.HasText() || n.Contains(heading) || heading.Contains(n) || adjacent(n, heading) {
+		outranks := len(n.Tag) == 2 && n.Tag < heading.Tag && n.Index > heading.Index && n.Box.Y >= heading.Box.Bottom() && len(area.Descendants()) > smallUnit/4
+		if n.Role != "heading" || n.Tag != heading.Tag && !outranks || !n.Visible || !n.HasText() || n.Contains(heading) || heading.Contains(n) || adjacent(n, heading) {
 			continue
 		}
 		if n.Index > heading.Index {
-			if n.Like(heading) || n.Parent == heading.Parent {
+			aligned := n.Box.X == heading.Box.X && n.Box.Height == heading.Box.Height
+			if n.Like(heading) || n.Parent == heading.Parent || (aligned || outranks) && hasLetters(n.PlainText()) {
 				later = n
 				break
 			}
@@ -27,10 +62,12 @@ func underHeading(heading, area *dom.Node, stretch []candidate) []candidate {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(stretch), func(c candidate) bool {
-		if sameLine(c.node.Place(), heading.Box) && c.node.Index < heading.Index {
+		if inOtherLandmark(c.node, heading) {
+			return true
+		} else if sameLine(c.node.Place(), heading.Box) && c.node.Index < heading.Index {
 			return false
 		}
-		return earlier != nil && earlier.Index < c.node.Index && c.node.Index < heading.Index || later != nil && c.node.Index > later.Index
+		return earlier != nil && c.node.Index < heading.Index && !c.node.Contains(heading) || later != nil && c.node.Index > later.Index
 	})
 }
 

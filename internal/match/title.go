@@ -26,12 +26,10 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 	sectioned := clause[0].link != belongsTo && !anchors.phrase.kind.oneOf("row", "item")
 	var claims []claim
 	best := leading(anchors.found, margin)
-	headed := slices.ContainsFunc(best, func(b candidate) bool {
-		return b.quality == Exact && (b.node.Role == "heading" || b.node.Tag == "legend") && anchors.phrase.holds == nil && !anchors.phrase.kind.oneOf("row", "item")
-	})
+	headed := len(anchors.headings()) > 0
 	for _, anchor := range anchors.found {
 		// What the section of that very name lacks is not taken from where its words merely occur.
-		if headed && (anchor.quality != Exact || anchors.phrase.kind == "section" && !s.looksLikeTitle(anchor.node)) {
+		if headed && (anchor.quality != Exact || anchors.phrase.kind == "section" && (!s.looksLikeTitle(anchor.node) || anchor.node.Role == "columnheader")) {
 			continue
 		}
 		// A box holds what is in it and no more, and a paragraph is the title of no section.
@@ -45,7 +43,11 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 		if sectioned && !s.looksLikeTitle(anchor.node) {
 			anchor.score *= plainAnchor
 		}
-		if c := s.claimOf(anchor, found, sectioned, head); len(c.nearest) > 0 {
+		c := s.claimOf(anchor, found, sectioned, head)
+		// A mention of the section, in a menu or a breadcrumb, has only what is in its own item.
+		mentions := headed && headingOver(anchor.node) == nil && anchor.node.Expanded == dom.NotApplicable &&
+			(s.of(anchor.node).operable || anchor.node.Closest(func(a *dom.Node) bool { return s.areaFit(a, "breadcrumb") > 0 }) != nil)
+		if len(c.nearest) > 0 && (!mentions || anchor.node.Closest(s.isUnit).Contains(c.area)) {
 			claims = append(claims, c)
 		}
 	}
@@ -142,17 +144,17 @@ func (s *search) claimOf(anchor candidate, found []candidate, sectioned bool, he
 		return c
 	}
 	var from *dom.Node
+	heading := headingOver(anchor.node)
 	for up := anchor.node; up != nil && up.Tag != "html"; from, up = up, up.Parent {
 		stretch, closed := candidatesIn(up, found), false
 		if from != nil {
 			stretch, closed = s.ownStretch(anchor.node, from, stretch, sectioned)
 		}
-		if anchor.node.Role == "heading" {
-			stretch = underHeading(anchor.node, up, stretch)
+		if heading != nil {
+			stretch, closed = underHeading(heading, up, stretch), closed || endsSection(up, heading)
 		}
-		if sectioned && (s.looksLikeTitle(anchor.node) || !s.of(anchor.node).operable) || anchor.node.Role == "heading" {
+		if sectioned && (s.looksLikeTitle(anchor.node) || !s.of(anchor.node).operable) || heading != nil {
 			stretch = s.fromTitleOn(anchor.node, up, stretch)
-			closed = closed || sectioned && anchor.node.Role == "heading" && up.Box.Bottom()-anchor.node.Box.Bottom() > shortestSection
 		}
 		stretch = slices.DeleteFunc(slices.Clone(stretch), func(o candidate) bool {
 			// The text is not its own control, unless a control is asked for that has the text in it.

@@ -1,9 +1,12 @@
 package match
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/plainstep/plainstep/internal/dom"
 )
 
 // wanted is a name that a description asks for.
@@ -15,6 +18,8 @@ type wanted struct {
 	// needed marks the words that must be accounted for.
 	needed []bool
 	spans  []span
+	// signed is the start of a number with its sign, which is not among the words.
+	signed string
 }
 
 // span is some words of a wanted name, with one wording that may stand for them.
@@ -35,6 +40,9 @@ func wantedOf(tokens []token) *wanted {
 func newWanted(text string, quoted bool) *wanted {
 	w := &wanted{text: text, words: splitWords(text), quoted: quoted}
 	w.needed = contentWords(w.words)
+	if found := signedNumber.FindStringSubmatch(text); found != nil {
+		w.signed = found[1]
+	}
 	if quoted {
 		return w
 	}
@@ -72,8 +80,13 @@ func (w *wanted) commands() bool {
 	return !w.quoted && len(w.words) > 0 && w.words[0].isAction()
 }
 
-// signsAreIn reports whether text has the currency and per cent signs of the wanted name. "$5" is neither "€5" nor page 5.
+var signedNumber = regexp.MustCompile(`(?:^|\s)([-+]\d)`)
+
+// signsAreIn reports whether text has the signs of the wanted name. "$5" is neither "€5" nor page 5, and "+1" is not "-1".
 func (w *wanted) signsAreIn(text string) bool {
+	if w.signed != "" && !strings.Contains(dom.Normalize(text), w.signed) {
+		return false
+	}
 	return !strings.ContainsFunc(w.text, func(c rune) bool {
 		return (c == '%' || unicode.Is(unicode.Sc, c)) && !strings.ContainsRune(text, c)
 	})
@@ -150,9 +163,10 @@ func (w *wanted) align(words []word, field bool) (alignment, bool) {
 }
 
 // shortens credits a set phrase whose short form was matched, as "Privacy" stands for "privacy policy".
+// A synonym of the short form does not: "Messages" is no "email address".
 func (a alignment) shortens(s span, wanted, words []word) {
 	at := indexWords(wanted[s.from:s.to], s.words, word.sameStem)
-	if s.credit != bySynonym || at < 0 || a.coverage(words) < nearlyAll || slices.Contains(a.credit[s.from+at:s.from+at+len(s.words)], 0) {
+	if s.credit != bySynonym || at < 0 || a.coverage(words) < nearlyAll || slices.Min(a.credit[s.from+at:s.from+at+len(s.words)]) <= bySynonym {
 		return
 	}
 	for i := s.from; i < s.to; i++ {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 // Wording returns a natural description that Find resolves to n and to nothing else.
@@ -17,7 +18,7 @@ func Wording(s *dom.Snapshot, n *dom.Node, purpose Purpose) (string, bool) {
 		return p.find(Query{Description: description, Purpose: purpose}).Node == n
 	}
 	if purpose == Option {
-		return quote(n.Name()), finds(quote(n.Name()))
+		return step.Quote(n.Name()), finds(step.Quote(n.Name()))
 	}
 	heads, places := p.headsFor(n), p.placesOf(n)
 	for _, place := range append([]string{""}, places...) {
@@ -45,10 +46,10 @@ func (p *page) headsFor(n *dom.Node) []string {
 	noun := nounFor(n)
 	var heads []string
 	if name := n.Name(); name != "" {
-		heads = append(heads, strings.TrimSpace(quote(name)+" "+noun))
+		heads = append(heads, strings.TrimSpace(step.Quote(name)+" "+noun))
 	}
 	for _, nm := range p.namesOf(n) {
-		if head := strings.TrimSpace(quote(nm.text) + " " + noun); nm.written && len(heads) < 2 && len(nm.text) < 60 && !slices.Contains(heads, head) {
+		if head := strings.TrimSpace(step.Quote(nm.text) + " " + noun); nm.written && len(heads) < 2 && len(nm.text) < 60 && !slices.Contains(heads, head) {
 			heads = append(heads, head)
 		}
 	}
@@ -92,7 +93,7 @@ func (p *page) placesOf(n *dom.Node) []string {
 		if text == "" || text == n.Name() || len(text) > 60 {
 			return
 		}
-		if place := fmt.Sprintf(format, quote(text)); !slices.Contains(places, place) {
+		if place := fmt.Sprintf(format, step.Quote(text)); !slices.Contains(places, place) {
 			places = append(places, place)
 		}
 	}
@@ -132,10 +133,6 @@ func firstOtherText(s *dom.Snapshot, unit, n *dom.Node) string {
 	}
 	return ""
 }
-
-var quoter = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "${", `\${`)
-
-func quote(text string) string { return `"` + quoter.Replace(text) + `"` }
 
 func ordinal(n int) string {
 	if words := []string{"first", "second", "third", "fourth", "fifth"}; n <= len(words) {

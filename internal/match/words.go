@@ -61,7 +61,7 @@ func continuesWord(runes []rune, i int) bool {
 	return false
 }
 
-func newWord(text string) word { return word{text, singular(withoutAccents(text))} }
+func newWord(text string) word { return word{text, Singular(withoutAccents(text))} }
 
 func withoutAccents(text string) string {
 	if !strings.ContainsFunc(text, func(c rune) bool { return c >= 0xC0 && c < 0x250 }) {
@@ -75,8 +75,8 @@ func withoutAccents(text string) string {
 	}, norm.NFD.String(text))
 }
 
-// singular takes off a plural ending and nothing else: a stemmer would turn "Settings" into "set".
-func singular(text string) string {
+// Singular takes off a plural ending and nothing else: a stemmer would turn "Settings" into "set".
+func Singular(text string) string {
 	ends := func(endings ...string) bool {
 		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 	}
