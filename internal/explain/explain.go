@@ -24,7 +24,7 @@ type verdict struct {
 	summary    string
 	fix        string
 	evidence   []string
-	// action is the step that went wrong, if that is not the last action.
+	// action is the step that went wrong, if that is not the last action that was carried out.
 	action *result.Step
 	group  string
 	edit   *result.Edit
@@ -64,7 +64,7 @@ func (s *story) judge() *verdict {
 		}
 	}
 	return &verdict{
-		cause: result.Unknown, confidence: low, summary: "The record does not show why this failed: " + s.message() + ".",
+		cause: result.Unknown, confidence: low, action: s.failedAction(), summary: "The record does not show why this failed: " + s.message() + ".",
 		fix: "Look at the screenshot of the failed step, or run the test again with --evidence all.",
 	}
 }
@@ -89,16 +89,19 @@ func Run(run *result.Run) {
 // Outcome explains one test. It returns nil if no try failed.
 func Outcome(o result.Outcome) *result.Explanation { return explain(o, false, nil) }
 
-func explain(o result.Outcome, passedOnRepeat bool, choices []result.Step) *result.Explanation {
-	try := o.Calm()[0]
-	onlyInChaos := try.Status == result.Passed
-	if onlyInChaos {
-		try = o.Tries[0]
+// firstFailure returns the try to read. That is the first, since it may have left the app in a state that trips the later ones.
+func firstFailure(o result.Outcome) (try result.Try, onlyInChaos bool) {
+	if calm := o.Calm()[0]; calm.Status != result.Passed {
+		return calm, false
 	}
+	return o.Tries[0], true
+}
+
+func explain(o result.Outcome, passedOnRepeat bool, choices []result.Step) *result.Explanation {
+	try, onlyInChaos := firstFailure(o)
 	if try.Status == result.Passed || try.Interrupted {
 		return nil
 	}
-	// The first try is the one to read, since it may have left the app in a state that trips the later ones.
 	s := read(try.Test)
 	s.choices = choices
 	v := s.judge()

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -63,6 +64,10 @@ func sendsNothing(t *result.Test) {
 	t.Steps[2].Requests, t.Steps[2].Effects = nil, &result.Effects{None: true}
 }
 
+func askedWhoIsThere(t *result.Test) {
+	t.Steps[0].Requests = []result.Request{{Method: "GET", URL: "http://app.test/api/me", Resource: "Fetch", Status: 401}}
+}
+
 func has(f result.Field) change {
 	return func(t *result.Test) { t.Scene.Fields = append(t.Scene.Fields, f) }
 }
@@ -88,6 +93,9 @@ func TestCauses(t *testing.T) {
 		"504":                        {saving(answers(504)), result.Environment, "504"},
 		"429":                        {saving(answers(429)), result.Environment, "rate limit"},
 		"401":                        {saving(answers(401)), result.MissingPrecondition, "not signed in"},
+		"401 before signing in":      {saving(askedWhoIsThere, shows("Total: NaN")), result.AppBug, "NaN"},
+		"401 for a mere visitor":     {saving(askedWhoIsThere, sendsNothing, func(t *result.Test) { t.HasPassed = false }), result.AppBug, "no longer does anything"},
+		"401 that nothing overcame":  {saving(askedWhoIsThere, sendsNothing), result.MissingPrecondition, "/api/me"},
 		"403":                        {saving(answers(403)), result.MissingPrecondition, "may not"},
 		"409":                        {saving(answers(409)), result.MissingPrecondition, "${unique}"},
 		"404 from its own API":       {saving(answers(404)), result.AppBug, "404"},
@@ -128,6 +136,16 @@ func TestCauses(t *testing.T) {
 				t.Errorf("an app bug comes with the edit %+v", e.Edit)
 			}
 		})
+	}
+}
+
+func TestAStepThatFailsByItselfIsThePlace(t *testing.T) {
+	for _, trouble := range []result.Trouble{result.BadStep, result.Stuck, ""} {
+		script := result.Step{Action: "run-script", Sentence: "Run the script `x()`", Status: result.Failed, Trouble: trouble, Error: "x is not defined"}
+		e := Outcome(outcome(saving(func(t *result.Test) { t.Steps, t.HasPassed = append(t.Steps[:1], script), false })))
+		if e.Action != script.Sentence {
+			t.Errorf("with the trouble %q, the place is %s", trouble, e.Action)
+		}
 	}
 }
 
@@ -209,4 +227,22 @@ func TestAModelAddsProseThatCitesRealSteps(t *testing.T) {
 	if err != nil || e.Analysis.Text != "Saving broke." || e.Cause != result.AppBug {
 		t.Errorf("got %+v, %v", e, err)
 	}
+}
+
+// FuzzRecord stands for the records of other tools, and those that were damaged or edited.
+func FuzzRecord(f *testing.F) {
+	for _, record := range []*result.Test{saving(answers(500)), saving(askedWhoIsThere, shows("Due 14 March, 2pm: -$1,200.50")), saving(sendsNothing)} {
+		data, _ := json.Marshal(record)
+		f.Add(data)
+	}
+	f.Add([]byte(`{"status":"failed","steps":[{"action":"click","status":"failed"}],"signals":[{"kind":"page-error","step":-3,"afterStep":"x"}]}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var record result.Test
+		if json.Unmarshal(data, &record) != nil || record.Status == result.Passed || record.Interrupted {
+			return
+		}
+		if e := Outcome(outcome(&record)); e == nil || e.Cause == "" || e.Summary == "" {
+			t.Fatalf("got %+v", e)
+		}
+	})
 }

@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,9 +62,41 @@ func (s *story) relevant(faults []fault) []fault {
 		if f.Resource != "Document" && !complains && !awaited && (telemetry.MatchString(f.URL) || !f.isRequest() && telemetry.MatchString(f.Text)) {
 			return true
 		}
+		if s.overcome(f) {
+			return true
+		}
 		// Without a passing run to compare with, what the page got over some steps ago is likely its usual noise.
 		return f.Step < s.actionAt && (answered || !s.HasPassed && (s.says(askingWords) != "" || s.browserBlocked()))
 	})
+}
+
+// whoIsThere matches the addresses at which a page asks whether anyone has signed in.
+var whoIsThere = anyOf(`me`, `whoami`, `session`, `user`, `current[_-]?user`, `auth`, `userinfo`, `refresh`)
+
+// overcome says whether the test went on past a refused request, as it does past the 401 by which a page learns that
+// nobody has signed in yet.
+func (s *story) overcome(f fault) bool {
+	if f.Status != http.StatusUnauthorized {
+		return false
+	}
+	refused, checked := false, false
+	for i, e := range s.steps[min(f.Step, len(s.steps)):] {
+		checked = checked || isCheck(e) && e.Status == result.Passed
+		for _, r := range e.Requests {
+			same, accepted := r.Method == f.Method && r.URL == f.URL, r.Status > 0 && r.Status < http.StatusBadRequest
+			if accepted && (refused || i > 0) && (same || isWrite(r)) {
+				return true
+			}
+			refused = refused || same
+		}
+	}
+	// With no passing run to compare with, a visitor who need not sign in is refused just the same.
+	harmless := checked && f.Step < s.actionAt || f.Resource != "Document" && f.Method == http.MethodGet && whoIsThere.MatchString(path.Base(s.short(f.URL)))
+	return !s.HasPassed && harmless && s.shows(signInDemand) == ""
+}
+
+func isWrite(r result.Request) bool {
+	return len(lock.Writes([]string{r.Method + " "})) > 0 && !telemetry.MatchString(r.URL)
 }
 
 // answered says whether the last action got a sound answer from the page, if not in the expected words.

@@ -49,10 +49,7 @@ func Questions(run *result.Run) []Question {
 	groups := run.Groups()
 	for _, group := range groups[:min(len(groups), MaxAnalyses)] {
 		o := run.Outcomes[slices.IndexFunc(run.Outcomes, func(o result.Outcome) bool { return o.Explanation == group[0] })]
-		try := o.Calm()[0]
-		if try.Status == result.Passed {
-			try = o.Tries[0]
-		}
+		try, _ := firstFailure(o)
 		s := read(try.Test)
 		questions = append(questions, Question{Group: group, steps: len(s.steps), Prompt: llm.Prompt{
 			System: analystRole, User: s.brief(group[0]), MaxTokens: 1000,

@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -82,7 +81,7 @@ func (s *story) glimpse() string {
 // otherPage is for a test that has ended up at another address than it expects.
 func (s *story) otherPage() *verdict {
 	moved := s.usual.Page != "" && s.effects.Page != s.usual.Page
-	if is(*s.failed, step.AssertURL, step.AssertURLContains, step.AssertHref) && s.failed.Trouble == result.Mismatch && !s.negated() {
+	if is(*s.failed, step.AssertURL, step.AssertURLContains, step.AssertURLStarts, step.AssertURLEnds, step.AssertHref) && s.failed.Trouble == result.Mismatch && !s.negated() {
 		if moved && s.effects.Page == "" {
 			return &verdict{cause: result.AppBug, confidence: medium, summary: fmt.Sprintf("%s no longer leads to %s, or anywhere.", told(s.action), s.usual.Page),
 				fix: "Restore the move that followed this step. " + fixTheApp, evidence: s.requests()}
@@ -195,7 +194,7 @@ func (s *story) nothingCame(missing string) *verdict {
 		return bug("The page is blank" + s.after() + ".")
 	case s.shows(busyWords) != "" && len(s.scene.Pending) == 0:
 		return bug(fmt.Sprintf("The page stays at %s%s, although no request is under way.", quote(s.shows(busyWords)), s.after()))
-	case entered != nil && request != "" && s.HasPassed && s.shows(anyOf(regexp.QuoteMeta(entered.Detail))) == "":
+	case entered != nil && request != "" && s.HasPassed && !slices.ContainsFunc(s.scene.Lines, func(line string) bool { return hasWords(line, entered.Detail) }):
 		return bug(fmt.Sprintf("%s, although %s was accepted: the app has lost %s.", missing, request, quote(entered.Detail)))
 	case isCheck(*s.failed) && len(s.effects.Appeared) == 0 && !s.arrived() && (len(s.usual.Appeared) > 0 || s.HasPassed && wroteAt == s.actionAt && wroteAt >= 0):
 		return bug(fmt.Sprintf("%s: nothing new appears%s.", missing, s.after()))

@@ -28,14 +28,17 @@ const (
 func (s *story) outsideTheSteps() *verdict {
 	switch {
 	case s.BrowserFault:
-		return &verdict{cause: result.Environment, confidence: high, summary: "The browser failed: " + s.message() + ".", group: "browser",
+		return &verdict{cause: result.Environment, confidence: high, summary: "The browser failed: " + s.message() + ".", group: "browser", action: s.failedAction(),
 			fix: "Run plainstep doctor. If the machine is short of memory, lower --workers."}
 	case s.FailedOn != nil:
 		return &verdict{cause: result.AppBug, confidence: high, summary: "Every step passed, but --fail-on forbids a finding: " + s.FailedOn.Message + ".",
 			fix: "Mend the finding in the app. " + fixTheApp, group: string(s.FailedOn.Kind) + " " + s.FailedOn.Key}
 	case s.failed.Trouble == result.BadStep:
-		return &verdict{cause: result.Unknown, confidence: high, summary: "The step cannot be done as written: " + s.message() + ".",
+		return &verdict{cause: result.Unknown, confidence: high, action: s.failed, summary: "The step cannot be done as written: " + s.message() + ".",
 			fix: cmp.Or(orZero(s.Failure).Suggestion, "Correct the step.")}
+	case s.failed.Trouble == result.Stuck && is(*s.failed, step.Script):
+		return &verdict{cause: result.Unknown, confidence: medium, action: s.failed, summary: "The step's script did not end: " + s.message() + ".",
+			fix: "Look for an endless loop in it, or a promise that never settles."}
 	case s.failed.Trouble == result.Stuck:
 		return &verdict{cause: result.AppBug, confidence: medium, summary: "The page hung or crashed" + s.after() + ": " + s.message() + ".",
 			fix: "Look for an endless loop, or a heavy task, in the script that this step starts. " + fixTheApp}

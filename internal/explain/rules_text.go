@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -119,25 +118,7 @@ func related(expected, actual string) bool {
 	return 2*len(slices.DeleteFunc(slices.Clone(words), func(w string) bool { return slices.Contains(wording(actual), w) })) <= len(words)
 }
 
-// respelled knows the ways of writing a number that change its digits or their groups: 25%, 1.5k, 555-0142.
-func respelled(expected, actual string) bool {
-	const phoneDigits = 7
-	joined := func(text string) string { return strings.Join(digits.FindAllString(text, -1), "") }
-	if len(joined(expected)) >= phoneDigits && joined(expected) == joined(actual) && !strings.ContainsAny(expected+actual, ".,") {
-		return true
-	}
-	scaled := func(text string) []float64 {
-		values := numbers(text)
-		if unit := scale.FindStringSubmatch(text); unit != nil && len(values) == 1 {
-			values[0] *= map[string]float64{"%": 0.01, "k": 1e3, "K": 1e3, "M": 1e6}[unit[1]]
-		}
-		return values
-	}
-	return slices.EqualFunc(scaled(expected), scaled(actual), func(a, b float64) bool { return math.Abs(a-b) < 1e-6 })
-}
-
 var (
-	scale = regexp.MustCompile(`\d ?(%|[kKM]\b)`)
 	// dangling is the end of a sentence that has lost its last word.
 	dangling = regexp.MustCompile(`(?i)(?:\b(?:is|are|of|to|for|at|as|by|from|number|code)|[:,#\p{Sc}]) ?[.!]?$`)
 	person   = regexp.MustCompile(`^(.*\b(?:as|by|Hello|Hi|Dear|Welcome back),? )(\p{Lu}\pL+)`)

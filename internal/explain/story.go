@@ -10,7 +10,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -44,7 +43,7 @@ func read(t *result.Test) *story {
 		s.failed.Trouble = foreignTrouble(s.failed)
 	}
 	for i, e := range s.steps {
-		if !isCheck(e) && !is(e, step.Wait, step.RememberText, step.RememberValue) && (e.Status == result.Passed || s.failed.Trouble == result.Unreachable) {
+		if !isCheck(e) && !is(e, step.Wait) && !step.Verb(e.Action).Remembers() && (e.Status == result.Passed || s.failed.Trouble == result.Unreachable) {
 			s.action, s.actionAt = &s.steps[i], i
 		}
 	}
@@ -168,7 +167,7 @@ func (s *story) shows(pattern *regexp.Regexp) string {
 func (s *story) write() (request string, at int) {
 	for i, e := range slices.Backward(s.steps) {
 		for _, r := range e.Requests {
-			if r.Status > 0 && r.Status < 400 && len(lock.Writes([]string{r.Method + " "})) > 0 && !telemetry.MatchString(r.URL) && !signInWords.MatchString(r.URL) {
+			if r.Status > 0 && r.Status < 400 && isWrite(r) && !signInWords.MatchString(r.URL) {
 				return r.Method + " " + s.short(r.URL), i
 			}
 		}
@@ -196,6 +195,14 @@ func (s *story) short(address string) string {
 		return cmp.Or(parsed.Path, "/")
 	}
 	return parsed.Scheme + "://" + parsed.Host + parsed.Path
+}
+
+// failedAction returns the failed step unless it is a check, which only shows what an earlier step did.
+func (s *story) failedAction() *result.Step {
+	if s.failed.Status == "" || isCheck(*s.failed) {
+		return nil
+	}
+	return s.failed
 }
 
 // after names the last action, to end a sentence with.
