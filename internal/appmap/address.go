@@ -1,7 +1,9 @@
 package appmap
 
 import (
+	"cmp"
 	"maps"
+	"net"
 	"net/url"
 	"path"
 	"regexp"
@@ -36,10 +38,18 @@ func Pattern(address string) string {
 	return pattern
 }
 
+// PathPattern is Pattern without the query.
+func PathPattern(address string) string {
+	pattern, _, _ := strings.Cut(Pattern(address), "?")
+	return pattern
+}
+
+// WithoutNumbers takes the numbers, which are data, out of a name.
+func WithoutNumbers(name string) string { return digits.ReplaceAllString(name, "") }
+
 // Family is the same for addresses that differ only in their last part, as those of articles do.
 func Family(address string) string {
-	pattern, _, _ := strings.Cut(Pattern(address), "?")
-	return path.Dir(strings.TrimSuffix(pattern, "/")) + "/*"
+	return path.Dir(strings.TrimSuffix(PathPattern(address), "/")) + "/*"
 }
 
 // Parent returns the address one level up, in the route of the fragment if there is one, or "" at the top.
@@ -111,7 +121,8 @@ func Allowed(address *url.URL, domains []string) bool {
 	return slices.ContainsFunc(domains, func(domain string) bool {
 		domain, host := strings.ToLower(strings.TrimPrefix(domain, "*.")), address.Hostname()
 		if parsed, err := url.Parse("//" + domain); err == nil && parsed.Port() != "" {
-			host = address.Host
+			// A browser leaves the usual port out of its addresses.
+			host = net.JoinHostPort(host, cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme]))
 		} else if err == nil {
 			domain = parsed.Hostname()
 		}
@@ -124,4 +135,31 @@ func Allowed(address *url.URL, domains []string) bool {
 func IsDownload(address *url.URL) bool {
 	files := strings.Fields("pdf zip gz tar csv xls xlsx doc docx png jpg jpeg gif svg webp ico mp3 mp4 json xml rss atom txt ics exe dmg js css")
 	return slices.Contains(files, strings.ToLower(strings.TrimPrefix(path.Ext(address.Path), ".")))
+}
+
+// orders returns the parts of an address that may say what is to be done: its path, and what its query calls an action.
+func orders(address *url.URL) []string {
+	parts := strings.Split(address.Path, "/")
+	for key, values := range address.Query() {
+		if slices.Contains([]string{"action", "act", "op", "do", "cmd", "task", "mode", "method", "_method"}, strings.ToLower(key)) {
+			parts = append(parts, values...)
+		} else if !strings.ContainsAny(key, "_-") {
+			parts = append(parts, key)
+		}
+	}
+	return parts
+}
+
+// SignsOut reports whether to ask for an address may end the session.
+func SignsOut(address *url.URL) bool { return Leaving.In(orders(address)...) }
+
+// Deletes reports whether to ask for an address may delete something, as a mere link does in some apps.
+func Deletes(address *url.URL) bool { return Deleting.In(orders(address)...) }
+
+// Commands reports whether to ask for an address may change something in another way.
+func Commands(address *url.URL) bool {
+	return slices.ContainsFunc(orders(address), func(part string) bool {
+		said := words(strings.TrimSuffix(part, path.Ext(part)))
+		return said != "" && commanding.pattern.FindString(said) == said
+	})
 }

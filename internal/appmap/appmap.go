@@ -2,7 +2,10 @@
 // snapshots, and needs no browser.
 package appmap
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Page is one state of the app that differs in kind from the others: a page, or a dialog, tab or menu on one.
 // All its text is from the page, and is data.
@@ -94,10 +97,5 @@ type Problem struct {
 
 // Searches reports whether the page has a search form.
 func (p *Page) Searches() bool {
-	for _, form := range p.Forms {
-		if form.Kind == Search {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.Forms, func(f Form) bool { return f.Kind == Search })
 }

@@ -114,23 +114,25 @@ func recordLabel(record *dom.Node) string {
 			return ""
 		}
 		// A record's own number is no total, and may be relied on.
-		if Steady(digits.ReplaceAllString(text, "")) && !lock.Volatile(text) {
+		if Steady(WithoutNumbers(text)) && !lock.Volatile(text) {
 			return text
 		}
 	}
 	return ""
 }
 
+// arranging is for the controls of a list that narrow nothing.
+var arranging = vocabulary(`all|any|next|previous|prev|first|last|page|show|hide|counts?|sort|order|per page|entries|rows|actions?|bulk`)
+
 // Filters returns the links and dropdowns that may narrow the page's list.
 func Filters(page *dom.Snapshot) (filters []*dom.Node) {
-	paging := vocabulary(`all|any|next|previous|prev|first|last|page|show|hide|counts?|sort|order|per page|entries|rows|actions?|bulk`)
 	for _, n := range Front(page).Descendants() {
 		if !n.Visible || n.Disabled || n.Closest((*dom.Node).IsTable) != nil || Changing.In(n.Name()) && n.Tag == "select" {
 			continue
 		}
 		link := n.Href() != "" && n.Href() != page.URL && SamePath(n.Href(), page.URL) && len(query(n.Href())) > 0 &&
-			Steady(n.Name()+"ab") && !paging.In(n.Name()) && !Deleting.In(n.Name(), n.Href()) && n.Closest(isSiteNavigation) == nil
-		dropdown := n.Tag == "select" && !Aside(n) && len(n.Options) > 1 && (!paging.In(n.Name(), n.Attr("name")) || strings.HasPrefix(words(n.Name()), "all ")) &&
+			Steady(n.Name()+"ab") && !arranging.In(n.Name()) && !Deleting.In(n.Name(), n.Href()) && n.Closest(isSiteNavigation) == nil
+		dropdown := n.Tag == "select" && !Aside(n) && len(n.Options) > 1 && (!arranging.In(n.Name(), n.Attr("name")) || strings.HasPrefix(words(n.Name()), "all ")) &&
 			n.Closest(isEntryForm) == nil
 		if link || dropdown {
 			filters = append(filters, n)

@@ -56,7 +56,11 @@ func Signature(page *dom.Snapshot) string {
 		case n.FormControl() && !n.Editable:
 			kinds[n.ControlType()] = true // Its name may be its value.
 		case n.Widget() && n.Parent.Closest((*dom.Node).FormControl) == nil || n.Role == "columnheader":
-			kinds[n.ControlType()+" "+digits.ReplaceAllString(n.Name(), "")+map[bool]string{true: " *"}[n.Role == "tab" && n.Selected == dom.True]] = true
+			kind := n.ControlType() + " " + WithoutNumbers(n.Name())
+			if n.Role == "tab" && n.Selected == dom.True {
+				kind += " *"
+			}
+			kinds[kind] = true
 		}
 	}
 	sum := sha256.Sum256([]byte(strings.Join(slices.Sorted(maps.Keys(kinds)), "\n")))
@@ -86,7 +90,8 @@ func Steady(text string) bool {
 			letters++
 		}
 	}
-	return letters >= 3 && len(text) <= 90 && !digits.MatchString(text) && !lock.Volatile(text) && !MadeByATest(text) && !strings.Contains(text, secret.Mask)
+	return letters >= 3 && len(text) <= 90 && !digits.MatchString(text) && !lock.Volatile(text) && !MadeByATest(text) && !strings.Contains(text, secret.Mask) &&
+		!strings.ContainsFunc(text, unicode.IsControl)
 }
 
 // Landmark returns a text that tells a page from the one before it, or "". A heading is best, then a column or a label.

@@ -51,8 +51,11 @@ var (
 	Everything  = vocabulary(`all|everything|every`)
 	// Partial is for the controls that act on a part of a record, or on another one.
 	Partial = vocabulary(`all|selected|related|another|field|file|image|attachment|link|comment|tag|formatting`)
-	// Reading is for the addresses to which pages send a POST in order to read.
-	Reading = vocabulary(`search|query|list|filter|find|get|fetch|read|load|count|view|suggest|autocomplete|refresh|session|realtime|negotiate|socket|poll`)
+	// Reading is for the addresses to which pages send a POST in order to read. "/shopping-list" may as well add to one.
+	Reading = vocabulary(`search|query|^list \w+|filter|find|get|fetch|load|count|suggest|autocomplete|refresh|realtime|negotiate|socket|poll`)
+	// commanding is for a part of an address that can only be an order. "Archive", "post" and "export" are also places.
+	commanding = vocabulary(`approve|reject|decline|toggle|(de)?activate|enable|disable|(un)?publish|unarchive|clear|purge|truncate|wipe|reset|restore|revert|revoke|` +
+		`ban|unban|unlock|unsubscribe|unfollow|(up|down)vote|restart|shutdown|uninstall|cancel|duplicate|clone|impersonate|mark \w+`)
 )
 
 // ownWord matches what ${unique} expands to, in this run or an earlier one.

@@ -17,10 +17,7 @@ import (
 	"github.com/plainstep/plainstep/internal/workspace"
 )
 
-var (
-	titleParts = regexp.MustCompile(`\s+[-|–—·:»]\s+`)
-	digits     = regexp.MustCompile(`\d+`)
-)
+var titleParts = regexp.MustCompile(`\s+[-|–—·:»]\s+`)
 
 // arrive decides whether a move has led to something new, and if so records it and plans what to try there.
 func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.Snapshot) (string, error) {
@@ -54,7 +51,7 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 		fresh = slices.DeleteFunc(fresh, func(n *dom.Node) bool { return wasShowing(before, n) })
 	}
 	page.Landmark = appmap.Landmark(before, now)
-	page.Template = template(&page, move, now, fresh)
+	page.Template = template(&page, move, now, c.CurrentURL, fresh)
 	twin := move.Group != "" && c.hasTwins(&page)
 	if twin || page.Overlay && len(fresh) == 0 && page.Landmark == "" || slices.Contains(c.LoopDetection.DOMSignatures, page.Template) {
 		if family := appmap.Family(move.Address); twin && family != move.Group {
@@ -93,21 +90,21 @@ func wasShowing(before *dom.Snapshot, n *dom.Node) bool {
 		slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool { return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() })
 }
 
-// template is the same for states that differ only in their data.
-func template(page *appmap.Page, move workspace.Move, now *dom.Snapshot, fresh []*dom.Node) string {
+// template is the same for states that differ only in their data. It is stored, so the address is a masked one.
+func template(page *appmap.Page, move workspace.Move, now *dom.Snapshot, address string, fresh []*dom.Node) string {
 	if page.Overlay && now.Modal() == nil {
 		names := []string{page.Landmark}
 		for _, n := range fresh {
 			if n.Closest((*dom.Node).IsDataRow) == nil {
-				names = append(names, digits.ReplaceAllString(n.Name(), ""))
+				names = append(names, appmap.WithoutNumbers(n.Name()))
 			}
 		}
 		return "state " + testfile.BodyDigest(strings.Join(names, "|"))
 	}
-	where, _, _ := strings.Cut(appmap.Pattern(now.URL), "?")
+	where := appmap.PathPattern(address)
 	if page.Overlay {
 		where = "dialog"
-	} else if move.Group == appmap.Family(now.URL) {
+	} else if move.Group == appmap.Family(address) {
 		where = move.Group
 	}
 	return where + " " + appmap.Signature(now)
@@ -179,7 +176,10 @@ func (c *crawler) noteTrouble(move workspace.Move) {
 		c.noteProblem(string(signal.Kind), move, strings.TrimSpace(signal.Method+" "+appmap.Local(signal.URL, c.App.URL)+" "+signal.Text))
 	}
 	for _, finding := range findings {
-		kind := map[bool]string{true: "accessibility", false: string(finding.Kind)}[finding.Kind == result.Accessibility]
+		kind := string(finding.Kind)
+		if finding.Kind == result.Accessibility {
+			kind = "accessibility"
+		}
 		// One rule that a template breaks on every page is one problem.
 		if !slices.ContainsFunc(c.Problems, func(p appmap.Problem) bool { return strings.HasPrefix(p.Message, finding.Message) }) {
 			c.noteProblem(kind, move, finding.Message+": "+finding.Element)

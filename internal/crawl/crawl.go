@@ -51,9 +51,9 @@ type crawler struct {
 	known map[string]bool
 }
 
-// Run crawls until nothing is left or a limit is reached, saving a checkpoint after each action, and returns the
-// crawl's status. Cancelling ctx is no error: the crawl can be taken up again.
-func Run(ctx context.Context, options Options) (status string, err error) {
+// Run crawls until nothing is left or a limit is reached, saving a checkpoint after each action.
+// Cancelling ctx is no error: the crawl can be taken up again.
+func Run(ctx context.Context, options Options) error {
 	c := &crawler{Options: options, Checkpoint: options.Claim.Checkpoint, known: map[string]bool{}}
 	loops := &c.LoopDetection
 	if loops.URLVisitCounts == nil {
@@ -73,7 +73,7 @@ func Run(ctx context.Context, options Options) (status string, err error) {
 	defer cancel()
 	defer c.leave()
 
-	status, err = c.explore(limited)
+	status, err := c.explore(limited)
 	switch {
 	case ctx.Err() != nil:
 		status, err = workspace.Cancelled, nil
@@ -84,7 +84,7 @@ func Run(ctx context.Context, options Options) (status string, err error) {
 	case err != nil:
 		status = workspace.Cancelled
 	}
-	return status, errors.Join(err, c.Claim.SaveIndex(status, c.Limits))
+	return errors.Join(err, c.Claim.SaveIndex(status, c.Limits))
 }
 
 func (c *crawler) explore(ctx context.Context) (string, error) {
@@ -218,7 +218,7 @@ func (c *crawler) page(id string) *appmap.Page {
 	return nil
 }
 
-// leave ends the visit, and keeps what it found wrong.
+// leave ends the visit. The next move opens another.
 func (c *crawler) leave() {
 	if c.visit != nil {
 		c.visit.Close()

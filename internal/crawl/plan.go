@@ -12,7 +12,6 @@ import (
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
-	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/visit"
 	"github.com/plainstep/plainstep/internal/workspace"
@@ -99,7 +98,7 @@ func (p *planner) consider(n *dom.Node) {
 	// A long name is a title that happens to hold such a word.
 	saysItChanges := appmap.Changing.In(name) && (href == "" || len(strings.Fields(name)) <= 3) || appmap.Leaving.In(name, href) || appmap.Deleting.In(href)
 	turnsPage := p.page.List != nil && appmap.SamePath(href, p.now.URL) && (appmap.Paging.In(name) || !appmap.Steady(name))
-	if saysItChanges || turnsPage || strings.Contains(p.visit.Mask(href), secret.Mask) {
+	if saysItChanges || turnsPage || p.visit.Mask(href) != href {
 		return
 	}
 	move := workspace.Move{From: p.page.ID, Label: p.visit.Mask(name), Address: href, Priority: p.priority(n, creates)}
@@ -120,7 +119,7 @@ func (p *planner) considerLink(n *dom.Node, move workspace.Move) {
 	switch family := appmap.Family(move.Address); {
 	case len(p.families[family]) > maxSections && !appmap.Aside(n):
 		move.Group = family
-	case appmap.Aside(n) && p.groups["menu"] < 3*maxSections && !digits.MatchString(move.Label):
+	case appmap.Aside(n) && p.groups["menu"] < 3*maxSections && appmap.WithoutNumbers(move.Label) == move.Label:
 		p.groups["menu"]++
 	default:
 		move.Group = appmap.Pattern(move.Address)
@@ -137,7 +136,11 @@ func (p *planner) considerLink(n *dom.Node, move workspace.Move) {
 
 func (c *crawler) planLink(move workspace.Move) {
 	address, err := url.Parse(move.Address)
-	if err == nil && appmap.Allowed(address, c.App.Domains) && !appmap.IsDownload(address) && !slices.Contains(c.VisitedURLs, move.Address) && c.first("go "+move.Address) {
+	// The checkpoint stores the address, so it must hold no secret.
+	if err != nil || c.visit.Mask(move.Address) != move.Address || appmap.SignsOut(address) || appmap.Deletes(address) || appmap.Commands(address) {
+		return
+	}
+	if appmap.Allowed(address, c.App.Domains) && !appmap.IsDownload(address) && !slices.Contains(c.VisitedURLs, move.Address) && c.first("go "+move.Address) {
 		c.Frontier = append(c.Frontier, move)
 	}
 }
@@ -153,7 +156,7 @@ func (p *planner) considerButton(n *dom.Node, move workspace.Move, creates bool)
 		// A button with no name could do anything.
 	default:
 		// What surrounds every page, and what every page has, needs to be tried only once.
-		key := "click " + n.ControlType() + " " + digits.ReplaceAllString(move.Label, "")
+		key := "click " + n.ControlType() + " " + appmap.WithoutNumbers(move.Label)
 		if creates && !appmap.Aside(n) || shows {
 			key += " on " + p.page.ID
 		}
@@ -218,7 +221,7 @@ func (p *planner) noteCreator(n *dom.Node, move workspace.Move) {
 	inRow := n.Closest(func(outer *dom.Node) bool { return outer.Role == "row" }) != nil
 	creator := appmap.Creator{Noun: appmap.Noun(move.Label), Step: move.Step, Aside: appmap.Aside(n) || inRow, Key: p.page.ID + " " + move.Label}
 	if move.Address != "" {
-		creator.Key, _, _ = strings.Cut(appmap.Pattern(move.Address), "?")
+		creator.Key = appmap.PathPattern(move.Address)
 	} else if creator.Aside {
 		creator.Key = move.Label
 	}
@@ -231,7 +234,7 @@ func (p *planner) noteCreator(n *dom.Node, move workspace.Move) {
 func (p *planner) noteInlineForm() {
 	for _, form := range p.forms {
 		if form.Kind == appmap.Create && !appmap.Aside(form.Node) {
-			key, _, _ := strings.Cut(appmap.Pattern(p.page.URL), "?")
+			key := appmap.PathPattern(p.page.URL)
 			noun := appmap.Noun(form.Node.Title())
 			if form.Submit != nil && appmap.Creating.In(form.Submit.Name()) {
 				noun = cmp.Or(appmap.Noun(form.Submit.Name()), noun)

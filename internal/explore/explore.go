@@ -98,7 +98,8 @@ func Resume(root string, setup Setup) (*workspace.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	if old.URL != wanted.URL || old.Status == workspace.Completed {
+	// The tests of an analysis that might write would be run again by one that must not.
+	if old.URL != wanted.URL || old.Status == workspace.Completed || old.Write && !wanted.Write {
 		return workspace.Create(root, wanted)
 	}
 	return w, w.Update(func(index *workspace.Index) error {
@@ -179,7 +180,7 @@ func (e *Explorer) Crawl(ctx context.Context, o CrawlOptions) (*workspace.Crawl,
 		e.tell(claim.Checkpoint.Step, limits.MaxSteps, "Going on with %s after step %d", claim.Crawl.CrawlID, claim.Checkpoint.Step)
 	}
 	app.Options.Defaults.Timeout = cmp.Or(app.Options.Defaults.Timeout, crawlTimeout)
-	_, err = crawl.Run(ctx, crawl.Options{
+	err = crawl.Run(ctx, crawl.Options{
 		App: app, Claim: claim, Limits: limits, Focus: strings.TrimSpace(index.Focus + " " + cmp.Or(o.Goal, claim.Crawl.Goal)), Adviser: e.Runner.Resolve.Adviser,
 		OnStep: func(action workspace.Action, page *appmap.Page) {
 			if page != nil {
@@ -250,14 +251,17 @@ func (e *Explorer) Generate(ctx context.Context, o GenerateOptions) (*workspace.
 		return nil, errors.New("the focused strategy needs a focus")
 	}
 	// What fits the focus is made first, in case time runs out.
-	queue := slices.Clone(flows)
-	slices.SortStableFunc(queue, func(a, b workspace.Flow) int {
-		misses := func(f workspace.Flow) int { return map[bool]int{false: 1}[crawl.Fits(focus, f.Name, f.Subject)] }
-		return misses(a) - misses(b)
-	})
+	var queue, rest []workspace.Flow
+	for _, flow := range flows {
+		if crawl.Fits(focus, flow.Name, flow.Subject) {
+			queue = append(queue, flow)
+		} else {
+			rest = append(rest, flow)
+		}
+	}
 	done := 0
 	err = generate.Run(ctx, generate.Options{
-		App: app, Flows: queue, Strategy: strategy, Focus: focus, Categories: o.Categories, Write: index.Write,
+		App: app, Flows: append(queue, rest...), Strategy: strategy, Focus: focus, Categories: o.Categories, Write: index.Write,
 		Workers: cmp.Or(e.Workers, suite.DefaultWorkers()), Adviser: e.Runner.Resolve.Adviser,
 		Skip: func(id string) bool {
 			return o.keepProven && slices.ContainsFunc(old.Tests, func(t workspace.Test) bool { return t.ID == id })

@@ -3,7 +3,9 @@ package explore_test
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"os"
@@ -11,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -141,6 +144,54 @@ func TestAnInterruptedCrawlGoesOnWhereItWas(t *testing.T) {
 	}
 	if len(second.Pages) != len(whole.Pages) || second.Budget.StepsUsed != whole.Budget.StepsUsed {
 		t.Errorf("resumed: %+v, whole: %+v", second.Budget, whole.Budget)
+	}
+}
+
+func TestAnExplorationThatMustNotWriteDoesNotTakeUpOneThatMight(t *testing.T) {
+	root, setup := t.TempDir(), explore.Setup{URL: "http://app.test", Write: true}
+	first, again := must(explore.Resume(root, setup)), must(explore.Resume(root, setup))
+	setup.Write = false
+	if reading := must(explore.Resume(root, setup)); again.ID != first.ID || reading.ID == first.ID {
+		t.Errorf("%s, then %s, then %s", first.ID, again.ID, reading.ID)
+	}
+}
+
+// On this page a Delete leaves a message with the record's name and a question's words, beside the Delete of other records.
+const notesPage = `<h1>Notes</h1><p id=said></p><form id=form><label>Title <input id=field required></label><button>Add note</button></form><ul id=list></ul>
+<script>
+const draw = async () => {
+	const titles = await (await fetch('/notes')).json();
+	list.innerHTML = titles.map(title => '<li><span>' + title + '</span> <button>Delete</button>').join('');
+	list.querySelectorAll('button').forEach((button, i) => button.onclick = async () => {
+		await fetch('/notes', {method: 'DELETE', body: titles[i]});
+		said.textContent = titles[i] + ' is gone permanently';
+		draw();
+	});
+};
+form.onsubmit = async event => { event.preventDefault(); await fetch('/notes', {method: 'POST', body: field.value}); field.value = ''; draw() };
+draw();
+</script>`
+
+func TestADeletionNeverGoesOnToAnotherRecord(t *testing.T) {
+	url, mux := browsertest.Serve(t, notesPage)
+	var mu sync.Mutex
+	notes := []string{"Water the ferns", "Buy soil"}
+	mux.HandleFunc("/notes", func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		title := string(must(io.ReadAll(r.Body)))
+		if notes = slices.DeleteFunc(notes, func(note string) bool { return note == title }); r.Method == http.MethodPost {
+			notes = append(notes, title)
+		}
+		_ = json.NewEncoder(w).Encode(notes)
+	})
+	e := explorer(t, explore.Setup{URL: url, Write: true})
+	e.Runner.Timeout = time.Second
+	out := must(e.All(t.Context(), "", explore.GenerateOptions{Strategy: "focused", Focus: "delete"}))
+	mu.Lock()
+	defer mu.Unlock()
+	if !slices.Equal(names(out.Tests), []string{"Create and delete a note"}) || len(notes) != 2 {
+		t.Errorf("the tests are %q, dropped %v, and the notes %q", names(out.Tests), out.Tests.Dropped, notes)
 	}
 }
 

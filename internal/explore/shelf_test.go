@@ -41,7 +41,8 @@ var shelfPages = template.Must(template.New("").Parse(`
 {{define "top"}}<!doctype html><html lang=en><title>Shelf</title><link rel=icon href="data:,">
 <nav><a href="/">Plants</a> <a href="/about">About</a> <a href="/settings">Settings</a> <a href="/gone">Old blog</a> <a href="/away">Partner</a> <a href="/logout">Log out</a></nav><main>{{end}}
 {{define "login"}}<!doctype html><form method=post action=/login><label>Password <input type=password name=p></label><button>Sign in</button></form>{{end}}
-{{define "about"}}{{template "top"}}<h1>About ${HOME} "us"</h1><p>Signed in with {{.}}</p><img src=/none.png><button onclick="fetch('/sneak',{method:'POST'})">Surprise</button>
+{{define "about"}}{{template "top"}}<h1>About ${HOME} "us"</h1><p>Signed in with {{.}}</p><img src=/none.png>
+	<button onclick="open('/about?as={{.}}')">Twin</button><button onclick="fetch('/by/{{.}}',{method:'PUT'})">Wave</button><a href="/plants/1/toggle">Sword fern</a><button onclick="fetch('/sneak',{method:'POST'})">Surprise</button>
 	<button onclick="d.showModal()">Opening hours</button><dialog id=d><h2>Every weekday</h2><button onclick="d.close()">Close</button></dialog>{{end}}
 {{define "settings"}}{{template "top"}}<h1>Settings</h1><form method=post><label>Shop name <input name=name required></label><button>Save</button></form>{{end}}
 {{define "list"}}{{template "top"}}<h1>Plants</h1><a href="/plants/new">New plant</a> <a href="/?soil=dry">Dry soil</a>
@@ -95,7 +96,7 @@ func (s *shelf) serve(w http.ResponseWriter, r *http.Request) (page string, data
 	id, _ := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(path, "/plants/"), "/delete"))
 	at := slices.IndexFunc(s.plants, func(p plant) bool { return p.ID == id })
 	switch {
-	case r.Method == http.MethodPost || path == "/logout":
+	case r.Method == http.MethodPost || path == "/logout" || strings.HasSuffix(path, "/toggle"):
 		return s.change(w, r, id, at)
 	case path == "/":
 		plants := slices.DeleteFunc(slices.Clone(s.plants), func(p plant) bool {

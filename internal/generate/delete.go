@@ -45,10 +45,10 @@ func (d *draft) deleteHere(ctx context.Context, name string) error {
 	if !d.isAbout(name) {
 		return errNoWay
 	}
-	if button := d.ownControl(appmap.Deleting); button != nil {
+	if button := d.ownControl(name, appmap.Deleting); button != nil {
 		return d.click(ctx, button)
 	}
-	menu := d.ownControl(appmap.More)
+	menu := d.ownControl(name, appmap.More)
 	if menu == nil {
 		return errNoWay
 	}
@@ -56,7 +56,7 @@ func (d *draft) deleteHere(ctx context.Context, name string) error {
 	if err := d.click(ctx, menu); err != nil {
 		return err
 	}
-	return d.clickNew(ctx, before, appmap.Deleting)
+	return d.clickNew(ctx, before, name, appmap.Deleting)
 }
 
 // deleteSelected ticks the record's row, and uses what deletes the selection.
@@ -73,7 +73,7 @@ func (d *draft) deleteSelected(ctx context.Context, name string) error {
 	if err := d.useInRow(ctx, "Check", boxes[0], name, match.Toggle); err != nil {
 		return err
 	}
-	if err := d.clickNew(ctx, before, appmap.Deleting); !errors.Is(err, errNoWay) {
+	if err := d.clickNew(ctx, before, name, appmap.Deleting); !errors.Is(err, errNoWay) {
 		return err
 	}
 	for _, list := range d.Page.Nodes {
@@ -98,7 +98,7 @@ func (d *draft) confirm(ctx context.Context, name string) error {
 	if d.Asks() {
 		return d.do(ctx, "Accept the dialog")
 	}
-	front := appmap.Front(d.Page)
+	before, front := d.previous, appmap.Front(d.Page)
 	asks := slices.ContainsFunc(front.Text().Lines(), func(line string) bool { return appmap.Asking.In(line) })
 	// A page that is no modal must name the record: on a list, the next Delete is another record's.
 	if !asks || d.Page.Modal() == nil && (name == "" || !d.shows(name)) {
@@ -112,8 +112,11 @@ func (d *draft) confirm(ctx context.Context, name string) error {
 			break
 		}
 	}
-	button := control(appmap.Front(d.Page), appmap.Confirming, func(n *dom.Node) bool {
-		return !appmap.Declining.In(n.Name()) && !appmap.Aside(n) && !appmap.Everything.In(n.Name()) && n.Closest((*dom.Node).IsDataRow) == nil && (n.Href() == "" || front.IsDialog())
+	button := d.controlFor(name, appmap.Front(d.Page), appmap.Confirming, func(n *dom.Node) bool {
+		// A question brings its own answer, and one that follows a save is never answered by deleting.
+		was := before.Find(n.Ref)
+		answers := (was == nil || !was.Shown() || was.Name() != n.Name()) && (name != "" || !appmap.Deleting.In(n.Name()))
+		return answers && !appmap.Declining.In(n.Name()) && !appmap.Aside(n) && n.Closest((*dom.Node).IsDataRow) == nil && (n.Href() == "" || front.IsDialog())
 	})
 	if button == nil {
 		return nil

@@ -23,6 +23,8 @@ type draft struct {
 	adviser *llm.Adviser
 	name    string
 	steps   []string
+	// previous is the page as it was before the last step.
+	previous *dom.Snapshot
 	// home leads to the page on which the draft's own record is listed, freshly loaded.
 	home []string
 	// homeless says that no list shows the record, and that home is its own page.
@@ -32,6 +34,7 @@ type draft struct {
 // do carries steps out, and keeps them.
 func (d *draft) do(ctx context.Context, sentences ...string) error {
 	for _, sentence := range sentences {
+		d.previous = d.Page
 		if err := d.Step(ctx, sentence); err != nil {
 			return fmt.Errorf("%s: %w", sentence, err)
 		}
@@ -89,7 +92,7 @@ func (d *draft) firstOf(ctx context.Context, back []string, ways ...func() error
 var errNoWay = errors.New("the page offers no way to do it")
 
 // quote makes a page's text a value of a step.
-func (d *draft) quote(text string) string { return d.Generalize(step.Quote(text)) }
+func (d *draft) quote(text string) string { return d.Generalize(step.Quote(d.Mask(text))) }
 
 // literal keeps a text from being read as a format.
 func literal(text string) string { return strings.ReplaceAll(text, "%", "%%") }

@@ -16,7 +16,7 @@ func Analyze(crawl *workspace.Crawl) (workspace.Analysis, []workspace.Flow) {
 	a := &analyzer{pages: crawl.Pages}
 	creators := a.creators()
 	for _, c := range creators {
-		a.add(workspace.Lifecycle, c.page, c.noun, "Create, edit and delete "+withArticle(c.noun), "A new record can be saved, changed and removed, and each change outlasts a reload.").Opener = c.Step
+		a.add(workspace.Lifecycle, c.page, c.noun, wholeLife+withArticle(c.noun), "A new record can be saved, changed and removed, and each change outlasts a reload.").Opener = c.Step
 	}
 	var records []workspace.RecordKind
 	for _, page := range a.pages {
@@ -62,12 +62,7 @@ type analyzer struct {
 }
 
 func (a *analyzer) add(kind workspace.FlowKind, page *appmap.Page, subject, name, description string) *workspace.Flow {
-	taken := func(name string) bool {
-		return slices.ContainsFunc(a.flows, func(f workspace.Flow) bool { return workspace.Slug(f.Name) == workspace.Slug(name) })
-	}
-	for base, n := name, 2; taken(name); n++ {
-		name = fmt.Sprintf("%.50s (%d)", base, n)
-	}
+	name = a.distinctName(name, page)
 	a.flows = append(a.flows, workspace.Flow{
 		ID: "flow-" + workspace.Slug(name), Name: name, EntryPoint: page.URL, Description: description, Kind: kind, Subject: subject, Route: page.Route,
 	})
@@ -75,35 +70,33 @@ func (a *analyzer) add(kind workspace.FlowKind, page *appmap.Page, subject, name
 }
 
 func (a *analyzer) addListFlows(page *appmap.Page) {
-	things := subject(page)
+	things, list := subject(page), listName(page)
 	if page.Searches() && page.List.Records > 1 {
-		a.add(workspace.Search, page, things, "Search the "+things, "A search keeps what fits it, and hides the rest.")
+		a.add(workspace.Search, page, things, "Search the "+list, "A search keeps what fits it, and hides the rest.")
 	}
 	if page.List.Filters > 0 && page.List.Records > 1 {
-		a.add(workspace.Filter, page, things, "Filter the "+things, "A filter keeps what fits it, and hides the rest.")
+		a.add(workspace.Filter, page, things, "Filter the "+list, "A filter keeps what fits it, and hides the rest.")
 	}
 	if page.List.Sortable && page.List.Records > 1 {
-		a.add(workspace.Sort, page, things, "Sort the "+things, "A column's header changes the order of the rows.")
+		a.add(workspace.Sort, page, things, "Sort the "+list, "A column's header changes the order of the rows.")
 	}
 }
 
 func (a *analyzer) addOpening(page *appmap.Page) {
-	from := a.page(page.From)
-	// What follows a colon is a record's name.
-	name, _, _ := strings.Cut(page.Name, ": ")
-	if !appmap.Steady(name) || page.List != nil && appmap.Steady(page.Label) && !strings.Contains(page.Name, ": ") {
-		name = page.Label
+	from, name, of := a.page(page.From), pageName(page), ""
+	if place := a.placeName(from); place != "" && anyRecords.MatchString(name) {
+		of = " of " + place
 	}
 	switch {
 	case from == nil:
 		a.add(workspace.Navigation, page, "navigation", "Open the start page", "The app's first page loads.")
-	case !appmap.Steady(name) || page.Overlay && (page.Landmark == "" || page.Sensitive):
+	case name == "" || page.Overlay && (page.Landmark == "" || page.Sensitive):
 	case page.Via == "":
-		a.add(workspace.Navigation, page, "navigation", "Open the "+name+" page", "The page loads.")
+		a.add(workspace.Navigation, page, "navigation", "Open the "+name+" page"+of, "The page loads.")
 	case page.Overlay:
-		a.add(workspace.Disclosure, from, "navigation", "Show "+name, "It opens from "+from.Name+".").Opener = page.Via
+		a.add(workspace.Disclosure, from, "navigation", "Show "+name+of, "It opens from "+from.Name+".").Opener = page.Via
 	default:
-		a.add(workspace.Navigation, from, "navigation", "Open the "+name+" page", "It can be reached from "+from.Name+".").Opener = page.Via
+		a.add(workspace.Navigation, from, "navigation", "Open the "+name+" page"+of, "It can be reached from "+from.Name+".").Opener = page.Via
 	}
 }
 
@@ -124,7 +117,7 @@ type creator struct {
 
 func (a *analyzer) creators() (best []creator) {
 	isParent := func(c creator) bool {
-		own, _, _ := strings.Cut(appmap.Pattern(c.page.URL), "?")
+		own := appmap.PathPattern(c.page.URL)
 		return path.Dir(strings.TrimSuffix(c.Key, "/")) == path.Clean(own)
 	}
 	// The records' own list is best: that is where a new one can be read back.
@@ -155,7 +148,7 @@ func (a *analyzer) creators() (best []creator) {
 // complete names a creator after what the crawl saw of its form. It stays nameless if there is no form that may be sent.
 func (a *analyzer) complete(c *creator) {
 	i := slices.IndexFunc(a.pages, func(p *appmap.Page) bool {
-		key, _, _ := strings.Cut(appmap.Pattern(p.URL), "?")
+		key := appmap.PathPattern(p.URL)
 		return c.Step == "" && p == c.page || c.Step != "" && (p.From == c.page.ID && p.Via == c.Step || key == c.Key || p.Overlay && p.Label == c.Key)
 	})
 	noun := c.Noun
@@ -172,35 +165,6 @@ func (a *analyzer) complete(c *creator) {
 		noun = subject(c.page)
 	}
 	c.noun = singular(cmp.Or(noun, "record"))
-}
-
-func singular(noun string) string {
-	switch {
-	case strings.HasSuffix(noun, "ies"):
-		return strings.TrimSuffix(noun, "ies") + "y"
-	case strings.HasSuffix(noun, "sses"), strings.HasSuffix(noun, "xes"):
-		return strings.TrimSuffix(noun, "es")
-	case len(noun) < 4, strings.HasSuffix(noun, "ss"), strings.HasSuffix(noun, "us"), strings.HasSuffix(noun, "is"):
-		return noun
-	}
-	return strings.TrimSuffix(noun, "s")
-}
-
-// subject is what a list holds, such as "books".
-func subject(page *appmap.Page) string {
-	for _, name := range []string{page.Label, page.Name} {
-		if noun := appmap.Noun(name); appmap.Steady(noun) {
-			return noun
-		}
-	}
-	return "records"
-}
-
-func withArticle(noun string) string {
-	if strings.ContainsAny(noun[:1], "aeio") {
-		return "an " + noun
-	}
-	return "a " + noun
 }
 
 func (a *analyzer) described() []workspace.Flow {

@@ -35,12 +35,17 @@ func (d *draft) lifecycle(ctx context.Context) error {
 	if err := d.firstOf(ctx, d.flow.Route, create(" ", someFields), create("", requiredFields), create("", allFields)); err != nil {
 		return err
 	}
-	noun := withArticle(d.flow.Subject)
 	// With no list to look in, a check that the record is gone could not fail.
 	edited, deleted := d.edit(ctx, own) == nil, !d.homeless && d.delete(ctx, own) == nil
-	d.name = map[[2]bool]string{
-		{true, true}: d.flow.Name, {true, false}: "Create and edit " + noun, {false, true}: "Create and delete " + noun, {false, false}: "Create " + noun,
-	}[[2]bool{edited, deleted}]
+	switch rest := strings.TrimPrefix(d.flow.Name, wholeLife); {
+	case edited && deleted:
+	case edited:
+		d.name = "Create and edit " + rest
+	case deleted:
+		d.name = "Create and delete " + rest
+	default:
+		d.name = "Create " + rest
+	}
 	return ctx.Err()
 }
 
@@ -175,7 +180,10 @@ func (d *draft) rename(ctx context.Context, own *ownRecord) error {
 			_ = d.use(ctx, "Expect %s to have value "+literal(d.quote(value)), other, match.ReadField)
 		}
 	}
-	if err := d.fill(ctx, d.again(field), own.newName); err != nil {
+	if field = d.again(field); field == nil {
+		return errNoWay
+	}
+	if err := d.fill(ctx, field, own.newName); err != nil {
 		return err
 	}
 	if err := d.send(ctx, field); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/resolve"
 )
 
 // labelOf returns the element that shows a name: one in the page's list if there is one, or else one that can be clicked.
@@ -44,8 +45,8 @@ func (d *draft) rowOf(name string) *dom.Node {
 // useInRow does a step on a control of the record's row. Only a wording that names the record is safe: an order may
 // mean another row on the next run.
 func (d *draft) useInRow(ctx context.Context, verb string, n *dom.Node, name string, purpose match.Purpose) error {
-	kind := map[string]string{"link": "link", "checkbox": "checkbox"}[n.ControlType()]
-	if kind == "" {
+	kind := n.ControlType()
+	if kind != "link" && kind != "checkbox" {
 		kind = "button"
 	}
 	for _, wording := range []string{
@@ -70,23 +71,23 @@ func (d *draft) inRow(ctx context.Context, name string, words appmap.Vocabulary)
 		}
 		row := d.rowOf(name)
 		notTheName := func(n *dom.Node) bool { return n.PlainText() != name }
-		if n := control(row, words, notTheName); n != nil {
+		if n := d.controlFor(name, row, words, notTheName); n != nil {
 			return d.useInRow(ctx, "Click", n, name, match.Click)
 		}
-		if menu := control(row, appmap.More, notTheName); menu != nil {
+		if menu := d.controlFor(name, row, appmap.More, notTheName); menu != nil {
 			before := d.Page
 			if err := d.useInRow(ctx, "Click", menu, name, match.Click); err != nil {
 				return err
 			}
-			return d.clickNew(ctx, before, words)
+			return d.clickNew(ctx, before, name, words)
 		}
 	}
 	return errNoWay
 }
 
-// clickNew clicks a control that has come up since before.
-func (d *draft) clickNew(ctx context.Context, before *dom.Snapshot, words appmap.Vocabulary) error {
-	n := control(appmap.Front(d.Page), words, func(n *dom.Node) bool {
+// clickNew clicks a control that has come up since before. A list that was drawn again is all new, other records and all.
+func (d *draft) clickNew(ctx context.Context, before *dom.Snapshot, name string, words appmap.Vocabulary) error {
+	n := d.controlFor(name, appmap.Front(d.Page), words, func(n *dom.Node) bool {
 		was := before.Find(n.Ref)
 		return was == nil && before.Root.Ref == d.Page.Root.Ref || was != nil && (!was.Shown() || was.Disabled)
 	})
@@ -134,8 +135,8 @@ func (d *draft) fieldWith(value string) *dom.Node {
 }
 
 // ownControl finds a button of the record's own page. The rows of a list on that page are other records.
-func (d *draft) ownControl(words appmap.Vocabulary) *dom.Node {
-	return control(appmap.Front(d.Page), words, func(n *dom.Node) bool {
+func (d *draft) ownControl(name string, words appmap.Vocabulary) *dom.Node {
+	return d.controlFor(name, appmap.Front(d.Page), words, func(n *dom.Node) bool {
 		return !appmap.Aside(n) && n.Closest((*dom.Node).IsDataRow) == nil && !appmap.Partial.In(n.Name())
 	})
 }
@@ -145,8 +146,35 @@ func (d *draft) openForm(ctx context.Context, name string) error {
 	if err := d.open(ctx, name); err != nil || d.fieldWith(name) != nil {
 		return err
 	}
-	if button := d.ownControl(appmap.Editing); button != nil {
+	if button := d.ownControl(name, appmap.Editing); button != nil {
 		return d.click(ctx, button)
 	}
 	return errNoWay
+}
+
+// controlFor returns the plainest control in root that has one of the words, and that cannot be another record's.
+func (d *draft) controlFor(name string, root *dom.Node, words appmap.Vocabulary, fits func(*dom.Node) bool) *dom.Node {
+	return control(root, words, func(n *dom.Node) bool { return fits(n) && !appmap.Everything.In(n.Name()) && !d.isAnothers(n, name) })
+}
+
+// isAnothers reports whether a control stands in a row, an item or a card that does not show the name, be that marked
+// up as one or only repeated like one.
+func (d *draft) isAnothers(n *dom.Node, name string) bool {
+	holdsName := func(box *dom.Node) bool {
+		return name != "" && (box.Text().Contains(name) || box.Contains(d.fieldWith(name)))
+	}
+	if record := resolve.Record(n); record != nil && appmap.Front(d.Page).Contains(record) && !holdsName(record) {
+		return true
+	}
+	for _, twin := range appmap.Controls(appmap.Front(d.Page)) {
+		if twin == n || twin.Name() != n.Name() || twin.Href() != "" && twin.Href() == n.Href() {
+			continue
+		}
+		own := n.Closest(func(box *dom.Node) bool { return box.Parent.Contains(twin) })
+		other := twin.Closest(func(box *dom.Node) bool { return box.Parent == own.Parent })
+		if other != nil && other.Like(own) && !holdsName(own) {
+			return true
+		}
+	}
+	return false
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -88,18 +89,25 @@ func ParseTranslation(free step.Step, lines []string) ([]step.Step, error) {
 	return steps, nil
 }
 
+// staysOnSite matches a path, or nothing. A browser skips the white space between two slashes, and a variable may hold the second.
+var staysOnSite = regexp.MustCompile(`^(/([^/\\\s$].*)?)?$`)
+
+// spellsOut reports whether a sentence gives all of an address: "https://shop.test" is another site than "https://shop.te".
+func spellsOut(sentence, address string) bool {
+	return slices.ContainsFunc(step.Pieces(sentence), func(p step.Piece) bool {
+		return strings.TrimRight(p.Text, ".,;/") == strings.TrimRight(address, "/")
+	})
+}
+
 func objectToStep(free, s step.Step) string {
-	switch s.Verb {
-	case step.Script, step.Send, step.Mock, step.Block, step.Attach, step.Run, step.RememberText, step.RememberValue:
+	switch {
+	case s.Verb.Privileged():
 		return "is not a kind of step that a model may write"
-	case step.Navigate:
-		local := s.Value == "" || strings.HasPrefix(s.Value, "/") && !strings.ContainsAny(s.Value[1:min(2, len(s.Value))], `/\`)
-		if !local && !strings.Contains(free.Value, s.Value) {
-			return "leads to another site"
-		}
-	default:
-	}
-	if free.Verb == step.FreeCheck && !s.Verb.IsCheck() {
+	case s.As != "":
+		return "would be reported as something else"
+	case s.Verb == step.Navigate && !staysOnSite.MatchString(s.Value) && !spellsOut(free.Value, s.Value):
+		return "leads to another site"
+	case free.Verb == step.FreeCheck && !s.Verb.IsCheck():
 		return "is not a check"
 	}
 	for _, name := range s.Variables() {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/browser"
-	"github.com/plainstep/plainstep/internal/lock"
 )
 
 // phase is what the visit is doing, which decides how much the page may do.
@@ -36,7 +35,7 @@ type guard struct {
 	mu      sync.Mutex
 	phase   phase
 	acted   bool
-	blocked []string
+	blocked []browser.Request
 }
 
 func (g *guard) enter(next phase) {
@@ -51,7 +50,7 @@ func (g *guard) actedSinceLoad() bool {
 	return g.acted
 }
 
-func (g *guard) drain() (blocked []string) {
+func (g *guard) drain() (blocked []browser.Request) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	blocked, g.blocked = g.blocked, nil
@@ -68,7 +67,7 @@ func (g *guard) rule(r browser.Request) *browser.Ruling {
 	}
 	// Beacons to other sites are refused too, but say nothing of the control.
 	if g.phase == acting && (err != nil || appmap.Allowed(address, g.domains) && r.Kind != "Ping") {
-		g.blocked = append(g.blocked, lock.RequestPattern(r.Method, r.URL))
+		g.blocked = append(g.blocked, r)
 	}
 	if r.Kind == "Document" {
 		// An empty answer leaves the tab where it is.
@@ -86,15 +85,16 @@ func (g *guard) permits(r browser.Request, address *url.URL) bool {
 	case http.MethodGet, http.MethodHead, http.MethodOptions:
 		// Some apps change things by a mere link.
 		asks := r.Kind == "Document" || r.Kind == "XHR" || r.Kind == "Fetch"
-		return !asks || !appmap.Leaving.In(path) && (g.write || !appmap.Deleting.In(path, address.Query().Get("action")))
+		return !asks || !appmap.SignsOut(address) && (g.write && g.phase == acting || !appmap.Deletes(address) && !appmap.Commands(address))
 	}
-	if r.Method == http.MethodPost && readsOnly(r, path) {
+	ordered := appmap.SignsOut(address) || appmap.Deletes(address) || appmap.Commands(address)
+	if r.Method == http.MethodPost && !ordered && readsOnly(r, path) {
 		return true
 	}
 	if g.write && g.phase == acting {
-		return !appmap.Private.In(path) && !appmap.Leaving.In(path)
+		return !appmap.Private.In(path) && !appmap.SignsOut(address)
 	}
-	return g.phase == loading && r.Method == http.MethodPost && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !graphMutation.MatchString(r.Body)
+	return g.phase == loading && r.Method == http.MethodPost && !ordered && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !graphMutation.MatchString(r.Body)
 }
 
 // readsOnly recognises the requests that are a POST only in order to carry a question.
@@ -102,8 +102,5 @@ func readsOnly(r browser.Request, path string) bool {
 	if graphQuery.MatchString(r.Body) {
 		return !graphMutation.MatchString(r.Body)
 	}
-	last := pathpkg.Base(path)
-	// "POST /list" may as well add to a list.
-	return appmap.Reading.In(last) && last != "list" && last != "session" && last != "view" && last != "read" &&
-		!appmap.Changing.In(path) && !appmap.Creating.In(path) && !appmap.Editing.In(path)
+	return appmap.Reading.In(pathpkg.Base(path)) && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !appmap.Editing.In(path)
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/match"
-	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
@@ -90,10 +90,10 @@ func (v *Visit) SignIn(ctx context.Context) error {
 }
 
 // Close ends the visit at once.
-func (v *Visit) Close() *result.Test {
+func (v *Visit) Close() {
 	over, cancel := context.WithCancel(context.Background())
 	cancel()
-	return v.Finish(over)
+	v.Finish(over)
 }
 
 // Step carries out one sentence, and looks at the page. The sentence may hold a page's text, so it must be a single
@@ -163,7 +163,13 @@ func (v *Visit) Asks() bool {
 }
 
 // Blocked returns the requests that the guard has refused since it was last asked, and that a step caused.
-func (v *Visit) Blocked() []string { return v.guard.drain() }
+func (v *Visit) Blocked() []string {
+	var patterns []string
+	for _, r := range v.guard.drain() {
+		patterns = append(patterns, lock.RequestPattern(r.Method, v.Mask(r.URL)))
+	}
+	return patterns
+}
 
 // CloseOtherTabs closes what a step has opened, and returns the addresses.
 func (v *Visit) CloseOtherTabs(ctx context.Context) (addresses []string) {
@@ -184,9 +190,8 @@ func Parse(sentence string) (step.Step, error) {
 		return step.Step{}, err
 	}
 	s := steps[0]
-	forbidden := []step.Verb{step.Script, step.Send, step.Mock, step.Block, step.Attach, step.Run, step.RememberText, step.RememberValue}
 	foreign := slices.ContainsFunc(s.Variables(), func(name string) bool { return name != "unique" })
-	if len(steps) > 1 || foreign || s.As != "" || slices.Contains(forbidden, s.Verb) || strings.Contains(sentence, secret.Mask) {
+	if len(steps) > 1 || foreign || s.As != "" || s.Verb.Privileged() || strings.Contains(sentence, secret.Mask) {
 		return step.Step{}, fmt.Errorf("%q is not a plain step", sentence)
 	}
 	return s, nil

@@ -1,0 +1,45 @@
+package generate
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/workspace"
+)
+
+func TestEachFlowHasANameThatTellsItApart(t *testing.T) {
+	pages := []*appmap.Page{{ID: "/", Name: "Home", URL: "http://app.test/"}}
+	add := func(from, path, name string) *appmap.Page {
+		pages = append(pages, &appmap.Page{ID: path, From: from, Via: "Click " + name, Name: name, Label: name, URL: "http://app.test" + path})
+		return pages[len(pages)-1]
+	}
+	for _, list := range [][2]string{{"/plant", "Plant"}, {"/branches", "Branches"}} {
+		page := add("/", list[0], list[1])
+		page.List, page.Forms = &appmap.List{Columns: []string{"Name"}, Records: 3}, []appmap.Form{{Kind: appmap.Search}}
+		page.Creators = []appmap.Creator{{Step: "Click Create", Key: list[0] + "/new"}}
+		add(list[0], list[0]+"/new", "Create").Forms = []appmap.Form{{Kind: appmap.Create}}
+		add(list[0], list[0]+"/report", "Report")
+	}
+	_, flows := Analyze(&workspace.Crawl{Pages: pages})
+	var got []string
+	for _, flow := range flows {
+		got = append(got, flow.Name)
+	}
+	want := []string{
+		"Create, edit and delete a plant", "Create, edit and delete a branch", "Search the plant list", "Search the branches", "Open the start page",
+		"Open the Plant page", "Open the Create page of Plant", "Open the Report page",
+		"Open the Branches page", "Open the Create page of Branches", "Open the Report page from Branches",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAModelCannotGiveATestASpecialHeading(t *testing.T) {
+	for name, want := range map[string]bool{"Buy a mug": true, "Before each": false, "Steps: Sign in": false} {
+		if namesATest(name) != want {
+			t.Errorf("%s: want %v", name, want)
+		}
+	}
+}
