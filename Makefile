@@ -2,8 +2,11 @@ JS := internal/browser/js
 NODE_TOOLS := tools/node_modules/.bin
 LINT := tools/bin/golangci-lint
 LINT_VERSION := v2.15.0
+FUZZ_TIME := 3m
+# Property tests draw the same cases on every run.
+SEEDED := RAPID_SEED=1 RAPID_NOFAILFILE=1
 
-.PHONY: build demo test browser lint bundle check-mcp
+.PHONY: build demo test race fuzz browser postgres lint bundle bench dist endure model-check check-mcp compare-mcp
 
 build:
 	go build -o plainstep ./cmd/plainstep
@@ -13,7 +16,16 @@ demo: build browser
 
 # Browser tests of different packages would starve each other of CPU.
 test: browser postgres
-	go test -p 1 ./...
+	$(SEEDED) go test -p 1 ./...
+
+race: browser postgres
+	$(SEEDED) go test -race -p 1 -timeout 30m ./...
+
+# Runs each fuzz target in turn.
+fuzz:
+	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' internal | while IFS=': ' read -r file _ name; do \
+		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) "./$$(dirname "$$file")" || exit 1; \
+	done
 
 browser:
 	@tools/install-browser
@@ -36,17 +48,14 @@ $(LINT):
 	GOBIN=$(CURDIR)/tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 # Run it on an idle machine. BENCH=-only=page makes one measurement.
-.PHONY: bench check-mcp
 bench: build browser
 	npm install --prefix tools/bench --no-save --no-audit --no-fund @playwright/test@1.66.1
 	go run ./tools/bench $(BENCH)
 
-.PHONY: dist check-mcp
 dist:
 	go run ./tools/dist -version "$$(git describe --tags --always --dirty)" $(DIST)
 
 # Asks a real model. It needs llama.cpp's llama-server on PATH, and MODEL set to the path of a GGUF file.
-.PHONY: model-check check-mcp
 model-check: browser
 	MODEL="$(MODEL)" go test -count=1 -v -tags realmodel -run TestARealModel ./internal/runner
 
@@ -54,7 +63,10 @@ model-check: browser
 check-mcp: build browser
 	cd tools/mcp && npm install --no-audit --no-fund --no-package-lock && node check.js ../../plainstep
 
-.PHONY: postgres endure
+# Counts the bytes that an agent reads for one task on the sample app, beside Playwright MCP.
+compare-mcp: build browser
+	cd tools/mcp && npm install --no-audit --no-fund --no-package-lock && node compare.js ../../plainstep
+
 postgres:
 	@tools/install-postgres
 

@@ -71,6 +71,8 @@ func (p *Page) Do(lines ...string) {
 		parsed, err := step.Parse(line)
 		if mistake, ok := errors.AsType[*diag.Diagnostic](err); ok {
 			p.t.Fatalf("%s", p.live.Mask(strings.Join(details(mistake), "\n")))
+		} else if err != nil {
+			p.t.Fatalf("plainstep: %v", err)
 		}
 		steps = append(steps, parsed...)
 	}

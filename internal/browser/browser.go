@@ -6,8 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -22,6 +22,11 @@ import (
 
 // browserPatience bounds the calls that the browser answers without help from a page.
 const browserPatience = 60 * time.Second
+
+// An older Chromium does not tell when a navigation starts, so a check could pass on the page that is being left.
+const oldestVersion = 134
+
+var majorVersion = regexp.MustCompile(`/(\d+)\.`)
 
 var errBrowserSilent = errors.New("the browser did not answer within a minute")
 
@@ -67,6 +72,9 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err := b.greet(ctx); err != nil {
 		lastWords := process.LastWords()
 		b.Close()
+		if strings.Contains(lastWords, "sandbox") {
+			lastWords += "\nIts sandbox cannot start here. In a container, or for apps that you trust, set " + noSandboxVariable + "=1."
+		}
 		return nil, fmt.Errorf("%s did not start: %w\n%s", path, err, lastWords)
 	}
 	return b, nil
@@ -89,6 +97,11 @@ func (b *Browser) greet(ctx context.Context) error {
 		return err
 	}
 	b.version = version.Product
+	if found := majorVersion.FindStringSubmatch(b.version); found != nil {
+		if major, _ := strconv.Atoi(found[1]); major < oldestVersion {
+			return fmt.Errorf("it is version %d, and plainstep needs %d or newer", major, oldestVersion)
+		}
+	}
 	_, err = ask(ctx, attaching)
 	return err
 }
@@ -141,37 +154,4 @@ func ask[R any](ctx context.Context, reply devtools.Reply[R]) (R, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, browserPatience, errBrowserSilent)
 	defer cancel()
 	return reply.Wait(ctx)
-}
-
-func isHeadlessShell(path string) bool { return strings.Contains(filepath.Base(path), "headless") }
-
-func switches(path string, headed bool) []string {
-	list := []string{
-		// The browser talks to nobody on its own account.
-		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
-		"--disable-client-side-phishing-detection", "--disable-domain-reliability", "--disable-field-trial-config",
-		"--disable-extensions", "--disable-component-extensions-with-background-pages", "--disable-default-apps",
-		"--metrics-recording-only", "--no-first-run", "--no-default-browser-check", "--no-service-autorun",
-		"--disable-search-engine-choice-screen", "--password-store=basic", "--use-mock-keychain",
-		// Every tab runs as if it were in front.
-		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
-		"--disable-renderer-backgrounding", "--disable-ipc-flooding-protection", "--disable-hang-monitor",
-		// A page takes input from its first moment, and Back always loads it afresh.
-		"--allow-pre-commit-input", "--disable-back-forward-cache", "--disable-popup-blocking", "--disable-prompt-on-repost",
-		"--disable-features=RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,Translate,MediaRouter," +
-			"OptimizationHints,HttpsUpgrades,AutofillServerCommunication,GlobalMediaControls,LensOverlay,Prerender2",
-		"--enable-automation", "--disable-dev-shm-usage", "--force-color-profile=srgb", "--enable-unsafe-swiftshader",
-	}
-	if !headed {
-		// Without a screen the browser would tell pages that there is no mouse.
-		list = append(list, "--headless", "--hide-scrollbars", "--mute-audio",
-			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
-	}
-	if !isHeadlessShell(path) {
-		list = append(list, "--no-startup-window")
-	}
-	if os.Geteuid() == 0 {
-		list = append(list, "--no-sandbox") // Chromium refuses to run its sandbox as root.
-	}
-	return list
 }

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -109,13 +108,4 @@ func (t *Tab) carried() (data *dragData) {
 
 func (t *Tab) dragEvent(kind input.DispatchDragEventType, at Point, data *dragData) {
 	sendInput(t, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data})
-}
-
-// sent makes an error final. It is for errors that come after input, when trying again would repeat the input.
-func sent(err error) error {
-	var notReady *NotReady
-	if errors.As(err, &notReady) || errors.Is(err, ErrStale) || errors.Is(err, ErrDialog) || errors.Is(err, ErrTabClosed) {
-		return errors.New("it was cut short: " + err.Error())
-	}
-	return err
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 )
 
-// Searching for closed shadow roots sends the whole DOM over the pipe, so it is done on a hunch only on smaller pages.
-const maxElementsToPierce = 5000
-
 // look is the last snapshot of a tab, and what it was made from.
 type look struct {
 	frames   []dom.Frame
@@ -99,64 +96,6 @@ func (t *Tab) readFacts(ctx context.Context, w *world, call invocation) error {
 	}
 	w.facts, w.partial = seen.Facts, false
 	return nil
-}
-
-// LookDeeper searches once per document for closed shadow roots that came with the HTML, which announce themselves to
-// nobody. If it finds any, it returns a new snapshot in place of the one that has just been taken.
-func (t *Tab) LookDeeper(ctx context.Context, seen *dom.Snapshot) (*dom.Snapshot, error) {
-	if len(seen.Nodes) > maxElementsToPierce {
-		return seen, nil
-	}
-	worlds, err := t.worlds(ctx)
-	found := false
-	for _, w := range worlds {
-		if w.pierced {
-			continue
-		}
-		count, err := t.pierce(ctx, w)
-		if err != nil && !t.onlyFrameLost(w.frame, err) {
-			return nil, err
-		}
-		found = found || count > 0
-	}
-	if found {
-		return t.Look(ctx)
-	}
-	return seen, err
-}
-
-// pierce hands the document's closed shadow roots to the page script.
-func (t *Tab) pierce(ctx context.Context, w *world) (int, error) {
-	document, err := t.evaluate(w, "document", false).object(ctx)
-	if err != nil {
-		return 0, err
-	}
-	// The protocol refuses to send a very deep tree at once.
-	const depth = 64
-	described, err := await(ctx, t, devtools.Send(w.session, cdpdom.DescribeNode,
-		cdpdom.DescribeNodeParams{ObjectID: document.ObjectID, Depth: new(int64(depth)), Pierce: new(true)}), w.stale)
-	if err != nil {
-		return 0, staleIfLost(err)
-	}
-	roots := closedRoots(described.Node)
-	for _, root := range roots {
-		if _, err := t.callOnNode(ctx, w, root, "function() { plainstep.adoptRoot(this) }"); err != nil {
-			return 0, err
-		}
-	}
-	w.pierced = true
-	return len(roots), nil
-}
-
-func closedRoots(node *cdp.Node) []cdp.BackendNodeID {
-	var roots []cdp.BackendNodeID
-	if node.ShadowRootType == "closed" {
-		roots = append(roots, node.BackendNodeID)
-	}
-	for _, child := range slices.Concat(node.ShadowRoots, node.Children) {
-		roots = append(roots, closedRoots(child)...)
-	}
-	return roots
 }
 
 // callOnNode calls a function on a node that only the protocol has named, and returns the number that it returns.

@@ -197,3 +197,12 @@ func (t *Tab) attempt(ctx context.Context, ref dom.Ref, function string, args ..
 	}
 	return tried.err()
 }
+
+// sent makes an error final. It is for errors that come after input, when trying again would repeat the input.
+func sent(err error) error {
+	var notReady *NotReady
+	if errors.As(err, &notReady) || errors.Is(err, ErrStale) || errors.Is(err, ErrDialog) || errors.Is(err, ErrTabClosed) {
+		return errors.New("it was cut short: " + err.Error())
+	}
+	return err
+}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -92,6 +93,10 @@ func (p *Process) start(path string, args []string) error {
 func (p *Process) LastWords() string {
 	printed, _ := os.ReadFile(filepath.Join(p.Scratch, logFile))
 	lines := strings.Split(strings.TrimSpace(string(printed)), "\n")
+	// A stack trace may follow the line that tells the cause.
+	if fatal := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, ":FATAL:") }); fatal >= 0 {
+		return lines[fatal]
+	}
 	return strings.Join(lines[max(0, len(lines)-5):], "\n")
 }
 

@@ -77,7 +77,7 @@ func (n *Node) readState() {
 	n.Checked, n.Selected, n.Expanded = stateOf(n.Attr("aria-checked")), stateOf(n.Attr("aria-selected")), stateOf(n.Attr("aria-expanded"))
 	switch n.InputType() {
 	case "checkbox", "radio":
-		n.Checked = stateFrom(has(flagChecked))
+		n.Checked = StateFrom(has(flagChecked))
 		if has(flagMixed) && n.InputType() == "checkbox" {
 			n.Checked = Mixed
 		}
@@ -92,16 +92,17 @@ func (n *Node) readState() {
 		n.Checked = False
 	}
 	if current := n.Attr("aria-current"); n.Selected == NotApplicable && current != "" {
-		n.Selected = stateFrom(current != "false")
+		n.Selected = StateFrom(current != "false")
 	}
 	if n.Tag == "details" {
-		n.Expanded = stateFrom(n.HasAttr("open"))
+		n.Expanded = StateFrom(n.HasAttr("open"))
 	} else if n.Tag == "summary" && n.Parent != nil {
-		n.Expanded = stateFrom(n.Parent.HasAttr("open"))
+		n.Expanded = StateFrom(n.Parent.HasAttr("open"))
 	}
 }
 
-func stateFrom(on bool) State {
+// StateFrom returns True or False.
+func StateFrom(on bool) State {
 	if on {
 		return True
 	}

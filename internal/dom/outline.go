@@ -2,12 +2,12 @@ package dom
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-)
 
-// Mask stands for a secret.
-const Mask = "********"
+	"github.com/plainstep/plainstep/internal/secret"
+)
 
 // Selector returns a selector for reports, in the notation of razo-steps.json.
 func (n *Node) Selector() string {
@@ -97,18 +97,13 @@ func (n *Node) outlineRole() string {
 }
 
 func (n *Node) holdsParts() bool {
-	for _, inner := range n.Descendants() {
-		if inner.outlineRole() != "" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(n.Descendants(), func(inner *Node) bool { return inner.outlineRole() != "" })
 }
 
 func (n *Node) outlineContent() string {
 	switch {
 	case n.Secret && n.Value != "":
-		return Mask
+		return secret.Mask
 	case n.Editable || n.Role == "slider" || n.InputType() == "file":
 		return Normalize(n.Value)
 	}

@@ -66,15 +66,7 @@ func (n *Node) landmarkRole() string {
 }
 
 func (n *Node) hasChild(tag string) bool {
-	if n == nil {
-		return false
-	}
-	for _, child := range n.Children {
-		if child.Tag == tag {
-			return true
-		}
-	}
-	return false
+	return n != nil && slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Tag == tag })
 }
 
 func (n *Node) isListBox() bool { return n.HasAttr("multiple") || integer(n.Attr("size")) > 1 }

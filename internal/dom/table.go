@@ -1,6 +1,9 @@
 package dom
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // IsTable reports whether the element is a table or a grid.
 func (n *Node) IsTable() bool { return n.Role == "table" || n.Role == "grid" || n.Role == "treegrid" }
@@ -102,11 +105,6 @@ func (n *Node) Like(other *Node) bool {
 }
 
 func firstClass(n *Node) string {
-	class := n.Attr("class")
-	for i := range len(class) {
-		if class[i] == ' ' && i > 0 {
-			return class[:i]
-		}
-	}
-	return class
+	first, _, _ := strings.Cut(strings.TrimSpace(n.Attr("class")), " ")
+	return first
 }

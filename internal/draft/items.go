@@ -8,6 +8,7 @@ import (
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/secret"
 )
 
 const (
@@ -162,7 +163,7 @@ func (r *reader) state(n *dom.Node) (text string) {
 	case len(chosen) > 0:
 		text = " = " + strings.Join(chosen[:min(len(chosen), maxOptions)], ", ")
 	case n.Secret && n.Value != "":
-		text = " = " + dom.Mask
+		text = " = " + secret.Mask
 	case n.Value != "" && (n.Editable || n.Role == "slider" || n.InputType() == "file"):
 		text = fmt.Sprintf(" = %q", clip(r.mask(n.Value)))
 	}

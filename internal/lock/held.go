@@ -1,16 +1,11 @@
 package lock
 
-import "go.yaml.in/yaml/v4"
-
 // Held returns a store for one test file whose lock is kept somewhere else than beside it. Data is what Export
 // returned, or empty. Like a lock file, it is ignored if it can't be read.
 func Held(testFile string, data []byte) *Store {
-	var file File
-	if err := yaml.Unmarshal(data, &file); err != nil || file.Tests == nil || !file.whole() || file.Version > Version {
-		file = File{Version: max(file.Version, Version), Tests: map[string]*Test{}}
-	}
+	file, _ := decode(data)
 	s := NewStore()
-	s.files[Path(testFile)] = &file
+	s.files[Path(testFile)] = file
 	return s
 }
 
@@ -24,5 +19,5 @@ func (s *Store) Export(testFile string) ([]byte, error) {
 		return nil, nil
 	}
 	file.takeIn(s.passed[testFile])
-	return yaml.Marshal(file)
+	return file.text()
 }

@@ -90,31 +90,38 @@ func (s *Store) Save(titles func(testFile string) []string) (problems []string) 
 	return problems
 }
 
-// read returns an empty file along with any error.
+// read returns an empty file along with any error. The bytes are nil if there were none, or they could not be read.
 func read(path string) (*File, []byte, error) {
-	empty := &File{Version: Version, Tests: map[string]*Test{}}
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return empty, nil, nil
+		return emptyFile(Version), nil, nil
 	} else if err == nil && info.Size() > MaxBytes {
-		return empty, nil, errors.New("it is larger than the limit of 32 MB")
+		return emptyFile(Version), nil, errors.New("it is larger than the limit of 32 MB")
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return empty, nil, err
+		return emptyFile(Version), nil, err
 	}
+	file, err := decode(data)
+	return file, data, err
+}
+
+// decode returns an empty file along with any error.
+func decode(data []byte) (*File, error) {
 	if mergeMarker.Match(data) {
-		return empty, data, errors.New("it has merge markers; the next passing run rewrites it")
+		return emptyFile(Version), errors.New("it has merge markers; the next passing run rewrites it")
 	}
 	var file File
-	err = yaml.Unmarshal(data, &file)
+	err := yaml.Unmarshal(data, &file)
 	switch {
 	case file.Version > Version:
-		return empty, data, errNewer
+		return emptyFile(file.Version), errNewer
 	case err != nil || file.Version < 1 || file.Tests == nil || !file.whole():
-		return empty, data, errors.New("it is damaged, or is not plainstep's")
+		return emptyFile(Version), errors.New("it is damaged, or is not plainstep's")
 	}
-	return &file, data, nil
+	return &file, nil
 }
+
+func emptyFile(version int) *File { return &File{Version: version, Tests: map[string]*Test{}} }
 
 func (f *File) whole() bool {
 	for _, test := range f.Tests {
@@ -132,12 +139,12 @@ func (f *File) takeIn(passed map[string]*Test) {
 }
 
 // text encodes a test at a time, since the encoder holds a whole document in memory, at many times its size.
-func (f *File) text() (*bytes.Buffer, error) {
+func (f *File) text() ([]byte, error) {
 	text := bytes.NewBufferString(header)
 	fmt.Fprintf(text, "version: %d\n", f.Version)
 	if len(f.Tests) == 0 {
 		text.WriteString("tests: {}\n")
-		return text, nil
+		return text.Bytes(), nil
 	}
 	const key = "tests:\n"
 	text.WriteString(key)
@@ -150,7 +157,7 @@ func (f *File) text() (*bytes.Buffer, error) {
 		}
 		text.Write(bytes.TrimPrefix(one.Bytes(), []byte(key)))
 	}
-	return text, nil
+	return text.Bytes(), nil
 }
 
 // update reads the file again under a lock, so that what another shard has saved meanwhile is kept.
@@ -162,7 +169,8 @@ func update(path string, passed map[string]*Test, titles []string) error {
 	defer release()
 	file, before, err := read(path)
 	// Other tools have files named *.lock too.
-	if errors.Is(err, errNewer) || err != nil && !bytes.Contains(before, []byte("plainstep")) && len(bytes.TrimSpace(before)) > 0 && !bytes.Contains(before, []byte("tests:")) {
+	ours := bytes.Contains(before, []byte("plainstep")) || bytes.Contains(before, []byte("tests:")) || before != nil && len(bytes.TrimSpace(before)) == 0
+	if errors.Is(err, errNewer) || err != nil && !ours {
 		return fmt.Errorf("%w; delete it to start afresh", err)
 	}
 	file.takeIn(passed)
@@ -174,10 +182,10 @@ func update(path string, passed map[string]*Test, titles []string) error {
 		return err
 	}
 	// A checkout may have turned its line ends into CRLF.
-	if bytes.Equal(bytes.ReplaceAll(before, []byte("\r\n"), []byte("\n")), after.Bytes()) {
+	if bytes.Equal(bytes.ReplaceAll(before, []byte("\r\n"), []byte("\n")), after) {
 		return nil
 	}
-	if err := atomic.WriteFile(path, after); err != nil || before != nil {
+	if err := atomic.WriteFile(path, bytes.NewReader(after)); err != nil || before != nil {
 		return err
 	}
 	return os.Chmod(path, 0o644)

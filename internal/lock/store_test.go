@@ -62,6 +62,7 @@ func TestAnUnusableFileIsReportedAndIgnored(t *testing.T) {
 		{"version: 1\ntests:\n  a:\n", "damaged", true},
 		{"", "damaged", true},
 		{"version: 2\ntests: {}\n", "newer", false},
+		{strings.Repeat("#", lock.MaxBytes+1), "32 MB", false},
 		{"# yarn lockfile v1\n", "not plainstep's", false},
 	} {
 		file, store := filepath.Join(t.TempDir(), "shop.md"), lock.NewStore()
@@ -73,7 +74,7 @@ func TestAnUnusableFileIsReportedAndIgnored(t *testing.T) {
 		problems := strings.Join(store.Save(keepAll), "\n")
 		after, _ := os.ReadFile(lock.Path(file))
 		if remembered != nil || !strings.Contains(problems, c.problem) || (string(after) != c.content) != c.replaced {
-			t.Errorf("%q: %s; now %q", c.content, problems, after)
+			t.Errorf("%.80q: %s; now %.80q", c.content, problems, after)
 		}
 	}
 }

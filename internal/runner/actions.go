@@ -2,15 +2,12 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
-	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -36,89 +33,6 @@ func actions() map[step.Verb]func(*current, context.Context) error {
 		step.RememberURL: (*current).rememberPage, step.RememberTitle: (*current).rememberPage,
 		step.Send: (*current).send, step.Mock: (*current).mock, step.Block: (*current).mock, step.Script: (*current).script,
 	}
-}
-
-// onPage waits until earlier work has ended, and then acts. If act has sent nothing, it may return a passing error.
-func (c *current) onPage(ctx context.Context, needs waiting, act func(moment) error) error {
-	needs.rest = true
-	if !c.started {
-		c.openAction(nil)
-		return act(moment{})
-	}
-	return c.wait(ctx, needs, func(now moment) error {
-		c.openAction(now.page)
-		return act(now)
-	})
-}
-
-// onElement also waits for the step's element.
-func (c *current) onElement(ctx context.Context, act func(*dom.Node) error) error {
-	pointerRested := false
-	return c.wait(ctx, waiting{rest: true, shortcut: c.findShortcut()}, func(now moment) error {
-		node, err := c.locate(ctx, now)
-		if err != nil {
-			return c.scrollInSearch(ctx, err)
-		}
-		if err := c.awaitExact(ctx, now); err != nil {
-			return err
-		}
-		c.openAction(now.page)
-		c.touch(node)
-		if c.runner.options.Highlight {
-			_ = c.tab.Highlight(ctx, handle(node))
-		}
-		err = c.about(node, act(node))
-		if f, refused := errors.AsType[*failure](err); refused && f.covered && now.patient && !pointerRested {
-			pointerRested = true
-			_ = c.tab.RestPointer(ctx)
-		}
-		return err
-	})
-}
-
-// awaitExact holds a loose match back while a slow timer may yet bring the element that the step names exactly.
-func (c *current) awaitExact(ctx context.Context, now moment) error {
-	if c.choice.By != resolve.ByText || c.choice.Quality == match.Exact || now.late || c.usual != nil && c.usual.Element != nil && !c.usual.Element.Exact {
-		return nil
-	}
-	if !c.tab.HasSlowTimer(ctx) {
-		return nil
-	}
-	return notYet(result.NotFound, "the page was still changing")
-}
-
-// scrollInSearch moves on by a screenful when the step is to scroll to something that a list may not have drawn yet.
-func (c *current) scrollInSearch(ctx context.Context, notFound error) error {
-	if f, refused := errors.AsType[*failure](notFound); refused && f.trouble == result.NotFound && c.Verb == step.ScrollTo {
-		_ = c.tab.Scroll(ctx, dom.Ref{}, "down")
-	}
-	return notFound
-}
-
-// about puts the element's name into what the browser said of it.
-func (c *current) about(node *dom.Node, err error) error {
-	var notReady *browser.NotReady
-	if errors.As(err, &notReady) {
-		f := notYet(result.NotReady, "%s %s", c.label(node), notReady.Reason)
-		if f.covered = strings.HasPrefix(notReady.Reason, "is covered"); f.covered {
-			f.suggestion = "add the step that closes what covers it"
-		}
-		return f
-	}
-	return err
-}
-
-// handle is what takes the pointer for an element.
-func handle(node *dom.Node) dom.Ref {
-	if node.Handle != nil && !node.Visible {
-		return node.Handle.Ref
-	}
-	return node.Ref
-}
-
-func disabled(node *dom.Node) bool {
-	return node.Disabled || node.Control != nil && node.Control.Disabled ||
-		node.Closest(func(n *dom.Node) bool { return n.Disabled && n.Widget() }) != nil
 }
 
 func (c *current) clickOn(ctx context.Context, node *dom.Node, button browser.Button) error {
@@ -199,16 +113,6 @@ func (c *current) close(ctx context.Context) error {
 	})
 }
 
-// confirm waits for the page to show that an action took effect, unless the action opened a dialog for the next step.
-func (c *current) confirm(ctx context.Context, took func(*dom.Snapshot) error) error {
-	return c.wait(ctx, waiting{dialog: true, errorPage: true}, func(now moment) error {
-		if now.page == nil {
-			return nil
-		}
-		return took(now.page)
-	})
-}
-
 func (c *current) openTab(ctx context.Context) error {
 	return c.onElement(ctx, func(tabs *dom.Node) error {
 		query := match.Query{Description: step.Quote(c.Value), Purpose: match.Click, Within: tabs, Expand: c.expandQuietly}
@@ -280,26 +184,4 @@ func (c *current) pause(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-}
-
-func (c *current) remember(ctx context.Context) error {
-	return c.wait(ctx, waiting{rest: true}, func(now moment) error {
-		node, err := c.locate(ctx, now)
-		if err != nil {
-			return err
-		}
-		value := node.Text().Source()
-		if c.Verb == step.RememberValue && node.Editable {
-			value = node.Value
-		}
-		if value == "" && !node.FormControl() {
-			return notYet(result.Mismatch, "%s has no text to remember", c.label(node))
-		}
-		if step.IsSecretName(c.Extra) {
-			c.secrets.Add(value)
-		}
-		c.remembered[c.Extra] = value
-		c.note("%s is %s", c.Extra, c.quote(value))
-		return nil
-	})
 }

@@ -68,13 +68,6 @@ func elementChecks() map[step.Verb]elementCheck {
 	}
 }
 
-func stateOf(yes bool) dom.State {
-	if yes {
-		return dom.True
-	}
-	return dom.False
-}
-
 // state checks a state that the element must have: plain text is neither checked nor unchecked.
 func state(read func(*dom.Node) dom.State, wanted dom.State) elementCheck {
 	return func(c *current, _ context.Context, n *dom.Node) verdict {
@@ -94,7 +87,7 @@ func usable(n *dom.Node) dom.State {
 	if !disabled(n) && n.Closest((*dom.Node).Interactive) == nil && n.Control == nil && len(n.Radios()) == 0 {
 		return dom.NotApplicable
 	}
-	return stateOf(!disabled(n))
+	return dom.StateFrom(!disabled(n))
 }
 
 func openness(n *dom.Node) dom.State {
@@ -105,11 +98,11 @@ func openness(n *dom.Node) dom.State {
 }
 
 func hasFocus(n *dom.Node) dom.State {
-	return stateOf(n.Focused || slices.ContainsFunc(n.Descendants(), func(inner *dom.Node) bool { return inner.Focused }))
+	return dom.StateFrom(n.Focused || slices.ContainsFunc(n.Descendants(), func(inner *dom.Node) bool { return inner.Focused }))
 }
 
 func loaded(n *dom.Node) dom.State {
-	return stateOf(!slices.ContainsFunc(append([]*dom.Node{n}, n.Descendants()...), func(each *dom.Node) bool { return each.Broken || each.Loading }))
+	return dom.StateFrom(!slices.ContainsFunc(append([]*dom.Node{n}, n.Descendants()...), func(each *dom.Node) bool { return each.Broken || each.Loading }))
 }
 
 func selectedness(n *dom.Node) dom.State {
@@ -121,7 +114,7 @@ func selectedness(n *dom.Node) dom.State {
 	marked := func(each *dom.Node) bool {
 		return each != nil && (each.HasClassWord("active", "selected", "current") || each.HasAttr("aria-current") && each.Attr("aria-current") != "false")
 	}
-	return stateOf(marked(n) || n.Parent != nil && len(n.Parent.Children) == 1 && marked(n.Parent))
+	return dom.StateFrom(marked(n) || n.Parent != nil && len(n.Parent.Children) == 1 && marked(n.Parent))
 }
 
 func text(says string, fits func(dom.Text, string) bool, read func(*dom.Node) dom.Text) elementCheck {

@@ -30,5 +30,5 @@ func readOnliness(n *dom.Node) dom.State {
 	if !n.ReadOnly && (!n.FormControl() || disabled(n)) {
 		return dom.NotApplicable
 	}
-	return stateOf(n.ReadOnly)
+	return dom.StateFrom(n.ReadOnly)
 }

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,39 +85,6 @@ func (c *current) likeliestLine(page *dom.Snapshot) string {
 	return best
 }
 
-func unescaped(address string) string {
-	if plain, err := url.PathUnescape(address); err == nil {
-		return plain
-	}
-	return address
-}
-
-// addressContains does not let a number match a part of a longer one: /orders/1 is not in /orders/12.
-func addressContains(address, want string) bool {
-	digit := func(s string, i int) bool { return i >= 0 && i < len(s) && s[i] >= '0' && s[i] <= '9' }
-	for _, form := range []string{address, unescaped(address), unescaped(strings.ReplaceAll(address, "+", " "))} {
-		for at := 0; want != "" && at <= len(form)-len(want); at++ {
-			cutsNumber := digit(want, 0) && digit(form, at-1) || digit(want, len(want)-1) && digit(form, at+len(want))
-			if strings.HasPrefix(form[at:], want) && !cutsNumber {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (c *current) isAt(_ context.Context, page *dom.Snapshot) verdict {
-	wanted, err := c.address(c.Value)
-	if err != nil {
-		return verdict{problem: err}
-	}
-	if wanted.Path == "" {
-		wanted.Path = "/"
-	}
-	plain := func(address string) string { return strings.TrimRight(unescaped(address), "?#") }
-	return verdict{holds: plain(wanted.String()) == plain(page.URL), says: "the URL is", actual: page.URL}
-}
-
 func (c *current) appears(ctx context.Context, page *dom.Snapshot) verdict {
 	nodes, isSelector, err := c.selected(ctx, page, c.Target)
 	if c.Control != nil {
@@ -146,10 +112,12 @@ func (c *current) comesBefore(ctx context.Context, page *dom.Snapshot) verdict {
 		text = found.Node.Text()
 	}
 	first, second := text.Index(c.Value), text.Index(c.Extra)
-	for value, at := range map[string]int{c.Value: first, c.Extra: second} {
-		if at < 0 && (value == c.Value || first >= 0) {
-			return verdict{problem: notYet(result.Mismatch, "the page does not show %s", c.quote(value))}
+	if first < 0 || second < 0 {
+		missing := c.Value
+		if first >= 0 {
+			missing = c.Extra
 		}
+		return verdict{problem: notYet(result.Mismatch, "the page does not show %s", c.quote(missing))}
 	}
 	v := verdict{holds: first < second, says: "the first of the two is", actual: c.Extra}
 	if v.holds {

@@ -15,19 +15,14 @@ import (
 const maxListedOptions = 12
 
 func (c *current) choose(ctx context.Context) error {
-	var rest func(context.Context) error
-	var err error
-	if c.Target == "" {
-		err = c.onPage(ctx, waiting{}, func(now moment) (err error) {
-			rest, err = c.chooseAnywhere(ctx, now.page)
-			return err
-		})
-	} else {
-		err = c.onElement(ctx, func(node *dom.Node) (err error) {
-			rest, err = c.chooseIn(ctx, node)
-			return err
-		})
+	if c.Target != "" {
+		return c.inTwoMoves(ctx, func(node *dom.Node) (sequel, error) { return c.chooseIn(ctx, node) })
 	}
+	var rest sequel
+	err := c.onPage(ctx, waiting{}, func(now moment) (err error) {
+		rest, err = c.chooseAnywhere(ctx, now.page)
+		return err
+	})
 	if err != nil || rest == nil {
 		return err
 	}
@@ -50,7 +45,7 @@ func (c *current) optionQuery(value string) match.Query {
 }
 
 // chooseAnywhere finds the one control that offers the option.
-func (c *current) chooseAnywhere(ctx context.Context, page *dom.Snapshot) (func(context.Context) error, error) {
+func (c *current) chooseAnywhere(ctx context.Context, page *dom.Snapshot) (sequel, error) {
 	c.page = page
 	var offers []*dom.Node
 	for _, n := range page.Nodes {
@@ -83,7 +78,7 @@ func (c *current) chooseAnywhere(ctx context.Context, page *dom.Snapshot) (func(
 }
 
 // chooseIn makes the first move in a control, and returns what remains to be done once the page has reacted.
-func (c *current) chooseIn(ctx context.Context, node *dom.Node) (func(context.Context) error, error) {
+func (c *current) chooseIn(ctx context.Context, node *dom.Node) (sequel, error) {
 	if disabled(node) {
 		return nil, &browser.NotReady{Reason: "is disabled"}
 	}
@@ -132,7 +127,7 @@ func showsOptions(node *dom.Node) bool {
 	return choices > 1 || node.Role == "listbox" && choices > 0
 }
 
-func (c *current) pick(ctx context.Context, option *dom.Node) (func(context.Context) error, error) {
+func (c *current) pick(ctx context.Context, option *dom.Node) (sequel, error) {
 	c.touch(option)
 	if option.Role == "radio" || option.Role == "checkbox" {
 		return c.flip(ctx, option, true)

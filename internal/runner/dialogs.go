@@ -34,7 +34,7 @@ func (c *current) answerDialog(ctx context.Context) error {
 			if answer = c.Value; dialog.Kind != "prompt" {
 				return &failure{trouble: result.Mismatch, message: "the dialog is not a prompt, but " + dialog.Kind + " " + c.quote(dialog.Message)}
 			}
-			c.hidden = secretField.MatchString(dialog.Message)
+			c.hidden = step.AsksForSecret(dialog.Message)
 		}
 		c.context.AnswerDialog(c.Verb != step.DismissDialog, answer)
 		c.context.HoldDialogs(c.expectsDialog())

@@ -25,30 +25,23 @@ func (c *current) enter(ctx context.Context) error {
 	if c.Target == "" {
 		return c.onPage(ctx, waiting{}, func(now moment) error { return c.typeAtFocus(ctx, now.page) })
 	}
-	var rest func(context.Context) error
-	err := c.onElement(ctx, func(node *dom.Node) (err error) {
+	return c.inTwoMoves(ctx, func(node *dom.Node) (sequel, error) {
 		switch {
 		case c.Verb == step.Set && node.Checked != dom.NotApplicable && len(node.Radios()) == 0:
 			on, known := truth(c.Value)
 			if !known {
-				return badStep("%s can only be set to on or off", c.label(node))
+				return nil, badStep("%s can only be set to on or off", c.label(node))
 			}
 			c.Verb, c.Value = map[bool]step.Verb{true: step.Check, false: step.Uncheck}[on], ""
-			rest, err = c.flip(ctx, node, on)
+			return c.flip(ctx, node, on)
 		case node.Role == "slider" && node.Tag != "input":
-			rest, err = c.slide(ctx, node)
+			return c.slide(ctx, node)
 		case node.Tag == "select" || c.Verb == step.Set && !node.Editable && node.Tag != "input" && node.Tag != "textarea":
 			c.Verb = step.Choose
-			rest, err = c.chooseIn(ctx, node)
-		default:
-			err = c.typeInto(ctx, node)
+			return c.chooseIn(ctx, node)
 		}
-		return err
+		return nil, c.typeInto(ctx, node)
 	})
-	if err != nil || rest == nil {
-		return err
-	}
-	return rest(ctx)
 }
 
 func truth(word string) (on, known bool) {
@@ -107,11 +100,12 @@ func (c *current) typeInto(ctx context.Context, node *dom.Node) error {
 
 // sameCharacters reports whether two values differ only by the punctuation that a mask adds.
 func sameCharacters(a, b string) bool {
-	return slices.Equal([]rune(strings.Join(slices.Collect(dom.IdentifierWords(a)), "")), []rune(strings.Join(slices.Collect(dom.IdentifierWords(b)), "")))
+	bare := func(s string) string { return strings.Join(slices.Collect(dom.IdentifierWords(s)), "") }
+	return bare(a) == bare(b)
 }
 
 // slide moves a slider that the page draws itself, with the arrow keys.
-func (c *current) slide(ctx context.Context, node *dom.Node) (func(context.Context) error, error) {
+func (c *current) slide(ctx context.Context, node *dom.Node) (sequel, error) {
 	want, err := strconv.ParseFloat(c.Value, 64)
 	if err != nil {
 		return nil, badStep("%s takes a number", c.label(node))
@@ -139,50 +133,4 @@ func (c *current) slide(ctx context.Context, node *dom.Node) (func(context.Conte
 		}
 		return &failure{trouble: result.Mismatch, message: c.label(node) + " cannot be moved to " + c.Value}
 	}, c.tab.Focus(ctx, node.Ref, handle(node))
-}
-
-func (c *current) toggle(ctx context.Context) error {
-	var rest func(context.Context) error
-	err := c.onElement(ctx, func(node *dom.Node) (err error) {
-		rest, err = c.flip(ctx, node, c.Verb == step.Check || c.Verb == step.TurnOn)
-		return err
-	})
-	if err != nil || rest == nil {
-		return err
-	}
-	return rest(ctx)
-}
-
-// flip clicks a checkbox or a switch that is not as wanted, and returns the wait for it to become so.
-func (c *current) flip(ctx context.Context, node *dom.Node, on bool) (func(context.Context) error, error) {
-	want := map[bool]dom.State{true: dom.True, false: dom.False}[on]
-	switch node.Checked {
-	case want:
-		c.note("it already was")
-		return nil, nil
-	case dom.NotApplicable:
-		f := notYet(result.NotReady, "%s does not show whether it is on or off", c.label(node))
-		f.suggestion = "use Click instead"
-		return nil, f
-	}
-	return func(ctx context.Context) error {
-		return c.confirm(ctx, func(page *dom.Snapshot) error { return c.hasBecome(page, node, want) })
-	}, c.clickOn(ctx, node, browser.SingleClick())
-}
-
-// hasBecome is also satisfied when the control has gone, as a ticked task may leave its list.
-func (c *current) hasBecome(page *dom.Snapshot, was *dom.Node, want dom.State) error {
-	now := page.Find(was.Ref)
-	if now == nil {
-		twins := slices.DeleteFunc(slices.Clone(page.Nodes), func(n *dom.Node) bool {
-			return n.Role != was.Role || n.Name() != was.Name() || n.Parent == nil || n.Parent.PlainText() != was.Parent.PlainText()
-		})
-		if len(twins) == 1 {
-			now = twins[0]
-		}
-	}
-	if now == nil || now.Checked == want || now.Behind {
-		return nil
-	}
-	return notYet(result.Mismatch, "%s was clicked, but did not change", c.label(was))
 }

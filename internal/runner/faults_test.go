@@ -3,6 +3,7 @@ package runner_test
 import (
 	"context"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -56,6 +57,14 @@ func TestNoFailedCallMakesAWrongPass(t *testing.T) {
 	a := newApp(t, `<label>Name <input id=n></label><button onclick="wait(50).then(()=>{did(n.value);say('Refused')})">Save</button>`)
 	r := runner.New(runner.Options{BaseURL: a.url + "/app", Timeout: 100 * time.Millisecond})
 	test := steps(t, `Type "ab" into Name / Click Save`)
+	doomed := steps(t, `Click Save / I should not see "Refused"`)
+	for n := int64(1); s.countdown.Load() <= 0; n++ {
+		s.countdown.Store(n)
+		if r.Run(t.Context(), b, doomed, runner.Try{}).Status == result.Passed {
+			t.Errorf("with call %d (%s) failing, a check passed that does not hold", n, failed.Load())
+		}
+		a.happened()
+	}
 	for n := int64(1); ; n++ {
 		s.countdown.Store(n)
 		record := r.Run(t.Context(), b, test, runner.Try{})
@@ -115,4 +124,16 @@ func TestAPageOverTheLimitIsRefused(t *testing.T) {
 	runSituations(t, map[string]situation{
 		"elements": {page: `<div hidden id=d></div><script>d.innerHTML='<i></i>'.repeat(250001)</script>`, steps: `I should not see "Refused"`, fails: "250,000 elements"},
 	})
+}
+
+func TestADownloadOverTheLimitIsStopped(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, `<a href="/huge">Get</a>`)
+	a.mux.HandleFunc("/huge", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Disposition", "attachment; filename=huge.bin")
+		w.Header().Set("Content-Length", strconv.Itoa(browser.MaxDownloadBytes+1))
+		_, _ = w.Write(make([]byte, 1<<16))
+		<-r.Context().Done()
+	})
+	mustFail(t, a.run(t, steps(t, `Click Get / Verify that a file named "huge.bin" is downloaded`), runner.Options{}), "limit of 256 MB")
 }

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -74,11 +75,15 @@ func (c *current) withLiteralSecrets(written step.Step) step.Step {
 
 func literalName(i int) string { return fmt.Sprintf("SECRET_%d", i+1) }
 
+// onlyAnOrigin matches the parts of an address that every page of an app has.
+var onlyAnOrigin = regexp.MustCompile(`^(https?(://[^/]*)?)?/*$`)
+
 // couldFail refuses checks that would hold on any page.
 func (c *current) couldFail(checks []step.Step) error {
 	for _, check := range checks {
 		absence := check.Negated != (check.Verb == step.AssertHidden) || check.Verb == step.AssertCount && (check.Compare != step.Equal || check.Value == "0")
-		trivial := check.Verb == step.AssertURLContains && strings.Trim(check.Value, "/") == "" || check.Verb == step.AssertMatches
+		anyAddress := slices.Contains([]step.Verb{step.AssertURLContains, step.AssertURLStarts, step.AssertURLEnds}, check.Verb) && onlyAnOrigin.MatchString(check.Value)
+		trivial := anyAddress || check.Verb == step.AssertMatches
 		// An absence means something only of a thing that was there.
 		if !trivial && (!absence || c.wasThere(check)) {
 			return nil

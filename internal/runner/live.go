@@ -2,14 +2,12 @@ package runner
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/dom"
-	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
@@ -84,17 +82,6 @@ func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Te
 		l.fail(ctx, err, diag.Place{File: test.File, Line: test.Line})
 	}
 	return l
-}
-
-// uniqueWord is all letters, so that it suits any field and reads as one word. No real word has so few vowels.
-func uniqueWord() string {
-	const letters = "bcdfghjkmnpqrstvwxz"
-	word := make([]byte, 7)
-	_, _ = rand.Read(word)
-	for i, b := range word {
-		word[i] = letters[int(b)%len(letters)]
-	}
-	return string(word)
 }
 
 // Do carries steps out in order, up to the first that fails, and reports whether all passed.
@@ -215,12 +202,4 @@ func (l *Live) comeToRest(ctx context.Context) error {
 		return nil
 	}
 	return err
-}
-
-func (l *Live) recall() {
-	l.memory.repeats, l.memory.fresh = map[string]int{}, &lock.Test{}
-	if locks := l.runner.options.Locks; locks != nil && l.test.File != "" {
-		l.memory.usual = locks.Test(l.test.File, l.test.Title)
-		l.record.HasPassed = l.memory.usual != nil
-	}
 }

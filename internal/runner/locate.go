@@ -13,12 +13,10 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
 const (
-	readPurpose   = match.Read
 	maxCandidates = 5
 	bySelector    = "selector"
 )
@@ -203,75 +201,4 @@ func roleOf(n *dom.Node) string {
 		return n.Role
 	}
 	return n.ControlType()
-}
-
-// label names an element in a message.
-func (l *Live) label(n *dom.Node) string {
-	if name := n.Name(); name != "" {
-		return step.Control{Type: n.ControlType(), Name: clip(l.Mask(name), maxNameRunes)}.String()
-	}
-	return "the unnamed " + n.ControlType()
-}
-
-// control names an element for a sentence, which must itself find that element again. Where type and name cannot, it
-// returns no control, and a description that can.
-func (c *current) control(n *dom.Node, purpose match.Purpose, written string) (step.Control, string) {
-	own := step.Control{Type: n.ControlType(), Name: n.Name()}
-	if own.Name == "" || len([]rune(own.Name)) > maxNameRunes || strings.Contains(c.Mask(own.Name), secret.Mask) || c.page == nil {
-		return step.Control{}, written
-	}
-	// What is read cannot be named by its own text: the sentence would find it only while the check holds.
-	if readsText(c.Verb) && dom.NewText(n.PlainText()).Contains(own.Name) && !strings.Contains(strings.ToLower(written), strings.ToLower(own.Name)) {
-		return step.Control{}, written
-	}
-	options := []step.Control{own}
-	if record := resolve.Record(n); record != nil {
-		inside := own
-		inside.Parent = &step.Control{Type: "row", Name: record.Name()}
-		if names := match.QuotedNames(written); len(names) > 0 && !strings.EqualFold(names[len(names)-1], own.Name) {
-			inside.Parent.Name = names[len(names)-1]
-			// The step singled its row out, and on another day there may be more rows.
-			options = []step.Control{inside}
-		} else if len([]rune(inside.Parent.Name)) <= maxNameRunes {
-			options = append(options, inside)
-		}
-	}
-	for _, option := range options {
-		if found := match.Find(c.page, match.Query{Description: option.String(), Purpose: purpose, Expand: c.expandQuietly}); found.Node == n {
-			return option, written
-		}
-	}
-	return step.Control{}, written
-}
-
-func readsText(verb step.Verb) bool {
-	return slices.Contains([]step.Verb{step.AssertText, step.AssertContainsText, step.AssertMatches, step.AssertNumber, step.RememberText}, verb)
-}
-
-func selector(n *dom.Node, control step.Control) string {
-	if control.Parent != nil {
-		return fmt.Sprintf("role=row[name=%q] %s", control.Parent.Name, n.Selector())
-	}
-	return n.Selector()
-}
-
-var kindWord = regexp.MustCompile(`(?i)\b(button|link|text area|field|checkbox|radio group|select|combobox|slider|switch|dialog|menu|image|table|row|cell)\b`)
-
-// describedControl gives the type and name of an element that was never found, as far as the step tells them.
-func (c *current) describedControl(description string) (controlType, name string) {
-	controlType, name = "label", description
-	names := match.QuotedNames(description)
-	if len(names) > 0 {
-		name = names[0]
-	}
-	head, _, _ := strings.Cut(strings.Replace(description, `"`+name+`"`, "", 1), " in ")
-	if kind := kindWord.FindString(head); kind != "" {
-		return strings.ToLower(kind), name
-	}
-	if byVerb, known := map[match.Purpose]string{
-		match.Click: "button", match.Fill: "field", match.Set: "field", match.Choose: "select", match.Toggle: "checkbox", match.Attach: "file input",
-	}[c.purpose()]; known {
-		controlType = byVerb
-	}
-	return controlType, name
 }

@@ -60,3 +60,11 @@ func (l *Live) memorize() {
 	}
 	l.runner.options.Locks.Record(l.test.File, l.test.Title, fresh)
 }
+
+func (l *Live) recall() {
+	l.memory.repeats, l.memory.fresh = map[string]int{}, &lock.Test{}
+	if locks := l.runner.options.Locks; locks != nil && l.test.File != "" {
+		l.memory.usual = locks.Test(l.test.File, l.test.Title)
+		l.record.HasPassed = l.memory.usual != nil
+	}
+}

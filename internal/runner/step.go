@@ -1,16 +1,13 @@
 package runner
 
 import (
-	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
@@ -113,63 +110,6 @@ func (c *current) perform(ctx context.Context) error {
 		return act(c, ctx)
 	}
 	return badStep("%q cannot be run here", c.Text)
-}
-
-// narrate fills in the sentence, and the real control beneath it.
-func (c *current) narrate() {
-	e, told := &c.event, c.Step
-	if c.hidden {
-		c.secrets.Add(told.Value)
-		told.Value = secret.Mask
-	}
-	// What is still a reference would be told as one.
-	told.Target, told.Onto = c.expandQuietly(told.Target), c.expandQuietly(told.Onto)
-	var control, onto step.Control
-	if c.Control != nil {
-		control = *c.Control
-		e.ControlType, e.Name, e.Selector = control.Type, c.Mask(control.Name), givenSelector(c.Control, c.node)
-	} else if c.node != nil {
-		control, told.Target = c.control(c.node, c.purpose(), told.Target)
-		e.ControlType, e.Name, e.Selector = c.node.ControlType(), clip(c.Mask(c.node.Name()), maxNameRunes), selector(c.node, control)
-	} else if told.Target != "" {
-		e.ControlType, e.Name = c.describedControl(told.Target)
-	}
-	if c.OntoControl != nil {
-		onto = *c.OntoControl
-	} else if c.onto != nil {
-		onto, told.Onto = c.control(c.onto, readPurpose, told.Onto)
-	}
-	if told.Verb == step.Navigate && c.node != nil {
-		told.Verb = step.Click
-	}
-	e.Action, e.Sentence = string(told.Verb), cmp.Or(c.As, step.Narrate(told, control, onto))
-	switch {
-	case c.Verb.IsCheck():
-		e.Expected, e.Detail = cmp.Or(told.Value, e.Expected), told.Extra
-	case c.Verb == step.Drag && onto.Name != "":
-		e.Detail = onto.String()
-	default:
-		e.Detail = cmp.Or(told.Value, told.Onto)
-	}
-	if c.choice.Node != nil {
-		e.ResolvedBy, e.Why, e.Model = c.choice.By, c.choice.Why, cmp.Or(c.choice.Model, e.Model)
-	}
-	c.noteChange()
-}
-
-// noteChange tells the reader when only the lock let the step through.
-func (c *current) noteChange() {
-	reworded := strings.Replace(c.Text, c.Target, c.choice.Wording, 1)
-	switch was := c.choice.Was; {
-	case was != nil:
-		c.event.Healed = &result.Healed{
-			From:    step.Control{Type: was.Type, Name: was.Name}.String(),
-			To:      c.label(c.choice.Node),
-			Wording: reworded,
-		}
-	case c.choice.Wording != "":
-		c.note("several elements now fit, and the one that the lock remembers was used; to be sure, write: %s", reworded)
-	}
 }
 
 // end adds the step to the record.

@@ -1,23 +1,13 @@
 package runner
 
 import (
-	"cmp"
-	"encoding/base64"
+	"crypto/rand"
 	"maps"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/step"
 )
-
-// secretField recognises a description of a field for secrets, so that the value is masked even if the step never
-// finds its field, or never runs.
-var secretField = regexp.MustCompile(`(?i)pass(word|code|phrase)|\b(pin|cvv|cvc|otp|secret)\b|(security|verification|one.time) code|card number`)
-
-// secretInText finds the secrets in a body that Send sends, and in an address.
-var secretInText = regexp.MustCompile(`(?i)(?:pass(?:word|code|wd)|secret|token|api.?key)["']?\s*[:=]\s*(?:"([^"]+)"|([^\s"'&,}]+))`)
 
 // A shorter value would be recognised where it is mere chance.
 const minGeneralized = 4
@@ -58,42 +48,6 @@ func (l *Live) expandQuietly(text string) string {
 	return expanded
 }
 
-func typesSecret(s step.Step) bool {
-	return (s.Verb == step.Fill || s.Verb == step.Set || s.Verb == step.Append) && secretField.MatchString(s.Target)
-}
-
-// foreseeSecrets learns what it can before any step is told of.
-func (l *Live) foreseeSecrets(steps []step.Step) {
-	l.secrets.Add(l.runner.options.Secrets...)
-	l.noteCredentials(l.settings.URL)
-	for _, s := range steps {
-		for _, name := range s.Variables() {
-			l.expandQuietly("${" + name + "}")
-		}
-		if s.Verb == step.FreeForm || s.Verb == step.FreeCheck {
-			l.secrets.Add(spelledSecrets(s.Text)...)
-		}
-		value, err := l.expand(s.Value)
-		if err == nil && typesSecret(s) {
-			l.secrets.Add(value)
-		}
-		if s.Verb == step.Navigate || s.Verb == step.Send {
-			l.noteCredentials(value)
-			for _, found := range secretInText.FindAllStringSubmatch(value+" "+l.expandQuietly(s.Extra), -1) {
-				l.secrets.Add(cmp.Or(found[1], found[2]))
-			}
-		}
-	}
-}
-
-func (l *Live) noteCredentials(address string) {
-	if parsed, err := url.Parse(address); err == nil {
-		if password, has := parsed.User.Password(); has {
-			l.secrets.Add(password, base64.StdEncoding.EncodeToString([]byte(parsed.User.Username()+":"+password)))
-		}
-	}
-}
-
 // generalize makes a page's text fit for the lock: no secrets, and ${NAME} for the values that differ between runs.
 func (l *Live) generalize(text string) string {
 	text = l.Mask(text)
@@ -105,14 +59,13 @@ func (l *Live) generalize(text string) string {
 	return strings.NewReplacer(l.unique, "${unique}", strings.ToUpper(l.unique), "${unique}").Replace(text)
 }
 
-// secretInSentence finds what a free-form sentence gives as a password, as in: Log in with password "hunter2".
-var secretInSentence = regexp.MustCompile(`(?i)(?:pass(?:word|code|phrase)|\bpin|\bcvv|\bcvc|\botp|secret|token|card(?: number)?)(?:\s+(?:is|of|to|as))?[\s:=]+(?:["'“‘]([^"'”’]+)["'”’]|(\S*\d[^\s,.]*))|["'“‘]([^"'”’]+)["'”’]\s+(?:as|for|in|into)\s+(?:the\s+|my\s+)?password`)
-
-func spelledSecrets(sentence string) (values []string) {
-	for _, found := range secretInSentence.FindAllStringSubmatch(sentence, -1) {
-		if value := cmp.Or(found[1], found[2], found[3]); !strings.Contains(value, "${") {
-			values = append(values, value)
-		}
+// uniqueWord is all letters, so that it suits any field and reads as one word. No real word has so few vowels.
+func uniqueWord() string {
+	const letters = "bcdfghjkmnpqrstvwxz"
+	word := make([]byte, 7)
+	_, _ = rand.Read(word)
+	for i, b := range word {
+		word[i] = letters[int(b)%len(letters)]
 	}
-	return values
+	return string(word)
 }

@@ -29,6 +29,10 @@ func TestWaiting(t *testing.T) {
 			page: `<iframe src="/other?ms=500"></iframe>`, other: `<script>wait(300,'GET').then(()=>say('Overdue'))</script>`,
 			steps: `I should not see "Overdue"`, fails: "still shows",
 		},
+		"an error in a closed shadow root that came with the HTML": {
+			page:  `<div><template shadowrootmode=closed>Refused</template></div>`,
+			steps: `I should not see "Refused"`, fails: "still shows",
+		},
 		"a download in a new tab": {
 			page:  `<a href="data:application/octet-stream,x" download=a.bin target=_blank>Get</a><button onclick="did('go')">Go on</button>`,
 			steps: `Click Get / Verify that a file named "a.bin" is downloaded / Click Go on`, did: "go",

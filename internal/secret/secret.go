@@ -21,6 +21,9 @@ const Mask = "********"
 // A secret shorter than this is masked only where it stands as a word, or it would blot out all other text.
 const shortSecret = 4
 
+// A secret longer than this is also known by its start, since pages and names of elements cut long tokens short.
+const longSecret = 32
+
 // Set holds the secrets of one test. Its zero value is empty.
 type Set struct {
 	values  []string
@@ -113,6 +116,13 @@ func patterns(value string) []string {
 	forms := []string{spelled.String(), "(?i:" + hex.EncodeToString([]byte(value)) + ")"}
 	if len(value) >= 2*shortSecret {
 		forms[0] = "(?i:" + forms[0] + ")" // A style may show it in capitals.
+	}
+	if runes := []rune(value); len(runes) > longSecret {
+		var start strings.Builder
+		for _, char := range runes[:longSecret] {
+			start.WriteString(spellings(char))
+		}
+		forms = append(forms, start.String()+`[^\s"'<>]*`)
 	}
 	return append(forms, base64Forms(value)...)
 }

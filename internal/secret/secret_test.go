@@ -55,3 +55,12 @@ func TestMaskAllReachesEveryStringButConstants(t *testing.T) {
 		t.Errorf("%+v %+v", record, record.Inner)
 	}
 }
+
+func TestALongTokenIsMaskedWhenCutShort(t *testing.T) {
+	var set secret.Set
+	token := strings.Repeat("tok3n.", 20)
+	set.Add(token)
+	if got := set.Mask(`link "` + token[:80] + `" and ` + token + ", done"); got != `link "********" and ********, done` {
+		t.Error(got)
+	}
+}

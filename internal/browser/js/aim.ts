@@ -1,6 +1,7 @@
 // Finding a point at which an element really takes the pointer.
 
 import { elementOf, shadowOf } from "./registry";
+import { elementAt, holds, parentOf } from "./tree";
 import { hasChanged, nextFrame, timeLeft, watchForChange } from "./work";
 
 export interface Aim {
@@ -18,29 +19,6 @@ const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.1, 0.5], [0.9, 0.5], [0.
 const RESTLESS_FRAMES = 20;
 
 const refusal = (reason: string): Aim => ({ x: 0, y: 0, reason });
-
-/** The parent in the tree that is drawn, which goes through slots and shadow roots. */
-export function parentOf(element: Element): Element | null {
-  const parent = element.parentElement;
-  const slots = parent && shadowOf(parent)?.querySelectorAll("slot");
-  const slot = slots && [...slots].find((each) => each.assignedElements().includes(element));
-  return slot ?? parent ?? (element.parentNode instanceof ShadowRoot ? element.parentNode.host : null);
-}
-
-export function holds(outer: Element, inner: Element | null): boolean {
-  for (let at = inner; at; at = parentOf(at)) if (at === outer) return true;
-  return false;
-}
-
-export function elementAt(x: number, y: number): Element | null {
-  let hit = document.elementFromPoint(x, y);
-  for (let inner = hit; inner; ) {
-    hit = inner;
-    const deeper: Element | null | undefined = shadowOf(inner)?.elementFromPoint(x, y);
-    inner = deeper && deeper !== inner && deeper.getRootNode() === shadowOf(inner) ? deeper : null;
-  }
-  return hit;
-}
 
 function boxesOf(element: Element): DOMRect[] {
   const solid = (boxes: DOMRectList): DOMRect[] => [...boxes].filter((box) => box.width > 0 && box.height > 0);

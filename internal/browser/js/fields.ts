@@ -1,7 +1,8 @@
 // Focus, and the few controls whose parts the browser draws itself.
 
-import { GONE, holds } from "./aim";
-import { elementOf, shadowOf } from "./registry";
+import { GONE } from "./aim";
+import { elementOf } from "./registry";
+import { focused, holds } from "./tree";
 import { nextFrame } from "./work";
 
 interface Field {
@@ -15,12 +16,6 @@ interface Field {
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "range", "color"]);
 const NOT_FIELDS = new Set(["checkbox", "radio", "file", "button", "submit", "reset", "image"]);
-
-function focused(): Element | null {
-  let active = document.activeElement;
-  for (let inner = active; inner; inner = shadowOf(inner)?.activeElement ?? null) active = inner;
-  return active;
-}
 
 function describe(element: Element | null, asked: Element | undefined): Field {
   const field: Field = { kind: "", value: "", oneCharacter: false, focused: !!asked && holds(asked, focused()) };

@@ -1,7 +1,8 @@
 // The last defence against a wrong click: a press that lands on anything but its target never reaches the page.
 
-import { type Aim, GONE, elementAt, lastAim, reaches } from "./aim";
+import { type Aim, GONE, lastAim, reaches } from "./aim";
 import { elementOf } from "./registry";
+import { elementAt } from "./tree";
 
 type Verdict = "unseen" | "reached" | "swallowed";
 

@@ -1,7 +1,8 @@
 // Scrolling. Each function waits a frame, in which the page's scroll listeners are called.
 
-import { GONE, parentOf } from "./aim";
+import { GONE } from "./aim";
 import { elementOf } from "./registry";
+import { parentOf } from "./tree";
 import { nextFrame } from "./work";
 
 type Direction = "top" | "bottom" | "up" | "down";

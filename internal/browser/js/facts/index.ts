@@ -2,6 +2,7 @@
 // Walks the tree that a person sees, and writes down the facts from which Go decides.
 
 import { idOf, shadowOf } from "../registry";
+import { focused } from "../tree";
 import { type Area, NOWHERE, areaOf, contentArea, cutByClip, holdsPositioned, pageArea, showsIn, viewport, windowScroller } from "./clip";
 import { IconReader, backgroundName } from "./icon";
 import { type Layer, layerRecords } from "./layers";
@@ -34,9 +35,8 @@ const skipped = new Set(["head", "script", "style", "template", "noscript", "def
 const leaves = new Set(["input", "select", "textarea", "img", "iframe", "frame", "canvas", "video", "audio", "progress", "meter", "hr"]);
 
 function focusedElement(): Element | null {
-  let focused = document.activeElement;
-  for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
-  return focused === document.body && !document.body?.isContentEditable ? null : focused;
+  const active = focused();
+  return active === document.body && !document.body?.isContentEditable ? null : active;
 }
 
 class Walk {

@@ -1,6 +1,7 @@
 // Which boxes lie on top, and which of them is a modal panel though no role says so.
 
-import { idOf, shadowOf } from "../registry";
+import { idOf } from "../registry";
+import { elementAt, holds, parentOf } from "../tree";
 import type { Area } from "./clip";
 import { Flag } from "./wire";
 
@@ -14,25 +15,6 @@ export interface Layer {
 
 const MOST_HIT_TESTS = 40;
 const GRID = [0.5, 0.04, 0.15, 0.3, 0.7, 0.85, 0.96];
-
-function parentOf(element: Element): Element | null {
-  return element.assignedSlot ?? element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host ?? null;
-}
-
-function holds(outer: Element, inner: Element | null): boolean {
-  while (inner && inner !== outer) inner = parentOf(inner);
-  return inner !== null;
-}
-
-function hitAt(x: number, y: number): Element | null {
-  let hit = document.elementFromPoint(x, y);
-  while (hit) {
-    const inner = shadowOf(hit)?.elementFromPoint(x, y);
-    if (!inner || inner === hit) break;
-    hit = inner;
-  }
-  return hit;
-}
 
 function fillsWindow(box: Area): boolean {
   return box.left <= 2 && box.top <= 2 && box.right >= innerWidth - 20 && box.bottom >= innerHeight - 20;
@@ -53,7 +35,7 @@ function panelAbove(backdrops: Element[]): Element | undefined {
   const votes = new Map<Element, number>();
   for (const x of GRID) {
     for (const y of GRID) {
-      let panel = hitAt(x * innerWidth, y * innerHeight);
+      let panel = elementAt(x * innerWidth, y * innerHeight);
       if (!panel || holds(panel, backdrop)) continue;
       for (let up = parentOf(panel); up && !holds(up, backdrop); up = parentOf(up)) panel = up;
       votes.set(panel, (votes.get(panel) ?? 0) + (x === 0.5 && y === 0.5 ? 4 : 1));
@@ -76,7 +58,7 @@ export function layerRecords(layers: Layer[]): string[] {
   for (const { element, box } of [...dialogs, ...others.slice(-MOST_HIT_TESTS)]) {
     const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
     const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
-    if (holds(element, hitAt(x, y))) records.push(`M\t${idOf(element)}\t${Flag.onTop}`);
+    if (holds(element, elementAt(x, y))) records.push(`M\t${idOf(element)}\t${Flag.onTop}`);
   }
   return records;
 }

@@ -2,32 +2,12 @@ package runner
 
 import (
 	"context"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
-	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/step"
 )
-
-// rememberPage keeps the page's address or title.
-func (c *current) rememberPage(ctx context.Context) error {
-	return c.wait(ctx, waiting{rest: true}, func(now moment) error {
-		value := now.page.URL
-		if c.Verb == step.RememberTitle {
-			value = now.page.Title
-		}
-		if value == "" {
-			return notYet(result.Mismatch, "the page has no title to remember")
-		}
-		if step.IsSecretName(c.Extra) {
-			c.secrets.Add(value)
-		}
-		c.remembered[c.Extra] = value
-		c.note("%s is %s", c.Extra, c.quote(value))
-		return nil
-	})
-}
 
 func (c *current) addressStarts(_ context.Context, page *dom.Snapshot) verdict {
 	want := c.Value
@@ -65,4 +45,35 @@ func (c *current) addressEnd(page *dom.Snapshot, want string, fits func(address,
 func joinsDigits(left, right string) bool {
 	const digits = "0123456789"
 	return strings.TrimRight(left, digits) != left && strings.TrimLeft(right, digits) != right
+}
+
+func unescaped(address string) string {
+	if plain, err := url.PathUnescape(address); err == nil {
+		return plain
+	}
+	return address
+}
+
+// addressContains does not let a number match a part of a longer one: /orders/1 is not in /orders/12.
+func addressContains(address, want string) bool {
+	for _, form := range []string{address, unescaped(address), unescaped(strings.ReplaceAll(address, "+", " "))} {
+		for at := 0; want != "" && at <= len(form)-len(want); at++ {
+			if rest, found := strings.CutPrefix(form[at:], want); found && !joinsDigits(form[:at], want) && !joinsDigits(want, rest) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *current) isAt(_ context.Context, page *dom.Snapshot) verdict {
+	wanted, err := c.address(c.Value)
+	if err != nil {
+		return verdict{problem: err}
+	}
+	if wanted.Path == "" {
+		wanted.Path = "/"
+	}
+	plain := func(address string) string { return strings.TrimRight(unescaped(address), "?#") }
+	return verdict{holds: plain(wanted.String()) == plain(page.URL), says: "the URL is", actual: page.URL}
 }
