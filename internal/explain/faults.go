@@ -76,11 +76,18 @@ var whoIsThere = anyOf(`me`, `whoami`, `session`, `user`, `current[_-]?user`, `a
 // overcome says whether the test went on past a refused request, as it does past the 401 by which a page learns that
 // nobody has signed in yet.
 func (s *story) overcome(f fault) bool {
-	if f.Status != http.StatusUnauthorized {
+	since := s.steps[min(f.Step, len(s.steps)):]
+	if f.Status/100 != 4 || len(since) == 0 {
+		return false
+	}
+	// What one page was not given does not bear on another that the test has opened by its address.
+	if f.Method == http.MethodGet && slices.ContainsFunc(since[1:], func(e result.Step) bool { return is(e, step.Navigate) && e.Status == result.Passed }) {
+		return true
+	} else if f.Status != http.StatusUnauthorized {
 		return false
 	}
 	refused, checked := false, false
-	for i, e := range s.steps[min(f.Step, len(s.steps)):] {
+	for i, e := range since {
 		checked = checked || isCheck(e) && e.Status == result.Passed
 		for _, r := range e.Requests {
 			same, accepted := r.Method == f.Method && r.URL == f.URL, r.Status > 0 && r.Status < http.StatusBadRequest

@@ -47,7 +47,9 @@ func (a *analyzer) distinctName(name string, page *appmap.Page) string {
 func pageName(page *appmap.Page) string {
 	// What follows a colon is a record's name.
 	name, _, hasRecord := strings.Cut(page.Name, ": ")
-	if !appmap.Steady(name) || page.List != nil && appmap.Steady(page.Label) && !hasRecord {
+	// A heading may be a greeting or a slogan, where the link that leads to it says what the page is.
+	linked := !page.Overlay && appmap.Lasting(page.URL) && !anyRecords.MatchString(page.Label) && len(page.Label) < len(name)
+	if !appmap.Steady(name) || (page.List != nil || linked) && appmap.Steady(page.Label) && !hasRecord {
 		name = page.Label
 	}
 	if !appmap.Steady(name) {

@@ -21,6 +21,7 @@ func TestEachFlowHasANameThatTellsItApart(t *testing.T) {
 		add(list[0], list[0]+"/new", "Create").Forms = []appmap.Form{{Kind: appmap.Create}}
 		add(list[0], list[0]+"/report", "Report")
 	}
+	add("/", "/signin", "Sign in").Name = "Welcome back"
 	_, flows := Analyze(&workspace.Crawl{Pages: pages})
 	var got []string
 	for _, flow := range flows {
@@ -29,7 +30,7 @@ func TestEachFlowHasANameThatTellsItApart(t *testing.T) {
 	want := []string{
 		"Create, edit and delete a plant", "Create, edit and delete a branch", "Search the plant list", "Search the branches", "Open the start page",
 		"Open the Plant page", "Open the Create page of Plant", "Open the Report page",
-		"Open the Branches page", "Open the Create page of Branches", "Open the Report page from Branches",
+		"Open the Branches page", "Open the Create page of Branches", "Open the Report page from Branches", "Open the Sign in page",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

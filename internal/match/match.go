@@ -112,7 +112,7 @@ func (p *page) bestOutcome(q Query, counting bool) (best outcome, missing string
 	}
 	tokens := tokenize(q.Description, q.Expand)
 	for layer, nodes := range layers {
-		s := &search{page: p, nodes: nodes, counting: counting, query: q}
+		s := &search{page: p, nodes: nodes, counting: counting, query: q, anchored: map[string]outcome{}}
 		var outcomes []outcome
 		if q.Purpose == Option {
 			outcomes = []outcome{{found: s.options(tokens)}}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
@@ -131,14 +132,18 @@ func (s *search) apply(found []candidate, head phrase, clause []part) []candidat
 
 // anchors returns the elements that a clause names, and the phrase by which it does.
 func (s *search) anchors(clause []part, purpose Purpose) outcome {
-	inner := search{page: s.page, nodes: s.nodes}
-	var best outcome
-	for _, o := range inner.resolve(clause, purpose) {
-		if o.score() > best.score() {
-			best = o
+	key := fmt.Sprintf("%d %#v", purpose, clause)
+	best, known := s.anchored[key]
+	if !known {
+		inner := search{page: s.page, nodes: s.nodes, anchored: s.anchored}
+		for _, o := range inner.resolve(clause, purpose) {
+			if o.score() > best.score() {
+				best = o
+			}
 		}
+		s.anchored[key] = best
 	}
-	return best
+	return outcome{best.phrase, slices.Clone(best.found)}
 }
 
 // within keeps the candidates that lie in, or belong to, what the clause names.

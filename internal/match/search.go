@@ -21,6 +21,8 @@ type search struct {
 	query Query
 	// counting keeps every element that fits, where a search for one would keep the best.
 	counting bool
+	// anchored holds what each clause was found to name. Every reading of a description asks again, and readings double with each link.
+	anchored map[string]outcome
 	// missing is the last container or neighbour that was not found.
 	missing string
 }
