@@ -229,7 +229,7 @@ func TestADashboardKilledAmidItsWritesKeepsWhatItAccepted(t *testing.T) {
 		t.Errorf("%d of %d runs are stored: %v", len(runs), accepted.Load(), err)
 	}
 	for _, run := range runs {
-		if contents, err := db.Contents(t.Context(), run.ID); err != nil || run.JobID == 0 || run.State == store.Passed && len(contents.Record) == 0 {
+		if record, err := db.Record(t.Context(), run.ID); err != nil || run.JobID == 0 || run.State == store.Passed && len(record) == 0 {
 			t.Errorf("%+v is half written: %v", run, err)
 		}
 	}

@@ -59,7 +59,6 @@ func (a *attempt) explore(ctx context.Context, options runner.Options, loginStep
 
 	// What was proven is kept even if the exploration was cut short.
 	proven, _ := load(space.Path(workspace.TestsFile))
-	opening, _ := editor.Lines(loginSteps)
 	var found []Found
 	for _, t := range proven {
 		failed := func(r explore.Report) bool {
@@ -68,13 +67,13 @@ func (a *attempt) explore(ctx context.Context, options runner.Options, loginStep
 		if slices.ContainsFunc(out.Reports, failed) {
 			continue
 		}
-		lines := slices.Clone(opening)
+		var lines []string
 		for _, s := range t.Steps {
 			if s.Place.File == t.File {
 				lines = append(lines, s.Text)
 			}
 		}
-		found = append(found, Found{t.Title, editor.Numbered(lines)})
+		found = append(found, Found{Name: t.Title, Steps: editor.Numbered(lines), AfterLogin: true})
 	}
 	a.change(func(record *Record) { record.Found = found })
 	switch {

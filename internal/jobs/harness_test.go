@@ -66,7 +66,7 @@ func (r rig) add(url, steps string) store.Run {
 }
 
 func (r rig) record(run store.Run) Record {
-	return must(ReadRecord(must(r.Store.Contents(r.t.Context(), run.ID)).Record, false))
+	return must(ReadRecord(must(r.Store.Record(r.t.Context(), run.ID)), false))
 }
 
 // ends waits for a run to end in a state.

@@ -75,7 +75,7 @@ func (q *Queue) submit(ctx context.Context, tx store.Tx, run store.Run) (store.R
 	} else if waiting >= MaxQueued {
 		return run, ErrQueueFull
 	}
-	run, err := tx.AddRun(ctx, run)
+	run, err := tx.AddRun(ctx, run, q.Vault)
 	if err != nil {
 		return run, err
 	}

@@ -32,7 +32,7 @@ func TestARunFillsInAndCanBeCancelled(t *testing.T) {
 		must(s.Evidence(ctx, run.ID, try.Prefix+try.Steps[0].Screenshot))
 		check(s.Cancel(ctx, run.ID))
 		r.ends(run, store.Cancelled)
-		stored := string(must(s.Contents(ctx, run.ID)).Record) + string(must(s.Evidence(ctx, run.ID, try.Prefix+try.Steps[0].Snapshot)))
+		stored := string(must(s.Record(ctx, run.ID))) + string(must(s.Evidence(ctx, run.ID, try.Prefix+try.Steps[0].Snapshot)))
 		if strings.Contains(stored, "between-us") || !strings.Contains(stored, "********") {
 			t.Errorf("the secret is not masked: %s", stored)
 		}
@@ -144,7 +144,9 @@ func TestAnExplorationFindsTestsThatPass(t *testing.T) {
 	mux.Handle("/prices", browsertest.Page(`<title>Prices</title><h1>Our prices</h1><p>Small and large.`))
 	r.work(0)
 	run := store.Run{Plan: store.Plan{URL: url, Steps: "1. Go to /\n"}, Exploration: store.Exploration{Minutes: 2}}
-	r.ends(r.add(url, r.ends(must(r.Submit(t.Context(), run)), store.Passed).Found[0].Steps), store.Passed)
+	record := r.ends(must(r.Submit(t.Context(), run)), store.Passed)
+	record.AddLogin(run.Steps)
+	r.ends(r.add(url, record.Found[0].Steps), store.Passed)
 }
 
 func TestSchedules(t *testing.T) {

@@ -37,15 +37,14 @@ type inputs struct {
 }
 
 func (a *attempt) gather(ctx context.Context) (in inputs, err error) {
-	contents, err := a.Store.Contents(ctx, a.run.ID)
-	if err != nil {
+	if in.steps, err = a.Vault.Steps(ctx, a.run.ID); err != nil {
 		return in, err
 	}
 	names, err := a.Secrets(ctx)
 	if err != nil {
 		return in, err
 	}
-	in.steps, in.secrets = contents.Steps, map[string]string{}
+	in.secrets = map[string]string{}
 	// A run is given only the secrets that it names.
 	for _, s := range names {
 		if strings.Contains(in.steps, s.Name) {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
@@ -43,6 +44,19 @@ type TryRecord struct {
 type Found struct {
 	Name  string `json:"name"`
 	Steps string `json:"steps"`
+	// AfterLogin says that the run's own steps, which sign in and may spell a password out, are to come first.
+	AfterLogin bool `json:"afterLogin,omitempty"`
+}
+
+// AddLogin makes each test that was found whole.
+func (r Record) AddLogin(login string) {
+	opening, _ := editor.Lines(login)
+	for i, found := range r.Found {
+		if found.AfterLogin {
+			own, _ := editor.Lines(found.Steps)
+			r.Found[i] = Found{Name: found.Name, Steps: editor.Numbered(slices.Concat(opening, own))}
+		}
+	}
 }
 
 // ReadRecord decodes a stored record, which may be empty. If its run has ended, a try that never did is marked as cut short.

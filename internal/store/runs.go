@@ -58,7 +58,7 @@ func (e *Exploration) Scan(column any) error {
 	return nil
 }
 
-// Run is one run. Its Steps are empty until Contents has been asked for them.
+// Run is one run. Its Steps are empty until the Vault has been asked for them.
 type Run struct {
 	ID string `json:"id"`
 	// Number grows with each run, and orders them.
@@ -95,8 +95,8 @@ func runFields(r *Run) []any {
 		&r.Findings, &r.Worker, &r.Cancelling, &r.Revision, &r.JobID, &r.Share, &r.CreatedAt, &r.StartedAt, &r.FinishedAt}
 }
 
-// AddRun stores a queued run, and returns it with its id.
-func (tx Tx) AddRun(ctx context.Context, r Run) (Run, error) {
+// AddRun stores a queued run, and returns it with its id. Its steps may spell a password out, so the vault seals them.
+func (tx Tx) AddRun(ctx context.Context, r Run, vault *Vault) (Run, error) {
 	var exploration []byte
 	if r.Explores() {
 		exploration, _ = json.Marshal(r.Exploration) // It is plain data.
@@ -105,7 +105,7 @@ func (tx Tx) AddRun(ctx context.Context, r Run) (Run, error) {
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'queued', {now}) RETURNING `+runColumns,
 		newID(), r.Name, r.URL, r.Chaos, r.A11y, string(exploration), sql.NullString{String: r.TestID, Valid: r.TestID != ""}, r.TestVersion, r.Scheduled)
 	if err == nil {
-		_, err = tx.exec(ctx, `INSERT INTO run_contents (run_id, steps) VALUES ($1, $2)`, added.ID, r.Steps)
+		_, err = tx.exec(ctx, `INSERT INTO run_contents (run_id, steps, sealed_steps) VALUES ($1, '', $2)`, added.ID, vault.seal(added.ID, r.Steps))
 	}
 	return added, err
 }
@@ -120,16 +120,9 @@ func (q Queries) SharedRun(ctx context.Context, share string) (Run, error) {
 	return one(ctx, q, runFields, `SELECT `+runColumns+` FROM runs WHERE share = $1`, share)
 }
 
-// Contents is the large part of a run.
-type Contents struct {
-	Steps string
-	// Record is empty until the run has something to show.
-	Record []byte
-}
-
-// Contents returns a run's steps and its record.
-func (q Queries) Contents(ctx context.Context, id string) (Contents, error) {
-	return one(ctx, q, func(c *Contents) []any { return []any{&c.Steps, &c.Record} }, `SELECT steps, record FROM run_contents WHERE run_id = $1`, id)
+// Record returns a run's record, which is empty until the run has something to show.
+func (q Queries) Record(ctx context.Context, id string) ([]byte, error) {
+	return one(ctx, q, itself[[]byte], `SELECT record FROM run_contents WHERE run_id = $1`, id)
 }
 
 // Evidence returns one of a run's files.

@@ -26,9 +26,12 @@ func check(err error) {
 	}
 }
 
+var anyKey = store.NewKey()
+
 func addRun(t *testing.T, s *store.Store) (run store.Run) {
+	vault := must(s.Vault(t.Context(), anyKey))
 	check(s.Atomically(t.Context(), func(tx store.Tx) (err error) {
-		run, err = tx.AddRun(t.Context(), store.Run{Plan: store.Plan{Name: "Odd \x00 \xff", Steps: "Go to /"}})
+		run, err = tx.AddRun(t.Context(), store.Run{Plan: store.Plan{Name: "Odd \x00 \xff", Steps: "Go to /"}}, vault)
 		return err
 	}))
 	return run
@@ -125,20 +128,49 @@ func TestANewTokenEndsTheSessions(t *testing.T) {
 	})
 }
 
-func TestANewerDatabaseIsRefused(t *testing.T) {
+// eachReopened runs a test with a function that opens one database again and again.
+func eachReopened(t *testing.T, test func(t *testing.T, open func() (*store.Store, error))) {
 	dir, address := t.TempDir(), storetest.PostgresURL(t)
-	for name, open := range map[string]func() (*store.Store, error){
-		"sqlite":   func() (*store.Store, error) { return store.OpenFolder(t.Context(), dir) },
-		"postgres": func() (*store.Store, error) { return store.OpenPostgres(t.Context(), address) },
-	} {
-		s := must(open())
+	t.Run("sqlite", func(t *testing.T) {
+		test(t, func() (*store.Store, error) { return store.OpenFolder(t.Context(), dir) })
+	})
+	t.Run("postgres", func(t *testing.T) {
+		test(t, func() (*store.Store, error) { return store.OpenPostgres(t.Context(), address) })
+	})
+}
+
+func execute(t *testing.T, s *store.Store, statements ...string) {
+	for _, statement := range statements {
 		check(s.Atomically(t.Context(), func(tx store.Tx) error {
-			_, err := tx.SQL.Exec(`INSERT INTO plainstep_version (version_id, is_applied) VALUES (9999, TRUE)`)
+			_, err := tx.SQL.Exec(statement)
 			return err
 		}))
+	}
+}
+
+func TestANewerDatabaseIsRefused(t *testing.T) {
+	eachReopened(t, func(t *testing.T, open func() (*store.Store, error)) {
+		s := must(open())
+		execute(t, s, `INSERT INTO plainstep_version (version_id, is_applied) VALUES (9999, TRUE)`)
 		s.Close()
 		if _, err := open(); !errors.Is(err, store.ErrNewer) {
-			t.Errorf("%s: got %v", name, err)
+			t.Errorf("got %v", err)
 		}
-	}
+	})
+}
+
+func TestVersionOneOpensWithItsSteps(t *testing.T) {
+	eachReopened(t, func(t *testing.T, open func() (*store.Store, error)) {
+		s := must(open())
+		old := addRun(t, s)
+		execute(t, s, `ALTER TABLE run_contents DROP COLUMN sealed_steps`, `UPDATE run_contents SET steps = 'Go to /old'`,
+			`DELETE FROM plainstep_version WHERE version_id > 1`)
+		s.Close()
+		s = must(open())
+		defer s.Close()
+		vault := must(s.Vault(t.Context(), anyKey))
+		if was, now := must(vault.Steps(t.Context(), old.ID)), must(vault.Steps(t.Context(), addRun(t, s).ID)); was != "Go to /old" || now != "Go to /" {
+			t.Errorf("got %q and %q", was, now)
+		}
+	})
 }

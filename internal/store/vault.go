@@ -70,10 +70,10 @@ func (s *Store) ForgetKey(ctx context.Context) error {
 	})
 }
 
-// Put stores a secret. The name is sealed in, so that a value cannot be moved to another name.
+// Put stores a secret.
 func (v *Vault) Put(ctx context.Context, name, value string) error {
 	return v.store.change(ctx, `INSERT INTO secrets (name, sealed, updated_at) VALUES ($1, $2, {now})
-		ON CONFLICT (name) DO UPDATE SET sealed = excluded.sealed, updated_at = excluded.updated_at`, name, v.sealer.Seal(nil, nil, []byte(value), []byte(name)))
+		ON CONFLICT (name) DO UPDATE SET sealed = excluded.sealed, updated_at = excluded.updated_at`, name, v.seal(name, value))
 }
 
 // Get returns a secret's value.
@@ -82,6 +82,28 @@ func (v *Vault) Get(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return v.open(name, sealed)
+}
+
+// Steps returns the steps of a run. Those of a run from before a lost key are lost with it.
+func (v *Vault) Steps(ctx context.Context, id string) (string, error) {
+	type row struct {
+		plain  string
+		sealed []byte
+	}
+	stored, err := one(ctx, v.store.Queries, func(r *row) []any { return []any{&r.plain, &r.sealed} }, `SELECT steps, sealed_steps FROM run_contents WHERE run_id = $1`, id)
+	if err != nil || stored.sealed == nil {
+		return stored.plain, err
+	}
+	return v.open(id, stored.sealed)
+}
+
+// seal binds a value to its name, so that it cannot be moved to another.
+func (v *Vault) seal(name, value string) []byte {
+	return v.sealer.Seal(nil, nil, []byte(value), []byte(name))
+}
+
+func (v *Vault) open(name string, sealed []byte) (string, error) {
 	value, err := v.sealer.Open(nil, nil, sealed, []byte(name))
 	if err != nil {
 		return "", ErrWrongKey

@@ -154,17 +154,24 @@ func (s *server) startExploration(w http.ResponseWriter, r *http.Request) error 
 	return s.submit(w, r, run)
 }
 
-// record fills in a run's steps, and returns its record.
+// record returns a run's record. Steps as they were written may spell a password out, so they are filled in, in the run
+// and in the tests that it found, only for someone who did not come by its public link.
 func (s *server) record(r *http.Request, run *store.Run) (jobs.Record, error) {
-	contents, err := s.store.Contents(r.Context(), run.ID)
+	data, err := s.store.Record(r.Context(), run.ID)
 	if err != nil {
 		return jobs.Record{}, err
 	}
-	run.Steps = contents.Steps
-	record, err := jobs.ReadRecord(contents.Record, run.State.Final())
+	record, err := jobs.ReadRecord(data, run.State.Final())
 	if err != nil {
 		return record, refuse(http.StatusConflict, "%s", editor.AsSentence(err.Error()))
 	}
+	if r.PathValue("share") != "" {
+		return record, nil
+	}
+	if run.Steps, err = s.Queue.Vault.Steps(r.Context(), run.ID); err != nil && !errors.Is(err, store.ErrWrongKey) {
+		return record, err
+	}
+	record.AddLogin(run.Steps)
 	return record, nil
 }
 

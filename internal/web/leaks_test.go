@@ -27,13 +27,17 @@ func (l listener) Complete(_ context.Context, prompt llm.Prompt) (llm.Reply, err
 // runSaved saves a test, runs it to its end and shares the run.
 func (d dashboard) runSaved(plan store.Plan) (test string, run runAnswer) {
 	test = d.run(201, "POST /api/tests", string(must(json.Marshal(plan)))).ID
-	run = d.run(201, "POST /api/tests/"+test+"/runs", "")
+	run = d.awaitEnd(d.run(201, "POST /api/tests/"+test+"/runs", ""))
+	return test, d.run(200, "POST /api/runs/"+run.ID+"/share", "")
+}
+
+func (d dashboard) awaitEnd(run runAnswer) runAnswer {
 	for deadline, tick := time.Now().Add(time.Minute), time.Tick(30*time.Millisecond); !run.State.Final(); run = d.run(200, "GET /api/runs/"+run.ID, "") {
 		if (<-tick).After(deadline) {
 			d.t.Fatal("the run did not end")
 		}
 	}
-	return test, d.run(200, "POST /api/runs/"+run.ID+"/share", "")
+	return run
 }
 
 // everyRow returns all that the database holds.
@@ -99,5 +103,28 @@ func TestHostileTextStaysTextOnEveryPage(t *testing.T) {
 		if page, _ := d.ask(200, "GET "+path, ""); strings.Contains(page, "<marquee") || !strings.Contains(page, "&lt;marquee") {
 			t.Errorf("%s does not show the text as text", path)
 		}
+	}
+}
+
+func TestAPasswordSpelledOutInStepsIsInNoRowOfARun(t *testing.T) {
+	const signIn = "1. Go to /\n2. Type \"Zq8kTWm3vB\" into Password\n3. Click the Enter button\n"
+	d := serve(t)
+	app, mux := browsertest.Serve(t, `<title>Home</title><h1>Home</h1><nav><a href="/prices">Prices</a></nav>
+		<form id=f onsubmit="localStorage.in=1;f.remove();return false"><label>Password <input type=password></label><button>Enter</button></form>
+		<script>if (localStorage.in) f.remove()</script>`)
+	mux.Handle("/prices", browsertest.Page(`<title>Prices</title><h1>Our prices</h1><p>Small and large.`))
+	d.work(nil)
+	login, run := d.runSaved(store.Plan{URL: app, Steps: signIn})
+	explored := d.awaitEnd(d.run(201, "POST /api/explorations", `{"url": "`+app+`", "login": "`+login+`"}`))
+	if explored.State != store.Passed || !strings.HasPrefix(explored.Record.Found[0].Steps, signIn) {
+		t.Fatalf("%s: %+v", explored.Message, explored.Record)
+	}
+	d.ask(204, "DELETE /api/tests/"+login, "")
+	if strings.Contains(d.everyRow(), "Zq8kTWm3vB") {
+		t.Error("the database holds the password")
+	}
+	public, _ := d.ask(200, "GET "+strings.TrimPrefix(run.ShareLink, d.url), "", "Authorization", "")
+	if own := d.run(200, "GET /api/runs/"+run.ID, ""); strings.Contains(public, "Zq8kTWm3vB") || own.Steps != signIn {
+		t.Errorf("the share page must not have the steps, and the API must:\n%s\n%s", public, own.Steps)
 	}
 }

@@ -49,8 +49,7 @@ func (s *server) viewRun(r *http.Request, run store.Run) (runView, error) {
 	view.Record = &record
 	folder := "/api/runs/" + run.ID + "/files/"
 	if view.Public {
-		// Steps as they were written may spell a password out. The record never does.
-		view.Steps, view.Path = "", "/s/"+run.Share
+		view.Path = "/s/" + run.Share
 		folder = view.Path + "/files/"
 	}
 	if run.State == store.Queued {
