@@ -50,7 +50,7 @@ func (l *loader) readBody(s section, plain bool) *body {
 			}
 		case plain:
 			b.steps = append(b.steps, l.parseLine(first.place, textOf(first.place), false)...)
-		case started && looksLikeStep(textOf(first.place)):
+		case (started || numbered.MatchString(textOf(first.place))) && looksLikeStep(textOf(first.place)):
 			l.unmarked(first.place)
 		}
 	}
@@ -63,6 +63,7 @@ func (l *loader) unmarked(place diag.Place) {
 
 var (
 	looseNumber = regexp.MustCompile(`^(\d+\W*|\*)\s*`)
+	numbered    = regexp.MustCompile(`^\d`)
 	remark      = regexp.MustCompile(`(?i)^(the|there|a|an|no)\s`)
 )
 

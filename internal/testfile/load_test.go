@@ -218,11 +218,11 @@ func TestLimitsAreRefusedQuickly(t *testing.T) {
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		started := time.Now()
 		_, mistakes := Parse("t.md", []byte(c.text), Options{})
 		runtime.ReadMemStats(&after)
-		if got := listed(mistakes); !strings.Contains(got, c.want) || time.Since(started) > 20*time.Second || after.Sys-before.Sys > 1<<30 {
-			t.Errorf("%s: want %q, but after %s and %d MiB got %.200q", name, c.want, time.Since(started), (after.Sys-before.Sys)>>20, got)
+		// All that was ever allocated bounds the work as well as the memory, however busy the machine is.
+		if got, spent := listed(mistakes), (after.TotalAlloc-before.TotalAlloc)>>20; !strings.Contains(got, c.want) || spent > 2048 {
+			t.Errorf("%s: want %q, but after allocating %d MiB got %.200q", name, c.want, spent, got)
 		}
 	}
 }

@@ -64,6 +64,7 @@ func TestAMistypedTestIsNeverSkipped(t *testing.T) {
 		"## A\n1. Click A\n\n2 Click B":          ":4: this looks like a step",
 		"## A\n1. Click A\nExpect to see \"B\"":  ":3: this looks like a step",
 		"## A\n1. Click A\nThis saves it.":       ":3: this line may be a comment",
+		"## A\n1 Click A\n2. Click B":            ":2: this looks like a step",
 		"## A\n1. Click A\n2.":                   ":3: this step is empty",
 		"## A\n- Click A\n```\n## B\n- Click B":  ":3: this is never closed",
 		"## A\n- Click A\n<!--\n- Click B":       ":3: this is never closed",
