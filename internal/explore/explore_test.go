@@ -163,6 +163,7 @@ const draw = async () => {
 	const titles = await (await fetch('/notes')).json();
 	list.innerHTML = titles.map(title => '<li><span>' + title + '</span> <button>Delete</button>').join('');
 	list.querySelectorAll('button').forEach((button, i) => button.onclick = async () => {
+		await new Promise(done => setTimeout(done, 100));
 		await fetch('/notes', {method: 'DELETE', body: titles[i]});
 		said.textContent = titles[i] + ' is gone permanently';
 		draw();

@@ -110,7 +110,7 @@ func (v *Visit) Step(ctx context.Context, sentence string) error {
 func (v *Visit) Replay(ctx context.Context, steps []step.Step) error {
 	for _, s := range steps {
 		loads := s.Verb == step.Navigate && s.Target == "" || s.Verb == step.Reload
-		if loads && v.Page != nil {
+		if loads && len(v.Steps()) > 0 {
 			// What the last click started must not pass for the new page's own.
 			_ = v.look(ctx)
 		}
