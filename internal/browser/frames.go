@@ -110,8 +110,15 @@ func (t *Tab) watchFrames(s *devtools.Session) {
 		if f := t.frames[e.FrameID]; f != nil && f.navigation != nil && !f.navigation.presumed {
 			f.navigation = nil
 		}
+		t.unfinished = t.unfinished && e.FrameID != t.main.id
 	})
-	on(c, s, page.FrameNavigated, func(e *page.EventFrameNavigated) { t.committed(e.Frame) })
+	on(c, s, page.DomContentEventFired, func(*page.EventDomContentEventFired) { t.unfinished = t.unfinished && s != t.session })
+	on(c, s, page.FrameNavigated, func(e *page.EventFrameNavigated) {
+		t.committed(e.Frame)
+		if e.Frame.ID == t.main.id {
+			t.unfinished = e.Type != "BackForwardCacheRestore"
+		}
+	})
 	on(c, s, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {
 		f := t.frames[e.FrameID]
 		if f == nil {

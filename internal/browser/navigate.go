@@ -33,6 +33,12 @@ func (t *Tab) Arrival() (arrival Arrival) {
 	return arrival
 }
 
+// Unfinished reports whether the tab's document is still being read, or waits for the scripts that came with it.
+func (t *Tab) Unfinished() (unfinished bool) {
+	t.context.peek(func() { unfinished = t.unfinished })
+	return unfinished
+}
+
 // Navigate goes to an address, and returns once the tab shows the new document, which may be still loading.
 func (t *Tab) Navigate(ctx context.Context, url string, limit time.Duration) (Arrival, error) {
 	t.markInput()

@@ -40,6 +40,8 @@ type Tab struct {
 	ended   error
 	chooser *fileChooser
 	drag    *dragData
+	// unfinished says that the top document is still being read, or waits for its scripts.
+	unfinished bool
 	// lastGesture is when a key or a button was last pressed in the tab.
 	lastGesture time.Time
 

@@ -63,8 +63,21 @@ func (c *current) open(ctx context.Context) error {
 			c.note("it was open already")
 			return nil
 		}
-		return c.clickOn(ctx, node, browser.SingleClick())
+		return c.clickOn(ctx, opener(node), browser.SingleClick())
 	})
+}
+
+// opener returns the one control of a folded section that shows nothing else. The middle of its box may be empty.
+func opener(section *dom.Node) *dom.Node {
+	if section.Closest((*dom.Node).Interactive) != nil {
+		return section
+	}
+	for _, n := range section.Descendants() {
+		if n.Shown() && n.Interactive() && n.HasText() && n.PlainText() == section.PlainText() {
+			return n
+		}
+	}
+	return section
 }
 
 // expanded also knows of the state that sits on the control around a text, or on the one control inside a heading.

@@ -42,14 +42,16 @@ func (c *current) check(ctx context.Context) error {
 	return badStep("%q cannot be run here", c.Text)
 }
 
-// mayBeNews reports whether the check looks for something that appears. Only that may count before the page is at
-// rest: an absence or a count is also true, for a moment, of a page that is still filling in.
-func (c *current) mayBeNews() bool {
+// mayBeNews reports whether the check looks for something that appears. Only that may count before the page is at rest.
+func (c *current) mayBeNews() bool { return !c.switched && !c.holdsOnTheWay() }
+
+// holdsOnTheWay reports whether the check, like an absence or a count, is also true of a page that is still filling in.
+func (c *current) holdsOnTheWay() bool {
 	passingStates := []step.Verb{
 		step.AssertCount, step.AssertRowCount, step.AssertItemCount, step.AssertNumber, step.AssertOrder,
 		step.AssertEmpty, step.AssertUnchecked, step.AssertOff, step.AssertClosed,
 	}
-	return !c.Negated && !c.switched && !slices.Contains(passingStates, c.Verb) && (c.Verb != step.AssertValue || c.Value != "")
+	return c.Negated || slices.Contains(passingStates, c.Verb) || c.Verb == step.AssertValue && c.Value == ""
 }
 
 // before returns the page as it was before the last action, or nil if there was no page.
@@ -101,7 +103,7 @@ func (c *current) mismatch(says, actual string) *failure {
 
 func (c *current) checkPage(ctx context.Context, judge func(*current, context.Context, *dom.Snapshot) verdict) error {
 	onURL := c.Verb == step.AssertURL || c.Verb == step.AssertURLContains
-	err := c.wait(ctx, waiting{errorPage: onURL && c.Negated, verdict: !c.mayBeNews()}, func(now moment) error {
+	err := c.wait(ctx, waiting{errorPage: onURL && c.Negated, verdict: !c.mayBeNews(), whole: c.holdsOnTheWay()}, func(now moment) error {
 		if err := c.judge(judge(c, ctx, now.page)); err != nil {
 			return err
 		}
@@ -115,7 +117,7 @@ func (c *current) checkPage(ctx context.Context, judge func(*current, context.Co
 
 func (c *current) checkElement(ctx context.Context, judge func(*current, context.Context, *dom.Node) verdict) error {
 	c.event.Expected = stateWords()[c.Verb].expected(c.Negated)
-	return c.wait(ctx, waiting{}, func(now moment) error {
+	return c.wait(ctx, waiting{whole: c.holdsOnTheWay()}, func(now moment) error {
 		node, err := c.locate(ctx, now)
 		if err != nil && asFailure(err).trouble == result.NotFound && c.closesByLeaving() {
 			return restFirst(now)
@@ -183,7 +185,7 @@ func (c *current) checkPresence(ctx context.Context, wanted bool) error {
 
 func (c *current) checkAbsence(ctx context.Context, present func(*dom.Snapshot) bool) error {
 	c.event.Expected = "hidden"
-	err := c.wait(ctx, waiting{verdict: true}, func(now moment) error {
+	err := c.wait(ctx, waiting{verdict: true, whole: true}, func(now moment) error {
 		found, err := c.find(ctx, now.page, c.Target, match.Read)
 		if err != nil {
 			return err

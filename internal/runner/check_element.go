@@ -51,7 +51,7 @@ func elementChecks() map[step.Verb]elementCheck {
 		step.AssertRequired:   state(requiredness, dom.True), step.AssertReadOnly: state(readOnliness, dom.True),
 
 		step.AssertText:         text("has text", dom.Text.Equals, (*dom.Node).Text),
-		step.AssertContainsText: text("has text", dom.Text.Contains, (*dom.Node).Text),
+		step.AssertContainsText: (*current).contains,
 		step.AssertAlt:          text("has alt text", dom.Text.Equals, func(n *dom.Node) dom.Text { return dom.NewText(n.Attr("alt")) }),
 		step.AssertTooltip:      text("says", dom.Text.Contains, saying),
 		step.AssertEmpty:        (*current).isEmpty,

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,10 +81,23 @@ func (c *current) likeliestLine(page *dom.Snapshot) string {
 		}
 	}
 	if best == "" && len(fresh) > 0 && len(fresh) <= maxAppeared {
-		return fresh[0]
+		return answerAmong(fresh, page)
 	}
 	return best
 }
+
+// answerAmong returns the first of the new lines that could be a message. The name of a control is none, and nor is a time that has moved on.
+func answerAmong(fresh []string, page *dom.Snapshot) string {
+	for _, line := range fresh {
+		names := func(n *dom.Node) bool { return (n.Role == "link" || n.Role == "button") && n.Text().Equals(line) }
+		if !timeAgo.MatchString(line) && !slices.ContainsFunc(page.Nodes, names) {
+			return line
+		}
+	}
+	return ""
+}
+
+var timeAgo = regexp.MustCompile(`(?i)\b(second|minute)s? ago\b`)
 
 func (c *current) appears(ctx context.Context, page *dom.Snapshot) verdict {
 	nodes, isSelector, err := c.selected(ctx, page, c.Target)

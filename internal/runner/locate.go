@@ -80,6 +80,7 @@ func (c *current) locate(ctx context.Context, now moment) (*dom.Node, error) {
 			}
 		}
 		c.choice = c.search.Choose(ctx, now.page, now.patient)
+		c.settleTie()
 	}
 	if c.node = c.choice.Node; c.node == nil {
 		return nil, c.refusal(now.page, c.Target, c.purpose(), c.choice.Result)

@@ -31,6 +31,8 @@ type waiting struct {
 	rest bool
 	// verdict holds them back until transitions and overdue writes have ended too. An attempt may also ask for that.
 	verdict bool
+	// whole says that the page is not at rest until all of its document has come, however long that takes.
+	whole bool
 	// blind attempts need no snapshot.
 	blind bool
 	// errorPage lets attempts go ahead on the browser's own error page.
@@ -61,6 +63,8 @@ type waiter struct {
 	rested          bool
 	firstLook       time.Time
 	work            browser.Work
+	// unfinished says that the document was still loading at the latest attempt.
+	unfinished bool
 }
 
 // wait is the one wait loop. It looks afresh for each attempt until one succeeds, one fails for good, or time is up.
@@ -107,6 +111,7 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error
 	} else if open {
 		w.context.HoldDialogs(false)
 	}
+	w.unfinished = w.tab.Unfinished()
 	switch {
 	case w.rest:
 		w.work, err = w.tab.Work(ctx, browser.BeforeAction)
@@ -119,6 +124,7 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error
 		return err
 	}
 	now := moment{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && (!w.verdict || !w.work.Write))}
+	now.atRest = now.atRest && !(w.whole && w.unfinished)
 	if !now.atRest && (w.rest || w.verdict && !late) {
 		return errNotAtRest
 	}
@@ -157,6 +163,16 @@ func (w *waiter) goOn(ctx context.Context, late bool, reason error) (bool, error
 		w.deadline, w.firstLook = time.Now().Add(w.settings.Timeout), time.Time{}
 		return true, nil
 	}
+	// A document that is still loading may yet bring anything, so it gets a navigation's time. A step that can do with
+	// the part that has come waits for the rest no longer than for other work.
+	if w.unfinished && (w.whole || !errors.Is(reason, errNotAtRest)) {
+		if time.Since(w.began) <= w.navigationLimit() {
+			w.deadline, w.firstLook, w.gaveUp = time.Now().Add(w.settings.Timeout), time.Time{}, false
+			return true, nil
+		} else if errors.Is(reason, errNotAtRest) {
+			return false, w.neverLoaded()
+		}
+	}
 	if !late || time.Now().Before(w.deadline) {
 		return true, nil
 	}
@@ -177,6 +193,17 @@ func (w *waiter) goOn(ctx context.Context, late bool, reason error) (bool, error
 		f.notes = append(f.notes, "meanwhile, "+w.work.What)
 	}
 	return false, f
+}
+
+func (w *waiter) neverLoaded() error {
+	f := &failure{
+		trouble: result.Unanswered, message: fmt.Sprintf("after %s, %s has not finished loading, so what it lacks is unknown", w.navigationLimit(), w.shortURL()),
+		suggestion: "if the server is only slow, raise --timeout; a script that never comes can be left out with Block",
+	}
+	if w.work.Pending() {
+		f.notes = []string{w.work.What}
+	}
+	return f
 }
 
 // passing reports whether a reason may go away by itself.
