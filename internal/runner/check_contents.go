@@ -14,6 +14,8 @@ import (
 var (
 	// ownWords are the kinds by which a description means an element's own words, and not what they stand for.
 	ownWords = regexp.MustCompile(`(?i)\b(heading|header|headline|title|caption|legend|label|link|button|tab|item|option|text)\b`)
+	digits   = regexp.MustCompile(`\pN`)
+	aside    = regexp.MustCompile(`\([^()]*\d[^()]*\)`)
 	letters  = regexp.MustCompile(`\pL+`)
 )
 
@@ -39,7 +41,7 @@ func wordsIn(text string) []string { return letters.FindAllString(strings.ToLowe
 func (c *current) contains(_ context.Context, n *dom.Node) verdict {
 	found := n.Text()
 	if c.namesInWriting(n) {
-		if head := n.Head(); head != nil {
+		if head := n.Head(); head != nil && c.meansWhatIsUnder(head) {
 			found = head.HeadedText()
 		} else if c.Negated && (n.Widget() || n.Tag == "label") && !n.FormControl() && c.onlyName(n) && letters.MatchString(c.Value) && !found.Contains(c.Value) {
 			f := notYet(result.NotFound, "only %s fits, which is a name and has no contents to look through", c.label(n))
@@ -48,6 +50,17 @@ func (c *current) contains(_ context.Context, n *dom.Node) verdict {
 		}
 	}
 	return verdict{holds: found.Contains(c.Value), says: c.label(n) + " has text", actual: found.String()}
+}
+
+// meansWhatIsUnder tells a head from a heading with a value of its own, such as "Total: 5". In doubt it chooses the
+// reading that is harder to pass.
+func (c *current) meansWhatIsUnder(head *dom.Node) bool {
+	title := strings.TrimRight(aside.ReplaceAllString(head.PlainText(), ""), ": ")
+	if c.Negated {
+		return !strings.Contains(title, ":") && (letters.MatchString(c.Value) || !digits.MatchString(title))
+	}
+	asked := append(wordsIn(c.expandQuietly(c.Target)), "your", "my", "all")
+	return !digits.MatchString(title) && !slices.ContainsFunc(wordsIn(title), func(w string) bool { return !slices.Contains(asked, w) })
 }
 
 // settleTie takes the one among equals that the verb can mean: a link to go to, or a heading to look under.

@@ -73,7 +73,11 @@ func state(read func(*dom.Node) dom.State, wanted dom.State) elementCheck {
 	return func(c *current, _ context.Context, n *dom.Node) verdict {
 		words, found := stateWords()[c.Verb], read(n)
 		if found == dom.NotApplicable {
-			return verdict{problem: notYet(result.Mismatch, "%s does not show whether it is %s", c.label(n), words.yes)}
+			f := notYet(result.Mismatch, "%s does not show whether it is %s", c.label(n), words.yes)
+			if !n.Widget() {
+				f.suggestion = "if you mean the word that the page shows, put it in quotes: " + step.Quote(words.yes)
+			}
+			return verdict{problem: f}
 		}
 		v := verdict{holds: found == wanted, says: c.label(n) + " is", actual: words.expected(found != wanted)}
 		if found == dom.Mixed {

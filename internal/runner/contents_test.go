@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/plainstep/plainstep/internal/runner"
@@ -29,6 +30,7 @@ func TestWhatANameStandsFor(t *testing.T) {
 		"a section":              {page: results, steps: `The results should contain "Blue mug" / The results should not contain "Red cup" / The results should not contain "Blue mug"`, fails: "Blue mug"},
 		"the heading itself":     {page: results, steps: `The Results heading should not contain "Blue mug"`},
 		"a section with a bar":   {page: bar, steps: `The orders should not contain "Red cup" / The orders should not contain "Blue mug"`, fails: "Blue mug"},
+		"a heading with a value": {page: `<h2>Status: Pending</h2><p>Paid orders ship at once</p>`, steps: `The status should not contain "Paid" / The status should contain "Paid"`, fails: "Pending"},
 		"a column":               {page: table, steps: `The Summary column should not contain "Ana" / The Summary column should not contain "Blue mug"`, fails: "Blue mug"},
 		"a link":                 {page: `<a href=/cart>Cart</a><p>Blue mug</p>`, steps: `The Cart link should not contain "Blue mug" / The cart should not contain "Blue mug"`, fails: "no contents"},
 		"a link and its heading": {page: `<a href=/cart>Cart</a><h1>Cart</h1><p>Blue mug</p>`, steps: `The cart should contain "Blue mug"`},
@@ -44,5 +46,12 @@ func TestWhatStandsInPlaceOfAText(t *testing.T) {
 	a := newApp(t, `<p id=t>Opened 2 seconds ago</p><p id=x></p><button onclick="t.textContent='Opened 9 seconds ago';x.innerHTML='<a href=#>close</a>'">Save</button>`)
 	if found := last(a.run(t, steps(t, `Click Save / I should see "Thank you"`), runner.Options{})).Actual; found != "" {
 		t.Errorf("%q was taken for the page's answer", found)
+	}
+}
+
+func TestAStateThatIsOnlyAWord(t *testing.T) {
+	record := newApp(t, `<dl><dt>Status<dd>closed</dl>`).run(t, steps(t, `The status should be "closed" / The status should be closed`), runner.Options{})
+	if len(record.Steps) != 2 || record.Failure == nil || !strings.Contains(record.Failure.Suggestion, `in quotes: "closed"`) {
+		t.Errorf("the run gave %s", asJSON(record))
 	}
 }
