@@ -12,6 +12,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/gofrs/flock"
+
+	"github.com/plainstep/plainstep/internal/proctree"
 )
 
 const (
@@ -31,6 +33,7 @@ type Process struct {
 	Scratch string
 
 	command *exec.Cmd
+	tree    *proctree.Tree
 	owner   *flock.Flock
 }
 
@@ -82,7 +85,8 @@ func (p *Process) start(path string, args []string) error {
 	if err := givePipes(command, commands, replies); err != nil {
 		return err
 	}
-	if err := command.Start(); err != nil {
+	// Some launchers are shell scripts that do not exec.
+	if p.tree, err = proctree.Start(command); err != nil {
 		return err
 	}
 	p.command = command
@@ -103,7 +107,7 @@ func (p *Process) LastWords() string {
 // Stop ends the browser and all its processes, and removes its folder. The profile is not worth a clean shutdown.
 func (p *Process) Stop() {
 	if p.command != nil {
-		killTree(p.command.Process)
+		p.tree.Kill()
 		_ = p.command.Wait()
 	}
 	if p.Transport != nil {

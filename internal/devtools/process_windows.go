@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strconv"
 	"syscall"
 )
 
@@ -16,15 +15,7 @@ func givePipes(command *exec.Cmd, commands, replies *os.File) error {
 			return err
 		}
 	}
-	command.SysProcAttr = &syscall.SysProcAttr{
-		AdditionalInheritedHandles: handles,
-		CreationFlags:              syscall.CREATE_NEW_PROCESS_GROUP,
-	}
+	command.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: handles}
 	command.Args = append(command.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", handles[0], handles[1]))
 	return nil
-}
-
-func killTree(process *os.Process) {
-	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(process.Pid)).Run()
-	_ = process.Kill()
 }

@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/plainstep/plainstep/internal/proctree"
 )
 
 const (
@@ -21,8 +22,8 @@ const (
 
 // Server is an app that plainstep has started.
 type Server struct {
-	command *exec.Cmd
-	log     *os.File
+	tree *proctree.Tree
+	log  *os.File
 	// leash is a pipe whose closing ends the app, even if plainstep is killed.
 	leash *os.File
 	ended chan struct{}
@@ -76,10 +77,9 @@ func (s *Server) launch(command, dir string) (err error) {
 	s.leash = leash
 	cmd := shell(command, held)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, s.log, s.log
-	if err := cmd.Start(); err != nil {
+	if s.tree, err = proctree.Start(cmd); err != nil {
 		return err
 	}
-	s.command = cmd
 	go func() {
 		s.err = cmd.Wait()
 		close(s.ended)
@@ -119,13 +119,13 @@ func (s *Server) Stop() {
 	if s == nil {
 		return
 	}
-	if s.command != nil {
-		endTree(s.command.Process, false)
+	if s.tree != nil {
+		s.tree.AskToEnd()
 		select {
 		case <-s.ended:
 		case <-time.After(stopGrace):
 		}
-		endTree(s.command.Process, true)
+		s.tree.Kill()
 	}
 	if s.log != nil {
 		_ = errors.Join(s.leash.Close(), s.log.Close(), os.Remove(s.log.Name()))
