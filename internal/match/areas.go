@@ -200,6 +200,10 @@ func (p *page) inSiteMenu(n *dom.Node) bool {
 // instanceFit says how well the element is one of the things that the noun names, such as a "todo" or an "order".
 func (p *page) instanceFit(n *dom.Node, noun *wanted) float64 {
 	listed := p.isUnit(n) && n.Tag != "fieldset" && (n.Role != "row" || n.IsDataRow())
+	// In a list of terms that the noun names, the link that fills a term stands for its entry.
+	if term := n.Parent; n.Visible && n.Role == "link" && term != nil && term.Tag == "dt" && term.Parent != nil && term.PlainText() == n.PlainText() {
+		return grade(noun.hasWord(len(noun.words)-1, p.identityOf(term.Parent)))
+	}
 	if !n.Visible || n.Parent == nil || n.IsCell() || (!listed && !p.repeated(n)) {
 		return 0
 	}

@@ -88,3 +88,10 @@ func TestAPartOfANameNeverDestroysAndASignCounts(t *testing.T) {
 	expect(t, s, match.Click, map[string]string{`"Blue mug"`: none, `the "Blue mug" remove button`: "drop", `"Remove"`: "drop", `"+1"`: "more", `-1`: "less", `"+5"`: none})
 	expect(t, s, match.Read, map[string]string{`"Blue mug"`: "drop"})
 }
+
+func TestAMenuHoldsNoResults(t *testing.T) {
+	const menu = `<div class="nav"><ul><li><button>Log out</button><li><a href="/p">Preferences</a></ul></div>`
+	expect(t, browsertest.Snapshot(t, chromium, menu+`<p>No matches</p>`), match.Click, map[string]string{`the first result`: none, `the last record`: none})
+	s := browsertest.Snapshot(t, chromium, menu+`<dl id="results"><dt><a rel="mug" href="/1">Blue mug</a><dd>Tall<dt><a rel="cup" href="/2">Red cup</a><dd>Wide</dl>`)
+	expect(t, s, match.Click, map[string]string{`the first result`: "mug", `the second search result`: "cup"})
+}

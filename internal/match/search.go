@@ -114,6 +114,10 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 		// With no kind, only what the page's authors called an area can name it, as in "the gallery".
 		fit = nearKind
 	}
+	// A menu has items and entries, but no results or records.
+	if ph.kind == "item" && slices.ContainsFunc(ph.noun, func(w word) bool { return w.stem == "result" || w.stem == "record" }) && s.inNavigation(n) {
+		fit = 0
+	}
 	toned := ph.kind == "message"
 	if ph.kind == "" && purpose == Read && len(ph.name.words) == 1 && slices.Contains(tones, ph.name.words[0].stem) && s.messageFit(n) > 0 {
 		fit, toned = s.messageFit(n), true // "There are no errors" speaks of messages.
