@@ -24,7 +24,8 @@ func commonSentences() []advice {
 		{"(fill [in|out]|complete) [the] [{target}] form", "a step fills in one field", `Type "Ana" into the Name field`},
 		{"(log|sign) (in|on) [{target}]|login [{target}]", "signing in is a few steps, which a login file or reusable steps can hold",
 			`Type "ana" into Username, type ${PASSWORD} into Password and click "Sign in"`},
-		{"(log|sign) (out|off)|logout", byWhichControl, `Click "Sign out"`},
+		{"(log|sign) (out|off)|logout", byWhichControl, `Click Sign out`},
+		{"submit [the|my|your] (changes|edits)", byWhichControl, `Click the Submit button`},
 		{"empty {target}", `only what is called a field is emptied; anything else has a control for that`, `Click the "Empty" button`},
 		{"{target} {is} (required|mandatory)", `this may be the words of a message, or "Expect {target} to be marked as required"`,
 			`Expect the page to show "{target} is required"`},
@@ -38,8 +39,13 @@ func commonSentences() []advice {
 	}
 }
 
+// unquotedWord fits so much that it comes after the search for a slip of the pen.
+func unquotedWord() []advice {
+	return []advice{{"{target} {is} {value}", "if that is a word which the page shows, it goes in quotes", "Expect {target} to have text {value}"}}
+}
+
 // advise returns the advice for a sentence, in the sentence's own names.
-func (s *splitter) advise(tokens []token, isCheck bool) (advice, bool) {
+func (s *splitter) advise(tokens []token, isCheck bool, among []advice) (advice, bool) {
 	tokens = s.withoutFiller(tokens)
 	tokens, _ = s.subject.skip(tokens)
 	if rest, led := s.lead.skip(tokens); led {
@@ -47,10 +53,10 @@ func (s *splitter) advise(tokens []token, isCheck bool) (advice, bool) {
 	} else if rest, led := s.bareLead.skip(tokens); led && isCheck {
 		tokens = rest
 	}
-	for _, a := range commonSentences() {
+	for _, a := range among {
 		fits := compile(a.pattern).match(reading{line: s.line}, tokens, func(r reading, rest []token) bool {
 			// Advice for the opposite would mislead.
-			if len(rest) > 0 || r.Negated {
+			if len(rest) > 0 || r.Negated || len(r.target) == 1 && r.target[0].word == "it" {
 				return false
 			}
 			fill := strings.NewReplacer("{target}", r.source(r.target), "{value}", `"`+r.Value+`"`,

@@ -129,7 +129,9 @@ func TestASentenceOfSeveralMeaningsGetsTheStepToWrite(t *testing.T) {
 		"Submit the contact form":              `Click the "Save" button`,
 		"Fill in the form":                     `Type "Ana" into the Name field`,
 		"Log in as the demo user":              `Type "ana" into Username`,
-		"Then log out":                         `Click "Sign out"`,
+		"Then log out":                         `Click Sign out`,
+		"Submit the changes":                   `Click the Submit button`,
+		"Check that the priority is critical":  `Expect the priority to have text "critical"`,
 		"Empty the cart":                       `Click the "Empty" button`,
 		"Verify that Email is required":        `Expect the page to show "Email is required"`,
 		"Check that Phone is optional":         "Expect Phone not to be marked as required",
@@ -146,8 +148,8 @@ func TestASentenceOfSeveralMeaningsGetsTheStepToWrite(t *testing.T) {
 		}
 		advised[want] = true
 	}
-	if len(advised) != len(commonSentences()) {
-		t.Errorf("%d of %d pieces of advice were tried", len(advised), len(commonSentences()))
+	if len(advised) != len(commonSentences())+len(unquotedWord()) {
+		t.Errorf("%d of %d pieces of advice were tried", len(advised), len(commonSentences())+len(unquotedWord()))
 	}
 }
 
@@ -253,5 +255,12 @@ func BenchmarkParse(b *testing.B) {
 				b.Fatal(err)
 			}
 		}
+	}
+}
+
+func TestAClickMaySayWhatItIsFor(t *testing.T) {
+	steps, err := Parse(`Confirm by clicking "Delete ticket"`)
+	if err != nil || len(steps) != 1 || steps[0].Verb != Click || steps[0].Target != `"Delete ticket"` {
+		t.Errorf("got %+v, %v", steps, err)
 	}
 }

@@ -18,12 +18,16 @@ func (s *splitter) notUnderstood(tokens []token, opts Options) *diag.Diagnostic 
 		d.Message = "plainstep can't tell exactly what this checks"
 		d.Notes = []string{"a check names a text, a value, a state or a number that the page either has or lacks"}
 	}
-	if advice, ok := s.advise(tokens, isCheck); ok {
+	if advice, ok := s.advise(tokens, isCheck, commonSentences()); ok {
 		d.Notes, d.Suggestion = []string{advice.note}, "Write: "+advice.sentence
 		return d
 	}
 	if respelled, ok := s.respell(tokens, opts); ok {
 		d.Notes, d.Suggestion = nil, "Did you mean: "+respelled
+		return d
+	}
+	if advice, ok := s.advise(tokens, isCheck, unquotedWord()); ok {
+		d.Notes, d.Suggestion = append(d.Notes, advice.note), "Write: "+advice.sentence
 		return d
 	}
 	if slices.ContainsFunc(tokens, func(t token) bool { return chordStart.MatchString(t.word) }) {
@@ -43,7 +47,7 @@ func (s *splitter) respell(tokens []token, opts Options) (string, bool) {
 	for distance := 1; distance <= 2; distance++ {
 		for i, t := range tokens {
 			for _, word := range known {
-				if len(t.word) < 2*distance || len(t.word) > 16 || t.word[0] != word[0] || levenshtein.ComputeDistance(t.word, word) != distance {
+				if len(t.word) < 2*distance || i == 0 && s.verbs[t.word] || len(t.word) > 16 || t.word[0] != word[0] || levenshtein.ComputeDistance(t.word, word) != distance {
 					continue
 				}
 				if s.tries <= 0 {

@@ -12,6 +12,7 @@ func pointerVerbs() []entry {
 			{pattern: "(click|tap|left-click) [on] {target}"},
 			{"(press|push|hit) [on] {target}", func(r *reading) bool { return r.target[len(r.target)-1].word != "key" }},
 			{pattern: "(follow|toggle) {target}"},
+			{pattern: "(confirm|continue|proceed|finish|submit|save) [it] by (clicking|tapping) [on] {target}"},
 			{pattern: "(in|on|under) {within} , (click|tap) [on] {target}"},
 			{"(select|choose|pick|switch to) {target}", endingIn("tab row link button card item option icon cell image")},
 		},
