@@ -68,6 +68,11 @@ func askedWhoIsThere(t *result.Test) {
 	t.Steps[0].Requests = []result.Request{{Method: "GET", URL: "http://app.test/api/me", Resource: "Fetch", Status: 401}}
 }
 
+func reloads(t *result.Test) {
+	reload := result.Step{Action: "reload", Sentence: "Reload the page", Status: result.Passed, Effects: &result.Effects{Appeared: []string{"Opened 5 seconds ago"}}}
+	t.Steps, t.HasPassed = slices.Insert(t.Steps, 3, reload), false
+}
+
 func has(f result.Field) change {
 	return func(t *result.Test) { t.Scene.Fields = append(t.Scene.Fields, f) }
 }
@@ -126,7 +131,15 @@ func TestCauses(t *testing.T) {
 		"entered value lost":          {saving(expects("Saved Kit"), shows("Saved")), result.AppBug, "has been lost"},
 		"opposite":                    {saving(shows("Profile unsaved")), result.AppBug, "opposite"},
 		"state of the data":           {saving(shows("That name is already in use")), result.MissingPrecondition, "already"},
-		"nothing to go on":            {&result.Test{Status: "timedOut"}, result.Unknown, "timedOut"},
+		"a sort order is no demand":   {saving(shows("Newest first"), has(result.Field{ControlType: "field", Name: "q", Empty: true})), result.OutdatedExpectation, "wording"},
+		"a step that must come first": {saving(sendsNothing, shows("Upload a file first")), result.MissingPrecondition, "a step is missing"},
+		"a form that was taken":       {saving(answers(303), shows("Orders must ship by noon"), has(result.Field{ControlType: "field", Name: "q", Empty: true})), result.OutdatedExpectation, "wording"},
+		"an empty list after a write": {saving(func(t *result.Test) {
+			t.HasPassed, t.Steps[2].Usual, t.Scene.Lines = false, nil, []string{"No orders found"}
+		}), result.Unknown, "does not show why"},
+		"another line of a fresh page": {saving(answers(303), shows("Ticket is new"), func(t *result.Test) { t.HasPassed, t.Steps[2].Usual = false, nil }), result.Unknown, "does not show why"},
+		"lost over a reload":           {saving(expects("Kit"), reloads), result.AppBug, `the app has lost "Kit"`},
+		"nothing to go on":             {&result.Test{Status: "timedOut"}, result.Unknown, "timedOut"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := Outcome(outcome(c.test))

@@ -194,7 +194,7 @@ func (s *story) nothingCame(missing string) *verdict {
 		return bug("The page is blank" + s.after() + ".")
 	case s.shows(busyWords) != "" && len(s.scene.Pending) == 0:
 		return bug(fmt.Sprintf("The page stays at %s%s, although no request is under way.", quote(s.shows(busyWords)), s.after()))
-	case entered != nil && request != "" && s.HasPassed && !slices.ContainsFunc(s.scene.Lines, func(line string) bool { return hasWords(line, entered.Detail) }):
+	case entered != nil && request != "" && (s.HasPassed || is(*s.action, step.Reload)) && !slices.ContainsFunc(s.scene.Lines, func(line string) bool { return hasWords(line, entered.Detail) }):
 		return bug(fmt.Sprintf("%s, although %s was accepted: the app has lost %s.", missing, request, quote(entered.Detail)))
 	case isCheck(*s.failed) && len(s.effects.Appeared) == 0 && !s.arrived() && (len(s.usual.Appeared) > 0 || s.HasPassed && wroteAt == s.actionAt && wroteAt >= 0):
 		return bug(fmt.Sprintf("%s: nothing new appears%s.", missing, s.after()))

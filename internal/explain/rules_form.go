@@ -32,7 +32,7 @@ func (s *story) unfilledField() *verdict {
 	_, wroteAt := s.write()
 	refused := slices.ContainsFunc(s.faults, status(400, 422))
 	stopped := s.disabled() || refused || s.submitted() && wroteAt != s.actionAt && (s.failed.Trouble != result.NotFound || len(s.effects.Appeared) == 0)
-	if demand == "" && !stopped || s.expectsComplaint() && len(s.news) > 0 {
+	if demand == "" && !stopped || s.failed.Trouble == result.Ambiguous || s.expectsComplaint() && len(s.news) > 0 {
 		return nil
 	}
 	var best result.Field
@@ -41,6 +41,10 @@ func (s *story) unfilledField() *verdict {
 		if score := s.suspicion(f, demand, refused); f.Empty && !f.Touched && f.InputType != "search" && score > bestScore {
 			best, bestScore = f, score
 		}
+	}
+	// A form that the server answers with a redirect has usually been taken, and any page has some empty field.
+	if bestScore > 0 && bestScore < sureSuspicion && s.redirected() {
+		return nil
 	}
 	if bestScore == 0 {
 		return s.unnamedDemand(demand)
@@ -68,6 +72,11 @@ func (s *story) unfilledField() *verdict {
 }
 
 const sureSuspicion = 4
+
+// redirected says whether the last action sent a form, and the server answered with another address.
+func (s *story) redirected() bool {
+	return slices.ContainsFunc(s.action.Requests, func(r result.Request) bool { return isWrite(r) && r.Status >= 300 && r.Status < 400 })
+}
 
 // suspicion weighs the signs that an empty field is the one that the form wants.
 func (s *story) suspicion(f result.Field, demand string, refused bool) (score int) {

@@ -93,6 +93,10 @@ func (s *story) wrongText() *verdict {
 	case opposed(expected, actual):
 		return bug("it says the opposite")
 	}
+	// With no pass to go by, any line of a page that was loaded anew could be taken for the new wording.
+	if is(*s.failed, step.AssertPageText) && !s.HasPassed && s.redirected() && !sameValues && !related(expected, actual) {
+		return nil
+	}
 	if sameValues && (date.MatchString(expected) || alike(expected, actual) || len(wording(expected)) == 0) {
 		return s.reworded(fmt.Sprintf("The value is the same, in a new format: the page shows %s where the test expects %s.", quote(actual), quote(expected)), actual)
 	}
@@ -169,7 +173,8 @@ func (s *story) missingText() *verdict {
 	if v := s.nothingCame(missing); v != nil {
 		return v
 	}
-	if s.shows(emptyWords) != "" {
+	// An empty list that follows the test's own write is no sign of missing data.
+	if _, wroteAt := s.write(); s.shows(emptyWords) != "" && (wroteAt < 0 || wroteAt != s.actionAt) {
 		return s.noData(missing)
 	}
 	if s.effects.None && is(*s.action, step.Click) {

@@ -75,7 +75,8 @@ func (s *story) preferFreshText() {
 	shared := func(line string) int {
 		return len(slices.DeleteFunc(wording(expected), func(w string) bool { return !slices.Contains(wording(line), w) }))
 	}
-	if best := slices.MaxFunc(fresh, func(a, b string) int { return shared(a) - shared(b) }); !strings.Contains(best, "${") && !strings.HasPrefix(actual, strings.TrimSuffix(best, "…")) {
+	// On a page that has been loaded anew, much may differ that answers nothing.
+	if best := slices.MaxFunc(fresh, func(a, b string) int { return shared(a) - shared(b) }); (shared(best) > 0 || !s.redirected() && !is(*s.action, step.Reload)) && !strings.Contains(best, "${") && !strings.HasPrefix(actual, strings.TrimSuffix(best, "…")) {
 		s.failed.Actual = best
 	}
 }

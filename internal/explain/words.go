@@ -15,7 +15,9 @@ func anyOf(alternatives ...string) *regexp.Regexp {
 // The words by which pages tell of their state.
 var (
 	signInWords = anyOf(`(?:sign|log)[ _-]?(?:in|on)`, `authenticate`, `sso`, `session (?:has )?(?:expired|ended|timed out)`, `(?:signed|logged) out`)
-	askingWords = anyOf(`required`, `missing`, `must`, `needs? to`, `needed`, `mandatory`, `incomplete`, `(?:can ?not|can.t) be (?:blank|empty)`, `fill (?:in|out)`, `first\W*$`,
+	askingWords = anyOf(`required`, `missing`, `must`, `needs? to`, `needed`, `mandatory`, `incomplete`, `(?:can ?not|can.t) be (?:blank|empty)`, `fill (?:in|out)`,
+		// "Add a guest first" asks for something, and "Newest first" does not.
+		`(?:(?:an?|the|your) (?:\w+ )?\w+|\w*(?:[^t\W]|[^s\W]t|[^e\W]st)) first\W*$`,
 		`please (?:enter|choose|select|pick|provide|accept|agree|confirm|tick|check the|add|complete|give|tell)`, `^(?:enter|choose|select|pick|accept|tick) (?:an?|the|your|at least|one)`)
 	invalidWords = anyOf(`invalid`, `not (?:a )?valid`, `too (?:short|long|weak|small|large|big)`, `at least \d+`, `at most \d+`, `must (?:be|have|contain|include|match)`, `do(?:es)?(?: not|n.t) match`)
 	brokenWords  = anyOf(`went wrong`, `error`, `failed`, `failure`, `could(?: not|n.t)`, `unable to`, `oops`, `exception`, `traceback`, `try again`, `unexpected`, `not saved`, `a problem`)
