@@ -3,7 +3,6 @@
 package appmap
 
 import (
-	"slices"
 	"time"
 )
 
@@ -58,6 +57,8 @@ type Form struct {
 	Kind   FormKind `yaml:"kind"`
 	Fields []Field  `yaml:"fields"`
 	Submit string   `yaml:"submit,omitempty"`
+	// LeadsTo is the path at which a search shows its results, if that is not the page's own.
+	LeadsTo string `yaml:"leadsTo,omitempty"`
 }
 
 // Field is one field of a form.
@@ -93,9 +94,4 @@ type Problem struct {
 	Kind    string `yaml:"kind" mask:"-"`
 	Page    string `yaml:"page"`
 	Message string `yaml:"message"`
-}
-
-// Searches reports whether the page has a search form.
-func (p *Page) Searches() bool {
-	return slices.ContainsFunc(p.Forms, func(f Form) bool { return f.Kind == Search })
 }

@@ -2,6 +2,7 @@ package appmap
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
@@ -152,8 +153,13 @@ func (f LiveForm) Primary() (best *dom.Node) {
 	return best
 }
 
-func (f LiveForm) summary() Form {
+func (f LiveForm) summary(address string) Form {
 	form := Form{Kind: f.Kind, Submit: f.submitName(), Name: cmp.Or(f.Node.AriaName(), f.Node.Title(), f.submitName(), f.Fields[0].Name())}
+	if here, err := url.Parse(address); err == nil && f.Kind == Search {
+		if there, err := here.Parse(f.Node.Attr("action")); err == nil && there.Path != here.Path {
+			form.LeadsTo = there.Path
+		}
+	}
 	for _, n := range f.Fields[:min(len(f.Fields), 40)] {
 		form.Fields = append(form.Fields, Field{Name: n.Name(), Type: n.ControlType(), Required: n.Required})
 	}

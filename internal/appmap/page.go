@@ -134,7 +134,7 @@ func IsSensitive(page *dom.Snapshot) bool {
 func Describe(page *dom.Snapshot) Page {
 	described := Page{URL: page.URL, Title: page.Title, Name: Heading(page), Sensitive: IsSensitive(page)}
 	for _, form := range Forms(page) {
-		described.Forms = append(described.Forms, form.summary())
+		described.Forms = append(described.Forms, form.summary(page.URL))
 	}
 	if records, columns := Records(page), Columns(page); len(records)+len(columns) > 0 {
 		described.List = &List{Records: len(records), Filters: len(Filters(page)), Sortable: len(SortControls(page)) > 0}

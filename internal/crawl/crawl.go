@@ -154,7 +154,7 @@ func (c *crawler) try(ctx context.Context, move workspace.Move) (outcome string,
 	}
 	before, err := c.make(ctx, move)
 	if err == nil && c.App.Login != nil && appmap.AsksToSignIn(c.visit.Page) {
-		if err := c.visit.SignIn(ctx); err != nil {
+		if err := c.signInAgain(ctx); err != nil {
 			return "", err
 		}
 		before, err = c.make(ctx, move)
@@ -180,6 +180,17 @@ func (c *crawler) try(ctx context.Context, move workspace.Move) (outcome string,
 		return "asks for confirmation", nil
 	}
 	return c.arrive(ctx, move, before)
+}
+
+// signInAgain falls back on a new visit. A page may ask for a password of someone who is still signed in, and the login
+// steps then find no way in.
+func (c *crawler) signInAgain(ctx context.Context) (err error) {
+	if c.visit.SignIn(ctx) == nil {
+		return nil
+	}
+	c.leave()
+	c.visit, err = c.App.Open(ctx, false)
+	return err
 }
 
 // ErrUnreachable says that the app's first page could not be opened.

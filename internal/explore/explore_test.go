@@ -280,3 +280,14 @@ func TestAnotherToolsTestsRunAndProseNeverPasses(t *testing.T) {
 		}
 	}
 }
+
+func TestAPageThatOnlyLooksLikeASignInDoesNotEndTheCrawl(t *testing.T) {
+	s := newShelf(t)
+	s.guardsSettings = true
+	e := shelfExplorer(t, s, false)
+	e.Runner.Timeout = time.Second
+	out := must(e.All(t.Context(), "", explore.GenerateOptions{}))
+	if !slices.Contains(names(out.Tests), "Open the New plant page") {
+		t.Errorf("the tests are %q", names(out.Tests))
+	}
+}

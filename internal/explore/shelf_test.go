@@ -16,7 +16,9 @@ const shelfPassword = "hunter-two-9"
 
 // shelf is a small app with a sign-in, a list of plants to create, edit and delete in, and traps for a careless crawler.
 type shelf struct {
-	url string
+	// guardsSettings makes that page ask for the password once more.
+	guardsSettings bool
+	url            string
 
 	mu     sync.Mutex
 	plants []plant
@@ -90,7 +92,7 @@ func (s *shelf) serve(w http.ResponseWriter, r *http.Request) (page string, data
 		http.Redirect(w, r, "/", http.StatusSeeOther)
 		return "", nil
 	}
-	if cookie, err := r.Cookie("session"); err != nil || cookie.Value != session {
+	if cookie, err := r.Cookie("session"); err != nil || cookie.Value != session || s.guardsSettings && path == "/settings" {
 		return "login", nil
 	}
 	id, _ := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(path, "/plants/"), "/delete"))

@@ -20,7 +20,7 @@ func Analyze(crawl *workspace.Crawl) (workspace.Analysis, []workspace.Flow) {
 	}
 	var records []workspace.RecordKind
 	for _, page := range a.pages {
-		if listsRecords(page) {
+		if a.listsRecords(page) {
 			creates := slices.ContainsFunc(creators, func(c creator) bool { return c.page == page })
 			records = append(records, workspace.RecordKind{Name: subject(page), Page: appmap.Local(page.URL, page.URL), Columns: page.List.Columns, Creates: creates})
 			a.addListFlows(page)
@@ -49,11 +49,28 @@ func Analyze(crawl *workspace.Crawl) (workspace.Analysis, []workspace.Flow) {
 }
 
 // listsRecords tells a list of records from a run of like elements, such as the details of one record.
-func listsRecords(page *appmap.Page) bool {
+func (a *analyzer) listsRecords(page *appmap.Page) bool {
 	if page.List == nil || page.Overlay || page.Sensitive {
 		return false
 	}
-	return len(page.List.Columns) > 0 || appmap.Lasting(page.URL) && (page.Searches() || page.List.Filters > 0 || page.List.Records > 2)
+	return len(page.List.Columns) > 0 || appmap.Lasting(page.URL) && (a.searches(page) || page.List.Filters > 0 || page.List.Records > 2)
+}
+
+// siteWide is the number of pages from which a search box is taken to be on all of them.
+const siteWide = 3
+
+// searches reports whether a page's list has a search. The box that every page has searches the site, and leaves the
+// list behind, so it counts on the start page alone.
+func (a *analyzer) searches(page *appmap.Page) bool {
+	return slices.ContainsFunc(page.Forms, func(form appmap.Form) bool {
+		sharers := 0
+		for _, other := range a.pages {
+			if !other.Overlay && slices.ContainsFunc(other.Forms, func(f appmap.Form) bool { return f.LeadsTo == form.LeadsTo }) {
+				sharers++
+			}
+		}
+		return form.Kind == appmap.Search && (form.LeadsTo == "" || sharers < siteWide || page == a.pages[0])
+	})
 }
 
 type analyzer struct {
@@ -71,7 +88,7 @@ func (a *analyzer) add(kind workspace.FlowKind, page *appmap.Page, subject, name
 
 func (a *analyzer) addListFlows(page *appmap.Page) {
 	things, list := subject(page), listName(page)
-	if page.Searches() && page.List.Records > 1 {
+	if a.searches(page) && page.List.Records > 1 {
 		a.add(workspace.Search, page, things, "Search the "+list, "A search keeps what fits it, and hides the rest.")
 	}
 	if page.List.Filters > 0 && page.List.Records > 1 {

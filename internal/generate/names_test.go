@@ -44,3 +44,24 @@ func TestAModelCannotGiveATestASpecialHeading(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSearchBoxOfEveryPageIsNotEachListsOwn(t *testing.T) {
+	var pages []*appmap.Page
+	for _, name := range []string{"News", "Plants", "Branches", "Orders"} {
+		pages = append(pages, &appmap.Page{
+			ID: name, Name: name, Label: name, URL: "http://app.test/" + name, List: &appmap.List{Columns: []string{"Name"}, Records: 3},
+			Forms: []appmap.Form{{Kind: appmap.Search, LeadsTo: "/search"}},
+		})
+	}
+	pages[2].Forms = append(pages[2].Forms, appmap.Form{Kind: appmap.Search, LeadsTo: "/Branches/search"})
+	_, flows := Analyze(&workspace.Crawl{Pages: pages})
+	var searched []string
+	for _, flow := range flows {
+		if flow.Kind == workspace.Search {
+			searched = append(searched, flow.EntryPoint)
+		}
+	}
+	if !slices.Equal(searched, []string{pages[0].URL, pages[2].URL}) {
+		t.Errorf("searches of %q", searched)
+	}
+}
