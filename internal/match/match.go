@@ -92,7 +92,7 @@ func (p *page) find(q Query) Result {
 		}
 	}
 	switch {
-	case len(tied) == 1 && q.Purpose == Read && best.phrase.kind == "" && best.phrase.name != nil && !best.phrase.name.quoted && p.valueOf(tied[0]) != nil:
+	case len(tied) == 1 && q.Purpose == Read && best.phrase.kind == "" && best.phrase.name != nil && best.phrase.name.meansValueOf(tied[0]) && p.valueOf(tied[0]) != nil:
 		return Result{Node: p.valueOf(tied[0]), Quality: tied[0].quality, Why: "it is the value beside a caption, and " + tied[0].reason()}
 	case len(tied) == 1:
 		return Result{Node: tied[0].spot(), Quality: tied[0].quality, Why: tied[0].reason()}

@@ -71,6 +71,12 @@ func (p *page) valueOf(c candidate) *dom.Node {
 	return nil
 }
 
+// meansValueOf reports whether the name may stand for the value beside a caption. Quotes mean the caption itself,
+// unless they leave out its colon.
+func (w *wanted) meansValueOf(caption candidate) bool {
+	return !w.quoted || strings.HasSuffix(caption.node.PlainText(), ":") && !strings.HasSuffix(w.text, ":")
+}
+
 const longestFigure = 20
 
 // allows reports whether the query's own limits let the element be found.

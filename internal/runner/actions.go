@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -59,7 +60,7 @@ func (c *current) click(ctx context.Context) error {
 
 func (c *current) open(ctx context.Context) error {
 	return c.onElement(ctx, func(node *dom.Node) error {
-		if expanded(node) == dom.True {
+		if expanded(node) == dom.True || expanded(opener(node)) == dom.True {
 			c.note("it was open already")
 			return nil
 		}
@@ -67,13 +68,14 @@ func (c *current) open(ctx context.Context) error {
 	})
 }
 
-// opener returns the one control of a folded section that shows nothing else. The middle of its box may be empty.
+// opener returns the control that is a section's title, or else the section. Anything may lie in the middle of its box.
 func opener(section *dom.Node) *dom.Node {
 	if section.Closest((*dom.Node).Interactive) != nil {
 		return section
 	}
-	for _, n := range section.Descendants() {
-		if n.Shown() && n.Interactive() && n.HasText() && n.PlainText() == section.PlainText() {
+	title := cmp.Or(section.TitleNode(), section)
+	for _, n := range append([]*dom.Node{title}, title.Descendants()...) {
+		if n.Shown() && n.Interactive() && n.HasText() && n.PlainText() == title.PlainText() {
 			return n
 		}
 	}

@@ -35,6 +35,14 @@ func TestWhatANameStandsFor(t *testing.T) {
 		"a link":                 {page: `<a href=/cart>Cart</a><p>Blue mug</p>`, steps: `The Cart link should not contain "Blue mug" / The cart should not contain "Blue mug"`, fails: "no contents"},
 		"a link and its heading": {page: `<a href=/cart>Cart</a><h1>Cart</h1><p>Blue mug</p>`, steps: `The cart should contain "Blue mug"`},
 		"a page to go to":        {page: `<button>Search</button><a href=/other>Search</a>`, other: `Found`, steps: `Go to the Search page / I should see "Found"`},
+		"a folded section beside an open one": {
+			page:  `<form><div><h3><a href="#a" onclick="did('opened')">Modify order</a></h3></div><div><h3>Comment</h3><textarea rows=20></textarea></div></form>`,
+			steps: `Open the Modify order section`, did: "opened",
+		},
+		"a quoted caption": {
+			page:  `<table><tr><th>Reported by:<td>ana<th>Owner:<td>bo</table>`,
+			steps: `"Reported by" should be "ana" / "Reported by" should not be "ana"`, fails: "ana",
+		},
 		"a folded section": {
 			page:  `<div><h3><a href="#a" onclick="did('opened')">Modify order</a></h3><div hidden>Fields</div></div>`,
 			steps: `Open the Modify order section`, did: "opened",
