@@ -39,6 +39,9 @@ func (t *Tab) Unfinished() (unfinished bool) {
 	return unfinished
 }
 
+// TakeAsFinished gives up on the rest of the tab's document.
+func (t *Tab) TakeAsFinished() { t.context.update(func() { t.unfinished = false }) }
+
 // Navigate goes to an address, and returns once the tab shows the new document, which may be still loading.
 func (t *Tab) Navigate(ctx context.Context, url string, limit time.Duration) (Arrival, error) {
 	t.markInput()

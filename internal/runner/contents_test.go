@@ -16,9 +16,10 @@ func TestAnUnfinishedDocument(t *testing.T) {
 			page:  `<script defer src="/none?ms=5000"></script><script>addEventListener('DOMContentLoaded',()=>say('Overdue'))</script>`,
 			steps: `I should not see "Overdue"`, fails: "still shows",
 		},
-		"may yet bring the element":     {page: slow + `<button onclick="did('paid')">Pay</button>`, steps: `Click Pay`, did: "paid"},
-		"can be used as far as it came": {page: `<button onclick="did('paid')">Pay</button><script src="/none?ms=60000"></script>`, steps: `Click Pay / I should see "Pay"`, did: "paid"},
-		"fails an absence in the end":   {page: `<script src="/none?ms=60000"></script>`, steps: `I should not see "Overdue"`, fails: "has not finished loading"},
+		"may yet bring the element":                              {page: slow + `<button onclick="did('paid')">Pay</button>`, steps: `Click Pay`, did: "paid"},
+		"can be used as far as it came":                          {page: `<button onclick="did('paid')">Pay</button><script src="/none?ms=60000"></script>`, steps: `Click Pay / I should see "Pay"`, did: "paid"},
+		"is judged in the end without a script that never comes": {page: `Paid<script defer src="/none?ms=60000"></script>`, steps: `I should not see "Overdue" / I should not see "Paid"`, fails: "still shows"},
+		"fails an absence if it stays blank":                     {page: `<script src="/none?ms=60000"></script>`, steps: `I should not see "Overdue"`, fails: "has not finished loading"},
 	})
 }
 

@@ -31,7 +31,7 @@ type waiting struct {
 	rest bool
 	// verdict holds them back until transitions and overdue writes have ended too. An attempt may also ask for that.
 	verdict bool
-	// whole says that the page is not at rest until all of its document has come, however long that takes.
+	// whole says that the page is not at rest until all of its document has come, or a navigation's time has passed.
 	whole bool
 	// blind attempts need no snapshot.
 	blind bool
@@ -170,7 +170,8 @@ func (w *waiter) goOn(ctx context.Context, late bool, reason error) (bool, error
 			w.deadline, w.firstLook, w.gaveUp = time.Now().Add(w.settings.Timeout), time.Time{}, false
 			return true, nil
 		} else if errors.Is(reason, errNotAtRest) {
-			return false, w.neverLoaded()
+			err := w.doWithoutScripts(ctx)
+			return err == nil, err
 		}
 	}
 	if !late || time.Now().Before(w.deadline) {
@@ -195,7 +196,14 @@ func (w *waiter) goOn(ctx context.Context, late bool, reason error) (bool, error
 	return false, f
 }
 
-func (w *waiter) neverLoaded() error {
+// doWithoutScripts takes a page as it is when only a script is still missing, unless that has left it blank.
+func (w *waiter) doWithoutScripts(ctx context.Context) error {
+	missing := slices.ContainsFunc(w.context.Unanswered(), func(x browser.Exchange) bool { return x.Kind == "Script" })
+	if page, err := w.tab.Look(ctx); missing && err == nil && page.Text().String() != "" {
+		w.tab.TakeAsFinished()
+		w.tab.StopWaiting(ctx)
+		return nil
+	}
 	f := &failure{
 		trouble: result.Unanswered, message: fmt.Sprintf("after %s, %s has not finished loading, so what it lacks is unknown", w.navigationLimit(), w.shortURL()),
 		suggestion: "if the server is only slow, raise --timeout; a script that never comes can be left out with Block",

@@ -220,9 +220,9 @@ func TestLimitsAreRefusedQuickly(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, mistakes := Parse("t.md", []byte(c.text), Options{})
 		runtime.ReadMemStats(&after)
-		// All that was ever allocated bounds the work as well as the memory, however busy the machine is.
-		if got, spent := listed(mistakes), (after.TotalAlloc-before.TotalAlloc)>>20; !strings.Contains(got, c.want) || spent > 2048 {
-			t.Errorf("%s: want %q, but after allocating %d MiB got %.200q", name, c.want, spent, got)
+		// The heap never gives its address space back, so its growth tells the peak.
+		if got, spent := listed(mistakes), (max(after.HeapSys, before.HeapSys)-before.HeapSys)>>20; !strings.Contains(got, c.want) || spent > 512 {
+			t.Errorf("%s: want %q, but after taking %d MiB got %.200q", name, c.want, spent, got)
 		}
 	}
 }
