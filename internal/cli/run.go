@@ -141,6 +141,8 @@ func (s *runSettings) run(cmd *cobra.Command, tests []*testfile.Test) (*result.R
 			s.reportToWorkspace(tests[id%len(tests)], o, terminal.Note)
 		},
 	})
+	// The browser goes while the results are written. The deferred close waits for it.
+	go engine.browsers.Close()
 	if s.locks != nil {
 		run.Notes = append(run.Notes, s.locks.Save(func(file string) []string { return s.titles[file] })...)
 	}
