@@ -124,3 +124,27 @@ func TestAPagesTextStaysText(t *testing.T) {
 		}
 	})
 }
+
+func TestHostileTextStaysTextInARunsReport(t *testing.T) {
+	const hostile = "x<script>[a](b)\n---\n# Forged\n```\n"
+	w := create(t)
+	id, err := w.SaveRun("test-a", result.Try{Test: &result.Test{
+		Test: hostile, Status: result.Failed, Error: hostile, NotRun: []string{hostile},
+		Steps: []result.Step{{Sentence: hostile, Status: result.Failed, Error: hostile, Healed: &result.Healed{From: hostile, To: hostile}}},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, _ := os.ReadFile(w.Path(workspace.ReportFile(id)))
+	_, body, _ := strings.Cut(string(data), "\n---\n")
+	// The step's error stands in a fence that is longer than its own.
+	parts := strings.Split(body, "\n````\n")
+	if len(parts) != 3 || !strings.Contains(parts[0], "Forged") {
+		t.Fatalf("the report is %s", data)
+	}
+	for _, markup := range []string{"<script>", "[a](b)", "\n# Forged", "\n```"} {
+		if strings.Contains(parts[0]+parts[2], markup) {
+			t.Errorf("%q is markup in %s", markup, body)
+		}
+	}
+}
