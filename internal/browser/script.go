@@ -167,21 +167,6 @@ func (t *Tab) callTop(ctx context.Context, result any, function string, args ...
 	return t.invoke(w, function, args...).into(ctx, result)
 }
 
-// RunScript runs a user's script in the page's own world, and waits for it if it awaits.
-func (t *Tab) RunScript(ctx context.Context, source string) error {
-	t.markInput()
-	evaluated, err := await(ctx, t, devtools.Send(t.session, runtime.Evaluate, runtime.EvaluateParams{
-		Expression: source, AwaitPromise: new(true), ReplMode: new(true), UserGesture: new(true),
-	}), nil)
-	if lostDocument(err) {
-		return nil // The script itself navigated.
-	}
-	if err == nil && evaluated.ExceptionDetails != nil {
-		return &ScriptError{describeException(evaluated.ExceptionDetails)}
-	}
-	return delivered(err)
-}
-
 // Evaluate runs an expression in the isolated world of the document that holds ref, and decodes its value.
 // There, plainstep.idOf(element) gives the ID of an element's Ref, and plainstep.elementOf(id) the element.
 func (t *Tab) Evaluate(ctx context.Context, ref dom.Ref, expression string, result any) error {
