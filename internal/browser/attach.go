@@ -63,6 +63,10 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 		if parent == nil {
 			c.intercept(a)
 		}
+		if info.Type != "service_worker" {
+			c.hasWorkers = true
+			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: watcherScript, Silent: new(true)})
+		}
 	}
 	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
@@ -140,6 +144,7 @@ func (c *Context) detached(id target.SessionID) {
 		}
 	}
 	c.dropRequests(func(r *request) bool { return r.source == a })
+	c.sockets.forget(a)
 	if t := a.tab; t != nil {
 		t.forgetWorlds(a.session)
 		if t.session == a.session {

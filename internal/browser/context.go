@@ -54,11 +54,12 @@ type Context struct {
 	journal  Journal
 	origins  []string
 
-	lastInput     time.Time
-	awaitedSocket time.Time
-	holdDialogs   bool
-	dialog        *openDialog
-	downloads     []*Download
+	lastInput   time.Time
+	sockets     sockets
+	hasWorkers  bool
+	holdDialogs bool
+	dialog      *openDialog
+	downloads   []*Download
 }
 
 // NewContext opens a context with one blank tab.
@@ -79,6 +80,7 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 		sessions: map[target.SessionID]*attachment{},
 		requests: map[network.RequestID]*request{},
 		routed:   map[network.RequestID]bool{},
+		sockets:  sockets{opening: map[network.RequestID]openingSocket{}, servers: map[string]*socketServer{}},
 	}
 	b.mu.Lock()
 	b.contexts[c.id] = c

@@ -164,6 +164,11 @@ func (t *Tab) committed(shown *cdp.Frame) {
 	if f != t.main {
 		return
 	}
+	for _, a := range c.sessions {
+		if a.tab == t {
+			c.sockets.forget(a)
+		}
+	}
 	t.url = shown.URL + shown.URLFragment
 	if shown.UnreachableURL != "" {
 		t.url = shown.UnreachableURL

@@ -19,8 +19,12 @@ var ErrNoAnswer = errors.New("the server did not answer in time")
 
 // Arrival is how the server answered for the tab's latest document.
 type Arrival struct {
+	// Method is that of the request that gave the document, after any redirects.
+	Method     string
 	Status     int
 	StatusText string
+	// Routed says that a Route answered in the server's place.
+	Routed bool
 	// Failure is the browser's name for a network error, such as net::ERR_CONNECTION_REFUSED.
 	Failure string
 	// Unreachable says that the tab shows the browser's error page.

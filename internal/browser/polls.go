@@ -30,6 +30,7 @@ var cacheBuster = regexp.MustCompile(`=[0-9.]{6,}`)
 type pollDetector struct {
 	repeats map[string]repeat
 	known   map[string]bool
+	relays  map[string]relay
 }
 
 type repeat struct {

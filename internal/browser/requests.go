@@ -14,9 +14,8 @@ const (
 	// headers: very soon if its length is known.
 	unreadSizedBody   = 80 * time.Millisecond
 	unreadChunkedBody = 400 * time.Millisecond
-	// A message sent over a WebSocket this soon after input is a question, whose answer is awaited for socketAnswer.
-	socketQuestion = 500 * time.Millisecond
-	socketAnswer   = time.Second
+	// A request that follows a gesture this closely is what the gesture asked for, even after a debounce.
+	promptedRequest = time.Second
 )
 
 // request is a request that has not ended.
@@ -26,10 +25,16 @@ type request struct {
 	source *attachment
 	frame  cdp.FrameID
 	loader cdp.LoaderID
-	// overdue marks a write that has outlasted a wait.
+	// overdue marks a request that has outlasted a wait.
 	overdue bool
 	// gestured says that someone had used the page before it made the request.
 	gestured bool
+	// prompted says that it closely followed a gesture.
+	prompted bool
+	// pollLike says that it looks like a long poll, and pollAt, if set, when it counts as one.
+	pollLike bool
+	pollAt   time.Time
+	relay    relay
 	// presumedEnd is when an answered request counts as ended, if that may never be reported.
 	presumedEnd time.Time
 	grace       time.Duration
@@ -39,9 +44,19 @@ func (r *request) isWrite() bool {
 	return r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
 }
 
+// isOwedWrite reports whether the request may be a change that someone asked for.
+func (r *request) isOwedWrite() bool { return r.isWrite() && r.gestured }
+
+func (r *request) isScripted() bool { return r.Kind == "XHR" || r.Kind == "Fetch" }
+
+// binds reports whether a verdict on the page at an address must have the request's answer.
+func (r *request) binds(address string) bool {
+	return r.isScripted() && !r.pollLike && sameSite(r.URL, address)
+}
+
 // isWork reports whether the page is waiting for this request.
 func (r *request) isWork(now time.Time) bool {
-	if r.Background || !r.presumedEnd.IsZero() && now.After(r.presumedEnd) {
+	if r.Background || r.isHeld(now) || !r.presumedEnd.IsZero() && now.After(r.presumedEnd) {
 		return false
 	}
 	switch r.Kind {
@@ -60,14 +75,14 @@ func (c *Context) watchNetwork(a *attachment) {
 			r.presumedEnd = time.Now().Add(r.grace)
 		}
 	})
-	on(c, s, network.LoadingFinished, func(e *network.EventLoadingFinished) { delete(c.requests, e.RequestID) })
-	on(c, s, network.LoadingFailed, c.requestFailed)
-	on(c, s, network.WebSocketFrameSent, func(*network.EventWebSocketFrameSent) {
-		if t := a.tab; t != nil && time.Since(t.lastGesture) < socketQuestion {
-			c.awaitedSocket = time.Now().Add(socketAnswer)
+	on(c, s, network.LoadingFinished, func(e *network.EventLoadingFinished) {
+		if r := c.requests[e.RequestID]; r != nil {
+			c.polls.noteAnswer(r)
 		}
+		delete(c.requests, e.RequestID)
 	})
-	on(c, s, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) { c.awaitedSocket = time.Time{} })
+	on(c, s, network.LoadingFailed, c.requestFailed)
+	c.watchSockets(a)
 }
 
 func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent) {
@@ -77,18 +92,20 @@ func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent)
 	r := &request{id: e.RequestID, source: a, frame: e.FrameID, loader: e.LoaderID}
 	r.Exchange = Exchange{Method: e.Request.Method, URL: e.Request.URL, Kind: string(e.Type), Began: time.Now()}
 	r.gestured = a.tab == nil || !a.tab.lastGesture.IsZero()
+	r.prompted = a.tab != nil && r.Began.Sub(a.tab.lastGesture) < promptedRequest
 	if earlier := c.requests[e.RequestID]; earlier != nil && e.RedirectResponse != nil {
 		earlier.Status = int(e.RedirectResponse.Status)
 		c.record(earlier)
-		r.Background = earlier.Background
-	} else if r.Kind == "XHR" || r.Kind == "Fetch" {
+		r.Background, r.pollLike, r.pollAt = earlier.Background, earlier.pollLike, earlier.pollAt
+	} else if r.isScripted() {
 		r.Background = c.polls.isPoll(r, e.Initiator, c.lastInput)
+		c.polls.suspectLongPoll(r, c.lastInput)
 	}
 	// A worker's own script is reported as ended to the worker, if at all.
 	r.Background = r.Background || r.Kind == "Script" && e.LoaderID == "" || e.Request.IsLinkPreload && r.Kind != "Script"
 	c.requests[e.RequestID] = r
 	if t := r.tabToShowIt(); t != nil {
-		t.arrival = Arrival{}
+		t.arrival = Arrival{Method: r.Method}
 	}
 }
 
@@ -106,9 +123,10 @@ func (c *Context) requestAnswered(e *network.EventResponseReceived) {
 		return
 	}
 	r.Status = int(e.Response.Status)
+	c.polls.noteAnswer(r)
 	c.record(r)
 	if t := r.tabToShowIt(); t != nil {
-		t.arrival = Arrival{Status: r.Status, StatusText: e.Response.StatusText}
+		t.arrival = Arrival{Method: r.Method, Status: r.Status, StatusText: e.Response.StatusText, Routed: r.Routed}
 	}
 	headers := http.Header{}
 	for name, value := range e.Response.Headers {
@@ -150,6 +168,7 @@ func (c *Context) requestFailed(e *network.EventLoadingFailed) {
 
 func (c *Context) record(r *request) {
 	r.Ended, r.Routed = time.Now(), c.routed[r.id]
+	r.Background = r.Background || r.isHeld(r.Ended)
 	delete(c.routed, r.id)
 	c.journal.Exchanges = appendBounded(c.journal.Exchanges, r.Exchange)
 }

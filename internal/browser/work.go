@@ -18,8 +18,8 @@ type Work struct {
 	What string
 	// Navigation says that the tab is on its way to another document.
 	Navigation bool
-	// Write says that it is a request that changes something.
-	Write bool
+	// Binding says that a verdict may not be given without it, however long it takes.
+	Binding bool
 	// Due is how soon it should be over, if that is known.
 	Due time.Duration
 
@@ -36,14 +36,14 @@ type Rest int
 const (
 	// BeforeAction is enough to act on: the element's own stillness is watched separately.
 	BeforeAction Rest = iota
-	// BeforeVerdict is enough to judge an absence by. It also waits for transitions, and for overdue writes.
+	// BeforeVerdict is enough to judge an absence by. It also waits for transitions, and for binding work that is overdue.
 	BeforeVerdict
 )
 
-// Work returns one piece of the work that earlier steps started and that has not ended.
+// Work returns one piece of the work that earlier steps started and that has not ended, binding work first.
 func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
 	earlier := t.protocolWork(rest)
-	if earlier.Pending() {
+	if earlier.Pending() && (rest == BeforeAction || earlier.Binding || earlier.Navigation || !t.context.mayHaveWorkers()) {
 		return earlier, nil
 	}
 	worlds, err := t.worlds(ctx)
@@ -52,10 +52,12 @@ func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
 		calls[i] = t.invoke(w, "work", rest == BeforeVerdict)
 	}
 	began := time.Now()
+	var found Work
 	for _, call := range calls {
 		var inPage struct {
-			What  string
-			DueMs float64
+			What    string
+			DueMs   float64
+			Binding bool
 		}
 		if err = call.into(ctx, &inPage); t.onlyFrameLost(call.world.frame, err) {
 			err = nil
@@ -63,13 +65,15 @@ func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
 		if err != nil {
 			break
 		}
-		if inPage.What != "" {
-			return Work{What: inPage.What, Due: time.Duration(inPage.DueMs * float64(time.Millisecond)), changed: earlier.changed}, nil
+		if !found.Pending() || inPage.Binding {
+			found = Work{What: inPage.What, Binding: inPage.Binding, Due: milliseconds(inPage.DueMs), changed: earlier.changed}
 		}
 	}
 	// The page reports what it begins before it answers, so the calls above are also a barrier.
 	work := t.protocolWork(rest)
 	switch {
+	case found.Pending() && !work.Binding && !work.Navigation:
+		return found, nil
 	case work.Pending():
 		return work, nil
 	case errors.Is(err, ErrStale):
@@ -78,6 +82,33 @@ func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
 		return Work{What: "the page is taking in an answer", Due: time.Millisecond}, nil
 	}
 	return work, err
+}
+
+func milliseconds(count float64) time.Duration {
+	return time.Duration(count * float64(time.Millisecond))
+}
+
+func (c *Context) mayHaveWorkers() (may bool) {
+	c.peek(func() { may = c.hasWorkers })
+	return may
+}
+
+// Ticking returns the longest period among the page's running fast clocks, or 0 if there is none. A fast clock is an
+// interval or a self-renewing timer of at most 300 ms, or a loop of animation frames.
+func (t *Tab) Ticking(ctx context.Context) time.Duration {
+	worlds, _ := t.worlds(ctx)
+	calls := make([]invocation, len(worlds))
+	for i, w := range worlds {
+		calls[i] = t.invoke(w, "ticking")
+	}
+	var longest float64
+	for _, call := range calls {
+		var period float64
+		if call.into(ctx, &period) == nil {
+			longest = max(longest, period)
+		}
+	}
+	return milliseconds(longest)
 }
 
 // HasSlowTimer reports whether a step has started a timer that is too long for an action to wait for.
@@ -119,18 +150,21 @@ func (t *Tab) requestedWork(rest Rest) (work Work) {
 			work = Work{What: f.navigation.url + " is still loading", Navigation: f == t.main}
 		}
 	}
-	if work.Pending() {
+	if work.Navigation {
 		return work
 	}
 	for _, r := range c.requests {
 		// Another tab's reads are its own affair, but its writes may show here.
 		mine := r.source.tab == t || r.source.tab == nil || r.isWrite()
-		if mine && r.isWork(now) && !work.Write && (!r.overdue || rest == BeforeVerdict) {
-			work = Work{What: r.Method + " " + r.URL + " is unanswered", Write: r.isWrite() && r.Status == 0, Due: max(r.presumedEnd.Sub(now), 0)}
+		if !mine || !r.isWork(now) || r.overdue && rest != BeforeVerdict || work.Binding {
+			continue
+		}
+		if binding := r.binds(t.url); binding || !work.Pending() {
+			work = Work{What: r.Method + " " + r.URL + " is unanswered", Binding: binding, Due: max(r.presumedEnd.Sub(now), 0)}
 		}
 	}
-	if !work.Pending() && now.Before(c.awaitedSocket) {
-		work = Work{What: "a WebSocket message is unanswered"}
+	if !work.Pending() {
+		work = c.sockets.work(t, now)
 	}
 	for _, d := range c.downloads {
 		if !work.Pending() && !d.Done && d.Failure == "" && !d.abandoned {
@@ -140,8 +174,8 @@ func (t *Tab) requestedWork(rest Rest) (work Work) {
 	return work
 }
 
-// StopWaiting writes off the work that has outlasted a wait. A read becomes a poll. So does a write that went to
-// another site or that no input caused; any other write is still awaited before a verdict.
+// StopWaiting writes off the work that has outlasted a wait. Binding work is still awaited before a verdict: a write
+// that input caused until it is answered, and the rest until the next gesture. Any other request becomes a poll.
 func (t *Tab) StopWaiting(ctx context.Context) {
 	c := t.context
 	c.update(func() {
@@ -150,12 +184,15 @@ func (t *Tab) StopWaiting(ctx context.Context) {
 			if !r.isWork(now) {
 				continue
 			}
-			if r.isWrite() && r.Status == 0 && r.gestured && sameSite(r.URL, t.url) {
+			if r.binds(t.url) {
 				r.overdue = true
 				continue
 			}
-			r.Background = true
-			c.polls.learn(endpoint(r))
+			r.Background, r.relay.held = true, true
+			// The site's own address may be asked again for a step, and its long polls are known by being sent again.
+			if !r.pollLike || !sameSite(r.URL, t.url) {
+				c.polls.learn(endpoint(r))
+			}
 		}
 		for _, f := range t.frames {
 			if f != t.main && f.navigation != nil {
@@ -193,6 +230,9 @@ func (t *Tab) markGesture() {
 	t.context.update(func() {
 		t.context.noteInput()
 		t.lastGesture = time.Now()
+		for _, r := range t.context.requests {
+			r.Background = r.Background || r.overdue && (!r.isOwedWrite() || r.Status != 0)
+		}
 	})
 }
 

@@ -123,7 +123,7 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error
 	if err != nil {
 		return err
 	}
-	now := moment{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && (!w.verdict || !w.work.Write))}
+	now := moment{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && (!w.verdict || !w.work.Binding))}
 	now.atRest = now.atRest && (!w.whole || !w.unfinished)
 	if !now.atRest && (w.rest || w.verdict && !late) {
 		return errNotAtRest

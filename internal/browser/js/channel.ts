@@ -2,10 +2,18 @@
 
 export const ASK = "plainstep:ask";
 export const ANSWER = "plainstep:answer";
+/** The watcher tells that a worker has turned out to be idle. */
+export const PROBED = "plainstep:probed";
 
-export type Question = "status" | "status-for-verdict" | "stop-waiting";
+export type Question = "status" | "status-for-verdict" | "probe" | "probe-for-verdict" | "stop-waiting";
 
-/** What the watcher knows. It travels as three numbers with spaces between. */
+/** What the watcher asks a worker, and the worker's three replies. */
+export const PROBE = "plainstep:probe";
+export const IDLE = "plainstep:idle";
+export const WAITING = "plainstep:waiting";
+export const CLOSED = "plainstep:closed";
+
+/** What the watcher knows. It travels as numbers with spaces between. */
 export interface Status {
   /** Milliseconds until the next timer that a step started, or -1 if there is none. */
   timerDue: number;
@@ -13,4 +21,9 @@ export interface Status {
   frames: number;
   /** How many closed shadow roots the page has made. */
   closedRoots: number;
+  /** The longest period among the page's fast clocks, or 0. */
+  tickMs: number;
+  /** How many workers that a step gave work are not known to be idle, and how many of those have not answered. */
+  busyWorkers: number;
+  owingWorkers: number;
 }

@@ -9,6 +9,6 @@ export { attribute, highlight, look, markup, select, viewport } from "./read";
 export { adoptRoot, elementOf, idOf } from "./registry";
 export { scrollBox, scrollPage, scrollTo } from "./scroll";
 export { restoreStorage, saveStorage } from "./storage";
-export { hasSlowTimer, nextChange, nextFrame, stopWaiting, work } from "./work";
+export { hasSlowTimer, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
 
 listen();

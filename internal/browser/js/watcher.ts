@@ -1,7 +1,11 @@
 // The one script in the page's own world. It watches the short timers that a step starts, and counts closed shadow
 // roots, since nothing else can see either. It keeps its own hold on all that it uses: pages replace built-ins.
+// It also runs in workers, where it only tells the page whether the worker is idle.
 
 import { ANSWER, ASK, type Question } from "./channel";
+import { watchThisWorker } from "./inworker";
+import { forgetTick, longestPeriod, noteInterval, noteRenewal, tick } from "./ticks";
+import { busyWorkers, forgetEarlierWorkers, probeWorkers, stopWaitingForWorkers, watchWorkers } from "./workers";
 
 /** An action waits for timers up to this long. */
 const WORK_MS = 1000;
@@ -29,13 +33,12 @@ interface Pending {
   slow: boolean;
 }
 
-const { setTimeout, setInterval, clearTimeout, requestAnimationFrame, cancelAnimationFrame, CustomEvent } = window;
-const { attachShadow } = Element.prototype;
+const { setTimeout, setInterval, clearTimeout, requestAnimationFrame, cancelAnimationFrame, CustomEvent } = self;
 const { apply } = Reflect;
 const { create } = Object;
 const source = Function.prototype.toString;
 const now = performance.now.bind(performance);
-const dispatch = window.dispatchEvent.bind(window);
+const dispatch = self.dispatchEvent.bind(self);
 const table = <T>(): Record<string, T> => create(null) as Record<string, T>;
 
 const CLOCK: Cause = { budget: -1, frames: WORK_FRAMES };
@@ -75,7 +78,7 @@ function causeOf(key: string): Cause {
   return { budget: SLOW_WORK_MS, frames: 0 };
 }
 
-const keyOf = (callback: Callback, delay: number): string => `${delay} ${(apply(source, callback, []) as string).slice(0, 120)}`;
+const sourceOf = (callback: Callback): string => (apply(source, callback, []) as string).slice(0, 120);
 
 function noteCall(key: string, delay: number): void {
   // Every promise that sleeps has the same callback, so it takes more to call one a clock.
@@ -87,7 +90,8 @@ function watchedTimeout(handler: unknown, wait?: unknown, ...args: unknown[]): n
   if (typeof handler !== "function") return apply(setTimeout, window, [handler, wait]) as number;
   const callback = handler as Callback;
   const delay = +(wait as number) > 0 ? +(wait as number) : 0;
-  const key = keyOf(callback, delay);
+  const code = sourceOf(callback);
+  const key = `${delay} ${code}`;
   const parent = causeOf(key);
   // A debounce that finds itself early sets a timer for the rest, so a chain gets some slack.
   const isWork = delay <= parent.budget && !(running && clocks[key]);
@@ -95,9 +99,10 @@ function watchedTimeout(handler: unknown, wait?: unknown, ...args: unknown[]): n
   const fire = (): unknown => {
     delete timers[id];
     if (isWork) noteCall(key, delay);
-    return run(cause, callback, window, args);
+    return tick(id, code, () => run(cause, callback, window, args));
   };
   const id = apply(setTimeout, window, [fire, wait]) as number;
+  noteRenewal(id, code, delay);
   if (isWork) {
     const hover = /^(mouse|pointer)(over|enter|move|out|leave)$/.test(window.event?.type ?? "");
     timers[id] = { due: now() + delay, hover, slow: delay > WORK_MS && now() - lastTyping > 100 };
@@ -107,18 +112,22 @@ function watchedTimeout(handler: unknown, wait?: unknown, ...args: unknown[]): n
 
 function watchedInterval(handler: unknown, wait?: unknown, ...args: unknown[]): number {
   const fire = typeof handler === "function" ? (): unknown => run(CLOCK, handler as Callback, window, args) : handler;
-  return apply(setInterval, window, [fire, wait]) as number;
+  const id = apply(setInterval, window, [fire, wait]) as number;
+  noteInterval(id, +(wait as number) || 0);
+  return id;
 }
 
 function watchedClear(id?: number): void {
   delete timers[id ?? 0];
+  forgetTick(id ?? 0);
   apply(clearTimeout, window, [id]);
 }
 
 function watchedFrame(handler: FrameRequestCallback): number {
   if (typeof handler !== "function") return apply(requestAnimationFrame, window, [handler]) as number;
   const callback = handler as Callback;
-  const key = keyOf(callback, -1);
+  const code = sourceOf(callback);
+  const key = `-1 ${code}`;
   const parent = causeOf(key);
   // What typing sets in motion, such as a list that folds away, may undo the next keys when it ends.
   const isWork = parent.budget >= 0 && (parent.frames < WORK_FRAMES || now() - lastTyping < WORK_MS);
@@ -126,9 +135,10 @@ function watchedFrame(handler: FrameRequestCallback): number {
   const fire = (time: number): unknown => {
     forgetFrame(id);
     if (isWork) noteCall(key, FRAME_MS);
-    return run(cause, callback, undefined, [time]);
+    return tick(`frame ${id}`, code, () => run(cause, callback, undefined, [time]));
   };
   const id = apply(requestAnimationFrame, window, [fire]) as number;
+  noteRenewal(`frame ${id}`, code, FRAME_MS);
   if (isWork && parent.frames < WORK_FRAMES) frames[id] = true;
   else if (isWork) timers[`frame ${id}`] = { due: now() + FRAME_MS, hover: false, slow: false };
   return id;
@@ -137,12 +147,14 @@ function watchedFrame(handler: FrameRequestCallback): number {
 function forgetFrame(id: number): void {
   delete frames[id];
   delete timers[`frame ${id}`];
+  forgetTick(`frame ${id}`);
 }
 
 function noteInput(event: Event): void {
   lastInput = now();
   calledBackFor = table();
   if (event.type === "keydown" || event.type === "input" || event.type === "keyup") lastTyping = lastInput;
+  if (event.type === "keydown" || event.type === "pointerdown") forgetEarlierWorkers();
   if (event.type !== "pointerdown") return;
   for (const id in timers) if (timers[id]?.hover) delete timers[id];
 }
@@ -156,35 +168,46 @@ function answer(event: Event): void {
     timers = table();
     frames = table();
     for (const key in calledBackFor) clocks[key] = true;
+    stopWaitingForWorkers();
   }
+  if (question === "probe" || question === "probe-for-verdict") probeWorkers();
+  const beforeVerdict = question === "status-for-verdict" || question === "probe-for-verdict";
   let due = -1;
   for (const id in timers) {
     const timer = timers[id] as Pending;
-    if (timer.slow && question !== "status-for-verdict") continue;
+    if (timer.slow && !beforeVerdict) continue;
     const left = timer.due - now();
     if (due < 0 || left < due) due = left > 0 ? left : 0;
   }
   let frameCount = 0;
   for (const id in frames) if (frames[id]) frameCount++;
-  dispatch(new CustomEvent(ANSWER, { detail: `${due} ${frameCount} ${closedRoots}` }));
+  const workers = busyWorkers(beforeVerdict);
+  dispatch(new CustomEvent(ANSWER, { detail: `${due} ${frameCount} ${closedRoots} ${longestPeriod()} ${workers[0]} ${workers[1]}` }));
 }
 
-Object.assign(window, {
-  setTimeout: watchedTimeout,
-  setInterval: watchedInterval,
-  clearTimeout: watchedClear,
-  clearInterval: watchedClear,
-  requestAnimationFrame: watchedFrame,
-  cancelAnimationFrame(id: number): void {
-    forgetFrame(id);
-    apply(cancelAnimationFrame, window, [id]);
-  },
-});
-Element.prototype.attachShadow = function (this: Element, init: ShadowRootInit): ShadowRoot {
-  if (init?.mode === "closed") closedRoots++;
-  return apply(attachShadow, this, [init]) as ShadowRoot;
-};
-for (const type of ["pointerdown", "pointerup", "click", "keydown", "keyup", "input", "change", "drop", "popstate"]) {
-  addEventListener(type, listeners.plainstepInput, true);
+function watchPage(): void {
+  const { attachShadow } = Element.prototype;
+  Object.assign(window, {
+    setTimeout: watchedTimeout,
+    setInterval: watchedInterval,
+    clearTimeout: watchedClear,
+    clearInterval: watchedClear,
+    requestAnimationFrame: watchedFrame,
+    cancelAnimationFrame(id: number): void {
+      forgetFrame(id);
+      apply(cancelAnimationFrame, window, [id]);
+    },
+  });
+  Element.prototype.attachShadow = function (this: Element, init: ShadowRootInit): ShadowRoot {
+    if (init?.mode === "closed") closedRoots++;
+    return apply(attachShadow, this, [init]) as ShadowRoot;
+  };
+  for (const type of ["pointerdown", "pointerup", "click", "keydown", "keyup", "input", "change", "drop", "popstate"]) {
+    addEventListener(type, listeners.plainstepInput, true);
+  }
+  addEventListener(ASK, answer);
+  watchWorkers(() => causeOf("").budget >= 0);
 }
-addEventListener(ASK, answer);
+
+if ("document" in self) watchPage();
+else watchThisWorker();

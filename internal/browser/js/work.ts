@@ -1,6 +1,6 @@
 // What the document itself is still busy with. Requests and navigations are watched from Go.
 
-import { ANSWER, ASK, type Question, type Status } from "./channel";
+import { ANSWER, ASK, PROBED, type Question, type Status } from "./channel";
 
 /** The load event is awaited this long after parsing; an image that never arrives must not hold a test up. */
 const LOAD_GRACE_MS = 1500;
@@ -8,10 +8,13 @@ const LOAD_GRACE_MS = 1500;
 const TRANSITION_MS = 1000;
 /** A hidden or throttled frame gets no animation frames. */
 const FRAME_LIMIT_MS = 120;
+/** How long one call waits for a worker, before it reports that the worker is busy. */
+const PROBE_MS = 100;
 
 interface Work {
   what: string;
   dueMs: number;
+  binding?: boolean;
 }
 
 const writtenOff = new WeakSet<Element | Document>();
@@ -22,8 +25,8 @@ export function askWatcher(question: Question): Status {
   addEventListener(ANSWER, listen);
   dispatchEvent(new CustomEvent(ASK, { detail: question }));
   removeEventListener(ANSWER, listen);
-  const [timerDue = -1, frames = 0, closedRoots = 0] = detail.split(" ").map(Number);
-  return { timerDue, frames, closedRoots };
+  const [timerDue = -1, frames = 0, closedRoots = 0, tickMs = 0, busyWorkers = 0, owingWorkers = 0] = detail.split(" ").map(Number);
+  return { timerDue, frames, closedRoots, tickMs, busyWorkers, owingWorkers };
 }
 
 /** Unlike a timer, a posted task is not clamped, and uses up none of the page's timer ids. */
@@ -81,12 +84,26 @@ export async function work(beforeVerdict: boolean): Promise<Work | undefined> {
     });
   }
   await queuedTasks();
+  const status = beforeVerdict ? "status-for-verdict" : "status";
+  if (askWatcher(beforeVerdict ? "probe-for-verdict" : "probe").busyWorkers > 0) await idleWorkers(status);
   // Observers of size and visibility, and scroll listeners, are only called when a frame is drawn.
   if (beforeVerdict || askWatcher("status").frames > 0) await requestedFrames();
-  const { timerDue } = askWatcher(beforeVerdict ? "status-for-verdict" : "status");
+  const { timerDue, busyWorkers, owingWorkers } = askWatcher(status);
+  if (owingWorkers > 0) return { what: "a worker has not answered", dueMs: 1, binding: true };
+  if (busyWorkers > 0) return { what: "a worker is busy", dueMs: 1 };
   if (timerDue >= 0) return { what: "a timer is running", dueMs: timerDue + 1 };
   if (busyRegions().length > 0) return { what: "a part of the page is marked as busy", dueMs: 16 };
   return loading() ?? (beforeVerdict && !writtenOff.has(document) ? transition() : undefined);
+}
+
+async function idleWorkers(status: Question): Promise<void> {
+  const listening = new AbortController();
+  await new Promise<void>((resolve) => {
+    addEventListener(PROBED, () => askWatcher(status).busyWorkers === 0 && resolve(), { signal: listening.signal });
+    after(PROBE_MS, resolve);
+  });
+  listening.abort();
+  await queuedTasks();
 }
 
 /** Waits out a short chain of frames. What is left after that is an animation. */
@@ -96,6 +113,8 @@ async function requestedFrames(): Promise<void> {
 }
 
 export const hasSlowTimer = (): boolean => askWatcher("status-for-verdict").timerDue >= 0;
+
+export const ticking = (): number => askWatcher("status").tickMs;
 
 export function stopWaiting(): void {
   askWatcher("stop-waiting");
