@@ -31,8 +31,9 @@ type attachment struct {
 	session *devtools.Session
 	parent  *attachment
 	// tab is nil for a worker that several tabs share.
-	tab    *Tab
-	worker bool
+	tab           *Tab
+	worker        bool
+	serviceWorker bool
 }
 
 // attach sets a new target up, and then lets it run. Nothing is awaited: the browser takes commands in order.
@@ -57,14 +58,17 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 		}
 		c.watchDocuments(a, false)
 	case info.Type == "worker" || (info.Type == "service_worker" || info.Type == "shared_worker") && parent == nil:
-		a.worker = true
+		a.worker, a.serviceWorker = true, info.Type == "service_worker"
 		c.watchNetwork(a)
 		devtools.Send(s, network.Enable, network.EnableParams{})
 		if parent == nil {
 			c.intercept(a)
 		}
-		if info.Type != "service_worker" {
+		if !a.serviceWorker {
 			c.hasWorkers = true
+			if c.overrides > 0 {
+				bypassServiceWorker(a, true)
+			}
 			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: watcherScript, Silent: new(true)})
 		}
 	}
@@ -88,6 +92,7 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 	c.watchDialogs(a)
 	c.watchNetwork(a)
 	c.watchConsole(s)
+	c.watchClipboard(s)
 
 	// Bodies are never read, so the browser need not keep them.
 	unbuffered := network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))}
@@ -110,6 +115,9 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 	}
 	if len(c.routes) > 0 {
 		sent = append(sent, outcome(c.intercept(a)))
+	}
+	if c.overrides > 0 {
+		sent = append(sent, outcome(bypassServiceWorker(a, true)))
 	}
 	return sent
 }

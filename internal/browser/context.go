@@ -50,13 +50,16 @@ type Context struct {
 	requests map[network.RequestID]*request
 	polls    pollDetector
 	routes   []Route
-	routed   map[network.RequestID]bool
-	journal  Journal
-	origins  []string
+	// overrides counts the routes that no service worker may get around.
+	overrides int
+	routed    map[network.RequestID]bool
+	journal   Journal
+	origins   []string
 
 	lastInput   time.Time
 	sockets     sockets
 	hasWorkers  bool
+	clipboard   clipboard
 	holdDialogs bool
 	dialog      *openDialog
 	downloads   []*Download

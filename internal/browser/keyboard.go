@@ -78,6 +78,11 @@ func (t *Tab) Press(ctx context.Context, chord string) error {
 	if !known {
 		return fmt.Errorf("there is no key named %q", name)
 	}
+	if len(held) > 0 && usesClipboard(name) {
+		if err := t.offerClipboard(ctx); err != nil {
+			return err
+		}
+	}
 	t.markGesture()
 	var bits int64
 	for _, name := range held {

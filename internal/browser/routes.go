@@ -3,12 +3,14 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"slices"
 
 	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 
 	"github.com/plainstep/plainstep/internal/devtools"
 )
@@ -57,9 +59,48 @@ func (c *Context) AddRoute(ctx context.Context, route Route) error {
 	return nil
 }
 
-// dropLatestRoute undoes the last AddRoute. With no routes left, requests are no longer held up.
-func (c *Context) dropLatestRoute() {
+// Override is AddRoute for a Route that stands in for the server. A service worker could answer from its cache before
+// the Route is asked, so from now on requests go around service workers.
+func (c *Context) Override(ctx context.Context, route Route) error {
+	var bypassing []devtools.Reply[noReply]
 	c.update(func() {
+		if c.overrides++; c.overrides == 1 {
+			bypassing = c.bypassServiceWorkers(true)
+		}
+	})
+	if err := c.AddRoute(ctx, route); err != nil {
+		return err
+	}
+	for _, reply := range bypassing {
+		if _, err := ask(ctx, reply); err != nil && !errors.Is(err, devtools.ErrDetached) {
+			return err
+		}
+	}
+	return nil
+}
+
+// bypassServiceWorkers returns the replies of the documents. A worker that is busy may not give one.
+func (c *Context) bypassServiceWorkers(bypass bool) (replies []devtools.Reply[noReply]) {
+	for _, a := range c.sessions {
+		if a.worker && !a.serviceWorker {
+			bypassServiceWorker(a, bypass)
+		} else if !a.worker && a.tab != nil {
+			replies = append(replies, bypassServiceWorker(a, bypass))
+		}
+	}
+	return replies
+}
+
+func bypassServiceWorker(a *attachment, bypass bool) devtools.Reply[noReply] {
+	return devtools.Send(a.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: bypass})
+}
+
+// dropOverride undoes the last Override. With no routes left, requests are no longer held up.
+func (c *Context) dropOverride() {
+	c.update(func() {
+		if c.overrides--; c.overrides == 0 {
+			c.bypassServiceWorkers(false)
+		}
 		if c.routes = c.routes[1:]; len(c.routes) > 0 {
 			return
 		}

@@ -167,6 +167,23 @@ func (t *Tab) callTop(ctx context.Context, result any, function string, args ...
 	return t.invoke(w, function, args...).into(ctx, result)
 }
 
+// askFrames calls a function of the page script in all frames at once, and hands each one's value to read.
+func (t *Tab) askFrames(ctx context.Context, read func(json.RawMessage), function string, args ...any) error {
+	worlds, err := t.worlds(ctx)
+	calls := make([]invocation, len(worlds))
+	for i, w := range worlds {
+		calls[i] = t.invoke(w, function, args...)
+	}
+	for _, call := range calls {
+		var value json.RawMessage
+		if err := call.into(ctx, &value); err != nil && !t.onlyFrameLost(call.world.frame, err) {
+			return err
+		}
+		read(value)
+	}
+	return err
+}
+
 // Evaluate runs an expression in the isolated world of the document that holds ref, and decodes its value.
 // There, plainstep.idOf(element) gives the ID of an element's Ref, and plainstep.elementOf(id) the element.
 func (t *Tab) Evaluate(ctx context.Context, ref dom.Ref, expression string, result any) error {

@@ -77,8 +77,8 @@ func (t *Tab) visitOrigins(ctx context.Context, origins []string, visit func(ori
 	if len(origins) == 0 {
 		return nil
 	}
-	defer t.context.dropLatestRoute()
-	err := t.context.AddRoute(ctx, func(r Request) *Ruling {
+	defer t.context.dropOverride()
+	err := t.context.Override(ctx, func(r Request) *Ruling {
 		if !strings.HasSuffix(r.URL, blankPath) {
 			return nil
 		}

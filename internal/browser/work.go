@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/url"
 	"time"
@@ -96,18 +97,14 @@ func (c *Context) mayHaveWorkers() (may bool) {
 // Ticking returns the longest period among the page's running fast clocks, or 0 if there is none. A fast clock is an
 // interval or a self-renewing timer of at most 300 ms, or a loop of animation frames.
 func (t *Tab) Ticking(ctx context.Context) time.Duration {
-	worlds, _ := t.worlds(ctx)
-	calls := make([]invocation, len(worlds))
-	for i, w := range worlds {
-		calls[i] = t.invoke(w, "ticking")
-	}
 	var longest float64
-	for _, call := range calls {
+	// A page that cannot be asked fails the look that follows.
+	_ = t.askFrames(ctx, func(value json.RawMessage) {
 		var period float64
-		if call.into(ctx, &period) == nil {
+		if json.Unmarshal(value, &period) == nil {
 			longest = max(longest, period)
 		}
-	}
+	}, "ticking")
 	return milliseconds(longest)
 }
 

@@ -90,7 +90,7 @@ func (c *current) mock(ctx context.Context) error {
 	}
 	method, matches := c.Method, addressMatcher(c.Value)
 	return c.onPage(ctx, waiting{errorPage: true}, func(moment) error {
-		return c.context.AddRoute(ctx, func(r browser.Request) *browser.Ruling {
+		return c.context.Override(ctx, func(r browser.Request) *browser.Ruling {
 			preflight := r.Method == http.MethodOptions && r.Header.Get("Access-Control-Request-Method") != ""
 			if !matches(r.URL) || method != "" && r.Method != method && !preflight {
 				return nil

@@ -27,3 +27,10 @@ export interface Status {
   busyWorkers: number;
   owingWorkers: number;
 }
+
+/** The function by which both worlds reach the context's clipboard, and the event by which Go answers. */
+export const CLIPBOARD_BINDING = "plainstepClipboard";
+export const CLIPBOARD = "plainstep:clipboard";
+
+/** What a clipboard holds: a text for each media type. Images are in base64. */
+export type Clip = Record<string, string>;

@@ -5,6 +5,7 @@ import { listen } from "./guard";
 export { aim, aimThroughFrame, holdsStill } from "./aim";
 export { fieldAfterClick, fieldState, focus, focusField, selectOptions, setValue } from "./fields";
 export { guard, guardVerdict, hasPointer, unguard } from "./guard";
+export { offerClipboard } from "./paste";
 export { attribute, highlight, look, markup, select, viewport } from "./read";
 export { adoptRoot, elementOf, idOf } from "./registry";
 export { scrollBox, scrollPage, scrollTo } from "./scroll";

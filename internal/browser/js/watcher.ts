@@ -1,8 +1,9 @@
 // The one script in the page's own world. It watches the short timers that a step starts, and counts closed shadow
 // roots, since nothing else can see either. It keeps its own hold on all that it uses: pages replace built-ins.
-// It also runs in workers, where it only tells the page whether the worker is idle.
+// It also follows messages to workers, and runs in those to tell when they are idle. And it stands in for the clipboard.
 
 import { ANSWER, ASK, type Question } from "./channel";
+import { replaceClipboard } from "./clipboard";
 import { watchThisWorker } from "./inworker";
 import { forgetTick, longestPeriod, noteInterval, noteRenewal, tick } from "./ticks";
 import { busyWorkers, forgetEarlierWorkers, probeWorkers, stopWaitingForWorkers, watchWorkers } from "./workers";
@@ -150,6 +151,14 @@ function forgetFrame(id: number): void {
   forgetTick(`frame ${id}`);
 }
 
+let tasks = 0;
+
+function asWork<T>(task: Promise<T>): Promise<T> {
+  const id = `task ${tasks++}`;
+  timers[id] = { due: now(), hover: false, slow: false };
+  return task.finally(() => delete timers[id]);
+}
+
 function noteInput(event: Event): void {
   lastInput = now();
   calledBackFor = table();
@@ -207,6 +216,7 @@ function watchPage(): void {
   }
   addEventListener(ASK, answer);
   watchWorkers(() => causeOf("").budget >= 0);
+  replaceClipboard(asWork);
 }
 
 if ("document" in self) watchPage();
