@@ -49,7 +49,7 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 	case info.Type == "page" && parent == nil:
 		a.tab = c.newTab(s, info)
 		a.tab.setUp = c.watchDocuments(a, true)
-	case info.Type == "iframe" && a.tab != nil:
+	case info.Type == "iframe" && a.tab != nil && !a.tab.showsPDF:
 		f := a.tab.frame(cdp.FrameID(info.TargetID), info.ParentFrameID)
 		f.session = s
 		if !e.WaitingForDebugger {

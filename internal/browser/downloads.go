@@ -37,7 +37,9 @@ func (c *Context) Downloads() (downloads []Download) {
 func (c *Context) downloadBegan(e *cdpbrowser.EventDownloadWillBegin) {
 	for _, t := range c.tabs {
 		if f := t.frames[e.FrameID]; f != nil {
-			f.navigation = nil
+			if f.navigation = nil; !t.pdfDownloading(f) {
+				return
+			}
 			c.downloads = append(c.downloads, &Download{Name: e.SuggestedFilename, Path: filepath.Join(c.downloadFolder(), e.GUID), guid: e.GUID})
 		}
 	}

@@ -22,6 +22,7 @@ type frame struct {
 	session    *devtools.Session
 	world      *world
 	navigation *navigation
+	pdf        *openingPDF
 	// commits counts the documents and the history entries that the frame has shown.
 	commits int
 }
@@ -162,6 +163,7 @@ func (t *Tab) committed(shown *cdp.Frame) {
 		return r.source.tab == t && r.loader != shown.LoaderID && (r.frame == f.id || f == t.main)
 	})
 	if f != t.main {
+		f.pdf = nil
 		return
 	}
 	for _, a := range c.sessions {
@@ -174,6 +176,7 @@ func (t *Tab) committed(shown *cdp.Frame) {
 		t.url = shown.UnreachableURL
 	}
 	t.arrival.Unreachable = shown.UnreachableURL != ""
+	t.pdfCommitted(shown)
 	c.polls, t.lastGesture = pollDetector{}, time.Time{}
 	if address, err := url.Parse(shown.URL); err == nil && (address.Scheme == "http" || address.Scheme == "https") {
 		if origin := address.Scheme + "://" + address.Host; !slices.Contains(c.origins, origin) {

@@ -27,7 +27,7 @@ type Arrival struct {
 	Routed bool
 	// Failure is the browser's name for a network error, such as net::ERR_CONNECTION_REFUSED.
 	Failure string
-	// Unreachable says that the tab shows the browser's error page.
+	// Unreachable says that the tab shows the browser's error page, or that a link to a PDF led to none.
 	Unreachable bool
 }
 
@@ -49,6 +49,7 @@ func (t *Tab) TakeAsFinished() { t.context.update(func() { t.unfinished = false 
 // Navigate goes to an address, and returns once the tab shows the new document, which may be still loading.
 func (t *Tab) Navigate(ctx context.Context, url string, limit time.Duration) (Arrival, error) {
 	t.markInput()
+	t.context.update(func() { t.addressed = true })
 	deadline := time.After(limit)
 	commits := t.commits()
 	navigated, err := awaitUntil(ctx, t, devtools.Send(t.session, page.Navigate, page.NavigateParams{URL: url}), nil, deadline)

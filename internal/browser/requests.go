@@ -122,6 +122,10 @@ func (c *Context) requestAnswered(e *network.EventResponseReceived) {
 	if r == nil || e.Response == nil {
 		return
 	}
+	if t := r.tabToShowIt(); t != nil && t.main.pdf != nil && t.main.pdf.saved {
+		delete(c.routed, r.id)
+		return // The stand-in for a PDF is no request of the app's.
+	}
 	r.Status = int(e.Response.Status)
 	c.polls.noteAnswer(r)
 	c.record(r)
@@ -133,6 +137,9 @@ func (c *Context) requestAnswered(e *network.EventResponseReceived) {
 		if text, ok := value.(string); ok {
 			headers.Add(name, text)
 		}
+	}
+	if t := r.source.tab; t != nil && r.Kind == "Document" {
+		t.notePDF(r, e.Response.MimeType, headers)
 	}
 	switch kind := e.Response.MimeType; {
 	case kind == "text/event-stream" || kind == "application/x-ndjson" || strings.HasPrefix(kind, "multipart/x-mixed"):

@@ -115,7 +115,12 @@ func (c *Context) dropOverride() {
 func (c *Context) intercept(a *attachment) devtools.Reply[noReply] {
 	devtools.On(a.session, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
 		var routes []Route
-		c.peek(func() { routes = c.routes })
+		c.peek(func() {
+			routes = c.routes
+			if standIn := c.standsInForPDF(e); standIn != nil {
+				routes = []Route{func(Request) *Ruling { return standIn }}
+			}
+		})
 		go c.rule(a.session, routes, e)
 	})
 	return devtools.Send(a.session, fetch.Enable, fetch.EnableParams{})

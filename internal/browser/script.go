@@ -116,7 +116,7 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 func (t *Tab) worlds(ctx context.Context) ([]*world, error) {
 	frames := []*frame{t.main}
 	t.context.peek(func() {
-		for i := 0; i < len(frames); i++ {
+		for i := 0; i < len(frames) && !t.showsPDF; i++ {
 			for _, f := range t.frames {
 				if f.parent == frames[i] {
 					frames = append(frames, f)

@@ -42,6 +42,10 @@ type Tab struct {
 	drag    *dragData
 	// unfinished says that the top document is still being read, or waits for its scripts.
 	unfinished bool
+	// showsPDF says that the tab's inner frames are the browser's own viewer.
+	showsPDF bool
+	// addressed says that a step has named an address since the last gesture.
+	addressed bool
 	// lastGesture is when a key or a button was last pressed in the tab.
 	lastGesture time.Time
 

@@ -139,7 +139,11 @@ func (t *Tab) requestedWork(rest Rest) (work Work) {
 	if t.ended != nil {
 		return work
 	}
+	work = t.pdfWork(now)
 	for _, f := range t.frames {
+		if t.showsPDF && f != t.main {
+			continue
+		}
 		if f.navigation != nil && f.navigation.presumed && now.Sub(f.navigation.since) > presumedNavigation {
 			f.navigation = nil
 		}
@@ -226,7 +230,7 @@ func (t *Tab) markInput() { t.context.update(t.context.noteInput) }
 func (t *Tab) markGesture() {
 	t.context.update(func() {
 		t.context.noteInput()
-		t.lastGesture = time.Now()
+		t.lastGesture, t.addressed = time.Now(), false
 		for _, r := range t.context.requests {
 			r.Background = r.Background || r.overdue && (!r.isOwedWrite() || r.Status != 0)
 		}

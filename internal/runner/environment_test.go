@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -163,4 +165,70 @@ func TestArrivalTellsHowTheDocumentCame(t *testing.T) {
 			t.Errorf("%s: got %+v, not %s", action, arrival, want)
 		}
 	}
+}
+
+const onePagePDF = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n" +
+	"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n"
+
+// The verdicts must be the same with PLAINSTEP_BROWSER set to a full Chromium and to the headless shell.
+func TestPDFs(t *testing.T) {
+	const (
+		sameTab, newTab = `<a href=/terms.pdf>Terms</a>`, `<a href=/terms.pdf target=_blank>Terms</a>`
+		saved           = ` / Verify that a file named "terms.pdf" is downloaded`
+		shown           = ` / Expect the URL to end with "/terms.pdf"`
+		switched        = `Click Terms / Switch to the new tab`
+	)
+	for name, c := range map[string]struct {
+		page, steps, fails string
+		missing            bool
+	}{
+		"saved from the same tab": {page: sameTab, steps: `Click Terms` + saved},
+		"saved from a new tab":    {page: newTab, steps: `Click Terms` + saved + ` / I should see "Terms"`},
+		"shown in the same tab":   {page: sameTab, steps: `Click Terms` + shown + ` / Go back / Click Terms` + shown},
+		"shown in a new tab":      {page: newTab, steps: switched + shown + saved + ` / Close the tab / I should see "Terms"`},
+		"opened by a script":      {page: `<button onclick="window.open('/terms.pdf')">Terms</button>`, steps: switched + shown + saved},
+		"after a redirect":        {page: `<a href="/latest#page=1" target=_blank>Terms</a>`, steps: switched + ` / Expect the URL to end with "/terms.pdf#page=1"` + saved},
+		"gone to":                 {steps: `Go to /terms.pdf` + shown + saved},
+		"with a mock in force":    {page: sameTab, steps: `Mock GET /other with status 500 / Click Terms` + shown + saved},
+		"a download link":         {page: `<a href=/terms.pdf download>Terms</a>`, steps: `Click Terms` + saved + shown, fails: "/app"},
+		"an attachment":           {page: `<a href=/terms.pdf?attach>Terms</a>`, steps: `Click Terms` + saved + ` / Expect the URL to end with "/app"`},
+		"in a frame":              {page: `<iframe src=/terms.pdf></iframe><button>Terms</button>`, steps: `Click Terms` + saved, fails: "nothing was downloaded"},
+		"missing, not saved":      {page: newTab, missing: true, steps: `Click Terms` + saved, fails: "nothing was downloaded"},
+		"missing, in a new tab":   {page: newTab, missing: true, steps: switched + shown, fails: "404"},
+		"missing, in the same":    {page: sameTab, missing: true, steps: `Click Terms` + shown, fails: "404"},
+		"missing, as expected":    {missing: true, steps: `Go to /terms.pdf / I should see "not found"`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := newApp(t, c.page)
+			a.mux.Handle("/latest", http.RedirectHandler("/terms.pdf", http.StatusFound))
+			a.mux.HandleFunc("/terms.pdf", func(w http.ResponseWriter, r *http.Request) {
+				if c.missing {
+					http.NotFound(w, r)
+					return
+				}
+				if r.URL.Query().Has("attach") {
+					w.Header().Set("Content-Disposition", "attachment")
+				}
+				_, _ = w.Write([]byte(onePagePDF))
+			})
+			if record := a.run(t, steps(t, c.steps), runner.Options{}); c.fails == "" {
+				mustPass(t, record)
+			} else {
+				mustFail(t, record, c.fails)
+			}
+		})
+	}
+}
+
+func TestAMockedPDFIsSaved(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "mock.pdf")
+	if err := os.WriteFile(file, []byte(onePagePDF), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	a := newApp(t, `<a href=/terms.pdf>Terms</a>`)
+	a.mux.HandleFunc("/terms.pdf", func(http.ResponseWriter, *http.Request) { t.Error("the server was asked") })
+	test := steps(t, `Mock GET /terms.pdf with status 200 / Click Terms / Verify that a file named "terms.pdf" is downloaded`)
+	test.Steps[0].Extra = file // A test that is not saved cannot name a file.
+	mustPass(t, a.run(t, test, runner.Options{}))
 }

@@ -129,11 +129,20 @@ func TestWorkersAreAwaited(t *testing.T) {
 	}
 }
 
+func TestALongComputationIsAwaited(t *testing.T) {
+	const job = `spin(3000); port.postMessage('Refused')`
+	record := workerApp(t, false, job).run(t, steps(t, saveThenAbsence), runner.Options{Timeout: 6 * time.Second})
+	mustFail(t, record, "still shows")
+}
+
 func TestWorkersThatCannotAnswer(t *testing.T) {
 	for name, script := range map[string]string{
-		"its script is missing": `const w = new Worker('/other?status=404')`,
-		"it is ended":           `const w = new Worker('data:text/javascript,onmessage=()=>{for(;;);}'); onclick = () => w.terminate()`,
-		"nobody listens to it":  `const w = new SharedWorker('data:text/javascript,onconnect=()=>{}').port`,
+		"its script is missing":   `const w = new Worker('/other?status=404')`,
+		"it is ended":             `const w = new Worker('data:text/javascript,onmessage=()=>{for(;;);}'); onclick = () => w.terminate()`,
+		"it is a silent module":   `const w = new Worker(URL.createObjectURL(new Blob(['await 0'], {type: 'text/javascript'})), {type: 'module'})`,
+		"its script throws":       `const w = new Worker('data:text/javascript,throw 1')`,
+		"its script is no script": `const w = new Worker('data:text/javascript,<html>')`,
+		"nobody listens to it":    `const w = new SharedWorker('data:text/javascript,onconnect=()=>{}').port`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			mustBeQuick(t, newApp(t, `<button onclick="w.postMessage(1)">Save</button><script>`+script+`</script>`), saveThenAbsence)
