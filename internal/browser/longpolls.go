@@ -31,11 +31,13 @@ type relay struct {
 	// slowest is the longest that one of them took, and held says that one was not waited out.
 	slowest time.Duration
 	held    bool
+	// prompted says that a gesture began it.
+	prompted bool
 }
 
 // suspectLongPoll decides how long a new request may stay open before it counts as a long poll.
 func (p *pollDetector) suspectLongPoll(r *request, lastInput time.Time) {
-	r.relay = relay{began: r.Began}
+	r.relay = relay{began: r.Began, prompted: r.prompted}
 	key := subject(r)
 	last, found := p.relays[key]
 	delete(p.relays, key)
@@ -45,8 +47,11 @@ func (p *pollDetector) suspectLongPoll(r *request, lastInput time.Time) {
 		path = camelHump.ReplaceAllString(parsed.Path, "$1-$2")
 	}
 	certain := longPollWord.MatchString(path)
-	// Writes to one address differ in their bodies, so only a name can tell that one is a poll.
 	switch {
+	case continues && last.prompted && !last.held && !certain && !r.isWrite():
+		// What a click asks for page by page gets the whole of a wait.
+		r.relay, r.pollLike = last, true
+	// Writes to one address differ in their bodies, so only a name can tell that one is a poll.
 	case continues && (certain || !r.isWrite()):
 		r.relay, r.pollLike = last, true
 		r.relay.length++
@@ -54,7 +59,7 @@ func (p *pollDetector) suspectLongPoll(r *request, lastInput time.Time) {
 		if last.held || r.relay.length >= pollRepeats-1 && r.Began.Sub(last.began) >= longRelay {
 			r.Background, r.relay.held = true, true
 		}
-	case certain && !(r.isWrite() && r.prompted):
+	case certain && (!r.isWrite() || !r.prompted):
 		r.pollLike, r.pollAt = true, r.Began.Add(heldOpen)
 	case everydayWord.MatchString(path) && !recordPath.MatchString(path) && !r.isOwedWrite():
 		// What a click asks for under such a name is more likely a slow list, so it gets the whole of a wait.

@@ -28,6 +28,10 @@ func mustBeQuick(t *testing.T, a *app, list string) {
 
 func TestOverdueReads(t *testing.T) {
 	runSituations(t, map[string]situation{
+		"a long poll that a click started": {
+			page:  `<button onclick="wait(1,'GET').then(()=>wait(60000,'GET'))">Save</button>`,
+			steps: saveThenAbsence,
+		},
 		"one that a click started": {
 			page:  `<button onclick="wait(60000,'GET')">Save</button>`,
 			steps: saveThenAbsence, fails: "has not finished",
@@ -56,19 +60,24 @@ func TestOverdueReads(t *testing.T) {
 			page:  `<button onclick="wait(60000)">Send</button><button>Save</button>`,
 			steps: `Click Send / ` + saveThenAbsence, fails: "has not finished",
 		},
-		"the second page of a list": {
-			page:  `<button onclick="wait(100,'GET').then(()=>wait(700,'GET')).then(()=>say('Refused'))">Save</button>`,
-			steps: saveThenAbsence, fails: "still shows",
-		},
-		"a slow list with the name of a long poll": {
-			page:  `<button onclick="fetch('/events?ms=1800').then(()=>say('Refused'))">Save</button>`,
-			steps: saveThenAbsence, fails: "still shows",
-		},
 		"a write with the name of a long poll": {
 			page:  `<button onclick="fetch('/subscribe?ms=60000',{method:'POST'})">Save</button>`,
 			steps: saveThenAbsence, fails: "has not finished",
 		},
 	})
+}
+
+func TestSlowListsAreNoLongPolls(t *testing.T) {
+	for name, reading := range map[string]string{
+		"a second page":           `wait(100,'GET').then(()=>wait(2000,'GET'))`,
+		"the name of a long poll": `fetch('/events?ms=2000')`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := newApp(t, `<button onclick="`+reading+`.then(()=>say('Refused'))">Save</button>`)
+			mustFail(t, a.run(t, steps(t, saveThenAbsence), runner.Options{Timeout: 4 * time.Second}), "still shows")
+		})
+	}
 }
 
 func TestLongPollsCostNoTimeOut(t *testing.T) {
