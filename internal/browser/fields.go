@@ -35,6 +35,8 @@ type Typed struct {
 	Before, After string
 	// Left says that the focus moved on, or that the field went away, so that After tells nothing.
 	Left bool
+	// Spread says that the field is the first box of a code, which passes the focus on.
+	Spread bool
 	// Strayed says that the focus went to another field with the text not all in this one, which is no box of a code.
 	Strayed bool
 }
@@ -68,7 +70,7 @@ func (t *Tab) Type(ctx context.Context, ref, handle dom.Ref, text string, keep b
 	after := field{}
 	err = t.callOn(ctx, ref, &after, "fieldState")
 	strayed := err == nil && !after.Focused && handle == ref && f.Kind == "text" && after.Unfilled != nil && len(*after.Unfilled) < len(strings.TrimSpace(text))
-	return Typed{Before: f.Value, After: after.Value, Left: !after.Focused || handle != ref, Strayed: strayed && !strings.Contains(text, "\n")}, delivered(err)
+	return Typed{Before: f.Value, After: after.Value, Spread: f.OneCharacter, Left: !after.Focused || handle != ref, Strayed: strayed && !strings.Contains(text, "\n")}, delivered(err)
 }
 
 // enter gives a field the focus. A plain field needs no click, which saves a frame.

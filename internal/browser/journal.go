@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"encoding/json"
+	"net/http"
 	"strings"
 	"time"
 
@@ -46,6 +47,11 @@ type Exchange struct {
 	Routed     bool
 	Began      time.Time
 	Ended      time.Time
+}
+
+// IsWrite reports whether the request's method is one that changes something.
+func (x Exchange) IsWrite() bool {
+	return x.Method != http.MethodGet && x.Method != http.MethodHead && x.Method != http.MethodOptions
 }
 
 // ReadJournal returns what has happened since the last reading.

@@ -48,18 +48,18 @@ func (p *pollDetector) suspectLongPoll(r *request, lastInput time.Time) {
 	}
 	certain := longPollWord.MatchString(path)
 	switch {
-	case continues && last.prompted && !last.held && !certain && !r.isWrite():
+	case continues && last.prompted && !last.held && !certain && !r.IsWrite():
 		// What a click asks for page by page gets the whole of a wait.
 		r.relay, r.pollLike = last, true
 	// Writes to one address differ in their bodies, so only a name can tell that one is a poll.
-	case continues && (certain || !r.isWrite()):
+	case continues && (certain || !r.IsWrite()):
 		r.relay, r.pollLike = last, true
 		r.relay.length++
 		r.pollAt = r.Began.Add(heldOpen + last.slowest)
 		if last.held || r.relay.length >= pollRepeats-1 && r.Began.Sub(last.began) >= longRelay {
 			r.Background, r.relay.held = true, true
 		}
-	case certain && (!r.isWrite() || !r.prompted):
+	case certain && (!r.IsWrite() || !r.prompted):
 		r.pollLike, r.pollAt = true, r.Began.Add(heldOpen)
 	case everydayWord.MatchString(path) && !recordPath.MatchString(path) && !r.isOwedWrite():
 		// What a click asks for under such a name is more likely a slow list, so it gets the whole of a wait.

@@ -16,6 +16,11 @@ func (t *Tab) AwaitNews(ctx context.Context, work Work, limit time.Duration) {
 	}
 }
 
+// HasChanged reports whether the top document's DOM has changed since the last look.
+func (t *Tab) HasChanged(ctx context.Context) (changed bool) {
+	return t.callTop(ctx, &changed, "hasChanged") == nil && changed
+}
+
 // AwaitChange waits until the page may look different: its DOM has changed, its document has been replaced, its last
 // request has ended, or limit has passed. On a page that is slow to look at, it leaves the page time of its own.
 func (t *Tab) AwaitChange(ctx context.Context, limit time.Duration) {

@@ -189,6 +189,12 @@ func (t *Tab) Scroll(ctx context.Context, ref dom.Ref, direction string) error {
 	return t.attempt(ctx, ref, "scrollBox", direction)
 }
 
+// ScrollToOffset scrolls a box, or the window for the root element, so that this many pixels lie above its view.
+func (t *Tab) ScrollToOffset(ctx context.Context, ref dom.Ref, top float64) error {
+	t.markInput()
+	return t.attempt(ctx, ref, "scrollToOffset", top)
+}
+
 // attempt calls a function of the page script that returns why it could do nothing, or else nothing.
 func (t *Tab) attempt(ctx context.Context, ref dom.Ref, function string, args ...any) error {
 	var tried aiming

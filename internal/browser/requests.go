@@ -40,18 +40,14 @@ type request struct {
 	grace       time.Duration
 }
 
-func (r *request) isWrite() bool {
-	return r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
-}
-
 // isOwedWrite reports whether the request may be a change that someone asked for.
-func (r *request) isOwedWrite() bool { return r.isWrite() && r.gestured }
+func (r *request) isOwedWrite() bool { return r.IsWrite() && r.gestured }
 
 func (r *request) isScripted() bool { return r.Kind == "XHR" || r.Kind == "Fetch" }
 
 // binds reports whether a verdict on the page at an address must have the request's answer.
 func (r *request) binds(address string) bool {
-	return r.isScripted() && !r.pollLike && sameSite(r.URL, address)
+	return r.isScripted() && !r.pollLike && SameSite(r.URL, address)
 }
 
 // isWork reports whether the page is waiting for this request.

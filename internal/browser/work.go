@@ -156,7 +156,7 @@ func (t *Tab) requestedWork(rest Rest) (work Work) {
 	}
 	for _, r := range c.requests {
 		// Another tab's reads are its own affair, but its writes may show here.
-		mine := r.source.tab == t || r.source.tab == nil || r.isWrite()
+		mine := r.source.tab == t || r.source.tab == nil || r.IsWrite()
 		if !mine || !r.isWork(now) || r.overdue && rest != BeforeVerdict || work.Binding {
 			continue
 		}
@@ -191,7 +191,7 @@ func (t *Tab) StopWaiting(ctx context.Context) {
 			}
 			r.Background, r.relay.held = true, true
 			// The site's own address may be asked again for a step, and its long polls are known by being sent again.
-			if !r.pollLike || !sameSite(r.URL, t.url) {
+			if !r.pollLike || !SameSite(r.URL, t.url) {
 				c.polls.learn(endpoint(r))
 			}
 		}
@@ -210,7 +210,8 @@ func (t *Tab) StopWaiting(ctx context.Context) {
 	}
 }
 
-func sameSite(a, b string) bool { return site(a) == site(b) }
+// SameSite reports whether two addresses belong to one site.
+func SameSite(a, b string) bool { return site(a) == site(b) }
 
 func site(address string) string {
 	parsed, err := url.Parse(address)

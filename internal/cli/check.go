@@ -45,6 +45,9 @@ func list(cmd *cobra.Command, t *testfile.Test) {
 	for _, steps := range [][]step.Step{t.Steps, t.After} {
 		for _, s := range steps {
 			say(cmd, "  %-24s %s", s.Verb, s.Text)
+			for _, part := range s.Understanding() {
+				say(cmd, "  %-24s   %-8s %s", "", part[0], part[1])
+			}
 		}
 	}
 }

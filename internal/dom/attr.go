@@ -90,6 +90,32 @@ func (n *Node) HasClassWord(words ...string) bool {
 	return false
 }
 
+// HasStateClass is HasClassWord without the classes that only say how a state would look, such as "disabled:opacity-50".
+func (n *Node) HasStateClass(words ...string) bool {
+	for class := range strings.FieldsSeq(n.Attr("class")) {
+		parts := slices.Collect(IdentifierWords(class))
+		negated := slices.ContainsFunc(parts, func(w string) bool { return w == "not" || w == "no" || w == "non" || w == "has" || w == "text" })
+		if len(parts) > 0 && !negated && !strings.ContainsAny(class, ":[") && slices.Contains(words, parts[len(parts)-1]) {
+			return true
+		}
+	}
+	return false
+}
+
+// ClassEndsIn reports whether the last word of one of the element's classes is among these, as in "kanban-card" but not "card-body".
+func (n *Node) ClassEndsIn(endings ...string) bool {
+	for class := range strings.FieldsSeq(n.Attr("class")) {
+		last := ""
+		for w := range IdentifierWords(strings.TrimSuffix(class, "-root")) {
+			last = w
+		}
+		if slices.Contains(endings, last) && !strings.ContainsAny(class, ":[") && !strings.HasPrefix(class, "flex-col") && !strings.HasPrefix(class, "bg-") && !strings.HasPrefix(class, "has-") {
+			return true
+		}
+	}
+	return false
+}
+
 // IdentifierWords yields the lower-case words of names such as "user_name", "btn-save" and "firstName".
 func IdentifierWords(s string) iter.Seq[string] {
 	return func(yield func(string) bool) {

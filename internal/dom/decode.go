@@ -37,17 +37,28 @@ const (
 	flagMasked
 	flagInline
 	flagUndisplayed
+	flagFilled
+	flagBordered
+	flagFaded
+	flagUnpressable
+	flagAnimated
+	flagDraft
+	// The rest are worked out here.
+	flagDataRow
 )
 
 // frameFacts is what the elements of one frame share.
 type frameFacts struct {
 	id       string
+	url      string
 	base     *url.URL
 	owner    *Node
 	origin   Box
 	outlines []string
 	// open holds the element that is open at each depth.
 	open []*Node
+	// at is where the record that is being read begins in the facts.
+	at int
 }
 
 // Assemble joins the frames of a tab, the top frame first, into one snapshot.
@@ -58,7 +69,7 @@ func Assemble(frames []Frame) (*Snapshot, error) {
 	}
 	size := strings.Count(frames[0].Facts, "\nE")
 	d := decoder{
-		page:  &Snapshot{Nodes: make([]*Node, 0, size), byRef: make(map[Ref]*Node, size)},
+		page:  &Snapshot{Nodes: make([]*Node, 0, size), byRef: make(map[Ref]*Node, size), frames: frames},
 		owned: map[Ref]Frame{},
 	}
 	for _, frame := range frames[1:] {
@@ -72,8 +83,8 @@ func Assemble(frames []Frame) (*Snapshot, error) {
 		s.Nodes = []*Node{{Tag: "html", page: s, frame: &frameFacts{}, end: 1}}
 	}
 	s.Root = s.Nodes[0]
-	s.text = sync.OnceValue(func() Text { return textOf(s.runs) })
 	s.derive()
+	s.text = sync.OnceValue(func() Text { return textOf(withoutDrafts(s.runs)) })
 	return s, nil
 }
 
@@ -91,7 +102,7 @@ func (d *decoder) frame(frame Frame, owner *Node) error {
 		return fmt.Errorf("not in format %s", wireVersion)
 	}
 	d.page.Partial = d.page.Partial || frame.Partial
-	f := &frameFacts{id: frame.ID, owner: owner}
+	f := &frameFacts{id: frame.ID, url: fields[2], owner: owner}
 	f.base, _ = url.Parse(fields[4]) // Without a base, links keep the address that they were given.
 	if owner == nil {
 		d.page.URL, d.page.Title = fields[2], fields[3]
@@ -99,11 +110,13 @@ func (d *decoder) frame(frame Frame, owner *Node) error {
 	} else {
 		f.origin = Box{X: owner.Box.X + number(owner.Attr(":left")), Y: owner.Box.Y + number(owner.Attr(":top"))}
 	}
+	f.at = len(head) + 1
 	for line := range strings.Lines(body) {
 		fields = splitFields(fields[:0], strings.TrimSuffix(line, "\n"))
 		if err := d.record(f, fields); err != nil {
 			return err
 		}
+		f.at += len(line)
 	}
 	d.closeTo(f, 0)
 	return nil
@@ -119,6 +132,7 @@ func (d *decoder) record(f *frameFacts, fields []string) error {
 	case kind == "O" && len(fields) == 4 && len(f.open) > 0:
 		d.addOption(f.open[len(f.open)-1], flag(integer(fields[1])), fields[2], fields[3])
 	case kind == "M" && len(fields) == 3:
+		d.closeTo(f, 0)
 		if n := d.page.byRef[Ref{f.id, integer(fields[1])}]; n != nil {
 			n.flags |= flag(integer(fields[2]))
 		}
@@ -138,7 +152,7 @@ func (d *decoder) element(f *frameFacts, fields []string) error {
 	*n = Node{
 		Ref: Ref{f.id, integer(fields[1])}, Parent: f.owner, Tag: fields[3], Index: len(d.page.Nodes),
 		Box:  Box{f.origin.X + number(fields[5]), f.origin.Y + number(fields[6]), number(fields[7]), number(fields[8])},
-		page: d.page, frame: f, flags: flag(integer(fields[4])), attrs: append([]string(nil), fields[9:]...), firstRun: len(d.page.runs),
+		page: d.page, frame: f, flags: flag(integer(fields[4])), attrs: append([]string(nil), fields[9:]...), firstRun: len(d.page.runs), firstByte: f.at,
 	}
 	if f.hidden() {
 		n.flags &^= flagVisible | flagTransparent
@@ -182,7 +196,7 @@ func (f *frameFacts) readOutline(n *Node) {
 // closeTo ends the open elements at this depth and below.
 func (d *decoder) closeTo(f *frameFacts, depth int) {
 	for _, n := range f.open[depth:] {
-		n.end, n.endRun = len(d.page.Nodes), len(d.page.runs)
+		n.end, n.endRun, n.endByte = len(d.page.Nodes), len(d.page.runs), f.at
 	}
 	f.open = f.open[:depth]
 }

@@ -45,6 +45,9 @@ func (s *Snapshot) derive() {
 			n.Value = n.choiceBeside()
 		}
 	}
+	s.markDrafts()
+	s.readFigures()
+	s.findDataRows()
 	s.findModal()
 }
 

@@ -36,11 +36,14 @@ type Snapshot struct {
 	// Viewport is the top frame's window.
 	Viewport Box
 
-	runs  []run
-	byRef map[Ref]*Node
-	modal *Node
-	text  func() Text
-	memos sync.Map
+	frames []Frame
+	runs   []run
+	byRef  map[Ref]*Node
+	modal  *Node
+	// stitched says that its virtual lists have all their rows.
+	stitched bool
+	text     func() Text
+	memos    sync.Map
 }
 
 // Node is an element.
@@ -98,6 +101,8 @@ type Node struct {
 	outline string
 	// The descendants end before Nodes[end], and the text is runs[firstRun:endRun].
 	end, firstRun, endRun int
+	// Its records lie between these offsets in the facts of its frame.
+	firstByte, endByte int
 }
 
 // Option is a choice of a native select.
@@ -172,6 +177,15 @@ func (n *Node) Inline() bool { return n.flags&flagInline != 0 }
 // Picture reports whether the element paints an image, a drawing or a glyph of an icon font.
 func (n *Node) Picture() bool { return n.flags&flagPicture != 0 }
 
+// Boxed reports whether the element has a background or a border of its own.
+func (n *Node) Boxed() bool { return n.flags&(flagFilled|flagBordered) != 0 }
+
+// Page returns the snapshot that the element is part of.
+func (n *Node) Page() *Snapshot { return n.page }
+
+// Subtree returns the element and those inside it, in reading order.
+func (n *Node) Subtree() []*Node { return n.page.Nodes[n.Index:n.end] }
+
 // Drawing returns the outline of a small SVG as path data, or "".
 func (n *Node) Drawing() string { return n.outline }
 
@@ -180,6 +194,11 @@ func (b Box) Right() float64 { return b.X + b.Width }
 
 // Bottom returns the y of the bottom edge.
 func (b Box) Bottom() float64 { return b.Y + b.Height }
+
+// Distance returns the width of the gap between two boxes, or 0 if they touch.
+func (b Box) Distance(other Box) float64 {
+	return max(0, b.X-other.Right(), other.X-b.Right(), b.Y-other.Bottom(), other.Y-b.Bottom())
+}
 
 func (b Box) empty() bool { return b.Width <= 0 || b.Height <= 0 }
 

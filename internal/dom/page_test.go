@@ -149,7 +149,8 @@ func TestRowsAndItems(t *testing.T) {
 	s := browsertest.Snapshot(t, chromium, `<table id="full"><tr><th>Name<tr><td>Ana<tr hidden><td>Bo<tr><td>Cy<tfoot><tr><td>Sum</table>
 		<table id="empty"><tr><th>A<th>B<tr><td colspan="2">No records</table>
 		<ul id="list"><li>One<ul><li>Inner</ul><li hidden>Two<li>Three</ul>`)
-	got := []int{len(byID(t, s, "full").Rows()), len(byID(t, s, "empty").Rows()), len(byID(t, s, "list").Items())}
+	items, _ := byID(t, s, "list").Region().Records()
+	got := []int{len(byID(t, s, "full").Rows()), len(byID(t, s, "empty").Rows()), len(items)}
 	if want := []int{2, 0, 2}; !slices.Equal(got, want) {
 		t.Errorf("counts = %v, want %v", got, want)
 	}

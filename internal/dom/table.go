@@ -1,8 +1,9 @@
 package dom
 
 import (
+	"cmp"
+	"math"
 	"slices"
-	"strings"
 )
 
 // IsTable reports whether the element is a table or a grid.
@@ -36,15 +37,35 @@ func (n *Node) Rows() []*Node {
 }
 
 // IsDataRow reports whether the element is a row that holds a record.
-func (n *Node) IsDataRow() bool {
-	if n.Role != "row" || (n.Parent != nil && (n.Parent.Tag == "thead" || n.Parent.Tag == "tfoot")) {
+func (n *Node) IsDataRow() bool { return n.flags&flagDataRow != 0 }
+
+func (s *Snapshot) findDataRows() {
+	for _, n := range s.Nodes {
+		if n.Role == "row" && n.holdsData() {
+			n.flags |= flagDataRow
+		}
+	}
+}
+
+func (n *Node) holdsData() bool {
+	if n.Parent != nil && (n.Parent.Tag == "thead" || n.Parent.Tag == "tfoot") || n.standsInForRecords() {
 		return false
 	}
 	cells := n.Cells()
-	if len(cells) == 1 && integer(cells[0].Attr("colspan")) > 1 {
+	if len(cells) == 1 && integer(cmp.Or(cells[0].Attr("colspan"), cells[0].Attr("aria-colspan"))) > 1 {
 		return false
 	}
 	return len(cells) == 0 || slices.ContainsFunc(cells, func(c *Node) bool { return c.Role != "columnheader" })
+}
+
+// LaidOutAsTable reports whether the element's children are lines whose parts stand in columns, though no role says so.
+func (n *Node) LaidOutAsTable() bool {
+	if n.Role != "" || len(n.Children) < 2 {
+		return false
+	}
+	first, last := n.Children[0].Children, n.Children[len(n.Children)-1].Children
+	return len(first) > 1 && n.Children[0].Box.Y < n.Children[1].Box.Y && SameLine(first[0].Box, first[1].Box) &&
+		slices.EqualFunc(first, last, func(a, b *Node) bool { return math.Abs(a.Box.X-b.Box.X) < 2 && !a.FormControl() && a.Tag != "label" })
 }
 
 // ColumnHeader returns the header cell above a cell, or nil.
@@ -72,39 +93,4 @@ func (n *Node) ColumnHeader() *Node {
 		}
 	}
 	return nil
-}
-
-// Items returns the visible items of a list, menu, table or other run of like elements.
-func (n *Node) Items() []*Node {
-	items := n.outermost(func(item *Node) bool {
-		switch item.Role {
-		case "listitem", "option", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem", "tab", "article", "row":
-			return true
-		}
-		return false
-	})
-	if len(items) > 0 || n.Tag == "ul" || n.Tag == "ol" {
-		return slices.DeleteFunc(items, func(item *Node) bool { return item.Role == "row" && !item.IsDataRow() })
-	}
-	for _, child := range n.Children {
-		if child.Visible && !child.IsTitle() {
-			items = append(items, child)
-		}
-	}
-	if len(items) == 1 {
-		if inner := items[0].Items(); len(inner) > 1 && inner[0].Like(inner[1]) && !inner[0].Inline() {
-			return inner
-		}
-	}
-	return items
-}
-
-// Like reports whether two elements are built alike, as the cards of one list are.
-func (n *Node) Like(other *Node) bool {
-	return n.Tag == other.Tag && n.Role == other.Role && firstClass(n) == firstClass(other)
-}
-
-func firstClass(n *Node) string {
-	first, _, _ := strings.Cut(strings.TrimSpace(n.Attr("class")), " ")
-	return first
 }

@@ -1,6 +1,8 @@
 package dom
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,6 +23,10 @@ const (
 	runLigature
 	runRed
 	runGreen
+	runRaised
+	runStruck
+	// The rest are worked out here.
+	runDraft
 )
 
 // run is a stretch of text in one style.
@@ -38,6 +44,8 @@ type Text struct {
 	// lines is the screen's text with a new line between blocks.
 	lines          string
 	screen, source string
+	// standing is the screen's text without the figures that are struck out, if there are any.
+	standing string
 }
 
 // NewText applies the rules of page text to a plain string.
@@ -52,7 +60,7 @@ func NewText(s string) Text {
 	return Text{lines: strings.Join(lines, "\n"), screen: flat, source: flat}
 }
 
-// Text returns all the text of the page. What fields hold is not part of it.
+// Text returns all the text of the page. What fields hold is not part of it, nor what a step has typed into an editor.
 func (s *Snapshot) Text() Text { return s.text() }
 
 // Text returns the text in the element. For a field that is what it holds.
@@ -60,7 +68,10 @@ func (n *Node) Text() Text {
 	if n.Editable && (n.Tag == "input" || n.Tag == "textarea") {
 		return NewText(n.Value)
 	}
-	return textOf(n.runs())
+	if n.InDraft() {
+		return textOf(n.runs())
+	}
+	return textOf(withoutDrafts(n.runs()))
 }
 
 func (n *Node) runs() []run { return n.page.runs[n.firstRun:n.endRun] }
@@ -75,7 +86,24 @@ func textOf(runs []run) Text {
 			break
 		}
 	}
+	if struck := func(r run) bool { return r.flags&runStruck != 0 }; slices.ContainsFunc(runs, struck) {
+		text.standing = join(hide(runs, struck), true, ' ')
+	}
 	return text
+}
+
+// hide returns the runs with some of them hidden. The gaps before those stay.
+func hide(runs []run, hidden func(run) bool) []run {
+	if !slices.ContainsFunc(runs, hidden) {
+		return runs
+	}
+	runs = slices.Clone(runs)
+	for i, r := range runs {
+		if hidden(r) {
+			runs[i].flags |= runHidden
+		}
+	}
+	return runs
 }
 
 func join(runs []run, styled bool, lineBreak byte) string {
@@ -144,6 +172,21 @@ func (t Text) Equals(want string) bool {
 	return want == t.screen || want == t.source
 }
 
+// Count returns how often Contains would find want, with no overlap.
+func (t Text) Count(want string) (most int) {
+	if want = Normalize(want); want == "" {
+		return 0
+	}
+	for _, text := range []string{t.screen, t.source} {
+		count := 0
+		for at := indexWhole(text, want, 0); at >= 0; at = indexWhole(text, want, at+len(want)) {
+			count++
+		}
+		most = max(most, count)
+	}
+	return most
+}
+
 // Contains reports whether want stands in the text without cutting a word or a number.
 func (t Text) Contains(want string) bool { return t.Index(want) >= 0 }
 
@@ -152,17 +195,17 @@ func (t Text) Index(want string) int {
 	if want = Normalize(want); want == "" {
 		return -1
 	}
-	at := indexWhole(t.screen, want)
+	at := indexWhole(t.screen, want, 0)
 	if t.source != t.screen {
-		if other := indexWhole(t.source, want); other >= 0 && (at < 0 || other < at) {
+		if other := indexWhole(t.source, want, 0); other >= 0 && (at < 0 || other < at) {
 			return min(other, len(t.screen))
 		}
 	}
 	return at
 }
 
-func indexWhole(text, want string) int {
-	for from := 0; ; {
+func indexWhole(text, want string, from int) int {
+	for {
 		i := strings.Index(text[from:], want)
 		if i < 0 {
 			return -1
@@ -196,12 +239,10 @@ func splitsWord(text string, at int) bool {
 // dropsSign reports whether a match starts just after the minus sign of a number, so that "5" is not found in "-5".
 func dropsSign(text string, start int) bool {
 	first, _ := utf8.DecodeRuneInString(text[start:])
-	sign, size := utf8.DecodeLastRuneInString(text[:start])
-	if sign != '-' || (!unicode.IsDigit(first) && !unicode.Is(unicode.Sc, first)) {
-		return false
-	}
-	return start == size || text[start-size-1] == ' ' || text[start-size-1] == '('
+	return (unicode.IsDigit(first) || unicode.Is(unicode.Sc, first)) && endsInSign.MatchString(text[max(0, start-10):start])
 }
+
+var endsInSign = regexp.MustCompile(`(?:^|[ (:\p{Sc}])[-–]\p{Sc}?$`)
 
 func isWordRune(c rune) bool {
 	return unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c)

@@ -130,7 +130,7 @@ func (d *Draft) Do(ctx context.Context, text string) Outcome {
 		return Outcome{Failure: &diag.Diagnostic{Message: fmt.Sprintf("a test has at most %d steps", testfile.MaxSteps), Suggestion: "save it, and start another"}}
 	}
 	before := len(d.live.Steps())
-	passed := d.live.Do(ctx, steps...)
+	passed := d.live.Do(ctx, steps...) && d.live.Settle(ctx)
 	outcome := Outcome{Steps: d.live.Steps()[before:]}
 	d.nameSecrets(steps, outcome.Steps)
 	if passed {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/appmap"
-	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
 
@@ -83,7 +83,7 @@ func listName(page *appmap.Page) string {
 // singular takes the plural ending off the last word.
 func singular(noun string) string {
 	at := strings.LastIndex(noun, " ") + 1
-	return noun[:at] + match.Singular(noun[at:])
+	return noun[:at] + lexicon.Singular(noun[at:])
 }
 
 // subject is what a list holds, such as "books".

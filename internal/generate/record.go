@@ -11,6 +11,7 @@ import (
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/resolve"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 // labelOf returns the element that shows a name: one in the page's list if there is one, or else one that can be clicked.
@@ -38,7 +39,7 @@ func (d *draft) rowOf(name string) *dom.Node {
 		return nil
 	}
 	return label.Closest(func(n *dom.Node) bool {
-		return n.IsDataRow() || n.Role == "listitem" || n.Role == "article" || n != label && n.HasClassWord("item", "card") && len(n.Descendants()) < 60 && len(appmap.Controls(n)) > 0
+		return n.IsRecord() && (n.Role != "" || n != label && len(appmap.Controls(n)) > 0)
 	})
 }
 
@@ -53,7 +54,7 @@ func (d *draft) useInRow(ctx context.Context, verb string, n *dom.Node, name str
 		"the " + kind + " in the row containing " + d.quote(name), d.quote(n.Name()) + " in the row containing " + d.quote(name),
 		d.quote(n.Name()) + " for " + d.quote(name), d.Describe(n, purpose),
 	} {
-		query := match.Query{Description: strings.ReplaceAll(wording, "${unique}", d.Unique()), Purpose: purpose}
+		query := match.Query{Target: step.Describe(strings.ReplaceAll(wording, "${unique}", d.Unique()), nil), Purpose: purpose}
 		plain := kind == "checkbox" || !strings.HasPrefix(wording, "the "+kind+" in") || n.Name() == ""
 		if plain && strings.Contains(wording, "${unique}") && !lock.Volatile(wording) && match.Find(d.Page, query).Node == n {
 			return d.do(ctx, verb+" "+wording)

@@ -5,17 +5,19 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 // topBand is how far down, in pixels, the bars at the top of a page begin.
 const topBand = 90
 
 // areaFit says how well an element that holds others is of the kind.
-func (p *page) areaFit(n *dom.Node, k kind) float64 {
-	if n.Tag == "html" || n.Tag == "body" || !n.Visible {
+func (p *page) areaFit(n *dom.Node, k target.Kind) float64 {
+	if n.Tag == "html" || n.Tag == "body" || !n.Visible && !n.Hollow() {
 		return 0
 	}
-	if k.isRegion() {
+	if k.IsRegion() {
 		if len(n.Children) == 0 || n.Widget() {
 			return 0
 		}
@@ -26,7 +28,7 @@ func (p *page) areaFit(n *dom.Node, k kind) float64 {
 		if n.Role == "row" {
 			return grade(n.IsDataRow())
 		}
-		return grade(false, false, p.isItem(n), p.isStrip(n))
+		return grade(false, false, n.IsItem(), p.isStrip(n))
 	case "headerrow":
 		return grade(n.Role == "row" && !n.IsDataRow() && !inTableFoot(n) && len(n.Cells()) > 1)
 	case "cell":
@@ -35,16 +37,16 @@ func (p *page) areaFit(n *dom.Node, k kind) float64 {
 		if whole, split := p.splitTables[n]; split {
 			return grade(whole)
 		}
-		return grade(n.IsTable(), false, classEndsIn(n, "table", "datatable", "datagrid") && len(n.Children) > 1)
+		return grade(n.IsTable(), false, n.ClassEndsIn("table", "datatable", "datagrid") && len(n.Children) > 0 || n.ClassEndsIn("grid") && len(n.Children) > 1 && !hasClass(n, "grid"), n.LaidOutAsTable())
 	case "list":
 		listed := n.Role == "list" || n.Role == "listbox" || n.Role == "tree" || n.Role == "feed"
-		plain := (listed || classEndsIn(n, "list", "items", "results", "feed")) && !p.inNavigation(n)
+		plain := (listed || n.ClassEndsIn("list", "items", "results", "feed")) && !p.inNavigation(n)
 		return grade(plain, false, listed, n.IsTable())
 	case "item":
-		isItem := p.isItem(n) || n.IsDataRow()
-		return grade(isItem && !p.inNavigation(n), false, isItem || p.isCard(n))
+		isItem := n.IsItem() || n.IsDataRow()
+		return grade(isItem && !p.inNavigation(n), false, isItem || n.IsCard())
 	case "card":
-		return grade(p.isCard(n), n.Role == "article" || classEndsIn(n, "panel", "box"), p.isItem(n) && !p.inNavigation(n), p.repeated(n) && len(n.Children) > 1 && n.Box.Height > largestIcon && n.TitleNode() != nil)
+		return grade(n.IsCard(), n.Role == "article" || n.ClassEndsIn("panel", "box"), n.IsItem() && !p.inNavigation(n), n.Repeated() && len(n.Children) > 1 && n.Box.Height > largestIcon && n.TitleNode() != nil)
 	case "dialog":
 		return p.dialogFit(n)
 	case "message":
@@ -55,24 +57,24 @@ func (p *page) areaFit(n *dom.Node, k kind) float64 {
 		if n.Widget() || len(n.Children) == 0 {
 			return 0
 		}
-		listed := n.Role == "menu" || n.Role == "menubar" || classEndsIn(n, "menu", "submenu", "dropdown") || n.Role == "list" && p.called(n, "menu")
+		listed := n.Role == "menu" || n.Role == "menubar" || n.ClassEndsIn("menu", "submenu", "dropdown") || n.Role == "list" && p.called(n, "menu")
 		return grade(listed && p.inPopup(n), false, listed || n.Role == "navigation", p.regionFit(n, "sidebar") == sameKind)
 	case "tabs":
-		return grade(n.Role == "tablist", classEndsIn(n, "tabs", "tablist"))
+		return grade(n.Role == "tablist", n.ClassEndsIn("tabs", "tablist"))
 	case "form":
-		return grade(n.Role == "form" || n.Role == "search", classEndsIn(n, "form") || n.Tag == "fieldset")
+		return grade(n.Role == "form" || n.Role == "search", n.ClassEndsIn("form") || n.Tag == "fieldset")
 	case "frame":
 		return grade(n.Tag == "iframe" || n.Tag == "frame")
 	case "progress":
-		return grade(n.Role == "progressbar", classEndsIn(n, "spinner", "loader", "loading", "progress") || hasClass(n, "spinner-border", "animate-spin"))
+		return grade(n.Role == "progressbar", n.ClassEndsIn("spinner", "loader", "loading", "progress") || hasClass(n, "spinner-border", "animate-spin"))
 	case "section", "column":
 		stated := slices.Contains([]string{"region", "group", "form", "article", "tabpanel", "complementary"}, n.Role)
-		return grade(stated || classEndsIn(n, "section", "panel", "card", "column", "pane", "box", "module", "lane"), len(n.Children) > 1 && !n.IsTitle() && p.of(n).role == structure && n.Box.Height > largestIcon)
+		return grade(stated || n.ClassEndsIn("section", "panel", "card", "column", "pane", "box", "module", "lane"), len(n.Children) > 1 && !n.IsTitle() && p.of(n).role == structure && n.Box.Height > largestIcon)
 	}
 	return 0
 }
 
-func (p *page) regionFit(n *dom.Node, k kind) float64 {
+func (p *page) regionFit(n *dom.Node, k target.Kind) float64 {
 	window, box := p.snapshot.Viewport, n.Box
 	top := p.snapshot.Root.Box.Y
 	wide := box.Width > window.Width/2
@@ -82,23 +84,23 @@ func (p *page) regionFit(n *dom.Node, k kind) float64 {
 	switch k {
 	case "header":
 		marked := n.Role == "banner" || n.Role == "navigation" || p.called(n, "header", "topbar", "navbar", "masthead", "appbar", "topnav")
-		return grade(atTop && marked && box.Y-top < topBand/2 || n.Role == "banner" && wide, atTop && marked, atTop && box.Y-top < 10, classEndsIn(n, "header") || n.Tag == "header" || n.Tag == "thead")
+		return grade(atTop && marked && box.Y-top < topBand/2 || n.Role == "banner" && wide, atTop && marked, atTop && box.Y-top < 10, n.ClassEndsIn("header") || n.Tag == "header" || n.Tag == "thead")
 	case "navigation":
-		marked := (n.Role == "navigation" || n.Role == "menubar" || classEndsIn(n, "navbar", "nav", "navigation", "topbar")) && !p.called(n, "breadcrumb", "pagination")
+		marked := (n.Role == "navigation" || n.Role == "menubar" || n.ClassEndsIn("navbar", "nav", "navigation", "topbar")) && !p.called(n, "breadcrumb", "pagination")
 		return grade(marked && atTop, marked && p.regionFit(n, "breadcrumb")+p.regionFit(n, "pagination") == 0 || n.Role == "banner", atTop && box.Y-top < 10 || p.regionFit(n, "sidebar") == sameKind)
 	case "sidebar":
 		marked := n.Role == "complementary" || p.called(n, "sidebar", "sidenav", "sider", "aside", "sidemenu", "drawer")
 		return grade(marked && narrow, atSide && n.Role == "navigation", atSide || marked && box.Width < window.Width/2)
 	case "footer":
-		return grade(n.Role == "contentinfo" || n.Tag == "footer" && wide, classEndsIn(n, "footer") && wide || n.Attr("id") == "footer", n.Tag == "footer" || n.Tag == "tfoot" || p.called(n, "footer"))
+		return grade(n.Role == "contentinfo" || n.Tag == "footer" && wide, n.ClassEndsIn("footer") && wide || n.Attr("id") == "footer", n.Tag == "footer" || n.Tag == "tfoot" || p.called(n, "footer"))
 	case "main":
 		return grade(n.Role == "main", wide && box.Width < window.Width && box.Height > window.Height/2 && p.called(n, "main", "content"))
 	case "toolbar":
-		return grade(n.Role == "toolbar" || p.called(n, "toolbar"), classEndsIn(n, "tools", "actions", "controls"), atTop)
+		return grade(n.Role == "toolbar" || p.called(n, "toolbar"), n.ClassEndsIn("tools", "actions", "controls"), atTop)
 	case "breadcrumb":
-		return grade(p.called(n, "breadcrumb", "crumb") || keyOf(n.AriaName()) == "breadcrumb")
+		return grade(p.called(n, "breadcrumb", "crumb") || lexicon.Key(n.AriaName()) == "breadcrumb")
 	}
-	return grade(p.called(n, "pagination", "pager", "paginator", "paginate", "paging") || n.Role == "navigation" && slices.ContainsFunc(splitWords(n.AriaName()), func(w word) bool { return w.stem == "pagination" || w.stem == "page" }))
+	return grade(p.called(n, "pagination", "pager", "paginator", "paginate", "paging") || n.Role == "navigation" && slices.ContainsFunc(lexicon.Split(n.AriaName()), func(w lexicon.Word) bool { return w.Stem == "pagination" || w.Stem == "page" }))
 }
 
 // findSplitTables finds tables that keep their header in a table of its own. The box around both is the table that a person sees.
@@ -109,7 +111,7 @@ func (p *page) findSplitTables() {
 		if !n.IsTable() {
 			continue
 		}
-		if head != nil && sameColumn(head.Box, n.Box) && math.Abs(n.Box.Y-head.Box.Bottom()) < sameDistance {
+		if head != nil && dom.SameColumn(head.Box, n.Box) && math.Abs(n.Box.Y-head.Box.Bottom()) < sameDistance {
 			p.splitTables[head], p.splitTables[n] = false, false
 			p.splitTables[head.Closest(func(a *dom.Node) bool { return a.Contains(n) })] = true
 		}
@@ -124,7 +126,7 @@ func (p *page) dialogFit(n *dom.Node) float64 {
 		return grade(n == modal, false, n.IsDialog() && !modal.Contains(n) && !n.Contains(modal))
 	}
 	floats := n.Floating() || n.Parent != nil && n.Parent.Floating()
-	return grade(n.IsDialog(), floats && n.HasText() && classEndsIn(n, "modal", "dialog", "popup", "drawer", "sheet", "tray", "offcanvas", "popover"))
+	return grade(n.IsDialog(), floats && n.HasText() && n.ClassEndsIn("modal", "dialog", "popup", "drawer", "sheet", "tray", "offcanvas", "popover"))
 }
 
 func (p *page) messageFit(n *dom.Node) float64 {
@@ -133,7 +135,7 @@ func (p *page) messageFit(n *dom.Node) float64 {
 	}
 	stated := n.Role == "alert" || n.Role == "status" || n.Role == "alertdialog" || n.Attr("aria-live") == "polite" || n.Attr("aria-live") == "assertive"
 	marked := p.called(n, "alert", "toast", "snackbar", "flash", "notice", "notification", "message", "messagelist", "msg", "banner", "callout", "error", "errornote", "errorlist", "feedback")
-	if !stated && slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.FormControl() || p.isItem(d) && d.Interactive() || d.Role == "row" }) {
+	if !stated && slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.FormControl() || d.IsItem() && d.Interactive() || d.Role == "row" }) {
 		return 0
 	}
 	toned := p.of(n).role == text && (hasClass(n, "success", "warning", "danger", "info") || p.called(n, "status", "result"))
@@ -144,16 +146,16 @@ var tones = []string{"error", "warning", "success"}
 
 // toneOf returns the words for the sort of message that the element is: "error", "success" or "warning".
 func (p *page) toneOf(n *dom.Node) []name {
-	var marks []word
-	for _, inner := range subtree(p.snapshot, n) {
+	var marks []lexicon.Word
+	for _, inner := range n.Subtree() {
 		if inner.Visible && inner.HasText() && !inner.Widget() {
 			marks = append(marks, p.identityOf(inner)...)
 		}
 	}
 	// The wording and the colour speak only where no class does.
-	for _, evidence := range [][]word{marks, splitWords(n.Ink()), p.contentOf(n)} {
+	for _, evidence := range [][]lexicon.Word{marks, lexicon.Split(n.Ink()), p.contentOf(n)} {
 		for _, tone := range tones {
-			if slices.ContainsFunc(evidence, func(w word) bool { return w.is(tone) }) {
+			if slices.ContainsFunc(evidence, func(w lexicon.Word) bool { return w.Is(tone) }) {
 				var names nameList
 				for _, wording := range map[string][]string{"error": {"error", "validation error", "validation", "failure", "danger", "red"}, "warning": {"warning", "yellow"}, "success": {"success", "confirmation", "green"}}[tone] {
 					names.hint("tone", wording, fromText)
@@ -166,27 +168,20 @@ func (p *page) toneOf(n *dom.Node) []name {
 	return nil
 }
 
-func (p *page) isItem(n *dom.Node) bool {
-	return n.Role == "listitem" || n.Role == "option" || n.Role == "treeitem" || n.Role == "article" ||
-		classEndsIn(n, "item", "entry", "result") && (p.repeated(n) || len(n.Children) > 1)
-}
-
 // isStrip reports whether the element is laid out as a row of a list, though nothing says so.
 func (p *page) isStrip(n *dom.Node) bool {
 	return len(n.Children) > 1 && n.Box.Width > 3*n.Box.Height && !n.IsCell() && n.Role != "rowgroup" && n.Box.Height < 2*topBand && !n.Widget() && n.HasText()
 }
 
-func (p *page) isCard(n *dom.Node) bool { return classEndsIn(n, "card", "tile", "widget") }
-
 // isUnit reports whether the element holds one record or one topic, whose controls belong to no other.
 func (p *page) isUnit(n *dom.Node) bool {
-	return n.Role == "row" || n.Tag == "fieldset" || n.IsDialog() || p.isItem(n) || p.isCard(n)
+	return n.Role == "row" || n.Tag == "fieldset" || n.IsDialog() || n.IsItem() || n.IsCard()
 }
 
 func (p *page) inNavigation(n *dom.Node) bool {
 	return n.Closest(func(a *dom.Node) bool {
 		return a.Role == "navigation" || a.Role == "menu" || a.Role == "tablist" || a.Role == "banner" || a.Role == "contentinfo" ||
-			a.Tag != "body" && a.Tag != "html" && classEndsIn(a, "nav", "navbar", "menu", "breadcrumb", "pagination", "tabs")
+			a.Tag != "body" && a.Tag != "html" && a.ClassEndsIn("nav", "navbar", "menu", "breadcrumb", "pagination", "tabs")
 	}) != nil
 }
 
@@ -204,25 +199,25 @@ func (p *page) instanceFit(n *dom.Node, noun *wanted) float64 {
 	if term := n.Parent; n.Visible && n.Role == "link" && term != nil && term.Tag == "dt" && term.Parent != nil && term.PlainText() == n.PlainText() {
 		return grade(noun.hasWord(len(noun.words)-1, p.identityOf(term.Parent)))
 	}
-	if !n.Visible || n.Parent == nil || n.IsCell() || (!listed && !p.repeated(n)) {
+	if !n.Visible || n.Parent == nil || n.IsCell() || (!listed && !n.Repeated()) {
 		return 0
 	}
-	has := func(words []word) bool { return noun.hasWord(0, words) }
+	has := func(words []lexicon.Word) bool { return noun.hasWord(0, words) }
 	for class := range dom.IdentifierWords(n.Attr("class")) {
-		if w := newWord(class); has([]word{w}) && (listed || classEndsIn(n, class)) {
-			return grade(w.sameStem(noun.words[0]), true)
+		if w := lexicon.NewWord(class); has([]lexicon.Word{w}) && (listed || n.ClassEndsIn(class)) {
+			return grade(w.SameStem(noun.words[0]), true)
 		}
 	}
 	inList := len(n.Children) > 1 && n.HasText() && has(p.identityOf(n.Parent)) && p.called(n.Parent, "list", "grid", "result", "item")
 	if !listed && !inList || p.inNavigation(n) {
 		return 0
 	}
-	for up, level := n.Parent, 0; up != nil && level < contextLevels && !p.isItem(up); up, level = up.Parent, level+1 {
-		if level < 3 && has(slices.Concat(p.identityOf(up), splitWords(up.AriaName()))) {
+	for up, level := n.Parent, 0; up != nil && level < contextLevels && !up.IsItem(); up, level = up.Parent, level+1 {
+		if level < 3 && has(slices.Concat(p.identityOf(up), lexicon.Split(up.AriaName()))) {
 			return nearKind
 		}
 		if title := p.titleOver(up, n); title != "" {
-			return grade(false, false, has(splitWords(title)))
+			return grade(false, false, has(lexicon.Split(title)))
 		}
 	}
 	return 0

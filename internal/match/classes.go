@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // utilityClass matches classes that set a style or tell of the surroundings, and so say nothing of what the element is.
@@ -17,7 +18,7 @@ func meaningfulClasses(n *dom.Node) string {
 
 func isUtility(class string) bool {
 	// One component library gives all its classes the prefix that others use for padding.
-	if rest, ok := strings.CutPrefix(class, "p-"); ok && len(rest) > 3 && hasLetters(rest[:1]) {
+	if rest, ok := strings.CutPrefix(class, "p-"); ok && len(rest) > 3 && lexicon.HasLetters(rest[:1]) {
 		return false
 	}
 	return strings.ContainsAny(class, "-:[/!") && utilityClass.MatchString(class)
@@ -26,20 +27,6 @@ func isUtility(class string) bool {
 func hasClass(n *dom.Node, classes ...string) bool {
 	for class := range strings.FieldsSeq(n.Attr("class")) {
 		if slices.Contains(classes, class) {
-			return true
-		}
-	}
-	return false
-}
-
-// classEndsIn reports whether the last word of one of the element's classes is among these, as in "kanban-card" but not "card-body".
-func classEndsIn(n *dom.Node, endings ...string) bool {
-	for class := range strings.FieldsSeq(n.Attr("class")) {
-		last := ""
-		for w := range dom.IdentifierWords(strings.TrimSuffix(class, "-root")) {
-			last = w
-		}
-		if slices.Contains(endings, last) && !strings.ContainsAny(class, ":[") && !strings.HasPrefix(class, "flex-col") && !strings.HasPrefix(class, "bg-") && !strings.HasPrefix(class, "has-") {
 			return true
 		}
 	}

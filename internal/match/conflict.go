@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // count is a number in brackets, as in "Inbox (3)", which may change freely.
@@ -19,36 +21,36 @@ func Conflict(oldName, newName string) (reason string, conflict bool) {
 	lost, gained := was.missingFrom(now.words), now.missingFrom(was.words)
 	for _, a := range was.words {
 		for _, b := range now.words {
-			if a.opposes(b) && !slices.ContainsFunc(now.words, a.sameStem) && !slices.ContainsFunc(was.words, b.sameStem) && (!a.is("filler") || !b.is("filler") || len(lost) == 0) {
-				return fmt.Sprintf("%q is the opposite of %q", b.text, a.text), true
+			if a.Opposes(b) && !slices.ContainsFunc(now.words, a.SameStem) && !slices.ContainsFunc(was.words, b.SameStem) && (!a.Is("filler") || !b.Is("filler") || len(lost) == 0) {
+				return fmt.Sprintf("%q is the opposite of %q", b.Text, a.Text), true
 			}
 		}
 	}
 	if opposedInOtherWords(lost, gained) {
 		return fmt.Sprintf("%q means the opposite of %q", newName, oldName), true
 	}
-	isNegation := func(w word) bool { return w.is("negation") }
+	isNegation := func(w lexicon.Word) bool { return w.Is("negation") }
 	if slices.ContainsFunc(was.words, isNegation) != slices.ContainsFunc(now.words, isNegation) {
 		return "one of the names is negated", true
 	}
-	if slices.ContainsFunc(lost, word.isNumber) {
+	if slices.ContainsFunc(lost, lexicon.Word.IsNumber) {
 		return "the number is another", true
 	}
 	for _, w := range gained {
-		if w.is("grave") || w.is("discarding") || w.stem == "all" && slices.ContainsFunc(now.words, func(o word) bool { return o.is("grave") }) {
-			return fmt.Sprintf("it now says %q", w.text), true
+		if w.Is("grave") || w.Is("discarding") || w.Stem == "all" && slices.ContainsFunc(now.words, func(o lexicon.Word) bool { return o.Is("grave") }) {
+			return fmt.Sprintf("it now says %q", w.Text), true
 		}
 	}
 	// A name that keeps some words and swaps others names another thing of the same sort.
-	if len(lost) > 0 && len(gained) > 0 && (len(lost) < countTrue(was.needed) || slices.ContainsFunc(lost, word.isAction) && slices.ContainsFunc(gained, word.isAction)) {
-		return fmt.Sprintf("%q is not %q", joinStems(gained, " "), joinStems(lost, " ")), true
+	if len(lost) > 0 && len(gained) > 0 && (len(lost) < countTrue(was.needed) || slices.ContainsFunc(lost, lexicon.Word.IsAction) && slices.ContainsFunc(gained, lexicon.Word.IsAction)) {
+		return fmt.Sprintf("%q is not %q", lexicon.JoinStems(gained, " "), lexicon.JoinStems(lost, " ")), true
 	}
 	return "", false
 }
 
 // missingFrom returns the meaningful words that words has neither as they are nor in other words.
-func (w *wanted) missingFrom(words []word) []word {
-	var missing []word
+func (w *wanted) missingFrom(words []lexicon.Word) []lexicon.Word {
+	var missing []lexicon.Word
 	for i, own := range w.words {
 		if w.needed[i] && !w.hasWord(i, words) {
 			missing = append(missing, own)
@@ -57,10 +59,10 @@ func (w *wanted) missingFrom(words []word) []word {
 	return missing
 }
 
-func opposedInOtherWords(lost, gained []word) bool {
+func opposedInOtherWords(lost, gained []lexicon.Word) bool {
 	for _, a := range lost {
-		for _, synonym := range vocab().synonyms[a.stem] {
-			if len(synonym.words) == 1 && slices.ContainsFunc(gained, synonym.words[0].opposes) {
+		for _, synonym := range lexicon.English().Synonyms[a.Stem] {
+			if len(synonym.Words) == 1 && slices.ContainsFunc(gained, synonym.Words[0].Opposes) {
 				return true
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // sampleValue matches a placeholder that shows what to type, such as "name@company.com". Its words do not name the field.
@@ -78,7 +79,7 @@ func (p *page) nameByHeading(names *nameList, n *dom.Node) {
 		around := n.Closest(func(a *dom.Node) bool {
 			return a.Parent == nil || a.Parent.PlainText() != a.PlainText() && a.Tag != "input"
 		})
-		if vocab().classes["setting"][keyOf(n.LabelText())] || around.Parent != nil && len(around.Parent.Descendants()) < smallUnit && !slices.ContainsFunc(around.Parent.Descendants(), other) {
+		if lexicon.English().Classes["setting"][lexicon.Key(n.LabelText())] || around.Parent != nil && len(around.Parent.Descendants()) < smallUnit && !slices.ContainsFunc(around.Parent.Descendants(), other) {
 			names.write("caption", n.CaptionBefore(), fromValue)
 		}
 	}
@@ -106,8 +107,8 @@ func (p *page) nameByHeading(names *nameList, n *dom.Node) {
 func (p *page) looksLikeSearch(n *dom.Node) bool {
 	otherField := func(o *dom.Node) bool { return o != n && o.Editable && o.Shown() }
 	for up := n.Parent; up != nil && up.Box.Height < topBand && len(up.Descendants()) < smallUnit/3 && !slices.ContainsFunc(up.Descendants(), otherField); up = up.Parent {
-		if slices.ContainsFunc(subtree(p.snapshot, up), func(o *dom.Node) bool {
-			return p.called(o, "search", "searchbar", "searchbox") || o.Drawing() != "" && slices.Equal(p.recognise(o.Drawing()), vocab().looks["magnifier"])
+		if slices.ContainsFunc(up.Subtree(), func(o *dom.Node) bool {
+			return p.called(o, "search", "searchbar", "searchbox") || o.Drawing() != "" && slices.Equal(p.recognise(o.Drawing()), lexicon.English().Looks["magnifier"])
 		}) {
 			return true
 		}
@@ -135,7 +136,7 @@ func (p *page) nameByPlace(names *nameList, n *dom.Node) {
 		return
 	}
 	for _, block := range append(unit.Cells(), unit) {
-		if text := block.Blocks()[0]; hasLetters(text) && (n.Checked != dom.NotApplicable || unit.Role == "row") {
+		if text := block.Blocks()[0]; lexicon.HasLetters(text) && (n.Checked != dom.NotApplicable || unit.Role == "row") {
 			names.write("row", text, fromUnitText)
 			break
 		}

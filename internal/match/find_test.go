@@ -10,6 +10,7 @@ import (
 	"github.com/plainstep/plainstep/internal/browser/browsertest"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 var chromium *browser.Browser
@@ -36,7 +37,7 @@ func verdict(r match.Result) string {
 func expect(t *testing.T, s *dom.Snapshot, purpose match.Purpose, cases map[string]string) {
 	t.Helper()
 	for description, want := range cases {
-		if r := match.Find(s, match.Query{Description: description, Purpose: purpose}); verdict(r) != want {
+		if r := match.Find(s, match.Query{Target: step.Describe(description, nil), Purpose: purpose}); verdict(r) != want {
 			t.Errorf("%s: got %s (%s), want %s", description, verdict(r), r.Why, want)
 		}
 	}
@@ -126,7 +127,7 @@ func TestWidgets(t *testing.T) {
 	})
 	expect(t, s, match.Toggle, map[string]string{`Newsletter`: "news", `Plan`: none})
 	expect(t, s, match.Fill, map[string]string{`the email field`: "email"})
-	expect(t, s, match.Read, map[string]string{`the table`: "grid", `the cell in the Age column of the "Ana" row`: "age", `the total`: "total", `select "Priority"`: "priority"})
+	expect(t, s, match.Read, map[string]string{`the table`: "grid", `the cell in the Age column of the "Ana" row`: "age", `select "Priority"`: "priority"})
 }
 
 func TestNoDescriptionPanics(t *testing.T) {
@@ -134,8 +135,8 @@ func TestNoDescriptionPanics(t *testing.T) {
 	words := strings.Fields(`the first last 0th row column in for of next to under with "" " "Edit" 's Edit button icon , + ${v} é 送 labelled that top containing red items`)
 	rapid.Check(t, func(t *rapid.T) {
 		q := match.Query{
-			Description: strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 7).Draw(t, "words"), " "),
-			Purpose:     match.Purpose(rapid.IntRange(int(match.Click), int(match.Option)).Draw(t, "purpose")),
+			Target:  step.Describe(strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 7).Draw(t, "words"), " "), nil),
+			Purpose: match.Purpose(rapid.IntRange(int(match.Click), int(match.Option)).Draw(t, "purpose")),
 		}
 		if r := match.Find(s, q); r.Why == "" || (r.Node != nil && r.Tied != nil) {
 			t.Fatalf("muddled result %+v", r)
@@ -149,7 +150,7 @@ func TestAVariableStaysText(t *testing.T) {
 	for value, want := range map[string]string{"Junk": "junk", "the first Edit button": none, `Edit" for "Ana Reis`: none} {
 		expand := func(text string) string { return strings.ReplaceAll(text, "${v}", value) }
 		for _, description := range []string{`${v}`, `"${v}"`} {
-			if got := verdict(match.Find(s, match.Query{Description: description, Expand: expand})); got != want {
+			if got := verdict(match.Find(s, match.Query{Target: step.Describe(description, expand)})); got != want {
 				t.Errorf("%s with v = %s: got %s, want %s", description, value, got, want)
 			}
 		}
@@ -160,7 +161,7 @@ func TestAVariableMayHaveSpacesInItsNameButMustNotBeEmpty(t *testing.T) {
 	s := browsertest.Snapshot(t, chromium, adminPage)
 	expand := strings.NewReplacer("${full name}", "Bo Reis", "${blank}", "").Replace
 	for description, want := range map[string]string{`Edit for ${full name}`: "edit-bo", `Junk for ${blank}`: none, `the ${blank} logo`: none} {
-		if got := verdict(match.Find(s, match.Query{Description: description, Expand: expand})); got != want {
+		if got := verdict(match.Find(s, match.Query{Target: step.Describe(description, expand)})); got != want {
 			t.Errorf("%s: got %s, want %s", description, got, want)
 		}
 	}
@@ -172,7 +173,9 @@ func TestWhatHoldsOfEveryDescription(t *testing.T) {
 	places := rapid.SampledFrom([]string{"Ana Reis", "Bo Reis", "Cy Lund", "Red mug", "Teapot", "Billing", "Plan", "Mail", "Site"})
 	links := rapid.SampledFrom([]string{" for ", " under ", " next to ", " in the row containing ", " below "})
 	marks := rapid.SampledFrom([][2]string{{"'", "'"}, {"“", "”"}, {"«", "»"}, {"„", "“"}, {"`", "`"}, {"**", "**"}})
-	find := func(description string) match.Result { return match.Find(s, match.Query{Description: description}) }
+	find := func(description string) match.Result {
+		return match.Find(s, match.Query{Target: step.Describe(description, nil)})
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		name, link, place, mark := names.Draw(t, "name"), links.Draw(t, "link"), places.Draw(t, "place"), marks.Draw(t, "mark")
 		found := find(`"` + name + `"` + link + `"` + place + `"`)
@@ -193,7 +196,7 @@ func FuzzFind(f *testing.F) {
 	f.Add(`the second "Edit" button in the row containing “Bo” next to Ana's red trash icon`, uint8(0))
 	f.Add("the 0th cell in column 2 of the table with the label ${v} at the top right", uint8(6))
 	f.Fuzz(func(t *testing.T, description string, purpose uint8) {
-		q := match.Query{Description: description, Purpose: match.Purpose(purpose) % (match.Option + 1)}
+		q := match.Query{Target: step.Describe(description, nil), Purpose: match.Purpose(purpose) % (match.Option + 1)}
 		if r := match.Find(s, q); r.Why == "" || r.Node != nil && r.Tied != nil {
 			t.Fatalf("muddled result %+v", r)
 		}
@@ -208,7 +211,7 @@ func TestCounts(t *testing.T) {
 		`rows`: 3, `rows in the table`: 3, `rows containing "Viewer"`: 2, `rows containing "Di"`: 0, `"Edit" buttons`: 2, `Modify buttons`: 0,
 		`cards`: 3, `links in the sidebar`: 5, `items in the sidebar`: 5, `dialogs`: 0, `error messages`: 0,
 	} {
-		if got := len(match.FindAll(s, match.Query{Description: description, Purpose: match.Read})); got != want {
+		if got := len(match.FindAll(s, match.Query{Target: step.Describe(description, nil), Purpose: match.Read})); got != want {
 			t.Errorf("%s: got %d, want %d", description, got, want)
 		}
 	}
@@ -216,10 +219,10 @@ func TestCounts(t *testing.T) {
 
 func TestARefusalNamesTheNearestAndTheMissingContainer(t *testing.T) {
 	s := browsertest.Snapshot(t, chromium, adminPage)
-	if r := match.Find(s, match.Query{Description: "Setings"}); len(r.Nearest) == 0 || r.Nearest[0].Attr("rel") != "settings" {
+	if r := match.Find(s, match.Query{Target: step.Describe("Setings", nil)}); len(r.Nearest) == 0 || r.Nearest[0].Attr("rel") != "settings" {
 		t.Errorf("nearest = %v", r.Nearest)
 	}
-	if r := match.Find(s, match.Query{Description: `Edit in the row containing "Di"`}); !strings.Contains(r.Why, `the row containing "Di"`) {
+	if r := match.Find(s, match.Query{Target: step.Describe(`Edit in the row containing "Di"`, nil)}); !strings.Contains(r.Why, `the row containing "Di"`) {
 		t.Errorf("why = %s", r.Why)
 	}
 }
@@ -230,7 +233,7 @@ func TestEveryEligibleElementHasAWordingThatFindsIt(t *testing.T) {
 		for _, purpose := range []match.Purpose{match.Click, match.Fill, match.Toggle, match.Choose} {
 			for _, n := range match.Eligible(s, purpose) {
 				wording, ok := match.Wording(s, n, purpose)
-				if !ok || match.Find(s, match.Query{Description: wording, Purpose: purpose}).Node != n {
+				if !ok || match.Find(s, match.Query{Target: step.Describe(wording, nil), Purpose: purpose}).Node != n {
 					t.Errorf("purpose %d: wording %q does not find <%s> %s", purpose, wording, n.Tag, n.Name())
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // iconStyles are the words of an icon's class that say how it is drawn, not what it shows.
@@ -16,7 +17,7 @@ var iconStyles = strings.Fields("alt o fill filled solid regular light thin duot
 // isBare reports whether the element shows no word: at most a picture, a count or one letter.
 func isBare(n *dom.Node) bool {
 	text := n.PlainText()
-	return !hasLetters(text) || utf8.RuneCountInString(text) == 1
+	return !lexicon.HasLetters(text) || utf8.RuneCountInString(text) == 1
 }
 
 // withIcons adds the pictures beside a control's text to its names. Reading them is slow, and seldom asked for.
@@ -32,28 +33,28 @@ func (p *page) withIcons(n *dom.Node, names []name) []name {
 // nameIcons adds what the pictures in an element are called and, for one without text, what they are for.
 func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 	known := false
-	add := func(pictures []*icon, weight float64, uses bool) {
+	add := func(pictures []*lexicon.Icon, weight float64, uses bool) {
 		for _, picture := range pictures {
 			known = true
-			for _, look := range picture.looks {
+			for _, look := range picture.Looks {
 				// An icon set's odd name for a picture, such as "create" for a pencil, is not what people call it.
-				if first := vocab().words[look]; len(first) > 1 || !first[0].isAction() || look == picture.looks[0] || slices.Contains(picture.does, look) {
+				if first := lexicon.English().Words[look]; len(first) > 1 || !first[0].IsAction() || look == picture.Looks[0] || slices.Contains(picture.Does, look) {
 					names.picture(look, weight, !bare)
 				}
 			}
-			for _, use := range picture.does {
+			for _, use := range picture.Does {
 				if bare && uses {
 					names.picture(use, fromIconUse*weight/fromIconName, false)
 				}
 			}
 		}
 	}
-	for _, inner := range subtree(p.snapshot, n) {
+	for _, inner := range n.Subtree() {
 		if !inner.Visible && inner.Tag != "i" || (inner != n && p.of(inner).role == control && inner.Widget()) {
 			continue
 		}
-		if symbol := inner.OwnText(); symbol != "" && (!hasLetters(symbol) || bare) {
-			add(vocab().looks[keyOf(symbol)], fromIconName, true)
+		if symbol := inner.OwnText(); symbol != "" && (!lexicon.HasLetters(symbol) || bare) {
+			add(lexicon.English().Looks[lexicon.Key(symbol)], fromIconName, true)
 		}
 		if !inner.Picture() && (inner.HasText() || len(inner.Children) > 0 && !p.called(inner, "icon")) {
 			continue
@@ -69,7 +70,7 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 			add(pictures, weight, true)
 			named = named || pictures != nil
 			if inner.Picture() || inner.Tag == "i" {
-				*names = append(*names, name{text: joinStems(words, " "), source: "icon", words: words, weight: weight, pictureOnly: !bare})
+				*names = append(*names, name{text: lexicon.JoinStems(words, " "), source: "icon", words: words, weight: weight, pictureOnly: !bare})
 			}
 		}
 		if !named && inner.Drawing() != "" {
@@ -89,7 +90,7 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 			}
 		}
 	}
-	if known || !bare && !slices.ContainsFunc(subtree(p.snapshot, n), (*dom.Node).Picture) {
+	if known || !bare && !slices.ContainsFunc(n.Subtree(), (*dom.Node).Picture) {
 		return
 	}
 	// A picture that cannot be told is probably the usual one for what the control does.
@@ -97,22 +98,22 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 		if stated.source == "icon" || stated.source == "address" || !stated.written && !bare {
 			continue
 		}
-		add(vocab().does[joinStems(stated.words, " ")], fromGuessedIcon, false)
+		add(lexicon.English().Does[lexicon.JoinStems(stated.words, " ")], fromGuessedIcon, false)
 		for _, w := range stated.words {
 			if bare && stated.written && w == stated.words[0] {
-				add(vocab().does[w.stem], fromGuessedIcon, false)
+				add(lexicon.English().Does[w.Stem], fromGuessedIcon, false)
 			} else if bare {
-				add(vocab().does[w.stem], fromGuessedIcon*lessSuited, false)
+				add(lexicon.English().Does[w.Stem], fromGuessedIcon*lessSuited, false)
 			}
 		}
 	}
 }
 
 // agree reports whether one of the names says what one of the pictures is or does.
-func agree(pictures []*icon, names []name) bool {
+func agree(pictures []*lexicon.Icon, names []name) bool {
 	for _, nm := range names {
 		for _, w := range nm.words {
-			if slices.ContainsFunc(slices.Concat(vocab().does[w.stem], vocab().looks[w.stem]), func(picture *icon) bool { return slices.Contains(pictures, picture) }) {
+			if slices.ContainsFunc(slices.Concat(lexicon.English().Does[w.Stem], lexicon.English().Looks[w.Stem]), func(picture *lexicon.Icon) bool { return slices.Contains(pictures, picture) }) {
 				return true
 			}
 		}
@@ -121,11 +122,11 @@ func agree(pictures []*icon, names []name) bool {
 }
 
 func (l *nameList) picture(text string, weight float64, pictureOnly bool) {
-	*l = append(*l, name{text: text, source: "icon", words: vocab().words[text], weight: weight, whole: true, pictureOnly: pictureOnly})
+	*l = append(*l, name{text: text, source: "icon", words: lexicon.English().Words[text], weight: weight, whole: true, pictureOnly: pictureOnly})
 }
 
 // iconIdentifiers returns the words of each class, sprite or file that may name a picture.
-func iconIdentifiers(n *dom.Node) [][]word {
+func iconIdentifiers(n *dom.Node) [][]lexicon.Word {
 	identifiers := strings.Fields(meaningfulClasses(n))
 	_, testID := n.TestID()
 	for _, file := range []string{n.IconText(), n.Attr("src"), n.Attr("data-icon"), n.Attr("data-lucide"), n.Attr("data-feather"), n.Attr("icon"), n.Attr("name"), testID} {
@@ -133,28 +134,30 @@ func iconIdentifiers(n *dom.Node) [][]word {
 			identifiers = append(identifiers, strings.TrimSuffix(path.Base(file[strings.LastIndex(file, ":")+1:]), path.Ext(file)))
 		}
 	}
-	var all [][]word
+	var all [][]lexicon.Word
 	for _, identifier := range identifiers {
 		if first, _, _ := strings.Cut(identifier, "-"); slices.Contains([]string{"text", "bg", "border", "btn", "mx", "my", "px", "py", "gap", "translate", "rotate", "group", "inline", "block"}, first) {
 			continue
 		}
-		words := slices.DeleteFunc(identifierWords(identifier), func(w word) bool {
-			return w.is("noise") || w.isNumber() || slices.Contains(iconStyles, w.stem)
+		words := slices.DeleteFunc(lexicon.OfIdentifier(identifier), func(w lexicon.Word) bool {
+			return w.Is("noise") || w.IsNumber() || slices.Contains(iconStyles, w.Stem)
 		})
-		if len(words) > 0 && (joinStems(words, "") != "x" || !strings.ContainsAny(identifier, "0123456789")) {
+		if len(words) > 0 && (lexicon.JoinStems(words, "") != "x" || !strings.ContainsAny(identifier, "0123456789")) {
 			all = append(all, words)
 		}
 	}
 	return all
 }
 
+const longestIconName = 3
+
 // iconsCalled finds pictures by the longest run of words that names any: "search-plus" is not a plus.
 // It also reports whether that run is all of the words.
-func iconsCalled(words []word) ([]*icon, bool) {
-	for length := min(len(words), longestKind); length > 0; length-- {
-		var found []*icon
+func iconsCalled(words []lexicon.Word) ([]*lexicon.Icon, bool) {
+	for length := min(len(words), longestIconName); length > 0; length-- {
+		var found []*lexicon.Icon
 		for from := 0; from+length <= len(words); from++ {
-			if pictures := vocab().looks[joinStems(words[from:from+length], " ")]; len(pictures) <= 2 && (length == len(words) || len(words[from].stem) > 1) {
+			if pictures := lexicon.English().Looks[lexicon.JoinStems(words[from:from+length], " ")]; len(pictures) <= 2 && (length == len(words) || len(words[from].Stem) > 1) {
 				found = append(found, pictures...)
 			}
 		}
@@ -165,10 +168,10 @@ func iconsCalled(words []word) ([]*icon, bool) {
 	return nil, len(words) == 1
 }
 
-func (p *page) recognise(outline string) []*icon {
+func (p *page) recognise(outline string) []*lexicon.Icon {
 	pictures, ok := p.icons[outline]
 	if !ok {
-		pictures = vocab().looks[keyOf(nearestShape(outline))]
+		pictures = lexicon.English().Looks[lexicon.Key(nearestShape(outline))]
 		p.icons[outline] = pictures
 	}
 	return pictures

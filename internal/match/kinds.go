@@ -4,48 +4,8 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
-
-// kind is a sort of element as people name it: a heading of kinds.txt, or "instance" for any other noun.
-type kind string
-
-func (k kind) oneOf(kinds ...kind) bool { return slices.Contains(kinds, k) }
-
-// isUnit reports whether elements of the kind are known by any text in them.
-func (k kind) isUnit() bool {
-	return k.oneOf("row", "cell", "card", "item", "message", "tooltip", "instance", "dialog")
-}
-
-// isRegion reports whether the kind is one of the large parts of a page.
-func (k kind) isRegion() bool {
-	return k.oneOf("header", "navigation", "sidebar", "footer", "main", "toolbar", "breadcrumb", "pagination")
-}
-
-// isArea reports whether elements of the kind hold others.
-func (k kind) isArea() bool {
-	return k.isRegion() || k.isUnit() || k.oneOf("table", "list", "section", "form", "menu", "tabs", "column", "headerrow", "frame", "progress")
-}
-
-// isObject reports whether the kind's word after an action is what it acts on, as in "Add column".
-func (k kind) isObject() bool {
-	return k.oneOf("table", "list", "section", "column", "image", "logo", "avatar", "badge", "thing")
-}
-
-func (k kind) isPicture() bool { return k.oneOf("icon", "image", "logo", "avatar") }
-
-func (k kind) isPressed() bool {
-	return k.oneOf("button", "link", "icon", "menu", "switch", "dropdown", "tab", "thing", "option", "checkbox")
-}
-
-// isPlain reports whether the kind's word is hardly ever the end of a name, so that "Save button" needs no article.
-func (k kind) isPlain() bool {
-	return k.oneOf("button", "link", "field", "textarea", "checkbox", "switch", "radio", "dropdown", "tab", "menuitem", "icon", "heading", "columnheader", "column", "row", "section", "card", "dialog")
-}
-
-// mayLead reports whether the kind's word may stand before an unquoted name, as in "tab Reviews".
-func (k kind) mayLead() bool {
-	return k.oneOf("button", "link", "field", "checkbox", "tab", "menuitem", "option", "heading", "pagination", "column", "radio", "radiogroup", "section", "icon")
-}
 
 // grade returns the weight of the first condition that holds: same, near, loose, then distant kind.
 func grade(conditions ...bool) float64 {
@@ -62,14 +22,14 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 	pressed := f.role == control && !n.FormControl()
 	// Text in a clickable box, or plain text that a script may listen to, is the loosest sort of button.
 	clickable := named && (f.operable && f.role != piece && !n.FormControl())
-	switch ph.kind {
+	switch ph.Kind {
 	case "button":
-		return grade(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && n.Role != "menu" && (named || !n.HasText() || n.Parent != nil && len(n.Parent.Children) == 1 && classEndsIn(n.Parent, "btn", "button")),
+		return grade(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && n.Role != "menu" && (named || !n.HasText() || n.Parent != nil && len(n.Parent.Children) == 1 && n.Parent.ClassEndsIn("btn", "button")),
 			clickable || named && n.Checked != dom.NotApplicable && f.role == control, named && n.Role == "combobox" && !n.Editable)
 	case "link":
 		return grade(n.Role == "link" || n.Tag == "a", pressed && named, clickable)
 	case "field":
-		box := joinStems(ph.noun, "") == "box"
+		box := lexicon.JoinStems(ph.Noun, "") == "box"
 		return grade(n.Editable, n.FormControl() && n.Checked == dom.NotApplicable && f.role == control, named && (p.dropdownFit(n) >= nearKind && n.LabelText() != "" || box && n.Role == "checkbox" || p.isRadioGroup(n)), named && n.FormControl() && f.role == control)
 	case "textarea":
 		return grade(n.Editable && n.Tag != "input", false, named && n.Editable)
@@ -93,7 +53,7 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 		inMenu := pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "menu") > 0 }) != nil
 		return grade(n.Role == "menuitem" || n.Role == "menuitemcheckbox" || n.Role == "menuitemradio" || inMenu && p.inPopup(n), inMenu, named && (pressed || clickable), named && f.role == text && p.inPopup(n))
 	case "option":
-		return grade(n.Role == "option" || n.Role == "radio", n.Role == "menuitem" || pressed && p.calledNearby(n, "option"), named && (f.role == control && !n.Editable || clickable), named && f.role == text && (p.inPopup(n) || n.Closest(p.isItem) != nil))
+		return grade(n.Role == "option" || n.Role == "radio", n.Role == "menuitem" || pressed && p.calledNearby(n, "option"), named && (f.role == control && !n.Editable || clickable), named && f.role == text && (p.inPopup(n) || n.Closest((*dom.Node).IsItem) != nil))
 	case "menu":
 		return grade(false, named && pressed && p.dropdownFit(n) > 0, named && (pressed || clickable || n.Tag == "select"))
 	case "heading":
@@ -109,15 +69,15 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 	case "text":
 		return grade(f.role == text || f.role == piece && n.Tag == "label", false, named && f.role == control)
 	case "badge":
-		return grade(n.HasText() && classEndsIn(n, "badge", "chip", "tag", "pill", "label", "count", "counter"), false, named && (pressed || f.role == text))
+		return grade(n.HasText() && n.ClassEndsIn("badge", "chip", "tag", "pill", "label", "count", "counter"), false, named && (pressed || f.role == text))
 	case "pagination":
 		return grade(named && f.role == control && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "pagination") > 0 }) != nil)
 	case "message", "tooltip":
 		return grade(false, false, named && ph.name.quoted && f.role == text)
 	case "thing", "item", "section", "card":
-		return grade(false, named && ph.kind.oneOf("thing", "item") && f.role != piece && f.role != structure, named && (pressed || clickable))
+		return grade(false, named && ph.Kind.OneOf("thing", "item") && f.role != piece && f.role != structure, named && (pressed || clickable))
 	case "breadcrumb", "navigation", "sidebar", "footer":
-		return grade(named && pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, ph.kind) > 0 }) != nil)
+		return grade(named && pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, ph.Kind) > 0 }) != nil)
 	case "list":
 		return grade(n.Role == "listbox", false, named && n.Tag == "select")
 	case "icon", "image", "logo", "avatar":
@@ -130,14 +90,14 @@ func (p *page) pictureFit(n *dom.Node, ph phrase) float64 {
 	f := p.of(n)
 	small := n.Box.Width <= largestIcon && n.Box.Height <= largestIcon
 	image := n.Tag == "img" || n.Role == "img" || n.Picture() && !small
-	switch ph.kind {
+	switch ph.Kind {
 	case "icon":
-		pictured := slices.ContainsFunc(subtree(p.snapshot, n), (*dom.Node).Picture)
+		pictured := slices.ContainsFunc(n.Subtree(), (*dom.Node).Picture)
 		bare := isBare(n)
 		isControl := f.role == control && !n.Editable && n.Tag != "select"
 		return grade(isControl && bare && (ph.name != nil || !n.FormControl()), false, f.role == picture && small || isControl && pictured && ph.name != nil || f.role == text && bare && ph.name != nil, isControl && ph.name != nil)
 	case "image":
-		if noun := joinStems(ph.noun, ""); noun == "thumbnail" || noun == "thumb" {
+		if noun := lexicon.JoinStems(ph.Noun, ""); noun == "thumbnail" || noun == "thumb" {
 			return grade(image && p.calledNearby(n, "thumb", "thumbnail"), false, false, image && !small)
 		}
 		return grade(image && (!small || n.Tag != "svg"), false, n.Picture() && ph.name != nil)
@@ -145,7 +105,7 @@ func (p *page) pictureFit(n *dom.Node, ph phrase) float64 {
 		return grade((image || f.role != structure) && p.called(n, "avatar"), image && p.calledNearby(n, "avatar", "profile", "user"))
 	}
 	says := func(text string) bool {
-		return slices.ContainsFunc(identifierWords(text), func(w word) bool { return w.stem == "logo" })
+		return slices.ContainsFunc(lexicon.OfIdentifier(text), func(w lexicon.Word) bool { return w.Stem == "logo" })
 	}
 	marked := p.called(n, "logo", "brand") || says(n.Attr("alt")+" "+n.Attr("src")+" "+n.AriaName())
 	holdsMark := f.role == control && len(n.Descendants()) < smallUnit && slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool {

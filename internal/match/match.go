@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 // Purpose is what a step will do with the element, which decides what sorts of element compete.
@@ -48,13 +49,16 @@ const (
 
 // Query asks for an element.
 type Query struct {
-	Description string
-	Purpose     Purpose
-	// Expand replaces variables in names once the description is parsed, so that a value stays text. It may be nil.
-	Expand func(string) string
+	Target  target.Description
+	Purpose Purpose
+	Want    Want
+	// Many tells Survey that the description is a plural, as it is for FindAll.
+	Many bool
 	// Within and Filter, when set, limit the elements that may be found.
 	Within *dom.Node
 	Filter func(*dom.Node) bool
+
+	hollow bool
 }
 
 // Result is the answer to a Query.
@@ -68,6 +72,18 @@ type Result struct {
 	Nearest []*dom.Node
 	// Why says why the element won, or why none did.
 	Why string
+
+	// InPart says that the element's name says more or other words than the description, so that a better one may yet come.
+	InPart bool
+	// ByOwnWords says that the description named it by words that it shows, and did not ask for those words themselves.
+	ByOwnWords bool
+	// Caption is the element that was named, when Node only shows its Value. NameOnly says that it has none, and says
+	// nothing but its name. Both are set only if a value or contents were wanted.
+	Caption  *dom.Node
+	Value    dom.Text
+	NameOnly bool
+
+	absent bool
 }
 
 // Find returns the one element that the query describes. Disabled and covered elements are found too.
@@ -76,6 +92,14 @@ func Find(s *dom.Snapshot, q Query) Result {
 	p := open(s)
 	defer p.Unlock()
 	result := p.find(q)
+	if q.Want != Itself && (result.Outcome() == Unsure || result.NameOnly && result.Node.Head() == nil) {
+		// An empty list is not seen, and yet it is there to be found empty.
+		if q.hollow = true; slices.ContainsFunc(s.Nodes, (*dom.Node).Hollow) {
+			if again := p.find(q); again.Node != nil {
+				result = again
+			}
+		}
+	}
 	if result.Node == nil && result.Tied == nil {
 		result.Nearest = p.nearest(q)
 	}
@@ -84,7 +108,10 @@ func Find(s *dom.Snapshot, q Query) Result {
 
 func (p *page) find(q Query) Result {
 	best, missing := p.bestOutcome(q, false)
-	tied := (&search{page: p}).distinct(leading(best.found, margin), best.phrase.kind)
+	if q.Want == Contents {
+		best.found = holdersOf(best)
+	}
+	tied := (&search{page: p}).distinct(leading(p.withoutMereNames(best, q.Want), margin), best.phrase.Kind)
 	tied = p.withoutDuplicates(withoutCaptions(tied))
 	if len(tied) > 0 && tied[0].quality != Exact {
 		if opposite := p.oppositeOf(best.phrase.name, tied[0]); opposite != nil {
@@ -92,12 +119,10 @@ func (p *page) find(q Query) Result {
 		}
 	}
 	switch {
-	case len(tied) == 1 && q.Purpose == Read && best.phrase.kind == "" && best.phrase.name != nil && best.phrase.name.meansValueOf(tied[0]) && p.valueOf(tied[0]) != nil:
-		return Result{Node: p.valueOf(tied[0]), Quality: tied[0].quality, Why: "it is the value beside a caption, and " + tied[0].reason()}
 	case len(tied) == 1:
-		return Result{Node: tied[0].spot(), Quality: tied[0].quality, Why: tied[0].reason()}
+		return p.read(tied[0], best.phrase, q.Want)
 	case len(tied) > 1:
-		return Result{Tied: nodesOf(tied), Why: fmt.Sprintf("%d elements fit equally", len(tied))}
+		return Result{Tied: nodesOf(tied), Quality: tied[0].quality, Why: fmt.Sprintf("%d elements fit equally", len(tied))}
 	case missing != "":
 		return Result{Why: "nothing on the page fits " + missing}
 	}
@@ -106,19 +131,23 @@ func (p *page) find(q Query) Result {
 
 // bestOutcome tries every reading of the description, in front of any modal and then behind it.
 func (p *page) bestOutcome(q Query, counting bool) (best outcome, missing string) {
-	layers := [][]*dom.Node{p.shown}
-	if p.snapshot.Modal() != nil {
-		layers = [][]*dom.Node{slices.DeleteFunc(slices.Clone(p.shown), func(n *dom.Node) bool { return n.Behind }), p.shown}
+	all := p.shown
+	if q.hollow {
+		all = slices.DeleteFunc(slices.Clone(p.snapshot.Nodes), func(n *dom.Node) bool { return !n.Shown() && !n.Hollow() })
 	}
-	tokens := tokenize(q.Description, q.Expand)
+	layers := [][]*dom.Node{all}
+	if p.snapshot.Modal() != nil {
+		layers = [][]*dom.Node{slices.DeleteFunc(slices.Clone(all), func(n *dom.Node) bool { return n.Behind }), all}
+	}
 	for layer, nodes := range layers {
-		s := &search{page: p, nodes: nodes, counting: counting, query: q, anchored: map[string]outcome{}}
+		s := p.newSearch(nodes, q)
+		s.counting = counting
 		var outcomes []outcome
 		if q.Purpose == Option {
-			outcomes = []outcome{{found: s.options(tokens)}}
+			outcomes = []outcome{{found: s.options(q.Target.Whole.Text)}}
 		} else {
-			for _, parts := range readings(tokens) {
-				outcomes = append(outcomes, s.resolve(parts, q.Purpose)...)
+			for _, reading := range q.Target.Readings {
+				outcomes = append(outcomes, s.resolve(partsOf(reading), q.Purpose)...)
 			}
 		}
 		// An exact name behind the modal is more likely meant than a guess in front of it.
@@ -189,11 +218,15 @@ func (p *page) withoutDuplicates(tied []candidate) []candidate {
 func FindAll(s *dom.Snapshot, q Query) []*dom.Node {
 	p := open(s)
 	defer p.Unlock()
+	return p.findAll(q)
+}
+
+func (p *page) findAll(q Query) []*dom.Node {
 	best, _ := p.bestOutcome(q, true)
 	found := slices.DeleteFunc(best.found, func(c candidate) bool { return c.quality == Paraphrase })
-	if best.phrase.holds != nil || best.phrase.kind.isUnit() && best.phrase.name != nil {
+	if best.phrase.holds != nil || best.phrase.Kind.IsUnit() && best.phrase.name != nil {
 		// Every row that has the words contains them, whether or not they fill a cell.
-		return nodesOf((&search{page: p}).distinct(leading(found, orderBand/1.5), best.phrase.kind))
+		return nodesOf((&search{page: p}).distinct(leading(found, orderBand/1.5), best.phrase.Kind))
 	}
 	return nodesOf((&search{page: p}).members(found, best.phrase, 1))
 }

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // name is one thing that an element may be called.
 type name struct {
 	text, source string
-	words        []word
+	words        []lexicon.Word
 	weight       float64
 	// written says that the page states it for people, so that it may be quoted.
 	// narrated says that reports call the element so for want of better.
@@ -27,12 +28,12 @@ type nameList []name
 
 func (l *nameList) write(source, text string, weight float64) {
 	if text != "" && !slices.ContainsFunc(*l, func(n name) bool { return n.text == text && n.weight >= weight }) {
-		*l = append(*l, name{text: text, source: source, words: splitWords(text), weight: weight, written: true})
+		*l = append(*l, name{text: text, source: source, words: lexicon.Split(text), weight: weight, written: true})
 	}
 }
 
 func (l *nameList) hint(source, identifier string, weight float64) {
-	words := slices.DeleteFunc(identifierWords(identifier), func(w word) bool { return w.is("noise") || w.isNumber() })
+	words := slices.DeleteFunc(lexicon.OfIdentifier(identifier), func(w lexicon.Word) bool { return w.Is("noise") || w.IsNumber() })
 	if len(words) > 0 {
 		*l = append(*l, name{text: identifier, source: source, words: words, weight: weight})
 	}
@@ -59,7 +60,7 @@ func (p *page) namesOf(n *dom.Node) []name {
 	if f.role != text || len(n.PlainText()) > 80 {
 		narrated := n.Name()
 		if narrated != "" && !slices.ContainsFunc(names, func(nm name) bool { return nm.written && nm.text == narrated }) {
-			names = append(names, name{text: narrated, source: "name", words: splitWords(narrated), weight: fromIdentifier, narrated: true, whole: true})
+			names = append(names, name{text: narrated, source: "name", words: lexicon.Split(narrated), weight: fromIdentifier, narrated: true, whole: true})
 		}
 	}
 	f.names, f.hasNames = names, true
@@ -113,7 +114,7 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 		names.hint("address", strings.TrimSuffix(file, path.Ext(file)), fromAddress)
 		if bare {
 			names.hint("address", address.Hostname(), fromAddress)
-		} else if directory != "" && len(identifierWords(file)) == 1 {
+		} else if directory != "" && len(lexicon.OfIdentifier(file)) == 1 {
 			names.hint("address", path.Base(directory)+" "+file, fromGuessedIcon)
 		}
 	}
@@ -127,7 +128,7 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 	}
 	if p.isUserMenu(n) {
 		for _, wording := range []string{"user menu", "user dropdown", "profile dropdown", "account dropdown"} {
-			*names = append(*names, name{text: wording, source: "place", words: splitWords(wording), weight: fromIconName, whole: true})
+			*names = append(*names, name{text: wording, source: "place", words: lexicon.Split(wording), weight: fromIconName, whole: true})
 		}
 	}
 }
@@ -145,7 +146,7 @@ func (p *page) isUserMenu(n *dom.Node) bool {
 // nameParts adds the separate texts in a control, such as its title apart from its count.
 func (p *page) nameParts(names *nameList, n *dom.Node) {
 	weight := fromMainPart
-	for _, inner := range subtree(p.snapshot, n) {
+	for _, inner := range n.Subtree() {
 		own := inner.OwnText()
 		if own == "" || inner.Tag == "select" || (inner != n && p.called(inner, "badge")) {
 			continue
@@ -153,10 +154,10 @@ func (p *page) nameParts(names *nameList, n *dom.Node) {
 		switch long := len([]rune(own)) > 1; {
 		case inner.IsTitle():
 			names.write("text", own, fromMainPart)
-		case long && hasLetters(own) && !wrapsWords(inner, n):
+		case long && lexicon.HasLetters(own) && !wrapsWords(inner, n):
 			names.write("text", own, weight)
 			weight = fromOtherPart
-		case hasLetters(own) && !inner.Inline():
+		case lexicon.HasLetters(own) && !inner.Inline():
 			names.write("text", own, fromOtherPart)
 		}
 	}
@@ -196,6 +197,9 @@ func (p *page) areaNamesOf(n *dom.Node, titled bool) []name {
 		var names nameList
 		names.write("ARIA label", n.AriaName(), fromText)
 		names.write("label", n.LabelText(), fromText)
+		if n.Tag == "iframe" {
+			names.write("title", n.Tooltip(), fromText)
+		}
 		_, testID := n.TestID()
 		for _, identifier := range []string{testID, n.Attr("id"), n.Attr("aria-labelledby"), n.Attr("name")} {
 			names.hint("id", identifier, fromIconName)
@@ -215,7 +219,7 @@ func (p *page) areaNamesOf(n *dom.Node, titled bool) []name {
 	if titled {
 		names.write("title", n.Title(), fromMainPart)
 		if narrated := n.Name(); len(n.Descendants()) < smallUnit || n.ControlType() != "label" {
-			names = append(names, name{text: narrated, source: "name", words: splitWords(narrated), weight: fromIdentifier, narrated: true, whole: true})
+			names = append(names, name{text: narrated, source: "name", words: lexicon.Split(narrated), weight: fromIdentifier, narrated: true, whole: true})
 		}
 	}
 	return names

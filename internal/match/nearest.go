@@ -7,6 +7,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 
 // nearest returns the elements whose names are most like the description, for a person who has to correct it.
 func (p *page) nearest(q Query) []*dom.Node {
-	want := slices.DeleteFunc(splitWords(textOf(tokenize(q.Description, q.Expand))), func(w word) bool { return w.is("filler") })
+	want := slices.DeleteFunc(lexicon.Split(q.Target.Whole.Text), func(w lexicon.Word) bool { return w.Is("filler") })
 	s := search{page: p, query: q}
 	var found []candidate
 	nodes := slices.DeleteFunc(p.eligible(q.Purpose), func(n *dom.Node) bool { return !s.allows(n) })
@@ -40,19 +41,19 @@ func (p *page) nearest(q Query) []*dom.Node {
 }
 
 // likeness is near 1 for wordings that share their words, give or take a slip of the keys.
-func likeness(want, words []word) float64 {
+func likeness(want, words []lexicon.Word) float64 {
 	total := 0.0
 	for _, a := range want {
 		best := 0.0
 		for _, b := range words {
-			longest := max(len(a.stem), len(b.stem))
+			longest := max(len(a.Stem), len(b.Stem))
 			switch {
-			case a.stem == b.stem:
+			case a.Stem == b.Stem:
 				best = 1
-			case a.opposes(b) || min(len(a.stem), len(b.stem)) > 3 && (strings.Contains(a.stem, b.stem) || strings.Contains(b.stem, a.stem)):
+			case a.Opposes(b) || min(len(a.Stem), len(b.Stem)) > 3 && (strings.Contains(a.Stem, b.Stem) || strings.Contains(b.Stem, a.Stem)):
 				best = max(best, 0.7)
-			case a.stem[0] == b.stem[0] || a.stem[len(a.stem)-1] == b.stem[len(b.stem)-1]:
-				if alike := 1 - float64(levenshtein.ComputeDistance(a.stem, b.stem))/float64(longest); alike >= 0.6 {
+			case a.Stem[0] == b.Stem[0] || a.Stem[len(a.Stem)-1] == b.Stem[len(b.Stem)-1]:
+				if alike := 1 - float64(levenshtein.ComputeDistance(a.Stem, b.Stem))/float64(longest); alike >= 0.6 {
 					best = max(best, alike)
 				}
 			}

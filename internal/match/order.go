@@ -5,24 +5,11 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
-// sideOf returns the words of a part such as "the top right corner", or "".
-func sideOf(tokens []token) string {
-	side := ""
-	for _, t := range withoutArticle(tokens) {
-		switch word := t.keyword(); {
-		case slices.Contains(sideWords, word):
-			side += " " + word
-		case !slices.Contains([]string{"corner", "side", "hand", "very", "far", "end"}, word):
-			return ""
-		}
-	}
-	return side
-}
-
 // atSide keeps the candidates that lie furthest to a side.
-func (s *search) atSide(found []candidate, side string, k kind) []candidate {
+func (s *search) atSide(found []candidate, side string, k target.Kind) []candidate {
 	found = s.distinct(leading(found, orderBand/2), k)
 	has := func(words ...string) float64 {
 		return grade(slices.ContainsFunc(words, func(w string) bool { return strings.Contains(side, w) }))
@@ -43,10 +30,10 @@ func (s *search) atSide(found []candidate, side string, k kind) []candidate {
 
 // inOrder keeps the candidate that has the phrase's place among those that fit.
 func (s *search) inOrder(found []candidate, ph phrase) []candidate {
-	members := s.members(found, ph, max(2, ph.order, -ph.order))
-	at := ph.order - 1
-	if ph.order < 0 {
-		at = len(members) + ph.order
+	members := s.members(found, ph, max(2, ph.Order, -ph.Order))
+	at := ph.Order - 1
+	if ph.Order < 0 {
+		at = len(members) + ph.Order
 	}
 	if at < 0 || at >= len(members) {
 		return nil
@@ -59,7 +46,7 @@ func (s *search) inOrder(found []candidate, ph phrase) []candidate {
 // members returns the candidates that a person would count, in the order of the screen.
 // Those that fit only in part are counted when fewer than enough fit fully.
 func (s *search) members(found []candidate, ph phrase, enough int) []candidate {
-	if !ph.kind.oneOf("columnheader", "column", "cell") {
+	if !ph.Kind.OneOf("columnheader", "column", "cell") {
 		inBody := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool {
 			row := c.node.Closest(func(a *dom.Node) bool { return a.Role == "row" })
 			return row != nil && !row.IsDataRow()
@@ -69,7 +56,7 @@ func (s *search) members(found []candidate, ph phrase, enough int) []candidate {
 		}
 	}
 	found = s.oneSort(found, enough)
-	members := s.distinct(leading(found, margin), ph.kind)
+	members := s.distinct(leading(found, margin), ph.Kind)
 	if len(members) == 0 {
 		return nil
 	}
@@ -81,16 +68,11 @@ func (s *search) members(found []candidate, ph phrase, enough int) []candidate {
 				sameSort = c.node.Like(model.node)
 			}
 			partial := c.quality > model.quality
-			return !slices.Contains(members, c) && (!sameSort || c.quality == Paraphrase || partial && len(members) >= enough && !ph.kind.isPicture() || c.via != nil && model.via != nil && c.via.written != model.via.written && c.via.source != "icon" && model.via.source != "icon")
+			return !slices.Contains(members, c) && (!sameSort || c.quality == Paraphrase || partial && len(members) >= enough && !ph.Kind.IsPicture() || c.via != nil && model.via != nil && c.via.written != model.via.written && c.via.source != "icon" && model.via.source != "icon")
 		})
-		members = s.distinct(alike, ph.kind)
+		members = s.distinct(alike, ph.Kind)
 	}
-	inLine := func(along func(a, b dom.Box) bool) bool {
-		return !slices.ContainsFunc(members, func(c candidate) bool { return !along(c.node.Place(), model.node.Place()) })
-	}
-	if inLine(sameColumn) {
-		slices.SortStableFunc(members, func(a, b candidate) int { return int(a.node.Place().Y - b.node.Place().Y) })
-	}
+	dom.SortOnScreen(members, func(c candidate) *dom.Node { return c.node })
 	return members
 }
 

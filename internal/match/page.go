@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // page holds what has been worked out about a snapshot. Each fact is worked out when it is first needed.
@@ -13,7 +14,7 @@ type page struct {
 	snapshot    *dom.Snapshot
 	shown       []*dom.Node
 	facts       []facts
-	icons       map[string][]*icon
+	icons       map[string][]*lexicon.Icon
 	radioGroups map[*dom.Node]bool
 	// splitTables is true for the box around a table in two parts, and false for the parts.
 	splitTables map[*dom.Node]bool
@@ -24,12 +25,13 @@ type facts struct {
 	// operable says that pressing it does something, because it is a control or lies in one.
 	operable bool
 	// widget is the nearest control by tag or role that holds it, itself included.
-	widget                                   *dom.Node
-	names, areaNames                         []name
-	content, identity, near, distant         []word
-	hasNames, hasAreaNames, hasContent       bool
-	hasIdentity, hasContext, knowsIfRepeated bool
-	repeated                                 bool
+	widget                             *dom.Node
+	names, areaNames                   []name
+	content, identity, near, distant   []lexicon.Word
+	hasNames, hasAreaNames, hasContent bool
+	// listed says that it is one of its parent's records, once the parent knowsRecords.
+	listed, knowsRecords    bool
+	hasIdentity, hasContext bool
 }
 
 // role is the part that an element plays among the candidates.
@@ -55,7 +57,7 @@ func open(s *dom.Snapshot) *page {
 }
 
 func newPage(s *dom.Snapshot) *page {
-	p := &page{snapshot: s, facts: make([]facts, len(s.Nodes)), icons: map[string][]*icon{}}
+	p := &page{snapshot: s, facts: make([]facts, len(s.Nodes)), icons: map[string][]*lexicon.Icon{}}
 	for _, n := range s.Nodes {
 		f := p.of(n)
 		if n.Parent != nil {
@@ -111,20 +113,16 @@ func isLine(n *dom.Node) bool {
 	return len(n.Children) > 1 && !slices.ContainsFunc(n.Children, func(c *dom.Node) bool { return !c.Inline() || c.Widget() })
 }
 
-func subtree(s *dom.Snapshot, n *dom.Node) []*dom.Node {
-	return s.Nodes[n.Index : n.Index+1+len(n.Descendants())]
-}
-
-func (p *page) contentOf(n *dom.Node) []word {
+func (p *page) contentOf(n *dom.Node) []lexicon.Word {
 	f := p.of(n)
 	if !f.hasContent {
-		f.content, f.hasContent = splitWords(n.PlainText()), true
+		f.content, f.hasContent = lexicon.Split(n.PlainText()), true
 	}
 	return f.content
 }
 
 // identityOf returns the words of the names that the page's authors gave the element.
-func (p *page) identityOf(n *dom.Node) []word {
+func (p *page) identityOf(n *dom.Node) []lexicon.Word {
 	f := p.of(n)
 	if !f.hasIdentity {
 		_, testID := n.TestID()
@@ -132,28 +130,14 @@ func (p *page) identityOf(n *dom.Node) []word {
 		if len(n.Tag) > 6 {
 			tag = n.Tag
 		}
-		f.identity, f.hasIdentity = identifierWords(n.Attr("id")+" "+testID+" "+meaningfulClasses(n)+" "+tag), true
+		f.identity, f.hasIdentity = lexicon.OfIdentifier(n.Attr("id")+" "+testID+" "+meaningfulClasses(n)+" "+tag), true
 	}
 	return f.identity
 }
 
 // called reports whether the element's id, test id or class has one of these words.
 func (p *page) called(n *dom.Node, stems ...string) bool {
-	return slices.ContainsFunc(p.identityOf(n), func(w word) bool { return slices.Contains(stems, w.stem) })
-}
-
-// repeated reports whether the element is one of a run of like siblings.
-func (p *page) repeated(n *dom.Node) bool {
-	f := p.of(n)
-	if !f.knowsIfRepeated && n.Parent != nil {
-		siblings := n.Parent.Children
-		for i, sibling := range siblings {
-			around := siblings[max(0, i-2):min(len(siblings), i+3)]
-			p.of(sibling).knowsIfRepeated = true
-			p.of(sibling).repeated = slices.ContainsFunc(around, func(o *dom.Node) bool { return o != sibling && o.Visible && o.Like(sibling) })
-		}
-	}
-	return f.repeated
+	return slices.ContainsFunc(p.identityOf(n), func(w lexicon.Word) bool { return slices.Contains(stems, w.Stem) })
 }
 
 const (
@@ -163,24 +147,24 @@ const (
 )
 
 // context returns the words around an element: those that plainly belong to it, and those further out.
-func (p *page) context(n *dom.Node) (near, distant []word) {
+func (p *page) context(n *dom.Node) (near, distant []lexicon.Word) {
 	f := p.of(n)
 	if f.hasContext {
 		return f.near, f.distant
 	}
 	f.hasContext = true
-	f.near = slices.Concat(splitWords(n.Caption()), p.identityOf(n))
+	f.near = slices.Concat(lexicon.Split(n.Caption()), p.identityOf(n))
 	if cell := n.Closest((*dom.Node).IsCell); cell != nil {
 		if header := cell.ColumnHeader(); header != nil {
 			f.near = append(f.near, p.contentOf(header)...)
 		}
 	}
 	if group := n.Closest(p.isRadioGroup); group != nil && group != n {
-		f.near = append(f.near, splitWords(group.Name())...)
+		f.near = append(f.near, lexicon.Split(group.Name())...)
 	}
 	level, titled, inUnit := 0, false, false
 	for up := n.Parent; up != nil && up.Tag != "body"; up, level = up.Parent, level+1 {
-		title := splitWords(p.titleOver(up, n) + " " + up.AriaName())
+		title := lexicon.Split(p.titleOver(up, n) + " " + up.AriaName())
 		if !titled && level < contextLevels {
 			f.near = slices.Concat(f.near, title, p.identityOf(up))
 		} else {
@@ -194,7 +178,7 @@ func (p *page) context(n *dom.Node) (near, distant []word) {
 		}
 		titled = titled || len(title) > 0
 	}
-	f.distant = append(f.distant, splitWords(p.snapshot.Title)...)
+	f.distant = append(f.distant, lexicon.Split(p.snapshot.Title)...)
 	return f.near, f.distant
 }
 
@@ -210,13 +194,13 @@ func (p *page) headingOf(n *dom.Node) string {
 
 // plainWordsIn returns the text of an element, but for its buttons, as the context of a control in it.
 // The first link names the record and those after it act on it, so it takes no words from them.
-func (p *page) plainWordsIn(n, control *dom.Node) []word {
-	var words []word
-	all := subtree(p.snapshot, n)
+func (p *page) plainWordsIn(n, control *dom.Node) []lexicon.Word {
+	var words []lexicon.Word
+	all := n.Subtree()
 	first := slices.IndexFunc(all, func(d *dom.Node) bool { return d.Role == "link" && d.HasText() })
 	for _, inner := range all {
 		if widget := p.of(inner).widget; widget == nil || widget.Role == "link" && (first < 0 || all[first] != control) {
-			words = append(words, splitWords(inner.OwnText())...)
+			words = append(words, lexicon.Split(inner.OwnText())...)
 		}
 	}
 	return words
@@ -242,7 +226,7 @@ func (p *page) titleNodeOver(parent, n *dom.Node) *dom.Node {
 			}
 			return child
 		}
-		if title := child.TitleNode(); title != nil && title.IsTitle() && len(child.Descendants()) < 20 && !p.repeated(child) {
+		if title := child.TitleNode(); title != nil && title.IsTitle() && len(child.Descendants()) < 20 && !child.Repeated() {
 			return title
 		}
 	}

@@ -3,6 +3,8 @@ package match
 import (
 	"cmp"
 	"slices"
+
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 func byScore(a, b candidate) int { return cmp.Compare(b.score, a.score) }
@@ -22,7 +24,7 @@ func leading(all []candidate, reach float64) []candidate {
 
 // distinct keeps one of each chain of candidates that hold one another, which a person sees as one thing.
 // They must be in reading order.
-func (s *search) distinct(all []candidate, k kind) []candidate {
+func (s *search) distinct(all []candidate, k target.Kind) []candidate {
 	var kept []candidate
 	for _, c := range all {
 		last := len(kept) - 1
@@ -36,15 +38,15 @@ func (s *search) distinct(all []candidate, k kind) []candidate {
 	return kept
 }
 
-func (s *search) prefersInner(outer, inner candidate, k kind) bool {
+func (s *search) prefersInner(outer, inner candidate, k target.Kind) bool {
 	switch {
-	case k.isRegion() || k.oneOf("menu", "dialog", "logo", "progress"):
+	case k.IsRegion() || k.OneOf("menu", "dialog", "logo", "progress"):
 		return false
 	case outer.via != nil && !outer.via.written && outer.via.source != "content" && s.of(outer.node).role == structure && !inner.node.Widget():
 		return false
-	case k.isUnit() && outer.via == nil:
+	case k.IsUnit() && outer.via == nil:
 		// Of like boxes within boxes, such as the cards on a board that is itself a card, the inner ones are meant.
-		return s.repeated(inner.node) && inner.node.Like(outer.node) || inner.score > outer.score || k == "card" && s.isCard(inner.node)
+		return inner.node.Repeated() && inner.node.Like(outer.node) || inner.score > outer.score || k == "card" && inner.node.IsCard()
 	case inner.node.Widget():
 		return true
 	}

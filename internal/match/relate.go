@@ -1,10 +1,10 @@
 package match
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 // outcome is what one reading of a description found.
@@ -23,16 +23,17 @@ func (o outcome) score() float64 {
 // resolve finds what the first part names, as narrowed by the other parts, for each way to understand it.
 func (s *search) resolve(parts []part, purpose Purpose) []outcome {
 	var outcomes []outcome
-	for _, ph := range parts[0].phrases() {
+	s.related = len(parts) > 1
+	for _, ph := range parts[0].phrases {
 		found := s.candidates(ph, purpose)
-		if ph.name == nil && ph.holds == nil && ph.order == 0 && len(parts) > 1 && purpose != asContainer {
+		if ph.name == nil && ph.holds == nil && ph.Order == 0 && len(parts) > 1 && purpose != asContainer {
 			outcomes = append(outcomes, s.namedByNext(ph, parts, purpose)...)
 		}
 		found = s.narrow(found, ph, parts[1:])
-		if ph.side != "" {
-			found = s.atSide(found, ph.side, ph.kind)
+		if ph.Side != "" {
+			found = s.atSide(found, ph.Side, ph.Kind)
 		}
-		if ph.order != 0 {
+		if ph.Order != 0 {
 			found = s.inOrder(found, ph)
 		}
 		if found = slices.DeleteFunc(found, func(c candidate) bool { return c.score < floor }); len(found) > 0 {
@@ -45,10 +46,10 @@ func (s *search) resolve(parts []part, purpose Purpose) []outcome {
 // namedByNext reads "the field for Email" and "the row for Ana" as "the Email field" and "the Ana row".
 func (s *search) namedByNext(ph phrase, parts []part, purpose Purpose) []outcome {
 	next := parts[1]
-	if next.link != belongsTo && (next.link != inside || !ph.kind.isUnit()) || next.holds != nil || next.name != nil {
+	if next.Link != target.BelongsTo && (next.Link != target.Inside || !ph.Kind.IsUnit()) || next.Whole == nil {
 		return nil
 	}
-	ph.name = wantedOf(withoutArticle(next.tokens))
+	ph.name = wantedOf(next.Whole)
 	ph.weight *= perRelation
 	if found := s.narrow(s.candidates(ph, purpose), ph, parts[2:]); len(found) > 0 {
 		return []outcome{{ph, found}}
@@ -71,7 +72,7 @@ func (s *search) narrow(found []candidate, head phrase, parts []part) []candidat
 		clauses = append(clauses, parts[i:i+1])
 	}
 	slices.Reverse(clauses)
-	slices.SortStableFunc(clauses, func(a, b []part) int { return int(max(a[0].link, under)) - int(max(b[0].link, under)) })
+	slices.SortStableFunc(clauses, func(a, b []part) int { return int(max(a[0].Link, target.Under)) - int(max(b[0].Link, target.Under)) })
 	for _, clause := range clauses {
 		if found = s.apply(found, head, clause); len(found) == 0 {
 			return nil
@@ -85,36 +86,36 @@ func (s *search) narrow(found []candidate, head phrase, parts []part) []candidat
 
 // leansOnNext reports whether the part can only be settled together with the parts after it.
 func (p part) leansOnNext(next part) bool {
-	if sideOf(p.tokens) != "" {
+	if p.Side != "" {
 		return false
 	}
-	return slices.ContainsFunc(p.phrases(), func(ph phrase) bool {
+	return slices.ContainsFunc(p.phrases, func(ph phrase) bool {
 		switch {
-		case ph.kind == "column":
+		case ph.Kind == "column":
 			return false
-		case ph.order != 0:
+		case ph.Order != 0:
 			return true
-		case p.link > under:
-			return ph.name == nil && ph.kind != "instance"
+		case p.Link > target.Under:
+			return ph.name == nil && ph.Kind != "instance"
 		}
-		return ph.name == nil && ph.holds == nil && ph.kind.oneOf("row", "card", "item", "cell", "section", "form", "list") && next.link != inside
+		return ph.name == nil && ph.holds == nil && ph.Kind.OneOf("row", "card", "item", "cell", "section", "form", "list") && next.Link != target.Inside
 	})
 }
 
 func (s *search) apply(found []candidate, head phrase, clause []part) []candidate {
 	first := clause[0]
-	if side := sideOf(first.tokens); side != "" && first.link == inside {
-		return s.atSide(found, side, head.kind)
+	if first.Side != "" && first.Link == target.Inside {
+		return s.atSide(found, first.Side, head.Kind)
 	}
-	if words := keywords(withoutArticle(first.tokens)); first.link <= belongsTo && (words == "page" || words == "screen") {
+	if first.Link <= target.BelongsTo && first.Page {
 		return found
 	}
-	switch first.link {
-	case inside, belongsTo:
+	switch first.Link {
+	case target.Inside, target.BelongsTo:
 		return s.within(found, head, clause)
-	case under:
+	case target.Under:
 		kept := s.within(found, head, clause)
-		if len(kept) > 0 && (head.name != nil || head.order != 0 || len(leading(kept, margin)) == 1) {
+		if len(kept) > 0 && (head.name != nil || head.Order != 0 || len(leading(kept, margin)) == 1) {
 			return kept
 		}
 		// What a section lacks is not taken from the section below it.
@@ -132,7 +133,7 @@ func (s *search) apply(found []candidate, head phrase, clause []part) []candidat
 
 // anchors returns the elements that a clause names, and the phrase by which it does.
 func (s *search) anchors(clause []part, purpose Purpose) outcome {
-	key := fmt.Sprintf("%d %#v", purpose, clause)
+	key := keyOfClause(clause, purpose)
 	best, known := s.anchored[key]
 	if !known {
 		inner := search{page: s.page, nodes: s.nodes, anchored: s.anchored}
@@ -151,27 +152,27 @@ func (s *search) within(found []candidate, head phrase, clause []part) []candida
 	weights := map[*dom.Node]float64{}
 	raise := func(n *dom.Node, weight float64) { weights[n] = max(weights[n], weight) }
 	areas := s.anchors(clause, asContainer)
-	if areas.phrase.bare && len(s.titlesFor(clause).found) > 0 && !areas.phrase.kind.isRegion() && !areas.phrase.kind.oneOf("dialog", "table") {
+	if areas.phrase.Bare && len(s.titlesFor(clause).found) > 0 && !areas.phrase.Kind.IsRegion() && !areas.phrase.Kind.OneOf("dialog", "table") {
 		areas = outcome{}
 	}
-	if len(areas.found) > 0 && areas.phrase.name != nil && areas.phrase.order == 0 {
+	if len(areas.found) > 0 && areas.phrase.name != nil && areas.phrase.Order == 0 {
 		// Where a heading has the very name, a box that only a class or an id calls so is another thing, unless it is the heading's own.
 		headings := s.titlesFor(clause).headings()
 		areas.found = slices.DeleteFunc(areas.found, func(area candidate) bool {
-			return len(headings) > 0 && area.via != nil && !area.via.written && (area.quality == Paraphrase || areas.phrase.side != "" || area.coverage < 1) &&
+			return len(headings) > 0 && area.via != nil && !area.via.written && (area.quality == Paraphrase || areas.phrase.Side != "" || area.coverage < 1) &&
 				!slices.ContainsFunc(headings, func(h candidate) bool { return h.node.Contains(area.node.TitleNode()) })
 		})
 	}
 	exists := len(areas.found) > 0
-	if best := leading(areas.found, 0); exists && best[0].via != nil && best[0].via.weight == fromIconName && !areas.phrase.kind.isUnit() {
+	if best := leading(areas.found, 0); exists && best[0].via != nil && best[0].via.weight == fromIconName && !areas.phrase.Kind.IsUnit() {
 		// "gallery", "gallery-thumbs" and "product-gallery" are all the gallery.
 		areas.found = slices.DeleteFunc(leading(areas.found, orderBand), func(c candidate) bool { return c.quality > best[0].quality })
 		for i := range areas.found {
 			areas.found[i].score = best[0].score
 		}
-	} else if areas.phrase.name != nil || areas.phrase.holds != nil || areas.phrase.kind.oneOf("dialog", "row", "table", "card") {
+	} else if areas.phrase.name != nil || areas.phrase.holds != nil || areas.phrase.Kind.OneOf("dialog", "row", "table", "card") {
 		areas.found = leading(areas.found, margin)
-		if areas.phrase.kind.isUnit() {
+		if areas.phrase.Kind.IsUnit() {
 			areas.found = s.unitsAround(areas, found)
 		}
 	}
@@ -181,17 +182,17 @@ func (s *search) within(found []candidate, head phrase, clause []part) []candida
 	}
 	for _, c := range found {
 		for up := c.node; up != nil && exists; up = up.Parent {
-			if weight, ok := inArea[up]; ok && (up != c.node || head.kind != areas.phrase.kind) {
+			if weight, ok := inArea[up]; ok && (up != c.node || head.Kind != areas.phrase.Kind) {
 				raise(c.node, weight)
 			}
 		}
 	}
 	// A row that was found settles it. Other containers may also be known by a title.
-	if !exists || areas.phrase.kind != "row" && areas.phrase.name != nil && areas.phrase.order == 0 || clause[0].link != inside && len(weights) == 0 {
+	if !exists || areas.phrase.Kind != "row" && areas.phrase.name != nil && areas.phrase.Order == 0 || clause[0].Link != target.Inside && len(weights) == 0 {
 		exists = s.underTitles(found, head, clause, raise) || exists
 	}
 	if !exists {
-		s.missing = clause[0].String()
+		s.missing = clause[0].Text
 	}
 	best := 0.0
 	for _, weight := range weights {
@@ -212,9 +213,9 @@ func (s *search) within(found []candidate, head phrase, clause []part) []candida
 func (s *search) unitsAround(areas outcome, found []candidate) []candidate {
 	stated := func(area candidate) bool { return s.isUnit(area.node) }
 	units := slices.DeleteFunc(slices.Clone(areas.found), func(area candidate) bool {
-		return !stated(area) && !s.repeated(area.node) && len(candidatesIn(area.node, found)) == 0
+		return !stated(area) && !area.node.Repeated() && len(candidatesIn(area.node, found)) == 0
 	})
-	return s.distinct(units, areas.phrase.kind)
+	return s.distinct(units, areas.phrase.Kind)
 }
 
 // candidatesIn returns the candidates in n. They must be in reading order.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // candidate is an element with its score so far, and the reason for it.
@@ -40,7 +41,7 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 	best := candidate{node: n}
 	for i := range names {
 		nm := &names[i]
-		if nm.weight <= best.score || (nm.pictureOnly || nm.source == "icon" && !p.of(n).operable && !ph.definite) && !ph.asksForPicture() {
+		if nm.weight <= best.score || (nm.pictureOnly || nm.source == "icon" && !p.of(n).operable && !ph.Definite) && !ph.asksForPicture() {
 			continue
 		}
 		if !ph.name.signsAreIn(nm.text) {
@@ -52,7 +53,7 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 		} else {
 			c = p.scoreUnquoted(n, names, nm, ph)
 		}
-		if nm.pictureOnly && !ph.kind.isPicture() {
+		if nm.pictureOnly && !ph.Kind.IsPicture() {
 			c.score *= hardlySuits
 		}
 		if c.score *= nm.weight; c.score > best.score {
@@ -66,7 +67,7 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 }
 
 func (w *wanted) scoreQuoted(nm *name) candidate {
-	at := indexWords(nm.words, w.words, word.sameText)
+	at := lexicon.Index(nm.words, w.words, lexicon.Word.SameText)
 	switch {
 	case at < 0 || (!nm.written && !nm.narrated):
 		return candidate{}
@@ -89,11 +90,11 @@ func (w *wanted) scoreQuoted(nm *name) candidate {
 // destroysWhatItNames reports whether a quoted name fits only as the object of a grave action, as "Account" does "Delete account".
 // That shows that the thing is there, but is never the way to click it.
 func (ph phrase) destroysWhatItNames(c candidate) bool {
-	if !ph.name.quoted || c.quality == Exact || len(ph.about) > 0 {
+	if !ph.name.quoted || c.quality == Exact || len(ph.About) > 0 {
 		return false
 	}
 	action := c.via.words[0]
-	return action.is("grave") && len(c.via.words) <= len(ph.name.words)+2 && !slices.ContainsFunc(ph.name.words, word.isAction)
+	return action.Is("grave") && len(c.via.words) <= len(ph.name.words)+2 && !slices.ContainsFunc(ph.name.words, lexicon.Word.IsAction)
 }
 
 // nearlyAll is the coverage of a name from which only counts were left out.
@@ -139,11 +140,11 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, ph phrase) can
 		return candidate{}
 	}
 	// A class that a framework gave is no name, unless it says just what was asked.
-	if nm.source == "class" && !ph.definite && ph.kind == "" && p.of(n).role != structure && (c.coverage < 1 || c.quality != Exact) {
+	if nm.source == "class" && !ph.Definite && ph.Kind == "" && p.of(n).role != structure && (c.coverage < 1 || c.quality != Exact) {
 		return candidate{}
 	}
 	// Rewording a name that was itself guessed, or eking out a rewording with words from nearby, is one guess too many.
-	if reworded > 0 && (nm.source == "icon" || nm.source == "class" && !ph.definite) || literal == 0 && borrowed > 0 {
+	if reworded > 0 && (nm.source == "icon" || nm.source == "class" && !ph.Definite) || literal == 0 && borrowed > 0 {
 		return candidate{}
 	}
 	if c.coverage < nearlyAll && (nm.whole || !ph.mayMeanPart(nm, a, literal == 0, n.FormControl())) {
@@ -170,25 +171,25 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, ph phrase) can
 // "The wishlist button" describes "Add to wishlist", but "Drafts" does not name "Save draft".
 func (ph phrase) mayMeanPart(nm *name, a alignment, reworded, field bool) bool {
 	w, coverage := ph.name, a.coverage(nm.words)
-	described := ph.definite || ph.kind.isPlain()
+	described := ph.Definite || ph.Kind.IsPlain()
 	single := countTrue(w.needed) == 1
 	first := nm.words[0]
 	switch {
-	case ph.kind != "" && !described:
+	case ph.Kind != "" && !described:
 		return false // "Form elements" is a name, not the elements of a form.
 	case reworded:
-		harmless := !first.isAction() && (!a.used[0] || !first.is("showing")) || !a.used[0] && !field && first.is("showing")
+		harmless := !first.IsAction() && (!a.used[0] || !first.Is("showing")) || !a.used[0] && !field && first.Is("showing")
 		return coverage >= 0.5 && nm.written && !w.commands() && described && harmless
 	case !a.inOrder && coverage < 0.4:
 		return false
-	case single && w.words[0].isNumber() && len(w.words[0].text) < 3:
+	case single && w.words[0].IsNumber() && len(w.words[0].Text) < 3:
 		return false
 	case described:
 		return true
-	case !a.used[0] && first.isAction() && !first.is("showing") && single:
+	case !a.used[0] && first.IsAction() && !first.Is("showing") && single:
 		// "Save and continue" does both things.
-		return a.used[len(a.used)-1] && (strings.Contains(nm.text, " & ") || len(a.used) > 2 && nm.words[len(a.used)-2].text == "and")
-	case single && !field && !a.used[0] && w.commands() && !first.is("showing") && !strings.Contains(nm.text, "?"):
+		return a.used[len(a.used)-1] && (strings.Contains(nm.text, " & ") || len(a.used) > 2 && nm.words[len(a.used)-2].Text == "and")
+	case single && !field && !a.used[0] && w.commands() && !first.Is("showing") && !strings.Contains(nm.text, "?"):
 		return false // "Delete" is not "Bulk delete", though "Login" is "Have an account? Login".
 	case single && slices.Contains(a.credit, byPlural):
 		return false
@@ -205,30 +206,30 @@ func (p *page) creditElsewhere(n *dom.Node, names []name, matched *name, w *want
 		}
 	}
 	want := w.words[i]
-	if !matched.written && !matched.whole || want.is("grave") || want.is("negation") {
+	if !matched.written && !matched.whole || want.Is("grave") || want.Is("negation") {
 		return 0
 	}
-	if want.is("verb") || want.is("particle") {
+	if want.Is("verb") || want.Is("particle") {
 		// A button that says only "PDF" or "Google" takes its action from its heading.
 		bare := n.Role == "button" || p.called(n, "btn", "button")
-		return byContext * grade(bare && !slices.ContainsFunc(matched.words, word.isAction) && w.hasWord(i, splitWords(p.headingOf(n))))
+		return byContext * grade(bare && !slices.ContainsFunc(matched.words, lexicon.Word.IsAction) && w.hasWord(i, lexicon.Split(p.headingOf(n))))
 	}
 	// Whose it is must be settled as a container, which knows where a row or a section ends.
-	if slices.ContainsFunc(w.words[:i], func(o word) bool { return o.text == "for" }) {
+	if slices.ContainsFunc(w.words[:i], func(o lexicon.Word) bool { return o.Text == "for" }) {
 		return 0
 	}
 	near, distant := p.context(n)
 	switch {
 	case w.hasWord(i, near):
 		return byContext
-	case !want.isNumber() && w.hasWord(i, distant) && (!matched.written || !p.inSiteMenu(n)):
+	case !want.IsNumber() && w.hasWord(i, distant) && (!matched.written || !p.inSiteMenu(n)):
 		return byDistantText
 	}
 	return 0
 }
 
 // hasWord reports whether words hold the i-th wanted word, or a wording that stands for it.
-func (w *wanted) hasWord(i int, words []word) bool {
+func (w *wanted) hasWord(i int, words []lexicon.Word) bool {
 	for _, s := range w.spans {
 		if s.from <= i && i < s.to {
 			if _, length, _ := s.findIn(words, nil); length > 0 {
@@ -236,7 +237,7 @@ func (w *wanted) hasWord(i int, words []word) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(words, w.words[i].inflects)
+	return slices.ContainsFunc(words, w.words[i].Inflects)
 }
 
 // oppositeOf returns a control that undoes the wanted name, when the best candidate is only a guess.
@@ -250,7 +251,7 @@ func (p *page) oppositeOf(w *wanted, best candidate) *dom.Node {
 			continue
 		}
 		words := p.contentOf(n)
-		if !slices.EqualFunc(words, w.words, word.sameStem) && slices.EqualFunc(words, w.words, func(a, b word) bool { return a.sameStem(b) || a.opposes(b) }) && !best.via.whole {
+		if !slices.EqualFunc(words, w.words, lexicon.Word.SameStem) && slices.EqualFunc(words, w.words, func(a, b lexicon.Word) bool { return a.SameStem(b) || a.Opposes(b) }) && !best.via.whole {
 			return n
 		}
 	}
@@ -259,12 +260,12 @@ func (p *page) oppositeOf(w *wanted, best candidate) *dom.Node {
 
 // scoreHolding says how well the element's content bears out "containing".
 func (p *page) scoreHolding(n *dom.Node, w *wanted) float64 {
-	same := word.sameText
+	same := lexicon.Word.SameText
 	score := 0.0
-	if indexWords(p.contentOf(n), w.words, same) >= 0 && w.signsAreIn(n.PlainText()) {
+	if lexicon.Index(p.contentOf(n), w.words, same) >= 0 && w.signsAreIn(n.PlainText()) {
 		score = holdsWords
 	}
-	for _, inner := range subtree(p.snapshot, n) {
+	for _, inner := range n.Subtree() {
 		if !inner.Shown() {
 			continue
 		}
@@ -272,9 +273,9 @@ func (p *page) scoreHolding(n *dom.Node, w *wanted) float64 {
 			return holdsExactly
 		}
 		if inner.Editable && !inner.Secret && inner.Value != "" {
-			if value := splitWords(inner.Value); slices.EqualFunc(value, w.words, same) {
+			if value := lexicon.Split(inner.Value); slices.EqualFunc(value, w.words, same) {
 				return holdsExactly
-			} else if indexWords(value, w.words, same) >= 0 {
+			} else if lexicon.Index(value, w.words, same) >= 0 {
 				score = holdsWords
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // Purposes that only the parts of a description have.
@@ -21,24 +22,30 @@ type search struct {
 	query Query
 	// counting keeps every element that fits, where a search for one would keep the best.
 	counting bool
+	// related says that the element is described with a container or a neighbour.
+	related bool
 	// anchored holds what each clause was found to name. Every reading of a description asks again, and readings double with each link.
 	anchored map[string]outcome
 	// missing is the last container or neighbour that was not found.
 	missing string
 }
 
+func (p *page) newSearch(nodes []*dom.Node, q Query) *search {
+	return &search{page: p, nodes: nodes, query: q, anchored: map[string]outcome{}}
+}
+
 // candidates scores every element against a phrase.
 func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
-	if last := len(ph.noun) - 1; ph.bare && !s.counting && ph.noun[last].text != ph.noun[last].stem && !ph.kind.oneOf("breadcrumb", "tabs") {
+	if last := len(ph.Noun) - 1; ph.Bare && !s.counting && ph.Noun[last].Text != ph.Noun[last].Stem && !ph.Kind.OneOf("breadcrumb", "tabs") {
 		return nil
 	}
 	// With no article, "Privacy settings" is a name, and not the settings that are called "Privacy".
-	if purpose >= 0 && ph.kind == "thing" && !ph.definite && ph.name != nil && !ph.name.quoted && ph.noun[0].text == "settings" {
+	if purpose >= 0 && ph.Kind == "thing" && !ph.Definite && ph.name != nil && !ph.name.quoted && ph.Noun[0].Text == "settings" {
 		return nil
 	}
 	var noun *wanted
-	if ph.kind.oneOf("instance", "message", "item", "thing") || ph.kind.oneOf("text", "badge") && ph.order != 0 {
-		noun = newWanted(joinStems(ph.noun, " "), false)
+	if ph.Kind.OneOf("instance", "message", "item", "thing") || ph.Kind.OneOf("text", "badge") && ph.Order != 0 {
+		noun = newWanted(lexicon.JoinStems(ph.Noun, " "), false)
 	}
 	var found []candidate
 	for _, n := range s.nodes {
@@ -49,17 +56,17 @@ func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
 		c := s.asControl(n, ph, purpose)
 		if area := s.asArea(n, ph, noun, purpose); area.score > c.score {
 			c = area
-			if purpose == Click && ph.kind != "" {
+			if purpose == Click && ph.Kind != "" {
 				suits = max(suits, lessSuited)
 			}
 		}
-		if c.score == 0 || !s.inState(n, ph.state) {
+		if c.score == 0 || !s.inState(n, ph.State) {
 			continue
 		}
 		if ph.holds != nil {
 			c.score *= s.scoreHolding(n, ph.holds)
 		}
-		if c.score *= suits * ph.weight * s.aboutFit(n, ph); c.score >= floor {
+		if c.score *= suits * ph.weight * s.aboutFit(n, ph, purpose); c.score >= floor {
 			found = append(found, c)
 		}
 	}
@@ -70,26 +77,33 @@ func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
 func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	f := s.of(n)
 	fit := grade(f.role != structure && f.role != piece || s.isRadioGroup(n) && purpose != Click || n.Role == "listbox")
-	if ph.kind != "" {
+	if ph.Kind != "" {
 		fit = s.controlFit(n, ph)
+	}
+	// A section needs no box of its own: its heading stands for what is under it.
+	if fit == 0 && s.query.Want == Contents && purpose >= 0 && ph.name != nil && ph.Kind.OneOf("section", "column", "list", "card") && f.role == text && n.Head() != nil {
+		fit = distantKind
 	}
 	if fit == 0 || purpose == asContainer {
 		return candidate{}
 	}
 	if ph.name == nil {
-		if ph.kind == "text" {
+		if ph.Kind == "text" {
 			fit *= distantKind // A page is full of text, so "the last label" more likely means a list of labels.
 		}
 		return candidate{node: n, score: fit}
 	}
 	c := s.bestName(n, s.namesFor(n, ph, purpose), ph)
-	if ph.order != 0 && ph.kind == "" && !ph.name.quoted && c.quality != Exact && len(ph.name.words) == 1 && ph.name.text == ph.name.words[0].text {
+	if s.namesTheWhole(c, ph) {
+		return candidate{}
+	}
+	if ph.Order != 0 && ph.Kind == "" && !ph.name.quoted && c.quality != Exact && len(ph.name.words) == 1 && ph.name.text == ph.name.words[0].Text {
 		c.score = 0 // "The second issue" counts issues, not links that have the word in them.
 	}
 	if c.score *= fit; c.score > 0 && n.Role == "columnheader" && inTableFoot(n) {
 		c.score *= lessSuited
 	}
-	if purpose == Click && n.Editable && ph.kind == "" && ph.name != nil && !ph.name.quoted && c.coverage < 0.5 {
+	if purpose == Click && n.Editable && ph.Kind == "" && ph.name != nil && !ph.name.quoted && c.coverage < 0.5 {
 		return candidate{}
 	}
 	if c.score > 0 && purpose == Click && ph.destroysWhatItNames(c) {
@@ -108,52 +122,58 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) candidate {
 	var fit float64
 	switch {
-	case ph.kind.isArea():
-		fit = s.areaFit(n, ph.kind)
-	case ph.kind == "" && (purpose == asContainer || purpose == Read || purpose == asAnchor) && n.Visible && n.Tag != "body" && n.Tag != "html" && !n.Widget() && (n.HasText() || len(n.Children) > 0 || n.Picture() || n.Tag == "canvas" || n.Box.Height > largestIcon):
+	case ph.Kind.IsArea():
+		fit = s.areaFit(n, ph.Kind)
+	case ph.Kind == "" && n.Hollow():
+		fit = nearKind
+	case ph.Kind == "" && (purpose == asContainer || purpose == Read || purpose == asAnchor) && n.Visible && n.Tag != "body" && n.Tag != "html" && !n.Widget() && (n.HasText() || len(n.Children) > 0 || n.Picture() || n.Tag == "canvas" || n.Box.Height > largestIcon):
 		// With no kind, only what the page's authors called an area can name it, as in "the gallery".
 		fit = nearKind
 	}
 	// A menu has items and entries, but no results or records.
-	if ph.kind == "item" && slices.ContainsFunc(ph.noun, func(w word) bool { return w.stem == "result" || w.stem == "record" }) && s.inNavigation(n) {
+	if ph.Kind == "item" && slices.ContainsFunc(ph.Noun, func(w lexicon.Word) bool { return w.Stem == "result" || w.Stem == "record" }) && s.inNavigation(n) {
 		fit = 0
 	}
-	toned := ph.kind == "message"
-	if ph.kind == "" && purpose == Read && len(ph.name.words) == 1 && slices.Contains(tones, ph.name.words[0].stem) && s.messageFit(n) > 0 {
+	toned := ph.Kind == "message"
+	if ph.Kind == "" && purpose == Read && len(ph.name.words) == 1 && slices.Contains(tones, ph.name.words[0].Stem) && s.messageFit(n) > 0 {
 		fit, toned = s.messageFit(n), true // "There are no errors" speaks of messages.
 	}
-	if noun != nil && noun.text != "item" && (ph.kind != "message" || ph.order != 0 || ph.holds != nil || purpose == Click || purpose == asAnchor) {
+	if noun != nil && noun.text != "item" && (ph.Kind != "message" || ph.Order != 0 || ph.holds != nil || purpose == Click || purpose == asAnchor) {
 		fit = max(fit, s.instanceFit(n, noun))
 	}
-	if ph.kind == "message" && fit > 0 && noun.text != "message" && n.Role != noun.text && !noun.hasWord(0, s.identityOf(n)) {
+	if ph.Kind == "message" && fit > 0 && noun.text != "message" && n.Role != noun.text && !noun.hasWord(0, s.identityOf(n)) {
 		fit *= nearKind
 	}
 	// A bare noun is a name before it is a sort of item.
-	if ph.kind.oneOf("instance", "thing") && ph.order == 0 && ph.holds == nil && !s.counting {
+	if ph.Kind.OneOf("instance", "thing") && ph.Order == 0 && ph.holds == nil && !s.counting {
 		fit *= grade(false, false, ph.name != nil && (purpose != Click || n.Interactive()), true)
 	}
 	if fit == 0 || ph.name == nil {
 		return candidate{node: n, score: fit}
 	}
-	names := s.areaNamesOf(n, purpose != asContainer && ph.kind != "" || ph.kind.oneOf("dialog", "table", "frame"))
+	// A heading names the box that holds it, or the one box that follows it, but not the first of several.
+	titled := purpose != asContainer && ph.Kind != "" || ph.Kind.OneOf("dialog", "table", "frame")
+	names := s.areaNamesOf(n, titled && (!ph.Kind.OneOf("section", "column") || n.TitleNode() != nil || s.query.Want == Itself && !n.Repeated()))
 	if toned {
 		names = append(names, s.toneOf(n)...)
 	}
-	switch ph.kind {
-	case "cell":
+	// "The price of Blue mug" is a cell, though it is not called one.
+	if ph.Kind == "cell" || ph.Kind == "" && s.related && purpose >= 0 && s.query.Want != Itself && n.IsCell() && n.Parent.IsDataRow() {
 		if header := n.ColumnHeader(); header != nil && s.of(header).role != structure {
 			(*nameList)(&names).write("column", header.PlainText(), fromOtherPart)
 		}
-	case "":
-		if n.Role == "heading" || s.of(n).role == piece {
-			return candidate{}
-		}
+	}
+	if ph.Kind == "" && (n.Role == "heading" || s.of(n).role == piece) {
+		return candidate{}
 	}
 	c := s.bestName(n, names, ph)
-	if c.score > 0 && !c.via.written && c.quality == Paraphrase && ph.kind == "" {
+	if s.namesTheWhole(c, ph) {
+		return candidate{}
+	}
+	if c.score > 0 && !c.via.written && c.quality == Paraphrase && ph.Kind == "" {
 		c.score *= hardlySuits
 	}
-	if ph.kind.isUnit() || ph.kind == "thing" || ph.kind.oneOf("item", "list") && s.counting {
+	if ph.Kind.IsUnit() || ph.Kind == "thing" || ph.Kind.OneOf("item", "list") && s.counting {
 		if held := s.scoreHolding(n, ph.name) * fromTooltip; held > c.score {
 			c = candidate{node: n, score: held, quality: Loose, via: &name{text: ph.name.text, source: "content"}}
 			if held == holdsExactly*fromTooltip {
@@ -161,35 +181,46 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 			}
 		}
 	}
-	if c.score == 0 && ph.kind.oneOf("item", "row", "card") && !ph.name.quoted && len(ph.name.words) == 1 {
+	if c.score == 0 && ph.Kind.OneOf("item", "row", "card") && !ph.name.quoted && len(ph.name.words) == 1 {
 		c = candidate{node: n, score: s.instanceFit(n, ph.name) * hardlySuits, quality: Loose}
 	}
 	c.score *= fit
 	return c
 }
 
+// namesTheWhole reports whether a plural that is being counted has found the title or the box of its things:
+// "Comments" heads the comments, and is not one of them.
+func (s *search) namesTheWhole(c candidate, ph phrase) bool {
+	return s.counting && ph.Kind == "" && c.via != nil && ph.name.isPlural() && slices.ContainsFunc(c.via.words, ph.name.last().SameText)
+}
+
 // namesFor returns the element's names, with those that only this sort of phrase may use.
 func (s *search) namesFor(n *dom.Node, ph phrase, purpose Purpose) []name {
 	names := s.namesOf(n)
-	if ph.asksForPicture() && (ph.kind.isPicture() || ph.name.namesPicture()) {
+	if ph.asksForPicture() && (ph.Kind.IsPicture() || ph.name.namesPicture()) {
 		names = s.withIcons(n, names)
 	}
-	if group := n.Closest(s.isRadioGroup); n.Role == "radio" && group != nil && ph.order != 0 {
+	if group := n.Closest(s.isRadioGroup); n.Role == "radio" && group != nil && ph.Order != 0 {
 		names = slices.Clone(names)
 		(*nameList)(&names).write("group", group.Name(), fromCaption)
 	}
-	if ph.kind == "link" && n.Parent != nil && n.Parent.IsCell() && n.Parent.Parent.IsDataRow() && n.Index-n.Parent.Index == 1 {
+	if ph.Kind == "link" && n.Parent != nil && n.Parent.IsCell() && n.Parent.Parent.IsDataRow() && n.Index-n.Parent.Index == 1 {
 		if header := n.Parent.ColumnHeader(); header != nil {
 			names = append(slices.Clone(names), name{text: header.PlainText(), source: "column", words: s.contentOf(header), weight: fromGuessedIcon, whole: true})
+		}
+	}
+	if s.query.Want == Value && purpose >= 0 && s.of(n).role == text {
+		if said := n.IntroducedAs(); said != "" {
+			names = append(slices.Clone(names), name{text: said, source: "sentence", words: lexicon.Split(said), weight: fromCaption, written: true})
 		}
 	}
 	if purpose == asAnchor && n.Editable && !n.Secret {
 		names = slices.Clone(names)
 		(*nameList)(&names).write("value", n.Value, fromValue)
 	}
-	if ph.kind == "logo" || ph.kind == "avatar" {
+	if ph.Kind == "logo" || ph.Kind == "avatar" {
 		names = append(slices.Clone(names), s.areaNamesOf(n, false)...)
-		if ph.kind == "logo" {
+		if ph.Kind == "logo" {
 			(*nameList)(&names).hint("site", s.snapshot.Title+" site company app", fromText)
 		} else {
 			(*nameList)(&names).hint("sort", "user profile account", fromText)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // headingOver returns the heading that the element is, or that it is all the text of.
@@ -18,7 +19,7 @@ func headingOver(n *dom.Node) *dom.Node {
 
 // headings returns the headings that have the very name which a clause gives.
 func (o outcome) headings() []candidate {
-	if o.phrase.holds != nil || o.phrase.kind.oneOf("row", "item") {
+	if o.phrase.holds != nil || o.phrase.Kind.OneOf("row", "item") {
 		return nil
 	}
 	return slices.DeleteFunc(leading(o.found, margin), func(c candidate) bool {
@@ -53,7 +54,7 @@ func underHeading(heading, area *dom.Node, stretch []candidate) []candidate {
 		}
 		if n.Index > heading.Index {
 			aligned := n.Box.X == heading.Box.X && n.Box.Height == heading.Box.Height
-			if n.Like(heading) || n.Parent == heading.Parent || (aligned || outranks) && hasLetters(n.PlainText()) {
+			if n.Like(heading) || n.Parent == heading.Parent || (aligned || outranks) && lexicon.HasLetters(n.PlainText()) {
 				later = n
 				break
 			}
@@ -64,7 +65,7 @@ func underHeading(heading, area *dom.Node, stretch []candidate) []candidate {
 	return slices.DeleteFunc(slices.Clone(stretch), func(c candidate) bool {
 		if inOtherLandmark(c.node, heading) {
 			return true
-		} else if sameLine(c.node.Place(), heading.Box) && c.node.Index < heading.Index {
+		} else if dom.SameLine(c.node.Place(), heading.Box) && c.node.Index < heading.Index {
 			return false
 		}
 		return earlier != nil && c.node.Index < heading.Index && !c.node.Contains(heading) || later != nil && c.node.Index > later.Index
@@ -73,12 +74,12 @@ func underHeading(heading, area *dom.Node, stretch []candidate) []candidate {
 
 // fromTitleOn drops the candidates that come before a title, but for those on its line or in its own card.
 func (s *search) fromTitleOn(title, area *dom.Node, stretch []candidate) []candidate {
-	if s.isUnit(area) && (area.IsDialog() || len(area.Descendants()) <= smallUnit) || s.repeated(area) && len(area.Descendants()) <= smallUnit/2 || len(area.Descendants()) <= smallUnit/4 {
+	if s.isUnit(area) && (area.IsDialog() || len(area.Descendants()) <= smallUnit) || area.Repeated() && len(area.Descendants()) <= smallUnit/2 || len(area.Descendants()) <= smallUnit/4 {
 		return stretch
 	}
 	return slices.DeleteFunc(slices.Clone(stretch), func(c candidate) bool {
 		box := c.node.Place()
-		return c.node.Index < title.Index && !c.node.Contains(title) && (box.Bottom() <= title.Box.Y || box.Right() <= title.Box.X && !sameLine(box, title.Box))
+		return c.node.Index < title.Index && !c.node.Contains(title) && (box.Bottom() <= title.Box.Y || box.Right() <= title.Box.X && !dom.SameLine(box, title.Box))
 	})
 }
 
@@ -89,6 +90,6 @@ func (s *search) isTitleBar(bar, title *dom.Node) bool {
 		return false
 	}
 	return !slices.ContainsFunc(bar.Descendants(), func(n *dom.Node) bool {
-		return !title.Contains(n) && (n.OwnText() != "" && !s.of(n).operable || n.Widget() && !sameLine(n.Place(), title.Box))
+		return !title.Contains(n) && (n.OwnText() != "" && !s.of(n).operable || n.Widget() && !dom.SameLine(n.Place(), title.Box))
 	})
 }

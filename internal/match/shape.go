@@ -1,11 +1,14 @@
 package match
 
 import (
+	_ "embed"
 	"math"
 	"math/cmplx"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // A drawing is compared with sketches by how far each one's lines lie from the other's lines of like slope.
@@ -26,9 +29,12 @@ type shape struct {
 	distances [slopes * gridSize * gridSize]float32
 }
 
+//go:embed shapes.txt
+var shapes string
+
 var sketches = sync.OnceValue(func() []*shape {
 	var all []*shape
-	for line := range dataLines("shapes") {
+	for line := range lexicon.Lines(shapes) {
 		name, data, _ := strings.Cut(line, ": ")
 		sketch := newShape(data)
 		sketch.name = name

@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // suitability says how well the element suits what the step does with it.
 func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) float64 {
 	f := s.of(n)
-	if !n.Shown() && purpose != Attach || n.Inert && purpose != Read && purpose != ReadField && purpose >= 0 {
+	if !n.Shown() && purpose != Attach && !s.query.hollow || n.Inert && purpose != Read && purpose != ReadField && purpose >= 0 {
 		return 0
 	}
 	choose := func(conditions ...bool) float64 {
@@ -18,11 +19,11 @@ func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) float64 {
 		}
 		return 0
 	}
-	isControl, kinded := f.role == control, ph.kind != "" && ph.kind != "thing"
+	isControl, kinded := f.role == control, ph.Kind != "" && ph.Kind != "thing"
 	switch purpose {
 	case Click:
 		heading := f.role == text && !f.operable && !kinded && (n.IsTitle() || n.Parent != nil && n.Parent.IsTitle() || n.Tag == "label" || n.Role == "columnheader")
-		return choose(f.operable && (kinded || !n.Editable) || kinded && !ph.kind.isPressed(), !heading && !n.Editable, n.Editable, true)
+		return choose(f.operable && (kinded || !n.Editable) || kinded && !ph.Kind.IsPressed(), !heading && !n.Editable, n.Editable, true)
 	case Fill:
 		return choose(n.Editable, false, n.Role == "slider" || n.Role == "spinbutton" || n.Role == "textbox" || n.InputType() == "color", isControl && n.Role == "combobox" && n.Tag != "select")
 	case Set:
@@ -43,14 +44,14 @@ func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) float64 {
 }
 
 // aboutFit checks the unquoted words beside a quoted name. An action among them must be the element's own.
-func (s *search) aboutFit(n *dom.Node, ph phrase) float64 {
-	if len(ph.about) == 0 {
+func (s *search) aboutFit(n *dom.Node, ph phrase, purpose Purpose) float64 {
+	if len(ph.About) == 0 {
 		return 1
 	}
-	if last := ph.about[len(ph.about)-1].stem; ph.kind == "" && vocab().kinds[last] != nil && vocab().looks[last] == nil {
+	if last := ph.About[len(ph.About)-1].Stem; ph.Kind == "" && lexicon.English().Kinds[last] != nil && lexicon.English().Looks[last] == nil {
 		return 0
 	}
-	about := newWanted(joinStems(ph.about, " "), false)
+	about := newWanted(lexicon.JoinStems(ph.About, " "), false)
 	near, distant := s.context(n)
 	own := slices.Clone(s.contentOf(n))
 	for _, nm := range s.namesOf(n) {
@@ -60,13 +61,14 @@ func (s *search) aboutFit(n *dom.Node, ph phrase) float64 {
 	for i, w := range about.words {
 		switch {
 		case !about.needed[i] || about.hasWord(i, own):
-		case w.is("colour"):
-			fit *= grade(about.hasWord(i, s.identityOf(n)), true)
-		case w.is("verb") || w.is("grave") || w.isNumber():
+		case w.Is("colour"):
+			// A colour only helps to point at what is clicked, but in a check it is a claim.
+			fit *= grade(about.hasWord(i, s.identityOf(n)) || n.Ink() == w.Text, purpose != Read && purpose != ReadField)
+		case w.Is("verb") || w.Is("grave") || w.IsNumber():
 			return 0
 		case about.hasWord(i, near) || about.hasWord(i, distant):
 			fit *= lessSuited
-		case len(about.words) > 1 || ph.kind != "" && !ph.kind.isArea() && ph.name.quoted || vocab().kinds[w.stem] != nil:
+		case len(about.words) > 1 || ph.Kind != "" && !ph.Kind.IsArea() && ph.name.quoted || lexicon.English().Kinds[w.Stem] != nil || !ph.AboutIsNoun:
 			return 0
 		default:
 			fit *= hardlySuits
@@ -80,13 +82,13 @@ func (s *search) inState(n *dom.Node, state string) bool {
 	case "open", "opened", "expanded":
 		return n.Expanded == dom.True || n.Expanded == dom.NotApplicable && !n.Widget()
 	case "selected", "active", "current":
-		return n.Selected == dom.True || n.Checked == dom.True || s.calledNearby(n, "active", "selected", "current") && n.Selected != dom.False
+		return n.Selectedness() == dom.True || s.calledNearby(n, "active", "selected", "current") && n.Selected != dom.False
 	case "checked", "ticked", "completed":
-		return slices.ContainsFunc(subtree(s.snapshot, n), func(d *dom.Node) bool { return d.Checked == dom.True })
+		return slices.ContainsFunc(n.Subtree(), func(d *dom.Node) bool { return d.Checked == dom.True })
 	case "unchecked", "unticked":
 		return n.Checked == dom.False
 	case "disabled", "enabled":
-		return n.Disabled == (state == "disabled")
+		return n.IsDisabled() == (state == "disabled")
 	case "empty":
 		return n.Value == "" && !n.HasText()
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 // claim is a stretch of the page that belongs to a piece of text, with the candidates in it.
@@ -20,20 +21,20 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 	if len(anchors.found) == 0 {
 		return false
 	}
-	if anchors.phrase.kind == "column" && s.inColumns(found, anchors.found, raise) {
+	if anchors.phrase.Kind == "column" && s.inColumns(found, anchors.found, raise) {
 		return true
 	}
-	sectioned := clause[0].link != belongsTo && !anchors.phrase.kind.oneOf("row", "item")
+	sectioned := clause[0].Link != target.BelongsTo && !anchors.phrase.Kind.OneOf("row", "item")
 	var claims []claim
 	best := leading(anchors.found, margin)
 	headed := len(anchors.headings()) > 0
 	for _, anchor := range anchors.found {
 		// What the section of that very name lacks is not taken from where its words merely occur.
-		if headed && (anchor.quality != Exact || anchors.phrase.kind == "section" && (!s.looksLikeTitle(anchor.node) || anchor.node.Role == "columnheader")) {
+		if headed && (anchor.quality != Exact || anchors.phrase.Kind == "section" && (!s.looksLikeTitle(anchor.node) || anchor.node.Role == "columnheader")) {
 			continue
 		}
 		// A box holds what is in it and no more, and a paragraph is the title of no section.
-		if sectioned && anchor.via != nil && (!anchor.via.written && s.of(anchor.node).role == structure || anchors.phrase.kind == "section" && anchors.phrase.holds == nil && anchor.coverage < 0.2) {
+		if sectioned && anchor.via != nil && (!anchor.via.written && s.of(anchor.node).role == structure || anchors.phrase.Kind == "section" && anchors.phrase.holds == nil && anchor.coverage < 0.2) {
 			continue
 		}
 		// Text that fits in part yields to text of the same sort that fits fully, even if that has no such control.
@@ -59,7 +60,7 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 			continue
 		}
 		for _, near := range c.nearest {
-			raise(near.node, c.anchor.score*s.inKind(near.node, anchors.phrase.kind))
+			raise(near.node, c.anchor.score*s.inKind(near.node, anchors.phrase.Kind))
 		}
 		for _, far := range c.further {
 			raise(far.node, c.anchor.score*outerLevel)
@@ -71,27 +72,27 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 // titlesFor finds the texts that a clause names. The kind of a container says nothing of its title.
 func (s *search) titlesFor(clause []part) outcome {
 	var best outcome
-	if clause[0].link != inside || len(clause) > 1 {
+	if clause[0].Link != target.Inside || len(clause) > 1 {
 		best = s.anchors(clause, asAnchor)
 	}
 	if len(clause) > 1 {
 		return best
 	}
-	for _, ph := range clause[0].phrases() {
+	for _, ph := range clause[0].phrases {
 		title := ph
 		if title.name == nil {
 			title.name, title.holds = ph.holds, nil
 		}
-		if title.name == nil || ph.kind == "instance" && !title.name.quoted && ph.holds == nil || ph.order != 0 && ph.kind != "" && ph.kind != "column" {
+		if title.name == nil || ph.Kind == "instance" && !title.name.quoted && ph.holds == nil || ph.Order != 0 && ph.Kind != "" && ph.Kind != "column" {
 			continue
 		}
-		if ph.kind.isArea() || ph.kind.oneOf("thing", "tab", "dropdown", "radiogroup") {
-			title.kind = ""
+		if ph.Kind.IsArea() || ph.Kind.OneOf("thing", "tab", "dropdown", "radiogroup") {
+			title.Kind = ""
 		}
 		found := slices.DeleteFunc(s.candidates(title, asAnchor), func(c candidate) bool {
 			return c.via == nil || !c.via.written || c.quality == Paraphrase && !s.looksLikeTitle(c.node)
 		})
-		if ph.order != 0 {
+		if ph.Order != 0 {
 			found = s.inOrder(found, title)
 		}
 		if o := (outcome{ph, found}); o.score() > best.score() {
@@ -106,11 +107,11 @@ func (s *search) looksLikeTitle(n *dom.Node) bool {
 }
 
 // inKind marks down a candidate that is in nothing of the kind that the description said.
-func (s *search) inKind(n *dom.Node, k kind) float64 {
-	if !k.isRegion() && !k.oneOf("table", "dialog", "form", "menu", "card") || n.Closest(func(a *dom.Node) bool { return s.areaFit(a, k) > distantKind }) != nil {
+func (s *search) inKind(n *dom.Node, k target.Kind) float64 {
+	if !k.IsRegion() && !k.OneOf("table", "dialog", "form", "menu", "card") || n.Closest(func(a *dom.Node) bool { return s.areaFit(a, k) > distantKind }) != nil {
 		return 1
 	}
-	return grade(false, false, !k.isRegion() && k != "dialog")
+	return grade(false, false, !k.IsRegion() && k != "dialog")
 }
 
 // inColumns weighs the candidates below column headers, and reports whether any of the titles is one.
@@ -125,7 +126,7 @@ func (s *search) inColumns(found, titles []candidate, raise func(*dom.Node, floa
 	for _, header := range leading(headers, margin) {
 		for _, c := range found {
 			cell := c.node.Closest((*dom.Node).IsCell)
-			if cell != nil && sameColumn(cell.Box, header.node.Box) && (cell == header.node || cell.ColumnHeader() == header.node) {
+			if cell != nil && dom.SameColumn(cell.Box, header.node.Box) && (cell == header.node || cell.ColumnHeader() == header.node) {
 				raise(c.node, header.score*grade(cell != header.node, true))
 			}
 		}
@@ -167,7 +168,7 @@ func (s *search) claimOf(anchor candidate, found []candidate, sectioned bool, he
 		switch {
 		case c.nearest == nil && len(stretch) > 0:
 			c.area, c.nearest = up, stretch
-			if !sectioned && head.order == 0 && !s.isUnit(up) {
+			if !sectioned && head.Order == 0 && !s.isUnit(up) {
 				c.nearest = inLineWith(anchor.node, stretch)
 			}
 		case unit && c.nearest != nil && !up.IsDialog():
@@ -214,7 +215,7 @@ func (s *search) ownStretch(anchor, from *dom.Node, stretch []candidate, section
 		if sibling == from || !sibling.Visible || !s.mirrors(sibling, from, anchor) && !s.mirrors(sibling, from, key) {
 			continue
 		}
-		if alone && !slices.ContainsFunc(sibling.Descendants(), (*dom.Node).Widget) && (!titled && !sameColumn(sibling.Box, from.Box) || !s.looksLikeTitle(anchor) && adjacent(sibling, from)) {
+		if alone && !slices.ContainsFunc(sibling.Descendants(), (*dom.Node).Widget) && (!titled && !dom.SameColumn(sibling.Box, from.Box) || !s.looksLikeTitle(anchor) && adjacent(sibling, from)) {
 			continue // Lines of text in one card, not the names of two records.
 		}
 		rivals = true
@@ -233,7 +234,7 @@ func (s *search) ownStretch(anchor, from *dom.Node, stretch []candidate, section
 		}), false
 	}
 	return slices.DeleteFunc(slices.Clone(stretch), func(c candidate) bool {
-		return (c.node.Index < first || c.node.Index >= last) && (titled || !sameLine(c.node.Place(), anchor.Box))
+		return (c.node.Index < first || c.node.Index >= last) && (titled || !dom.SameLine(c.node.Place(), anchor.Box))
 	}), rivals
 }
 
@@ -262,7 +263,7 @@ func sameSort(a, b *dom.Node) bool {
 
 // inLineWith keeps the candidates on the same line as the text, if any are.
 func inLineWith(anchor *dom.Node, all []candidate) []candidate {
-	inLine := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !sameLine(c.node.Place(), anchor.Place()) })
+	inLine := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !dom.SameLine(c.node.Place(), anchor.Place()) })
 	if len(inLine) == 0 || slices.MinFunc(inLine, byScore).score < slices.MinFunc(all, byScore).score-margin {
 		return all
 	}

@@ -7,12 +7,13 @@ import (
 	"unicode"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // wanted is a name that a description asks for.
 type wanted struct {
 	text  string
-	words []word
+	words []lexicon.Word
 	// quoted allows only whole words of a name, and exactly only all of it.
 	quoted, exactly bool
 	// needed marks the words that must be accounted for.
@@ -25,20 +26,16 @@ type wanted struct {
 // span is some words of a wanted name, with one wording that may stand for them.
 type span struct {
 	from, to int
-	words    []word
+	words    []lexicon.Word
 	joined   string
 	credit   float64
-	scope    scope
+	scope    lexicon.Scope
 }
 
 const longestSpan = 4
 
-func wantedOf(tokens []token) *wanted {
-	return newWanted(textOf(tokens), slices.ContainsFunc(tokens, func(t token) bool { return t.quoted || t.literal }))
-}
-
 func newWanted(text string, quoted bool) *wanted {
-	w := &wanted{text: text, words: splitWords(text), quoted: quoted}
+	w := &wanted{text: text, words: lexicon.Split(text), quoted: quoted}
 	w.needed = contentWords(w.words)
 	if found := signedNumber.FindStringSubmatch(text); found != nil {
 		w.signed = found[1]
@@ -50,9 +47,9 @@ func newWanted(text string, quoted bool) *wanted {
 	for length := min(longestSpan, len(w.words)); length > 0; length-- {
 		for from := 0; from+length <= len(w.words); from++ {
 			words := w.words[from : from+length]
-			w.spans = append(w.spans, span{from, from + length, words, joinStems(words, ""), bySameWord, ""})
-			for _, other := range vocab().synonyms[joinStems(words, " ")] {
-				synonyms = append(synonyms, span{from, from + length, other.words, joinStems(other.words, ""), bySynonym, other.scope})
+			w.spans = append(w.spans, span{from, from + length, words, lexicon.JoinStems(words, ""), bySameWord, ""})
+			for _, other := range lexicon.English().Synonyms[lexicon.JoinStems(words, " ")] {
+				synonyms = append(synonyms, span{from, from + length, other.Words, lexicon.JoinStems(other.Words, ""), bySynonym, other.Scope})
 			}
 		}
 	}
@@ -62,10 +59,10 @@ func newWanted(text string, quoted bool) *wanted {
 }
 
 // contentWords marks the words that carry meaning. In a name such as "To", all do.
-func contentWords(words []word) []bool {
+func contentWords(words []lexicon.Word) []bool {
 	content := make([]bool, len(words))
 	for i, w := range words {
-		content[i] = !w.is("filler") || (len(w.text) == 1 && i > 0 && i == len(words)-1)
+		content[i] = !w.Is("filler") || (len(w.Text) == 1 && i > 0 && i == len(words)-1)
 	}
 	if !slices.Contains(content, true) {
 		for i := range content {
@@ -77,7 +74,13 @@ func contentWords(words []word) []bool {
 
 // commands reports whether the name begins like an order, as "Add card" does.
 func (w *wanted) commands() bool {
-	return !w.quoted && len(w.words) > 0 && w.words[0].isAction()
+	return !w.quoted && len(w.words) > 0 && w.words[0].IsAction()
+}
+
+func (w *wanted) last() lexicon.Word { return w.words[len(w.words)-1] }
+
+func (w *wanted) isPlural() bool {
+	return !w.quoted && len(w.words) > 0 && w.last().Text != w.last().Stem
 }
 
 var signedNumber = regexp.MustCompile(`(?:^|\s)([-+]\d)`)
@@ -94,7 +97,7 @@ func (w *wanted) signsAreIn(text string) bool {
 
 // namesPicture reports whether the name is what people call some icon.
 func (w *wanted) namesPicture() bool {
-	return !w.quoted && vocab().looks[joinStems(w.words, " ")] != nil
+	return !w.quoted && lexicon.English().Looks[lexicon.JoinStems(w.words, " ")] != nil
 }
 
 // alignment says which words of a wanted name and of an element's name answer each other.
@@ -106,7 +109,7 @@ type alignment struct {
 }
 
 // align matches the wanted words to words, and reports whether any matched.
-func (w *wanted) align(words []word, field bool) (alignment, bool) {
+func (w *wanted) align(words []lexicon.Word, field bool) (alignment, bool) {
 	var a alignment
 	var places []int
 	take := func(from, to, at, length int, credit float64) {
@@ -122,12 +125,12 @@ func (w *wanted) align(words []word, field bool) (alignment, bool) {
 		}
 	}
 	for _, s := range w.spans {
-		if !s.scope.covers(field) || a.credit != nil && !a.improvedBy(s, w.needed) {
+		if !s.scope.Covers(field) || a.credit != nil && !a.improvedBy(s, w.needed) {
 			continue
 		}
 		at, length, credit := s.findIn(words, a.used)
 		// "Publish" may be "Release", but "Releases" is a place.
-		plural := credit == bySynonym && length == 1 && len(s.words) == 1 && w.words[s.from].isAction() && words[at].text != words[at].stem && !words[at].sameText(s.words[0])
+		plural := credit == bySynonym && length == 1 && len(s.words) == 1 && w.words[s.from].IsAction() && words[at].Text != words[at].Stem && !words[at].SameText(s.words[0])
 		if length > 0 && !plural {
 			take(s.from, s.to, at, length, credit)
 		}
@@ -136,7 +139,7 @@ func (w *wanted) align(words []word, field bool) (alignment, bool) {
 		if w.quoted || (a.credit != nil && a.credit[i] > 0) {
 			continue
 		}
-		if at := slices.IndexFunc(words, want.inflects); at >= 0 {
+		if at := slices.IndexFunc(words, want.Inflects); at >= 0 {
 			take(i, i+1, at, 1, byInflection)
 		}
 	}
@@ -150,12 +153,12 @@ func (w *wanted) align(words []word, field bool) (alignment, bool) {
 			continue
 		}
 		for between := last + 1; last >= 0 && between < at; between++ {
-			a.inOrder = a.inOrder && (a.used[between] || words[between].is("filler"))
+			a.inOrder = a.inOrder && (a.used[between] || words[between].Is("filler"))
 		}
 		a.inOrder, last = a.inOrder && at >= last, at
 	}
 	for _, s := range w.spans {
-		if s.scope.covers(field) {
+		if s.scope.Covers(field) {
 			a.shortens(s, w.words, words)
 		}
 	}
@@ -164,8 +167,8 @@ func (w *wanted) align(words []word, field bool) (alignment, bool) {
 
 // shortens credits a set phrase whose short form was matched, as "Privacy" stands for "privacy policy".
 // A synonym of the short form does not: "Messages" is no "email address".
-func (a alignment) shortens(s span, wanted, words []word) {
-	at := indexWords(wanted[s.from:s.to], s.words, word.sameStem)
+func (a alignment) shortens(s span, wanted, words []lexicon.Word) {
+	at := lexicon.Index(wanted[s.from:s.to], s.words, lexicon.Word.SameStem)
 	if s.credit != bySynonym || at < 0 || a.coverage(words) < nearlyAll || slices.Min(a.credit[s.from+at:s.from+at+len(s.words)]) <= bySynonym {
 		return
 	}
@@ -178,7 +181,7 @@ func (a alignment) shortens(s span, wanted, words []word) {
 
 // lacksHead reports whether nothing before the "for" of "Logs for Ana" was matched.
 func (w *wanted) lacksHead(a alignment) bool {
-	at := slices.IndexFunc(w.words, func(o word) bool { return o.text == "for" || o.text == "of" })
+	at := slices.IndexFunc(w.words, func(o lexicon.Word) bool { return o.Text == "for" || o.Text == "of" })
 	return at > 0 && slices.Max(a.credit[:at]) == 0
 }
 
@@ -193,21 +196,21 @@ func (a alignment) improvedBy(s span, needed []bool) bool {
 }
 
 // findIn looks for the span's wording, however it is cut into words: "log out" is "Logout".
-func (s span) findIn(words []word, used []bool) (at, length int, credit float64) {
+func (s span) findIn(words []lexicon.Word, used []bool) (at, length int, credit float64) {
 	for i := range words {
 		rest := s.joined
-		for j := i; j < len(words) && strings.HasPrefix(rest, words[j].stem); j++ {
-			if rest = rest[len(words[j].stem):]; rest != "" {
+		for j := i; j < len(words) && strings.HasPrefix(rest, words[j].Stem); j++ {
+			if rest = rest[len(words[j].Stem):]; rest != "" {
 				continue
 			}
 			found := words[i : j+1]
 			switch {
 			case used != nil && !slices.Contains(used[i:j+1], false):
-			case slices.EqualFunc(found, s.words, word.sameText) || (s.credit == bySynonym && !found[0].isNumber()):
+			case slices.EqualFunc(found, s.words, lexicon.Word.SameText) || (s.credit == bySynonym && !found[0].IsNumber()):
 				return i, len(found), s.credit
 			case len(found) == len(s.words):
 				return i, len(found), s.credit * byPlural
-			case !found[0].isNumber():
+			case !found[0].IsNumber():
 				return i, len(found), s.credit * byCompound
 			}
 			break
@@ -216,44 +219,27 @@ func (s span) findIn(words []word, used []bool) (at, length int, credit float64)
 	return 0, 0, 0
 }
 
-// inflects reports whether two words are forms of one, as "collapses" and "collapsing" are.
-// A past form is not one of them, since "Archived" is a place and "Archive" an action.
-func (w word) inflects(other word) bool {
-	if len(w.stem) < 4 || len(other.stem) < 4 || w.stem[:4] != other.stem[:4] {
-		return false
-	}
-	root := func(stem string) string {
-		for _, ending := range []string{"ing", "able", "e"} {
-			if cut, ok := strings.CutSuffix(stem, ending); ok && len(cut) >= 4 {
-				return cut
-			}
-		}
-		return stem
-	}
-	return root(w.stem) == root(other.stem)
-}
-
 // contradicts reports whether what is left over of a name gives it another meaning than the one wanted.
-func (w *wanted) contradicts(words []word, a alignment) bool {
+func (w *wanted) contradicts(words []lexicon.Word, a alignment) bool {
 	for i, extra := range words {
 		if a.used[i] {
 			continue
 		}
 		beforeMatch := i+1 < len(words) && slices.Contains(a.used[i+1:min(len(words), i+3)], true)
 		switch {
-		case extra.is("negation") && beforeMatch:
+		case extra.Is("negation") && beforeMatch:
 			return true
-		case extra.is("grave") && i == 0 && len(words) <= 5 && !w.quoted:
+		case extra.Is("grave") && i == 0 && len(words) <= 5 && !w.quoted:
 			return true
-		case extra.stem == "all" && i == 1 && a.used[0] && words[0].is("sweeping"):
+		case extra.Stem == "all" && i == 1 && a.used[0] && words[0].Is("sweeping"):
 			return true
-		case extra.is("particle") && i > 0 && a.used[i-1] && vocab().synonyms[words[i-1].stem+" "+extra.stem] != nil:
+		case extra.Is("particle") && i > 0 && a.used[i-1] && lexicon.English().Synonyms[words[i-1].Stem+" "+extra.Stem] != nil:
 			return true
 		case !w.quoted && i+1 < len(words) && a.used[i+1] && makesAnotherThing(extra, words[i+1]):
 			return true
 		}
 		for j, want := range w.words {
-			if a.credit[j] == 0 && want.opposes(extra) {
+			if a.credit[j] == 0 && want.Opposes(extra) {
 				return true
 			}
 		}
@@ -262,26 +248,28 @@ func (w *wanted) contradicts(words []word, a alignment) bool {
 }
 
 // makesAnotherThing reports whether two words are a set phrase that the second alone does not stand for, as "email address" is.
-func makesAnotherThing(first, second word) bool {
-	if first.stem == "last" && vocab().classes["unordered"][first.stem+" "+second.stem] {
+func makesAnotherThing(first, second lexicon.Word) bool {
+	if first.Stem == "last" && lexicon.English().Classes["unordered"][first.Stem+" "+second.Stem] {
 		return true
 	}
-	synonyms := vocab().synonyms[first.stem+" "+second.stem]
-	return synonyms != nil && !first.isAction() && !first.is("filler") &&
-		!slices.ContainsFunc(synonyms, func(s synonym) bool { return slices.EqualFunc(s.words, []word{second}, word.sameStem) })
+	synonyms := lexicon.English().Synonyms[first.Stem+" "+second.Stem]
+	return synonyms != nil && !first.IsAction() && !first.Is("filler") &&
+		!slices.ContainsFunc(synonyms, func(s lexicon.Synonym) bool {
+			return slices.EqualFunc(s.Words, []lexicon.Word{second}, lexicon.Word.SameStem)
+		})
 }
 
 // coverage is the share of a name's meaningful words that were matched. Counts, as in "Inbox 12", are not meaningful.
-func (a alignment) coverage(words []word) float64 {
+func (a alignment) coverage(words []lexicon.Word) float64 {
 	matched, all := 0.0, 0.0
 	for i, w := range words {
 		switch {
 		case a.used[i]:
 			matched++
 			all++
-		case w.isNumber():
+		case w.IsNumber():
 			all += 0.1
-		case !w.is("filler"):
+		case !w.Is("filler"):
 			all++
 		}
 	}

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 // Wording returns a natural description that Find resolves to n and to nothing else.
@@ -15,7 +17,7 @@ func Wording(s *dom.Snapshot, n *dom.Node, purpose Purpose) (string, bool) {
 	p := open(s)
 	defer p.Unlock()
 	finds := func(description string) bool {
-		return p.find(Query{Description: description, Purpose: purpose}).Node == n
+		return p.find(Query{Target: step.Describe(description, nil), Purpose: purpose}).Node == n
 	}
 	if purpose == Option {
 		return step.Quote(n.Name()), finds(step.Quote(n.Name()))
@@ -30,7 +32,7 @@ func Wording(s *dom.Snapshot, n *dom.Node, purpose Purpose) (string, bool) {
 		}
 	}
 	for _, head := range heads {
-		best, _ := p.bestOutcome(Query{Description: "the " + head, Purpose: purpose}, false)
+		best, _ := p.bestOutcome(Query{Target: step.Describe("the "+head, nil), Purpose: purpose}, false)
 		members := (&search{page: p}).members(best.found, best.phrase, 2)
 		if at := slices.IndexFunc(members, func(c candidate) bool { return c.node == n }); at >= 0 {
 			if description := "the " + ordinal(at+1) + " " + head; finds(description) {
@@ -107,7 +109,7 @@ func (p *page) placesOf(n *dom.Node) []string {
 					add(" in the row containing %s", cell.Blocks()[0])
 				}
 			}
-		case p.isUnit(up) || p.repeated(up) && len(up.Descendants()) < smallUnit:
+		case p.isUnit(up) || up.Repeated() && len(up.Descendants()) < smallUnit:
 			if title := up.TitleNode(); title != nil {
 				add(" for %s", title.PlainText())
 			} else if len(up.Children) > 1 || up.OwnText() != "" {
@@ -115,7 +117,7 @@ func (p *page) placesOf(n *dom.Node) []string {
 			}
 		}
 		add(" in the %s section", p.titleOver(up, n))
-		for _, region := range []kind{"breadcrumb", "sidebar", "header", "footer", "table"} {
+		for _, region := range []target.Kind{"breadcrumb", "sidebar", "header", "footer", "table"} {
 			if place := " in the " + string(region); p.areaFit(up, region) == sameKind && !slices.Contains(places, place) {
 				places = append(places, place)
 			}
@@ -126,8 +128,8 @@ func (p *page) placesOf(n *dom.Node) []string {
 }
 
 func firstOtherText(s *dom.Snapshot, unit, n *dom.Node) string {
-	for _, inner := range subtree(s, unit) {
-		if own := inner.OwnText(); hasLetters(own) && !n.Contains(inner) {
+	for _, inner := range unit.Subtree() {
+		if own := inner.OwnText(); lexicon.HasLetters(own) && !n.Contains(inner) {
 			return own
 		}
 	}

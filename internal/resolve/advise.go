@@ -12,6 +12,7 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 const (
@@ -53,7 +54,7 @@ func (s *Search) advise(ctx context.Context, page *dom.Snapshot) (Choice, bool) 
 // mayJudge is false when a quoted text is nowhere on the page.
 func (s *Search) mayJudge(page *dom.Snapshot) bool {
 	for _, quoted := range s.quotedNames() {
-		if match.Find(page, match.Query{Description: `"x"`, Expand: func(string) string { return quoted }, Purpose: match.Read}).Node == nil &&
+		if match.Find(page, match.Query{Target: target.Named(quoted), Purpose: match.Read}).Node == nil &&
 			!dom.NewText(strings.ToLower(page.Text().String())).Contains(quoted) {
 			return false
 		}
@@ -61,13 +62,9 @@ func (s *Search) mayJudge(page *dom.Snapshot) bool {
 	return true
 }
 
-func (s *Search) quotedNames() []string {
-	names := match.QuotedNames(s.Query.Description)
-	for i, name := range names {
-		if s.Query.Expand != nil {
-			name = s.Query.Expand(name)
-		}
-		names[i] = strings.ToLower(name)
+func (s *Search) quotedNames() (names []string) {
+	for _, name := range s.Query.Target.Quoted {
+		names = append(names, strings.ToLower(name))
 	}
 	return names
 }
@@ -134,7 +131,7 @@ func (s *Search) doubt(page *dom.Snapshot, node *dom.Node) string {
 			return "the quoted text is not there"
 		}
 	}
-	if reason, conflict := match.Conflict(s.Query.Description, node.Name()); conflict {
+	if reason, conflict := match.Conflict(s.Query.Target.Text, node.Name()); conflict {
 		return "it means something else: " + reason
 	}
 	return ""

@@ -83,19 +83,9 @@ func submittedForm(node *dom.Node) string {
 	return strings.Join(fields[:min(len(fields), maxNeighbours)], " ")
 }
 
-// Record returns the row, list item or card that a control belongs to, or nil.
+// Record returns the row, list item or card that a control belongs to and that has words of its own, or nil.
 func Record(node *dom.Node) *dom.Node {
-	if node.Parent == nil {
-		return nil
-	}
-	return node.Parent.Closest(func(n *dom.Node) bool {
-		listed := n.IsDataRow() || n.Role == "listitem" || n.Role == "article" || n.HasClassWord("card", "item", "tile") && hasTwin(n)
-		return listed && len(ownBlocks(n, node)) > 0
-	})
-}
-
-func hasTwin(node *dom.Node) bool {
-	return node.Parent != nil && slices.ContainsFunc(node.Parent.Children, func(other *dom.Node) bool { return other != node && other.Like(node) })
+	return node.Parent.Closest(func(n *dom.Node) bool { return n.IsRecord() && len(ownBlocks(n, node)) > 0 })
 }
 
 // ownBlocks returns the text of a record without that of the control and of the record's buttons.

@@ -78,12 +78,12 @@ func objectTo(was, now *lock.Fingerprint) string {
 // description, such as "the first" or a row, speaks against it.
 func (s *Search) reword(page *dom.Snapshot, was *lock.Fingerprint, heir *dom.Node) (wording, objection string) {
 	oldName := regexp.MustCompile(`(?i)["'“‘]?` + regexp.QuoteMeta(was.Name) + `["'”’]?`)
-	description := dom.Normalize(s.Query.Description)
+	description := dom.Normalize(s.Query.Target.Text)
 	if place := oldName.FindStringIndex(description); place != nil && was.Name != "" && heir.Name() != "" {
 		query := s.Query
-		query.Description = description[:place[0]] + step.Quote(heir.Name()) + description[place[1]:]
+		query.Target = step.Describe(description[:place[0]]+step.Quote(heir.Name())+description[place[1]:], s.Expand)
 		if match.Find(page, query).Node == heir {
-			return query.Description, ""
+			return query.Target.Text, ""
 		}
 		if was.Row != "" {
 			return "", "the rest of the description does not fit it"

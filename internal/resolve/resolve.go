@@ -59,6 +59,8 @@ type Search struct {
 	Remembered *lock.Step
 	// Acts says that the step is an action. A check never heals.
 	Acts bool
+	// Expand gives variables their values.
+	Expand func(string) string
 	// Generalize takes out of a page's text the secrets and the values that differ from run to run.
 	Generalize func(string) string
 
@@ -203,5 +205,5 @@ func (s *Search) Remember(choice Choice) (element *lock.Fingerprint, model strin
 
 // names reports whether the description spells a name out.
 func (s *Search) names(name string) bool {
-	return name != "" && strings.Contains(strings.ToLower(dom.Normalize(s.Query.Description)), strings.ToLower(name))
+	return name != "" && strings.Contains(strings.ToLower(dom.Normalize(s.Query.Target.Text)), strings.ToLower(name))
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/llm"
-	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 const (
@@ -94,7 +94,7 @@ var staysOnSite = regexp.MustCompile(`^(/([^/\\\s$].*)?)?$`)
 
 // spellsOut reports whether a sentence gives all of an address: "https://shop.test" is another site than "https://shop.te".
 func spellsOut(sentence, address string) bool {
-	return slices.ContainsFunc(step.Pieces(sentence), func(p step.Piece) bool {
+	return slices.ContainsFunc(step.Pieces(sentence), func(p target.Piece) bool {
 		return strings.TrimRight(p.Text, ".,;/") == strings.TrimRight(address, "/")
 	})
 }
@@ -124,7 +124,7 @@ func checksAreAbout(expectation string, checks []step.Step) error {
 	for _, check := range checks {
 		all.WriteString(check.Target + " " + check.Value + " " + check.Extra + " ")
 	}
-	for _, quoted := range match.QuotedNames(expectation) {
+	for _, quoted := range step.Describe(expectation, nil).Quoted {
 		if !strings.Contains(all.String(), quoted) {
 			return fmt.Errorf("no check is about %q", quoted)
 		}

@@ -11,6 +11,7 @@ const (
 	Ambiguous   Trouble = "ambiguous"    // Several fit equally.
 	NotReady    Trouble = "not-ready"    // The element stayed disabled, covered, read-only or moving.
 	Mismatch    Trouble = "mismatch"     // A check did not hold, or a control did not take what it was given.
+	Unsure      Trouble = "unsure"       // The page gave no evidence either way.
 	Unreachable Trouble = "unreachable"  // A navigation or a Send met a network error or an error status.
 	Unanswered  Trouble = "unanswered"   // A request or a navigation was still pending.
 	Stuck       Trouble = "stuck"        // The page stopped responding, or its tab crashed.

@@ -3,121 +3,165 @@ package runner
 import (
 	"context"
 	"errors"
-	"strings"
+	"net/http"
+	"slices"
 
+	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/step"
 )
 
-// onPage waits until earlier work has ended, and then acts. If act has sent nothing, it may return a passing error.
-func (c *current) onPage(ctx context.Context, needs waiting, act func(moment) error) error {
-	needs.rest = true
-	if !c.started {
-		c.openAction(nil)
-		return act(moment{})
+// act makes an action's moves, each once the page is ready for it, and then sees to its result.
+func (r *stepRun) act(ctx context.Context) error {
+	traits := act.TraitsOf(r.Step)
+	if traits.Move == nil {
+		return failure.BadStep("%q cannot be run here", r.Text)
 	}
-	return c.wait(ctx, needs, func(now moment) error {
-		c.openAction(now.page)
-		return act(now)
-	})
+	a := &act.Action{Session: r.session, Bound: &r.Bound, Voice: r.voice(), Origin: r.session.Tab, Secret: r.secret}
+	err := r.firstMove(ctx, traits, a)
+	for err == nil && a.Next != nil {
+		move := a.Next
+		err = r.wait(ctx, waiting{rest: true}, func(now look) error {
+			a.Page = now.page
+			return r.makeMove(ctx, move, a)
+		})
+	}
+	r.secret = a.Secret
+	r.event.Notes, r.event.Requests = append(r.event.Notes, a.Notes...), a.Requests
+	if err != nil {
+		return err
+	}
+	if traits.Types {
+		r.history.typed = append(r.history.typed, r.Value)
+	}
+	if traits.Timing == act.OnDialog && r.action != nil {
+		r.action.reached = true
+	}
+	if a.Result == nil {
+		return nil
+	}
+	return r.confirm(ctx, a, traits)
 }
 
-// onElement also waits for the step's element.
-func (c *current) onElement(ctx context.Context, act func(*dom.Node) error) error {
-	pointerRested := false
-	return c.wait(ctx, waiting{rest: true, shortcut: c.findShortcut()}, func(now moment) error {
-		node, err := c.locate(ctx, now)
-		if err != nil {
-			return c.scrollInSearch(ctx, err)
+func (r *stepRun) firstMove(ctx context.Context, traits act.Traits, a *act.Action) error {
+	a.DialogExpected = r.expectsDialog()
+	switch {
+	case traits.Timing == act.AtOnce:
+		r.session.Context.HoldDialogs(a.DialogExpected)
+		r.history.forgetGlimpses()
+		return traits.Move(ctx, a)
+	case traits.Timing == act.OnDialog:
+		r.session.Context.HoldDialogs(true)
+	case !r.session.Started:
+		r.openAction(nil)
+		return traits.Move(ctx, a)
+	}
+	needs := waiting{
+		rest: traits.Timing == act.AtRest, dialog: traits.Timing == act.OnDialog, errorPage: traits.AnyPage,
+		blind: traits.Blind && len(r.provisional) == 0, shortcut: r.findShortcut(),
+	}
+	var aim aiming
+	return r.wait(ctx, needs, func(now look) error {
+		if !traits.Passive {
+			if err := r.settle(now); err != nil {
+				return err
+			}
 		}
-		if err := c.awaitExact(ctx, now); err != nil {
+		if err := r.findElements(ctx, now, traits, &aim); err != nil {
 			return err
 		}
-		c.openAction(now.page)
-		c.touch(node)
-		if c.runner.options.Highlight {
-			_ = c.tab.Highlight(ctx, handle(node))
+		a.Page, a.Node, a.Onto, a.Found, a.DialogExpected = now.page, r.node, r.onto, r.choice.Result, r.expectsDialog()
+		if !traits.Passive {
+			r.openAction(now.page)
 		}
-		err = c.about(node, act(node))
-		if f, refused := errors.AsType[*failure](err); refused && f.covered && now.patient && !pointerRested {
-			pointerRested = true
-			_ = c.tab.RestPointer(ctx)
+		if r.node != nil && r.runner.options.Highlight {
+			_ = r.session.Tab.Highlight(ctx, act.Handle(r.node))
+		}
+		err := r.makeMove(ctx, traits.Move, a)
+		if f, refused := errors.AsType[*failure.Failure](err); refused && f.Covered && now.patient && !aim.pointerRested {
+			aim.pointerRested = true
+			_ = r.session.Tab.RestPointer(ctx)
 		}
 		return err
 	})
 }
 
-// sequel is what remains of an action once the page has reacted to its first move. It is nil if nothing does.
-type sequel func(context.Context) error
+// aiming is what has been tried to get at an element.
+type aiming struct{ pointerRested, scrolled bool }
 
-// inTwoMoves is onElement for an action whose first move may leave a sequel.
-func (c *current) inTwoMoves(ctx context.Context, first func(*dom.Node) (sequel, error)) error {
-	var rest sequel
-	err := c.onElement(ctx, func(node *dom.Node) (err error) {
-		rest, err = first(node)
-		return err
-	})
-	if err != nil || rest == nil {
-		return err
+func (r *stepRun) makeMove(ctx context.Context, move act.Move, a *act.Action) error {
+	a.Next = nil
+	err := a.About(a.Node, move(ctx, a))
+	if r.node == nil {
+		r.node, r.page = a.Node, a.Page
 	}
-	return rest(ctx)
-}
-
-// awaitExact holds a loose match back while a slow timer may yet bring the element that the step names exactly.
-func (c *current) awaitExact(ctx context.Context, now moment) error {
-	if c.choice.By != resolve.ByText || c.choice.Quality == match.Exact || now.late || c.usual != nil && c.usual.Element != nil && !c.usual.Element.Exact {
-		return nil
-	}
-	if !c.tab.HasSlowTimer(ctx) {
-		return nil
-	}
-	return notYet(result.NotFound, "the page was still changing")
-}
-
-// scrollInSearch moves on by a screenful when the step is to scroll to something that a list may not have drawn yet.
-func (c *current) scrollInSearch(ctx context.Context, notFound error) error {
-	if f, refused := errors.AsType[*failure](notFound); refused && f.trouble == result.NotFound && c.Verb == step.ScrollTo {
-		_ = c.tab.Scroll(ctx, dom.Ref{}, "down")
-	}
-	return notFound
-}
-
-// about puts the element's name into what the browser said of it.
-func (c *current) about(node *dom.Node, err error) error {
-	var notReady *browser.NotReady
-	if errors.As(err, &notReady) {
-		f := notYet(result.NotReady, "%s %s", c.label(node), notReady.Reason)
-		if f.covered = strings.HasPrefix(notReady.Reason, "is covered"); f.covered {
-			f.suggestion = "add the step that closes what covers it"
+	for _, n := range append(a.Touched, a.Node) {
+		if n != nil && !act.TraitsOf(r.Step).Passive {
+			r.touch(n)
 		}
-		return f
 	}
 	return err
 }
 
-// confirm waits for the page to show that an action took effect, unless the action opened a dialog for the next step.
-func (c *current) confirm(ctx context.Context, took func(*dom.Snapshot) error) error {
-	return c.wait(ctx, waiting{dialog: true, errorPage: true}, func(now moment) error {
-		if now.page == nil {
-			return nil
-		}
-		return took(now.page)
-	})
-}
-
-// handle is what takes the pointer for an element.
-func handle(node *dom.Node) dom.Ref {
-	if node.Handle != nil && !node.Visible {
-		return node.Handle.Ref
+// findElements finds the elements that the sentence names, if it names any.
+func (r *stepRun) findElements(ctx context.Context, now look, traits act.Traits, aim *aiming) error {
+	if r.Subject.IsZero() {
+		r.node = nil
+		return nil
 	}
-	return node.Ref
+	if err := r.locate(ctx, now); err != nil {
+		return err
+	}
+	if r.node == nil {
+		if dormant := match.Dormant(now.page, r.Subject); dormant != nil && !aim.scrolled {
+			aim.scrolled = true
+			_ = r.session.Tab.ScrollTo(ctx, dormant.Ref)
+		} else if traits.Roams && r.choice.Tied == nil {
+			_ = r.session.Tab.Scroll(ctx, dom.Ref{}, "down")
+		}
+		return r.voice().Refusal(now.page, r.query(), r.choice.Result)
+	}
+	if err := r.awaitExact(ctx, now); err != nil || r.Destination.IsZero() {
+		return err
+	}
+	query := match.Query{Target: r.Destination, Purpose: match.Read}
+	found, err := r.find(ctx, now.page, r.OntoControl, query)
+	if r.onto = found.Node; err == nil && r.onto == nil {
+		return r.voice().Refusal(now.page, query, found)
+	}
+	return err
 }
 
-func disabled(node *dom.Node) bool {
-	return node.Disabled || node.Control != nil && node.Control.Disabled ||
-		node.Closest(func(n *dom.Node) bool { return n.Disabled && n.Widget() }) != nil
+// awaitExact holds a loose match back while the element that the step names exactly may still be coming.
+func (r *stepRun) awaitExact(ctx context.Context, now look) error {
+	if r.choice.By != resolve.ByText || r.choice.Quality == match.Exact {
+		return nil
+	}
+	tab, usuallyLoose := r.session.Tab, r.usual != nil && r.usual.Element != nil && !r.usual.Element.Exact
+	if r.choice.InPart {
+		if coming := r.unanswered(func(x browser.Exchange) bool { return x.Method == http.MethodGet && x.Kind != "Script" }); coming != "" {
+			return failure.NotYet(result.Unanswered, "only %s fits so far, and %s", r.voice().Label(r.node), coming).Suggesting(raiseTimeout)
+		}
+	}
+	if now.late {
+		return nil
+	}
+	if r.choice.InPart && (tab.Unfinished() || slices.ContainsFunc(now.page.PlaceholdersSince(r.history.before()), (*dom.Node).InView)) || !usuallyLoose && tab.HasSlowTimer(ctx) {
+		return failure.NotYet(result.NotFound, "the page was still changing")
+	}
+	return nil
+}
+
+// unanswered tells of a request of the app's own that passes the test and that the page is still waiting for, or is "".
+func (l *Live) unanswered(test func(browser.Exchange) bool) string {
+	for _, x := range l.session.Context.Unanswered() {
+		if !x.Background && x.Kind != "Document" && browser.SameSite(x.URL, l.session.Tab.URL()) && test(x) {
+			return x.Method + " " + x.URL + " is unanswered"
+		}
+	}
+	return ""
 }

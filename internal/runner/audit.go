@@ -11,6 +11,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/audit/axe"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
 )
@@ -19,22 +20,22 @@ import (
 const maxFindings = 100
 
 // inspect notes the findings that only the live page can give. The audit package draws the rest from the record.
-func (c *current) inspect(ctx context.Context, passed bool) {
-	at := len(c.record.Steps) - 1
+func (r *stepRun) inspect(ctx context.Context, passed bool) {
+	at := len(r.record.Steps) - 1
 	// A scan takes long enough for a message to fade, so it waits until the checks that follow are done.
-	if passed && c.runner.options.A11y && c.started && (len(c.next) == 0 || !c.next[0].Verb.IsCheck()) {
-		if page, err := c.Look(ctx); err == nil && page != nil {
-			c.scan(ctx, page, at)
+	if passed && r.runner.options.A11y && r.session.Started && (len(r.next) == 0 || !r.next[0].Verb.IsCheck()) {
+		if page, err := r.Look(ctx); err == nil && page != nil {
+			r.scan(ctx, page, at)
 		}
 	}
-	if c.seen == nil {
+	if r.seen == nil {
 		return
 	}
-	for _, n := range c.seen.Nodes {
+	for _, n := range r.seen.Nodes {
 		if source := n.Attr("src"); n.Broken && n.Visible && source != "" {
-			source = clip(c.Mask(source), maxNameRunes)
-			c.addFinding(result.Finding{
-				Kind: result.BrokenImage, Severity: result.Low, Step: at, Element: c.label(n), Message: source + " did not load", Key: source,
+			source = r.voice().Clip(source, failure.MaxName)
+			r.addFinding(result.Finding{
+				Kind: result.BrokenImage, Severity: result.Low, Step: at, Element: r.voice().Label(n), Message: source + " did not load", Key: source,
 			})
 		}
 	}
@@ -70,12 +71,12 @@ const scanScript = `axe.run(document, {
 	{ Rule: rule.id, Help: rule.help, Impact: node.impact, Target: node.target.flat().join(" ") }
 ))))`
 
-func (c *current) scan(ctx context.Context, page *dom.Snapshot, at int) {
-	state := c.stateOfPage(page)
-	if slices.Contains(c.scanned, state) {
+func (r *stepRun) scan(ctx context.Context, page *dom.Snapshot, at int) {
+	state := r.stateOfPage(page)
+	if slices.Contains(r.scanned, state) {
 		return
 	}
-	c.scanned = append(c.scanned, state)
+	r.scanned = append(r.scanned, state)
 	frames := map[string]bool{}
 	for _, n := range page.Nodes {
 		if frames[n.Ref.Frame] || !n.Visible {
@@ -83,13 +84,13 @@ func (c *current) scan(ctx context.Context, page *dom.Snapshot, at int) {
 		}
 		frames[n.Ref.Frame] = true
 		var violations []struct{ Rule, Help, Impact, Target string }
-		if err := c.tab.Evaluate(ctx, n.Ref, "if (!window.axe?.run) {\n"+axe.Source()+"\n}\n"+scanScript, &violations); err != nil {
-			event := &c.record.Steps[at]
-			event.Notes = append(event.Notes, "the accessibility scan did not finish: "+clip(c.Mask(err.Error()), maxTextRunes))
+		if err := r.session.Tab.Evaluate(ctx, n.Ref, "if (!window.axe?.run) {\n"+axe.Source()+"\n}\n"+scanScript, &violations); err != nil {
+			event := &r.record.Steps[at]
+			event.Notes = append(event.Notes, "the accessibility scan did not finish: "+r.voice().Clip(err.Error(), failure.MaxText))
 		}
 		for _, v := range violations {
-			target := clip(c.Mask(v.Target), maxNameRunes)
-			c.addFinding(result.Finding{
+			target := r.voice().Clip(v.Target, failure.MaxName)
+			r.addFinding(result.Finding{
 				Kind: result.Accessibility, Step: at, Element: target, Message: fmt.Sprintf("%s (%s)", v.Help, v.Rule), Key: v.Rule + " " + target,
 				Severity: cmp.Or(map[string]result.Severity{"critical": result.High, "serious": result.Medium}[v.Impact], result.Low),
 			})

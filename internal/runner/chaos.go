@@ -10,130 +10,130 @@ import (
 	"strings"
 	"time"
 
+	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/step"
 )
 
-// stir makes the noise of chaos mode after a step that passed. Whatever goes wrong in it, the step still passes.
-func (c *current) stir(ctx context.Context) {
-	seed := c.runner.options.ChaosSeed
-	if seed == 0 || c.try.Retry > 0 || c.inAfter || strings.HasPrefix(c.test.Title, SessionTitle("")) {
+// makeNoise makes the noise of chaos mode after a step that passed. Whatever goes wrong in it, the step still passes.
+func (r *stepRun) makeNoise(ctx context.Context) {
+	seed := r.runner.options.ChaosSeed
+	if seed == 0 || r.try.Retry > 0 || r.inAfter || strings.HasPrefix(r.test.Title, SessionTitle("")) {
 		return
 	}
-	c.record.ChaosSeed = seed
-	if _, open := c.context.Dialog(); open || c.node == nil || c.action == nil || c.choice.Was != nil || c.expectsDialog() && !c.Interactive {
+	r.record.ChaosSeed = seed
+	if _, open := r.session.Context.Dialog(); open || r.node == nil || r.action == nil || r.choice.Was != nil || r.expectsDialog() && !r.Interactive {
 		return
 	}
 	// Each step has dice of its own, so that the noise depends neither on other tests nor on their order.
 	place := fnv.New64a()
-	_, _ = fmt.Fprint(place, c.test.Title, len(c.record.Steps))
+	_, _ = fmt.Fprint(place, r.test.Title, len(r.record.Steps))
 	dice := rand.New(rand.NewPCG(uint64(seed), place.Sum64())) //nolint:gosec // The noise must be replayable.
 	began := time.Now()
-	switch c.Verb {
-	case step.Click:
-		c.clickAngrily(ctx, dice)
-	case step.Fill, step.Append:
-		c.wander(ctx, dice)
-	default:
+	// The noise may undo what the step left, which is a finding and no failure.
+	r.provisional = nil
+	if traits := act.TraitsOf(r.Step); traits.Clicks {
+		r.clickAngrily(ctx, dice)
+	} else if traits.Types && r.node.Editable {
+		r.wander(ctx, dice)
 	}
 	// The noise must not make the step look slow.
-	c.began = c.began.Add(time.Since(began))
+	r.began = r.began.Add(time.Since(began))
 }
 
 // clickAngrily presses the step's element again, until it goes. An even number of presses leaves a toggle as it was.
-func (c *current) clickAngrily(ctx context.Context, dice *rand.Rand) {
+func (r *stepRun) clickAngrily(ctx context.Context, dice *rand.Rand) {
 	presses, answered := 0, 0
 	var underWay []browser.Exchange
 	for range 2 + 2*dice.IntN(2) {
-		page, err := c.tab.Look(ctx)
+		page, err := r.session.Tab.Look(ctx)
 		if err != nil {
 			break
 		}
 		// A list may hand the element on to its next row.
-		if now := page.Find(c.node.Ref); now == nil || disabled(now) || rowName(now) != rowName(c.node) {
+		if now := page.Find(r.node.Ref); now == nil || now.IsDisabled() || rowName(now) != rowName(r.node) {
 			break
 		}
-		if c.tab.Click(ctx, handle(c.node), browser.SingleClick()) != nil {
+		if r.session.Tab.Click(ctx, act.Handle(r.node), browser.SingleClick()) != nil {
 			break
 		}
 		presses++
-		c.readJournal()
-		if pending := c.context.Unanswered(); len(pending) >= len(underWay) {
-			underWay, answered = pending, len(c.action.requests)
+		r.readJournal()
+		if pending := r.session.Context.Unanswered(); len(pending) >= len(underWay) {
+			underWay, answered = pending, len(r.action.requests)
 		}
 	}
 	if presses > 0 {
-		c.event.Chaos = fmt.Sprintf("pressed %d times in all", presses+1)
-		c.bookAbandoned(ctx, underWay, answered)
+		r.event.Chaos = fmt.Sprintf("pressed %d times in all", presses+1)
+		r.bookAbandoned(ctx, underWay, answered)
 	}
 }
 
 // bookAbandoned records the requests of a burst that the page left before their answers came: the server still got them.
 // The action had so many answers when those requests were under way.
-func (c *current) bookAbandoned(ctx context.Context, underWay []browser.Exchange, answered int) {
+func (r *stepRun) bookAbandoned(ctx context.Context, underWay []browser.Exchange, answered int) {
 	if len(underWay) < 2 {
 		return
 	}
-	if _, err := c.Look(ctx); err != nil {
+	if _, err := r.Look(ctx); err != nil {
 		return
 	}
-	later := slices.Clone(c.action.requests[min(answered, len(c.action.requests)):])
+	later := slices.Clone(r.action.requests[min(answered, len(r.action.requests)):])
 	for _, x := range underWay {
-		sent := c.request(x)
-		if at := slices.IndexFunc(later, func(r result.Request) bool { return r.Method == sent.Method && r.URL == sent.URL }); at >= 0 {
+		sent := r.request(x)
+		if at := slices.IndexFunc(later, func(got result.Request) bool { return got.Method == sent.Method && got.URL == sent.URL }); at >= 0 {
 			later = slices.Delete(later, at, at+1)
 		} else if !x.Background {
-			c.action.requests = append(c.action.requests, sent)
+			r.action.requests = append(r.action.requests, sent)
 		}
 	}
 }
 
 // wander does what a restless person does in the middle of a form, and notes whether the field kept its text.
-func (c *current) wander(ctx context.Context, dice *rand.Rand) {
-	page, err := c.tab.Look(ctx)
+func (r *stepRun) wander(ctx context.Context, dice *rand.Rand) {
+	page, err := r.session.Tab.Look(ctx)
 	if err != nil {
 		return
 	}
-	typed := page.Find(c.node.Ref)
+	typed := page.Find(r.node.Ref)
 	if typed == nil || typed.Value == "" {
 		return
 	}
 	// Browsers drop a password on purpose when its page is left.
 	switch move := dice.IntN(3); {
-	case move == 0 && len(c.hiddenFields) == 0 && c.thereAndBack(ctx):
-		c.event.Chaos = "went back and forward"
+	case move == 0 && len(r.session.SecretFields) == 0 && r.thereAndBack(ctx):
+		r.event.Chaos = "went back and forward"
 	case move == 1:
-		_ = c.tab.Press(ctx, "Tab")
-		_ = c.tab.Focus(ctx, typed.Ref, handle(typed))
-		c.event.Chaos = "left the field and came back"
+		_ = r.session.Tab.Press(ctx, "Tab")
+		_ = r.session.Tab.Focus(ctx, typed.Ref, act.Handle(typed))
+		r.event.Chaos = "left the field and came back"
 	default:
-		_ = c.tab.Scroll(ctx, dom.Ref{}, "bottom")
-		_ = c.tab.Scroll(ctx, dom.Ref{}, "top")
-		c.event.Chaos = "scrolled to the bottom and the top"
+		_ = r.session.Tab.Scroll(ctx, dom.Ref{}, "bottom")
+		_ = r.session.Tab.Scroll(ctx, dom.Ref{}, "top")
+		r.event.Chaos = "scrolled to the bottom and the top"
 	}
 	here := page.URL
-	if page, err = c.Look(ctx); err != nil || page == nil || page.URL != here {
+	if page, err = r.Look(ctx); err != nil || page == nil || page.URL != here {
 		return
 	}
 	if !slices.ContainsFunc(page.Nodes, func(n *dom.Node) bool { return n.Value != "" && n.Tag == typed.Tag && n.Name() == typed.Name() }) {
-		c.addFinding(result.Finding{
-			Kind: result.LostInput, Severity: result.Medium, Step: len(c.record.Steps), Element: c.label(typed),
-			Message: "what was typed is gone after the user " + c.event.Chaos, Key: c.pageKey(page) + " " + c.label(typed),
+		r.addFinding(result.Finding{
+			Kind: result.LostInput, Severity: result.Medium, Step: len(r.record.Steps), Element: r.voice().Label(typed),
+			Message: "what was typed is gone after the user " + r.event.Chaos, Key: r.pageKey(page) + " " + r.voice().Label(typed),
 		})
 	}
 }
 
-func (c *current) thereAndBack(ctx context.Context) bool {
-	here := c.tab.URL()
-	if _, err := c.tab.Travel(ctx, -1, c.navigationLimit()); errors.Is(err, browser.ErrNoHistory) {
+func (r *stepRun) thereAndBack(ctx context.Context) bool {
+	here := r.session.Tab.URL()
+	if _, err := r.session.Tab.Travel(ctx, -1, r.session.NavigationLimit()); errors.Is(err, browser.ErrNoHistory) {
 		return false
 	}
 	// The browser does not move on from a page that has only half arrived.
-	if _, _ = c.Look(ctx); c.tab.URL() != here {
-		_, _ = c.tab.Travel(ctx, 1, c.navigationLimit())
+	if _, _ = r.Look(ctx); r.session.Tab.URL() != here {
+		_, _ = r.session.Tab.Travel(ctx, 1, r.session.NavigationLimit())
 	}
 	return true
 }

@@ -1,213 +1,162 @@
 package runner
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"regexp"
 	"slices"
+	"time"
 
+	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/dom"
-	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/resolve"
-	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
-// verdict is how a check fares on one snapshot.
-type verdict struct {
-	holds bool
-	// says and actual tell what was found, as in `the title is "Shop"`.
-	says   string
-	actual string
-	// problem, if set, fails the check whether or not it is negated.
-	problem error
+const (
+	// longestRoll is how long a figure may go on changing before it counts as a clock.
+	longestRoll = 4 * time.Second
+	// A page is watched for changing words only if its clock ticks as fast as text is streamed.
+	streamingTick = 60 * time.Millisecond
+)
+
+// checking is one check's wait for its evidence.
+type checking struct {
+	*stepRun
+	company []step.Bound
+	drawing drawing
 }
 
-func (c *current) check(ctx context.Context) error {
-	switch c.Verb {
-	case step.AssertDialog:
-		return c.checkDialog(ctx)
-	case step.AssertDownload, step.AssertDownloadHas:
-		return c.checkDownload(ctx)
-	case step.AssertVisible, step.AssertHidden:
-		return c.checkPresence(ctx, (c.Verb == step.AssertVisible) != c.Negated)
-	default:
+// check asks for a verdict on each look at the page until the claim holds, or time is up.
+func (r *stepRun) check(ctx context.Context) error {
+	source := check.TraitsOf(r.Verb).Source
+	following := slices.DeleteFunc(r.following(), func(s step.Bound) bool { return !s.Verb.IsCheck() })
+	c := &checking{stepRun: r, company: slices.Concat(r.history.checks, following)}
+	r.event.Expected = check.Expected(r.Step)
+	if source == check.FromDialog {
+		r.session.Context.HoldDialogs(true)
 	}
-	if judge := pageChecks()[c.Verb]; judge != nil {
-		return c.checkPage(ctx, judge)
+	needsRest := check.NeedsRest(r.Step)
+	err := r.wait(ctx, waiting{
+		verdict: needsRest && source != check.FromDialog, whole: needsRest, dialog: source == check.FromDialog, blind: source == check.FromDownloads,
+		errorPage: source == check.FromDownloads || source == check.FromTab && r.Negated,
+		watch: check.Case{Bound: r.Bound}.DeniesError() || slices.ContainsFunc(following, func(s step.Bound) bool {
+			return check.MayBeFleeting(s.Step) || check.Case{Bound: s}.DeniesError()
+		}),
+	}, func(now look) error { return c.attempt(ctx, now) })
+	if err == nil {
+		r.history.checks = append(r.history.checks, r.Bound)
+	} else if r.page != nil && asFailure(err).Retryable {
+		// The first step to have gone wrong is the one to blame.
+		return cmp.Or(r.revoke(r.page), err)
 	}
-	if judge := elementChecks()[c.Verb]; judge != nil {
-		return c.checkElement(ctx, judge)
-	}
-	return badStep("%q cannot be run here", c.Text)
+	return err
 }
 
-// mayBeNews reports whether the check looks for something that appears. Only that may count before the page is at rest.
-func (c *current) mayBeNews() bool { return !c.switched && !c.holdsOnTheWay() }
-
-// holdsOnTheWay reports whether the check, like an absence or a count, is also true of a page that is still filling in.
-func (c *current) holdsOnTheWay() bool {
-	passingStates := []step.Verb{
-		step.AssertCount, step.AssertRowCount, step.AssertItemCount, step.AssertNumber, step.AssertOrder,
-		step.AssertEmpty, step.AssertUnchecked, step.AssertOff, step.AssertClosed,
+func (c *checking) attempt(ctx context.Context, now look) error {
+	claim, err := c.caseOf(ctx, now)
+	if err != nil {
+		return err
 	}
-	return c.Negated || slices.Contains(passingStates, c.Verb) || c.Verb == step.AssertValue && c.Value == ""
-}
-
-// before returns the page as it was before the last action, or nil if there was no page.
-func (l *Live) before() *dom.Snapshot {
-	if len(l.earlier) == 0 {
-		return nil
+	verdict := check.Judge(claim)
+	if now.atRest || now.patient {
+		if claim, verdict, err = c.drawRest(ctx, claim, verdict); err != nil {
+			return err
+		}
 	}
-	return l.earlier[len(l.earlier)-1]
-}
-
-func restFirst(now moment) error {
-	if now.atRest {
-		return nil
+	if c.node == nil {
+		c.node = verdict.Node
 	}
-	return errNotAtRest
-}
-
-// accept passes a check that holds: at once if that is news, and otherwise when the page is at rest.
-func (c *current) accept(now moment, heldBefore func(*dom.Snapshot) bool) error {
-	if !now.atRest && c.mayBeNews() && (c.before() == nil || c.before() != now.page && !heldBefore(c.before())) {
-		return nil
+	if verdict.Truth != check.Holds {
+		if then, held := c.inGlimpses(claim); held.Truth == check.Holds {
+			c.node, c.page = held.Node, then.Page
+			c.pass(then, held, true)
+			return nil
+		}
+		if now.page != nil && !now.atRest {
+			c.history.glimpse(now.page)
+		}
+		return verdict.Err()
 	}
-	return restFirst(now)
-}
-
-func (c *current) judge(v verdict) error {
-	switch {
-	case v.problem != nil:
-		return v.problem
-	case v.holds == c.Negated:
-		return c.mismatch(v.says, v.actual)
+	if !now.atRest && claim.Dialog == nil && (check.NeedsRest(c.Step) || now.page != nil && !c.history.knowsBefore(c.session) || !claim.IsNews(verdict)) {
+		return errNotAtRest
 	}
+	if c.isRolling(ctx, claim, verdict) {
+		return errStillMoving
+	}
+	c.pass(claim, verdict, !now.atRest && now.page != nil)
 	return nil
 }
 
-// mismatch is the failure of a check that found something else.
-func (c *current) mismatch(says, actual string) *failure {
-	f := notYet(result.Mismatch, "%s", says)
-	f.elaborate = func(f *failure) {
-		f.actual = clip(c.Mask(actual), maxTextRunes)
-		if !stateWords()[c.Verb].known() {
-			f.message += " " + c.quote(actual)
-		} else {
-			f.message += " " + actual
-		}
+func (c *checking) caseOf(ctx context.Context, now look) (check.Case, error) {
+	c.readJournal()
+	claim := check.Case{Bound: c.Bound, Voice: c.voice(), Status: c.status(), Page: now.page, Pinned: c.isPinned()}
+	claim.Company = c.company
+	claim.Attribute = func(n *dom.Node, name string) (string, bool, error) { return c.session.Tab.Attribute(ctx, n.Ref, name) }
+	if c.node, c.page = nil, now.page; now.page == nil || !claim.Pinned && !check.ChoosesElement(c.Step) {
+		return claim, nil
 	}
-	return f
+	err := c.locate(ctx, now)
+	if c.secret = c.node != nil && c.node.Secret && check.TraitsOf(c.Verb).Secret; c.secret {
+		c.secrets.Add(c.Value)
+	}
+	claim.Found = new(c.choice.Result)
+	return claim, err
 }
 
-func (c *current) checkPage(ctx context.Context, judge func(*current, context.Context, *dom.Snapshot) verdict) error {
-	onURL := c.Verb == step.AssertURL || c.Verb == step.AssertURLContains
-	err := c.wait(ctx, waiting{errorPage: onURL && c.Negated, verdict: !c.mayBeNews(), whole: c.holdsOnTheWay()}, func(now moment) error {
-		if err := c.judge(judge(c, ctx, now.page)); err != nil {
-			return err
-		}
-		return c.accept(now, func(before *dom.Snapshot) bool { return judge(c, ctx, before).holds })
-	})
-	if err == nil && c.Verb == step.AssertPageText && c.Negated {
-		c.noteIfNeverSeen(func(page *dom.Snapshot) bool { return page.Text().Contains(c.Value) })
+// inGlimpses looks for the claim in what the page showed while the runner was waiting for something else. A message
+// that a person had time to read counts; so does all that only the taking of evidence kept this check from seeing.
+func (c *checking) inGlimpses(claim check.Case) (check.Case, check.Verdict) {
+	if !c.history.knowsBefore(c.session) || claim.Page == nil || check.NeedsRest(c.Step) {
+		return claim, check.Verdict{}
 	}
-	return err
+	for _, g := range slices.Backward(c.history.glimpses) {
+		if g.at.After(c.began) || !c.history.overlooked && !check.MayBeFleeting(c.Step) {
+			continue
+		}
+		then := claim.On(g.page)
+		if verdict := check.Judge(then); verdict.Truth == check.Holds && then.IsNews(verdict) && (c.history.overlooked || then.IsMessage(verdict)) {
+			return then, verdict
+		}
+	}
+	return claim, check.Verdict{}
 }
 
-func (c *current) checkElement(ctx context.Context, judge func(*current, context.Context, *dom.Node) verdict) error {
-	c.event.Expected = stateWords()[c.Verb].expected(c.Negated)
-	return c.wait(ctx, waiting{whole: c.holdsOnTheWay()}, func(now moment) error {
-		node, err := c.locate(ctx, now)
-		if err != nil && asFailure(err).trouble == result.NotFound && c.closesByLeaving() {
-			return restFirst(now)
-		} else if err != nil {
-			return err
-		}
-		c.hidden = node.Secret && c.Verb == step.AssertValue
-		if c.hidden {
-			c.secrets.Add(c.Value)
-		}
-		if err := c.judge(judge(c, ctx, node)); err != nil {
-			return err
-		}
-		// A selector and an attribute can only be asked of the live page, so what held before is unknown.
-		if c.Verb == step.AssertAttribute || c.choice.By == bySelector || c.paraphrased() {
-			return restFirst(now)
-		}
-		return c.accept(now, func(before *dom.Snapshot) bool {
-			found, _ := c.find(ctx, before, c.Target, c.purpose())
-			return slices.ContainsFunc(append(slices.Clone(found.Tied), found.Node, before.Find(node.Ref)), func(was *dom.Node) bool {
-				return was != nil && was.Shown() && judge(c, ctx, was).holds
-			})
+// isRolling looks once more at a page whose clock is ticking, and reports whether what the verdict rests on has changed.
+func (c *checking) isRolling(ctx context.Context, claim check.Case, verdict check.Verdict) bool {
+	before, figures := claim.Reading(verdict)
+	if before == "" || !figures && !check.NeedsRest(c.Step) || claim.Page != c.seen || time.Since(c.began) > max(longestRoll, c.settings.Timeout) {
+		return false
+	}
+	tick := c.session.Tab.Ticking(ctx)
+	if tick == 0 || !figures && tick > streamingTick || claim.IsMessage(verdict) {
+		return false
+	}
+	select {
+	case <-time.After(tick + streamingTick):
+	case <-ctx.Done():
+	}
+	page, err := c.session.Tab.Look(ctx)
+	if err != nil {
+		return true
+	}
+	again := claim.On(page)
+	after, _ := again.Reading(check.Judge(again))
+	return page != claim.Page && after != before
+}
+
+func (c *checking) pass(claim check.Case, verdict check.Verdict, early bool) {
+	if verdict.Note != "" && (c.choice.Node == nil || c.choice.By == resolve.ByText) && (!c.history.forgotten || verdict.Node != nil) {
+		c.note("%s", verdict.Note)
+	}
+	c.history.noteVerdict(claim, verdict, len(c.session.Context.Downloads()))
+	for _, p := range c.provisional {
+		p.superseded = p.superseded || p.result == nil && claim.Supersedes(verdict, p.claim, p.verdict)
+	}
+	if early {
+		c.provisional = append(c.provisional, &provisional{
+			index: len(c.record.Steps), place: c.Place, node: verdict.Node, claim: claim, verdict: verdict, seen: c.history.seenAt(claim.Page),
 		})
-	})
-}
-
-var overlayWord = regexp.MustCompile(`(?i)\b(dialog|modal|pop-?up|popover|drawer|tooltip)\b|^menu\b`)
-
-// closesByLeaving reports whether the check is that a dialog or the like is closed, which it is by not being there.
-func (c *current) closesByLeaving() bool {
-	closed := c.Verb == step.AssertClosed && !c.Negated || c.Verb == step.AssertOpen && c.Negated
-	return closed && overlayWord.MatchString(quotedPart.ReplaceAllString(c.Target, ""))
-}
-
-// paraphrased reports whether the element was found under other words. The exact one may be about to appear.
-func (c *current) paraphrased() bool { return c.choice.Quality == match.Paraphrase }
-
-func (c *current) checkPresence(ctx context.Context, wanted bool) error {
-	present := func(page *dom.Snapshot) bool {
-		found, _ := c.find(ctx, page, c.Target, match.Read)
-		return found.Node != nil || len(found.Tied) > 0
-	}
-	if !wanted {
-		return c.checkAbsence(ctx, present)
-	}
-	c.event.Expected = "visible"
-	err := c.wait(ctx, waiting{}, func(now moment) error {
-		// Which of several it is does not matter here.
-		if _, err := c.locate(ctx, now); err != nil && len(c.choice.Tied) == 0 {
-			if f := asFailure(err); f.trouble == result.NotFound {
-				f.actual = "not visible"
-			}
-			return err
-		}
-		if c.paraphrased() {
-			return restFirst(now)
-		}
-		return c.accept(now, present)
-	})
-	if err == nil && c.node != nil && c.paraphrased() && c.choice.By == resolve.ByText {
-		c.note("it passed on a paraphrase: the page has %s", c.label(c.node))
-	}
-	return err
-}
-
-func (c *current) checkAbsence(ctx context.Context, present func(*dom.Snapshot) bool) error {
-	c.event.Expected = "hidden"
-	err := c.wait(ctx, waiting{verdict: true, whole: true}, func(now moment) error {
-		found, err := c.find(ctx, now.page, c.Target, match.Read)
-		if err != nil {
-			return err
-		}
-		if c.node, c.page = found.Node, now.page; found.Node == nil && len(found.Tied) == 0 {
-			return restFirst(now)
-		}
-		f := notYet(result.Mismatch, "%d elements that fit are still visible", len(found.Tied))
-		if f.actual = "visible"; found.Node != nil {
-			f.message = fmt.Sprintf("%s is still visible", c.label(found.Node))
-		}
-		return f
-	})
-	if err == nil {
-		c.noteIfNeverSeen(present)
-	}
-	return err
-}
-
-// noteIfNeverSeen warns that an absence may hold only because of a slip of the pen.
-func (c *current) noteIfNeverSeen(present func(*dom.Snapshot) bool) {
-	if !c.forgotten && !slices.ContainsFunc(c.earlier, func(page *dom.Snapshot) bool { return page != nil && present(page) }) {
-		c.note("it was never seen during this test")
+	} else {
+		c.history.overlooked = false
 	}
 }

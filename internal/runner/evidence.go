@@ -21,18 +21,18 @@ const evidenceLimit = 10 * time.Second
 
 // keepEvidence attaches a screenshot and a snapshot to a step. It does what it can: the page may be in any state.
 func (l *Live) keepEvidence(ctx context.Context, event *result.Step, node *dom.Node, failed bool) {
-	if _, open := l.context.Dialog(); open && !failed {
+	if _, open := l.session.Context.Dialog(); open && !failed {
 		return
 	}
 	if failed {
-		l.context.HoldDialogs(false)
-		l.tab.Unstick(l.stuck)
-	} else if _, err := l.Look(ctx); err != nil {
+		l.session.Context.HoldDialogs(false)
+		l.session.Tab.Unstick(l.stuck)
+	} else if !l.watchUntilRest(ctx) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, evidenceLimit)
 	defer cancel()
-	page, err := l.tab.Look(ctx)
+	page, err := l.session.Tab.Look(ctx)
 	if err != nil {
 		return
 	}
@@ -52,6 +52,17 @@ func (l *Live) keepEvidence(ctx context.Context, event *result.Step, node *dom.N
 			}
 		}
 	}
+}
+
+// watchUntilRest waits for the page as its picture should show it. The checks that follow would have been looking all the
+// while, so they get to see what it showed.
+func (l *Live) watchUntilRest(ctx context.Context) bool {
+	if page, err := l.session.Tab.Look(ctx); err == nil {
+		l.history.glimpse(page)
+	}
+	l.history.overlooked = true
+	_, err := l.lookAtRest(ctx, true)
+	return err == nil
 }
 
 func (l *Live) attachFile(name string, data []byte) string {
@@ -76,7 +87,7 @@ func snapshotText(page *dom.Snapshot) string {
 
 // Screenshot returns a PNG of the page, with its secrets covered.
 func (l *Live) Screenshot(ctx context.Context) ([]byte, error) {
-	page, err := l.tab.Look(ctx)
+	page, err := l.session.Tab.Look(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -86,13 +97,13 @@ func (l *Live) Screenshot(ctx context.Context) ([]byte, error) {
 
 // photograph covers secrets both where they were before the picture and where they are after it.
 func (l *Live) photograph(ctx context.Context, page *dom.Snapshot) ([]byte, dom.Box, error) {
-	shot, shown, err := l.tab.Screenshot(ctx)
+	shot, shown, err := l.session.Tab.Screenshot(ctx)
 	if err != nil {
 		return nil, shown, err
 	}
 	boxes := l.secretBoxes(page)
 	if len(l.secrets.Values()) > 0 {
-		after, err := l.tab.Look(ctx)
+		after, err := l.session.Tab.Look(ctx)
 		if err != nil {
 			return nil, shown, err
 		}
@@ -106,7 +117,7 @@ func (l *Live) photograph(ctx context.Context, page *dom.Snapshot) ([]byte, dom.
 
 func (l *Live) secretBoxes(page *dom.Snapshot) (boxes []dom.Box) {
 	for _, n := range page.Nodes {
-		if n.Value != "" && (n.Secret || l.secrets.In(n.Value) || l.hiddenFields[n.Ref]) || l.secrets.In(n.Placeholder()) {
+		if n.Value != "" && (n.Secret || l.secrets.In(n.Value) || l.session.SecretFields[n.Ref]) || l.secrets.In(n.Placeholder()) {
 			boxes = append(boxes, n.Place())
 		}
 	}

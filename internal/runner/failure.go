@@ -10,68 +10,41 @@ import (
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/result"
 )
 
-// failure is why a step cannot pass.
-type failure struct {
-	trouble    result.Trouble
-	message    string
-	notes      []string
-	suggestion string
-	actual     string
-	// passing says that it is worth trying again.
-	passing bool
-	// covered says that something lies over the element.
-	covered bool
-	// elaborate adds the details that cost too much to work out for every attempt.
-	elaborate func(*failure)
-
-	nearest       []string
-	domCandidates []string
-}
-
-func (f *failure) Error() string { return f.message }
-
-func badStep(format string, args ...any) *failure {
-	return &failure{trouble: result.BadStep, message: fmt.Sprintf(format, args...)}
-}
-
-// notYet is a failure that time may mend.
-func notYet(trouble result.Trouble, format string, args ...any) *failure {
-	return &failure{trouble: trouble, message: fmt.Sprintf(format, args...), passing: true}
-}
-
-func asFailure(err error) *failure {
-	var f *failure
+func asFailure(err error) *failure.Failure {
+	var f *failure.Failure
 	var notReady *browser.NotReady
 	switch {
 	case errors.As(err, &f):
 		return f
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
-		return &failure{message: "the run was interrupted"}
+		return &failure.Failure{Message: "the run was interrupted"}
 	case errors.Is(err, browser.ErrUnresponsive), errors.Is(err, browser.ErrCrashed):
-		return &failure{trouble: result.Stuck, message: err.Error()}
+		return &failure.Failure{Trouble: result.Stuck, Message: err.Error()}
 	case errors.As(err, &notReady):
-		return &failure{trouble: result.NotReady, message: err.Error()}
+		return &failure.Failure{Trouble: result.NotReady, Message: err.Error()}
 	}
-	return &failure{message: err.Error()}
+	return &failure.Failure{Message: err.Error()}
 }
 
 // fail marks the test as failed.
 func (l *Live) fail(ctx context.Context, err error, place diag.Place) {
 	f := asFailure(err)
-	if f.elaborate != nil {
-		f.elaborate(f)
+	if f.Elaborate != nil {
+		f.Elaborate(f)
 	}
 	record := l.record
+	l.provisional = nil
 	record.Status = result.Failed
 	record.Interrupted = ctx.Err() != nil
 	record.BrowserFault = record.BrowserFault || browser.IsBrowserFault(err)
 	l.stuck = errors.Is(err, browser.ErrUnresponsive)
 	if record.Failure == nil || l.Interactive {
-		record.Error = l.Mask(f.message)
-		record.Failure = &diag.Diagnostic{Message: f.message, Notes: f.notes, Suggestion: f.suggestion}
+		record.Error = l.Mask(f.Message)
+		record.Failure = &diag.Diagnostic{Message: f.Message, Notes: f.Notes, Suggestion: f.Suggestion}
 		l.secrets.MaskAll(record.Failure)
 		record.Failure.Place = l.maskPlace(place)
 	}
@@ -81,13 +54,13 @@ func (l *Live) failStep(ctx context.Context, event *result.Step, err error, plac
 	first := l.record.Failure == nil || l.Interactive
 	l.fail(ctx, err, place)
 	f := asFailure(err)
-	event.Status, event.Trouble, event.Actual = result.Failed, f.trouble, f.actual
-	event.Nearest, event.DOMCandidates = f.nearest, f.domCandidates
-	event.Error = strings.Join(append([]string{f.message}, f.notes...), "\n")
+	event.Status, event.Trouble, event.Actual = result.Failed, f.Trouble, f.Actual
+	event.Nearest, event.DOMCandidates = f.Nearest, f.DOMCandidates
+	event.Error = strings.Join(append([]string{f.Message}, f.Notes...), "\n")
 	if ctx.Err() != nil || l.record.BrowserFault || l.Interactive && !l.runner.options.EvidenceAll {
 		return
 	}
-	pending := l.context.Unanswered()
+	pending := l.session.Context.Unanswered()
 	l.keepEvidence(ctx, event, node, true)
 	l.readJournal()
 	l.noteEffects()
@@ -96,8 +69,12 @@ func (l *Live) failStep(ctx context.Context, event *result.Step, err error, plac
 	}
 }
 
-// failLastStep is for trouble that shows only while the last step's work is awaited.
+// failLastStep is for trouble that shows only while a step's work is awaited. It is the last step's, unless it says whose it is.
 func (l *Live) failLastStep(ctx context.Context, err error) {
+	if revoked, ok := errors.AsType[*revocation](err); ok {
+		l.failStep(ctx, &l.record.Steps[revoked.index], revoked.Failure, revoked.place, revoked.node)
+		return
+	}
 	place := diag.Place{File: l.test.File, Line: l.test.Line}
 	if len(l.record.Steps) == 0 {
 		l.fail(ctx, err, place)
@@ -121,13 +98,13 @@ func (l *Live) maskPlace(place diag.Place) diag.Place {
 	return place
 }
 
-func (c *current) note(format string, args ...any) {
-	c.event.Notes = append(c.event.Notes, fmt.Sprintf(format, args...))
+func (r *stepRun) note(format string, args ...any) {
+	r.event.Notes = append(r.event.Notes, fmt.Sprintf(format, args...))
 }
 
 // shortURL leaves the origin out where it is the app's own.
 func (l *Live) shortURL() string {
-	address := l.tab.URL()
+	address := l.session.Tab.URL()
 	if base, err := url.Parse(l.settings.URL); err == nil && base.Host != "" {
 		if path, own := strings.CutPrefix(address, base.Scheme+"://"+base.Host+"/"); own {
 			return "/" + path
@@ -135,19 +112,3 @@ func (l *Live) shortURL() string {
 	}
 	return address
 }
-
-const (
-	maxNameRunes = 80
-	maxTextRunes = 300
-)
-
-// clip shortens a text. It must be masked first, or half of a secret could stay.
-func clip(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
-}
-
-// quote shows a page's text in a message.
-func (l *Live) quote(text string) string { return `"` + clip(l.Mask(text), maxTextRunes) + `"` }

@@ -8,32 +8,14 @@ import (
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
-	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
-// chooseGiven finds the control that a program gave. Neither the lock nor a model has a say in that.
-func (c *current) chooseGiven(ctx context.Context, page *dom.Snapshot) error {
-	found, err := c.findGiven(ctx, page, c.Control, c.purpose())
-	c.choice = resolve.Choice{Result: found, By: resolve.ByText}
-	for control := c.Control; control != nil; control = control.Parent {
-		if control.By != (step.Locator{}) {
-			c.choice.By = bySelector
-		}
-	}
-	return err
-}
-
-func (c *current) findOnto(ctx context.Context) (match.Result, error) {
-	if c.OntoControl != nil {
-		return c.findGiven(ctx, c.page, c.OntoControl, match.Read)
-	}
-	return c.find(ctx, c.page, c.Onto, match.Read)
-}
-
-func (c *current) findGiven(ctx context.Context, page *dom.Snapshot, control *step.Control, purpose match.Purpose) (match.Result, error) {
-	nodes, nearest, err := c.allGiven(ctx, page, control, purpose, false)
-	found := only(nodes)
+// findGiven finds the control that a program gave. Neither the lock nor a model has a say in that.
+func (r *stepRun) findGiven(ctx context.Context, page *dom.Snapshot, control *step.Control, purpose match.Purpose, counting bool) (match.Result, error) {
+	nodes, nearest, err := r.allGiven(ctx, page, control, purpose, counting)
+	found := match.Exactly(nodes)
 	if len(nodes) == 0 {
 		found.Nearest = nearest
 		if selector := givenSelector(control, nil); control.By != (step.Locator{}) {
@@ -45,10 +27,10 @@ func (c *current) findGiven(ctx context.Context, page *dom.Snapshot, control *st
 
 // allGiven returns the elements that fit a control best or, when counting, all that fit. Every element that fits the
 // parent is searched, so that an absence never rests on a choice between them.
-func (c *current) allGiven(ctx context.Context, page *dom.Snapshot, control *step.Control, purpose match.Purpose, counting bool) (nodes, nearest []*dom.Node, err error) {
+func (r *stepRun) allGiven(ctx context.Context, page *dom.Snapshot, control *step.Control, purpose match.Purpose, counting bool) (nodes, nearest []*dom.Node, err error) {
 	inside := func(*dom.Node) bool { return true }
 	if control.Parent != nil {
-		parents, near, err := c.allGiven(ctx, page, control.Parent, match.Read, false)
+		parents, near, err := r.allGiven(ctx, page, control.Parent, match.Read, false)
 		if len(parents) == 0 {
 			return nil, near, err
 		}
@@ -58,7 +40,7 @@ func (c *current) allGiven(ctx context.Context, page *dom.Snapshot, control *ste
 	}
 	switch by := control.By; {
 	case by == step.Locator{}:
-		query := c.query(step.Control{Type: control.Type, Name: control.Name}.String(), purpose)
+		query := match.Query{Target: step.Describe(step.Control{Type: control.Type, Name: control.Name}.String(), r.expandQuietly), Purpose: purpose}
 		if query.Filter = inside; counting {
 			return match.FindAll(page, query), nil, nil
 		}
@@ -68,15 +50,20 @@ func (c *current) allGiven(ctx context.Context, page *dom.Snapshot, control *ste
 		}
 		return found.Tied, found.Nearest, nil
 	case by.CSS != "":
-		nodes, _, err = c.selected(ctx, page, "css="+step.Literal(by.CSS))
+		nodes, err = r.selected(ctx, page, target.Selector{Language: "css", Source: by.CSS})
 	default:
 		for _, n := range page.Nodes {
-			if (n.Shown() || c.Verb == step.Attach && n.InputType() == "file") && locates(by, n) {
+			if (n.Shown() || r.usesUnseen() && n.InputType() == "file") && locates(by, n) {
 				nodes = append(nodes, n)
 			}
 		}
 	}
 	return slices.DeleteFunc(nodes, func(n *dom.Node) bool { return !inside(n) }), nil, err
+}
+
+// hasLocator reports whether a control, or one around it, is found by its markup.
+func hasLocator(control *step.Control) bool {
+	return control != nil && (control.By != step.Locator{} || hasLocator(control.Parent))
 }
 
 func locates(by step.Locator, n *dom.Node) bool {
@@ -115,12 +102,4 @@ func givenSelector(control *step.Control, node *dom.Node) string {
 		return givenSelector(control.Parent, nil) + " " + own
 	}
 	return own
-}
-
-// label names an element in a message: the step's own by the business name that a program gave it.
-func (c *current) label(n *dom.Node) string {
-	if c.Control != nil && n == c.node {
-		return c.Mask(c.Control.String())
-	}
-	return c.Live.label(n)
 }

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"time"
 
+	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
@@ -24,29 +26,22 @@ type Live struct {
 	record   *result.Test
 	secrets  secret.Set
 
-	context *browser.Context
-	tab     *browser.Tab
-	// visited holds the tabs that the test has been on, the latest last.
-	visited []*browser.Tab
-	// started says that the tab has left its blank page.
-	started bool
+	session *act.Session
 
-	unique     string
-	remembered map[string]string
-	// seen is the latest look at the page, and earlier holds the page as it was before each action, the latest last.
+	unique string
+	// seen is the latest look at the page.
 	seen    *dom.Snapshot
-	earlier []*dom.Snapshot
+	history history
+	// provisional holds the passes that stand only if the page still bears them out once its work has ended.
+	provisional []*provisional
 	// action is the last action, whose effects are still coming in.
 	action *action
-	// switched says that the last entry of earlier does not tell all that this tab showed, and forgotten the same of older ones.
-	switched, forgotten bool
-	// touched holds the elements that steps have used, and hiddenFields those that they typed a secret into.
-	touched, hiddenFields map[dom.Ref]bool
+	// touched holds the elements that steps have used.
+	touched map[dom.Ref]bool
 	// touchedLabels holds how they were told, by which they are known again in a form that the server sends back.
 	touchedLabels map[string]bool
 	// healPending is a healed step whose effects wait on the answer to its dialog.
-	healPending *current
-	download    downloadState
+	healPending *stepRun
 	memory      memory
 	// scanned holds the states of the page that have had their accessibility scan.
 	scanned []string
@@ -64,8 +59,11 @@ type Live struct {
 func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Test, try Try) *Live {
 	l := &Live{
 		runner: r, test: test, try: try, settings: r.settings(test),
-		unique: uniqueWord(), remembered: map[string]string{}, touched: map[dom.Ref]bool{}, hiddenFields: map[dom.Ref]bool{},
-		touchedLabels: map[string]bool{},
+		unique: uniqueWord(), touched: map[dom.Ref]bool{}, touchedLabels: map[string]bool{},
+	}
+	l.session = &act.Session{
+		BaseURL: l.settings.URL, Timeout: l.settings.Timeout, Remembered: map[string]string{}, SecretFields: map[dom.Ref]bool{},
+		Client: l.httpClient(), CheckPage: r.options.Confine.CheckPage, ResolveFile: r.options.Confine.ResolveFile,
 	}
 	l.record = &result.Test{
 		Test: test.Title, File: test.File, Status: result.Passed, Steps: []result.Step{}, Retry: try.Retry,
@@ -91,13 +89,16 @@ func (l *Live) Do(ctx context.Context, steps ...step.Step) bool {
 }
 
 func (l *Live) doAll(ctx context.Context, steps []step.Step, origin *translation) bool {
-	if l.context == nil {
+	if l.session.Context == nil {
 		return false
 	}
 	for i := 0; i < len(steps); i++ {
-		c := l.begin(steps[i], steps[i+1:], origin)
-		passed := c.run(ctx)
-		if i += c.absorbed; !passed {
+		r := l.begin(steps[i], steps[i+1:], origin)
+		passed := r.run(ctx)
+		if i += r.absorbed; !passed {
+			if r.preempted {
+				i--
+			}
 			if !l.Interactive {
 				l.skip(steps[i+1:])
 			}
@@ -117,13 +118,15 @@ func (l *Live) skip(steps []step.Step) {
 func (l *Live) Failure() *diag.Diagnostic { return l.record.Failure }
 
 // Tab returns the tab that steps act on.
-func (l *Live) Tab() *browser.Tab { return l.tab }
+func (l *Live) Tab() *browser.Tab { return l.session.Tab }
 
 // Context returns the test's browser context.
-func (l *Live) Context() *browser.Context { return l.context }
+func (l *Live) Context() *browser.Context { return l.session.Context }
 
 // Mask hides the secrets that the test knows of.
 func (l *Live) Mask(text string) string { return l.secrets.Mask(text) }
+
+func (l *Live) voice() failure.Voice { return failure.Voice{Secrets: &l.secrets} }
 
 // MaskAll hides them in every string that the pointer leads to.
 func (l *Live) MaskAll(pointer any) { l.secrets.MaskAll(pointer) }
@@ -135,14 +138,16 @@ func (l *Live) Secrets() []string { return l.secrets.Values() }
 func (l *Live) Unique() string { return l.unique }
 
 // Look waits for the page to come to rest, and returns it. The snapshot is not masked.
-func (l *Live) Look(ctx context.Context) (*dom.Snapshot, error) {
-	if l.context == nil {
+func (l *Live) Look(ctx context.Context) (*dom.Snapshot, error) { return l.lookAtRest(ctx, false) }
+
+func (l *Live) lookAtRest(ctx context.Context, watch bool) (*dom.Snapshot, error) {
+	if l.session.Context == nil {
 		return nil, l.record.Failure
 	}
-	if _, open := l.context.Dialog(); open {
+	if _, open := l.session.Context.Dialog(); open {
 		return nil, browser.ErrDialog
 	}
-	err := l.wait(ctx, waiting{rest: true, errorPage: true}, func(moment) error { return nil })
+	err := l.wait(ctx, waiting{rest: true, errorPage: true, watch: watch}, func(look) error { return nil })
 	l.readJournal()
 	return l.seen, err
 }
@@ -166,20 +171,21 @@ func (l *Live) TakeTrouble() ([]result.Signal, []result.Finding) {
 // Scan adds the accessibility findings of the page as it was last seen.
 func (l *Live) Scan(ctx context.Context) {
 	if l.seen != nil && len(l.record.Steps) > 0 {
-		(&current{Live: l}).scan(ctx, l.seen, len(l.record.Steps)-1)
+		(&stepRun{Live: l}).scan(ctx, l.seen, len(l.record.Steps)-1)
 	}
 }
 
 // Finish runs the test's "After each" steps, waits for what is still under way, and closes the context.
 func (l *Live) Finish(ctx context.Context) *result.Test {
-	if l.context != nil {
-		defer l.context.Close()
+	if l.session.Context != nil {
+		defer l.session.Context.Close()
 		if len(l.test.After) > 0 && ctx.Err() == nil && !l.record.BrowserFault {
+			l.Settle(ctx)
 			l.inAfter = true
 			l.Do(ctx, l.test.After...)
 		}
-		if l.record.Status == result.Passed && l.started {
-			l.context.HoldDialogs(false)
+		if l.record.Status == result.Passed && l.session.Started {
+			l.session.Context.HoldDialogs(false)
 			if err := l.comeToRest(ctx); err != nil {
 				l.failLastStep(ctx, err)
 			}
@@ -197,8 +203,9 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 
 // comeToRest lets the last step's work end. A page that has closed its last tab is at rest.
 func (l *Live) comeToRest(ctx context.Context) error {
-	err := l.wait(ctx, waiting{rest: true, errorPage: true, blind: l.action == nil || l.seen != l.action.before || l.seen != nil && l.seen.Partial}, func(moment) error { return nil })
-	if errors.Is(err, errNoTab) {
+	blind := len(l.provisional) == 0 && (l.action == nil || l.seen != l.action.before || l.seen != nil && l.seen.Partial)
+	err := l.wait(ctx, waiting{rest: true, errorPage: true, blind: blind}, func(now look) error { return l.settle(now) })
+	if errors.Is(err, act.ErrNoTab) {
 		return nil
 	}
 	return err

@@ -3,203 +3,142 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
-const (
-	maxCandidates = 5
-	bySelector    = "selector"
-)
+// bySelector is who chose an element that was found by its markup.
+const bySelector = "selector"
 
-var selectorPattern = regexp.MustCompile("(?is)^[`\"']?(css|xpath|testid)\\s*=\\s*(.+)$")
-
-// purpose says what kind of element the step's verb can use.
-func (c *current) purpose() match.Purpose {
-	switch c.Verb {
-	case step.Fill, step.Append, step.Clear, step.PickDate:
-		return match.Fill
-	case step.Select, step.Choose, step.ChooseMany, step.Pick, step.AssertSelected:
-		return match.Choose
-	case step.Check, step.Uncheck, step.TurnOn, step.TurnOff:
-		return match.Toggle
-	case step.Attach:
-		return match.Attach
-	case step.Set:
-		return match.Set
-	case step.RememberValue, step.AssertValue, step.AssertEnabled, step.AssertDisabled, step.AssertFocused, step.AssertEmpty, step.Press, step.Focus,
-		step.AssertChecked, step.AssertUnchecked, step.AssertOn, step.AssertOff, step.AssertIsSelected, step.AssertHref, step.AssertOpen, step.AssertClosed,
-		step.AssertRequired, step.AssertReadOnly:
-		return match.ReadField
-	case step.RememberText, step.ScrollTo, step.Scroll, step.OpenTab, step.Close:
-		return match.Read
-	default:
-		if c.Verb.IsCheck() {
-			return match.Read
-		}
-		return match.Click
-	}
+// finding is a step's search for its elements, as of the latest look.
+type finding struct {
+	search *resolve.Search
+	choice resolve.Choice
+	// node and onto are the elements that the sentence names.
+	node, onto *dom.Node
+	page       *dom.Snapshot
 }
 
-func (c *current) query(description string, purpose match.Purpose) match.Query {
-	return match.Query{Description: description, Purpose: purpose, Expand: c.expandQuietly}
+// query is the search for the step's own element.
+func (r *stepRun) query() match.Query {
+	if r.Verb.IsCheck() {
+		return check.Case{Bound: r.Bound}.Query()
+	}
+	traits := act.TraitsOf(r.Step)
+	return match.Query{Target: r.Subject, Purpose: traits.Purpose, Want: traits.Want}
 }
 
-// locate finds the step's own element in one look.
-func (c *current) locate(ctx context.Context, now moment) (*dom.Node, error) {
-	c.node, c.page = nil, now.page
-	if c.Whole != nil {
-		if whole := match.Find(now.page, c.query(step.Quote(c.Whole.Target), c.purpose())); whole.Node != nil && whole.Quality == match.Exact {
-			c.Target, c.absorbed, c.Whole, c.search = c.Whole.Target, c.Whole.Replaces, nil, nil
+// isPinned reports whether a program or a selector says which elements are meant.
+func (r *stepRun) isPinned() bool { return r.Control != nil || r.Subject.IsSelector() }
+
+// locate looks for the step's own element. The outcome is in choice, and an error is only for what no other look would mend.
+func (r *stepRun) locate(ctx context.Context, now look) (err error) {
+	r.node, r.page = nil, now.page
+	r.absorbRestOfName(now.page)
+	if r.isPinned() {
+		r.choice = resolve.Choice{By: resolve.ByText}
+		if r.Control == nil || hasLocator(r.Control) {
+			r.choice.By = bySelector
 		}
-	}
-	if c.Control != nil {
-		if err := c.chooseGiven(ctx, now.page); err != nil {
-			return nil, err
-		}
-	} else if nodes, isSelector, err := c.selected(ctx, now.page, c.Target); isSelector {
-		if c.choice = (resolve.Choice{Result: only(nodes), By: bySelector}); err != nil {
-			return nil, err
-		}
+		r.choice.Result, err = r.find(ctx, now.page, r.Control, r.query())
 	} else {
-		if c.search == nil {
-			told := c.Step
-			told.Value = "…"
-			c.search = &resolve.Search{
-				Options: c.runner.options.Resolve, Query: c.query(c.Target, c.purpose()), Remembered: c.usual, Acts: c.heals(),
-				Sentence: c.Mask(c.expandQuietly(step.Narrate(told, step.Control{}, step.Control{}))), Generalize: c.generalize,
-			}
-		}
-		c.choice = c.search.Choose(ctx, now.page, now.patient)
-		c.settleTie()
+		r.choice = r.resolver().Choose(ctx, now.page, now.patient)
 	}
-	if c.node = c.choice.Node; c.node == nil {
-		return nil, c.refusal(now.page, c.Target, c.purpose(), c.choice.Result)
-	}
-	if c.choice.By == resolve.ByHeal && c.runner.options.Resolve.Healing == resolve.HealFail {
-		return nil, &failure{
-			trouble: result.BadHeal, message: fmt.Sprintf("%s has become %s, and --heal fail forbids following it", c.choice.Was.Name, c.label(c.node)),
-			suggestion: "write: " + strings.Replace(c.Text, c.Target, c.choice.Wording, 1),
+	if prefers := act.TraitsOf(r.Step).Prefers; prefers != nil {
+		if meant := slices.DeleteFunc(slices.Clone(r.choice.Tied), func(n *dom.Node) bool { return !prefers(n) }); len(meant) == 1 {
+			r.choice.Result = match.Result{Node: meant[0], Why: "of those that fit, it alone suits the step"}
 		}
 	}
-	if c.node.Secret {
-		c.secrets.Add(c.node.Value)
+	if r.node = r.choice.Node; r.node != nil && r.node.Secret {
+		r.secrets.Add(r.node.Value)
 	}
-	return c.node, nil
+	if r.choice.By == resolve.ByHeal && r.runner.options.Resolve.Healing == resolve.HealFail {
+		return failure.Final(result.BadHeal, "%s has become %s, and --heal fail forbids following it", r.choice.Was.Name, r.voice().Label(r.node)).
+			Suggesting("write: " + strings.Replace(r.Text, r.Target, r.choice.Wording, 1))
+	}
+	return err
 }
 
-// heals is false for the steps that only read: what they read feeds a check.
-func (c *current) heals() bool {
-	return !c.Verb.IsCheck() && c.Verb != step.RememberText && c.Verb != step.RememberValue
+// absorbRestOfName takes the following steps for a part of the name, if an element has all of it.
+func (r *stepRun) absorbRestOfName(page *dom.Snapshot) {
+	if r.Whole == nil {
+		return
+	}
+	query := r.query()
+	query.Target = step.Describe(step.Quote(r.Whole.Target), r.expandQuietly)
+	if whole := match.Find(page, query); whole.Node != nil && whole.Quality == match.Exact {
+		r.Target, r.absorbed, r.Whole, r.search = r.Whole.Target, r.Whole.Replaces, nil, nil
+		r.Subject = step.Describe(r.Target, r.expandQuietly)
+	}
 }
 
-// find matches a description without the lock or a model.
-func (c *current) find(ctx context.Context, page *dom.Snapshot, description string, purpose match.Purpose) (match.Result, error) {
-	if c.Control != nil && description == c.Target {
-		return c.findGiven(ctx, page, c.Control, purpose)
+func (r *stepRun) resolver() *resolve.Search {
+	if r.search == nil {
+		told := r.Step
+		told.Value = "…"
+		r.search = &resolve.Search{
+			Options: r.runner.options.Resolve, Query: r.query(), Remembered: r.usual,
+			// What a passive step reads feeds a check, so it heals no more than one.
+			Acts:     !r.Verb.IsCheck() && !act.TraitsOf(r.Step).Passive,
+			Sentence: r.Mask(r.expandQuietly(step.Narrate(told, step.Control{}, step.Control{}))), Expand: r.expandQuietly, Generalize: r.generalize,
+		}
 	}
-	if nodes, isSelector, err := c.selected(ctx, page, description); isSelector {
-		return only(nodes), err
-	}
-	return match.Find(page, c.query(description, purpose)), nil
+	return r.search
 }
 
-func only(nodes []*dom.Node) match.Result {
-	if len(nodes) == 1 {
-		return match.Result{Node: nodes[0], Quality: match.Exact}
+// find searches without the lock or a model. The control, if there is one, stands in for the description.
+func (r *stepRun) find(ctx context.Context, page *dom.Snapshot, control *step.Control, q match.Query) (match.Result, error) {
+	if control != nil {
+		return r.findGiven(ctx, page, control, q.Purpose, check.TraitsOf(r.Verb).Counts)
+	} else if !q.Target.IsSelector() {
+		return match.Find(page, q), nil
 	}
-	return match.Result{Tied: nodes}
+	nodes, err := r.selected(ctx, page, q.Target.Selector)
+	return match.Exactly(nodes), err
 }
 
-// selected returns the visible elements that a description picks, if it is a selector.
-func (c *current) selected(ctx context.Context, page *dom.Snapshot, description string) (nodes []*dom.Node, isSelector bool, err error) {
-	description = strings.TrimSpace(description)
-	parts := selectorPattern.FindStringSubmatch(description)
-	if parts == nil {
-		return nil, false, nil
-	}
-	language, source := strings.ToLower(parts[1]), parts[2]
-	if opening := description[:1]; strings.ContainsAny(opening, "`\"'") {
-		source = strings.TrimSuffix(source, opening)
-	}
-	source = c.expandQuietly(source)
-	usable := func(n *dom.Node) bool { return n != nil && (n.Shown() || c.Verb == step.Attach) }
-	if language == "testid" {
-		for _, n := range page.Nodes {
-			if _, id := n.TestID(); id == strings.Trim(source, `"'`) && usable(n) {
-				nodes = append(nodes, n)
-			}
+func (r *stepRun) usesUnseen() bool { return act.TraitsOf(r.Step).Unseen }
+
+// selected returns the visible elements that a selector picks.
+func (r *stepRun) selected(ctx context.Context, page *dom.Snapshot, selector target.Selector) (nodes []*dom.Node, err error) {
+	if selector.Language == "testid" {
+		nodes = slices.DeleteFunc(slices.Clone(page.Nodes), func(n *dom.Node) bool {
+			_, id := n.TestID()
+			return id == "" || id != strings.Trim(selector.Source, `"'`)
+		})
+	} else {
+		var refs []dom.Ref
+		refs, err = r.session.Tab.Select(ctx, selector.Language, selector.Source)
+		if _, invalid := errors.AsType[*browser.ScriptError](err); invalid {
+			return nil, failure.BadStep("%q is not a valid %s selector", selector.Source, selector.Language)
 		}
-		return nodes, true, nil
-	}
-	refs, err := c.tab.Select(ctx, language, source)
-	if invalid := (*browser.ScriptError)(nil); errors.As(err, &invalid) {
-		return nil, true, badStep("%q is not a valid %s selector", source, language)
-	}
-	for _, ref := range refs {
-		if n := page.Find(ref); usable(n) {
-			nodes = append(nodes, n)
+		for _, ref := range refs {
+			nodes = append(nodes, page.Find(ref))
 		}
 	}
-	return nodes, true, err
+	unseen, hollow := r.usesUnseen(), r.query().Want != match.Itself
+	return slices.DeleteFunc(nodes, func(n *dom.Node) bool { return n == nil || !n.Shown() && !unseen && (!hollow || !n.Hollow()) }), err
 }
 
-// refusal says why no element was chosen, and what to write instead.
-func (c *current) refusal(page *dom.Snapshot, description string, purpose match.Purpose, found match.Result) *failure {
-	shown := strings.TrimSpace(c.expandQuietly(description))
-	if names := match.QuotedNames(shown); len(names) == 1 && len([]rune(shown)) == len([]rune(names[0]))+2 {
-		shown = names[0]
+// voice names the step's own element by the business name that a program gave it.
+func (r *stepRun) voice() failure.Voice {
+	voice := r.Live.voice()
+	voice.Alias = func(n *dom.Node) string {
+		if r.Control != nil && r.node != nil && n.Ref == r.node.Ref {
+			return r.Control.String()
+		}
+		return ""
 	}
-	if len(found.Tied) > 1 {
-		f := notYet(result.Ambiguous, `%d elements match "%s" equally well`, len(found.Tied), shown)
-		f.elaborate = func(f *failure) {
-			for _, n := range found.Tied[:min(len(found.Tied), maxCandidates)] {
-				line := c.label(n)
-				if wording, ok := match.Wording(page, n, purpose); ok {
-					line += ", which you can call: " + wording
-				}
-				f.notes, f.nearest = append(f.notes, line), append(f.nearest, c.label(n))
-			}
-			f.suggestion = "say which one: by its row, section or neighbour, or as the first or the last"
-		}
-		return f
-	}
-	f := notYet(result.NotFound, `could not find an element matching "%s"`, shown)
-	f.elaborate = func(f *failure) {
-		if found.Why != "" {
-			f.notes = append(f.notes, found.Why)
-		}
-		for _, n := range found.Nearest {
-			f.nearest = append(f.nearest, c.label(n))
-		}
-		if len(f.nearest) > 0 {
-			f.notes = append(f.notes, "nearest: "+strings.Join(f.nearest, ", "))
-		}
-		for _, n := range slices.Concat(found.Nearest, match.Eligible(page, purpose)) {
-			line := fmt.Sprintf("role=%s name=%q", roleOf(n), clip(c.Mask(n.Name()), maxNameRunes))
-			if len(f.domCandidates) == maxCandidates {
-				break
-			} else if !slices.Contains(f.domCandidates, line) {
-				f.domCandidates = append(f.domCandidates, line)
-			}
-		}
-		f.suggestion = "use the name that the page shows, or add the step that brings the element up"
-	}
-	return f
-}
-
-func roleOf(n *dom.Node) string {
-	if n.Role != "" {
-		return n.Role
-	}
-	return n.ControlType()
+	return voice
 }

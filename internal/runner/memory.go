@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/act"
+	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
@@ -27,13 +29,13 @@ func (m *memory) step(sentence string) (entry, usual *lock.Step) {
 
 // lockKey names a step in the lock. What it types is left out: that may turn out to be a secret, and a new value
 // goes into the same field.
-func (c *current) lockKey() string {
-	if c.Value == "" || c.Verb != step.Fill && c.Verb != step.Set && c.Verb != step.Append && c.Verb != step.AssertValue && c.Verb != step.AnswerPrompt {
-		return c.Mask(c.Text)
+func (r *stepRun) lockKey() string {
+	if r.Value == "" || !act.TraitsOf(r.Step).Private && !check.TraitsOf(r.Verb).Secret {
+		return r.Mask(r.Text)
 	}
-	blank := c.Step
+	blank := r.Step
 	blank.Value = "…"
-	return c.Mask(step.Narrate(blank, step.Control{}, step.Control{}))
+	return r.Mask(step.Narrate(blank, step.Control{}, step.Control{}))
 }
 
 func (l *Live) keepsLock() bool {

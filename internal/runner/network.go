@@ -31,8 +31,7 @@ func (l *Live) openContext(ctx context.Context, b *browser.Browser) error {
 	if err != nil {
 		return err
 	}
-	l.context, l.tab = opened, opened.Tabs()[0]
-	l.visited = []*browser.Tab{l.tab}
+	l.session.Context, l.session.Tab = opened, opened.Tabs()[0]
 	routes := options.Confine.Routes
 	if headers := options.Network.Headers; len(headers) > 0 {
 		routes = append([]browser.Route{func(r browser.Request) *browser.Ruling {
@@ -64,7 +63,7 @@ func (l *Live) httpClient() *http.Client {
 			}
 		}
 		request = request.Clone(ctx)
-		cookies, err := l.tab.Cookies(ctx, address)
+		cookies, err := l.session.Tab.Cookies(ctx, address)
 		if err != nil {
 			return nil, err
 		}
@@ -86,7 +85,7 @@ func (l *Live) httpClient() *http.Client {
 		if err != nil {
 			return nil, err
 		}
-		return response, l.tab.SetCookies(ctx, address, response.Cookies())
+		return response, l.session.Tab.SetCookies(ctx, address, response.Cookies())
 	})}
 }
 

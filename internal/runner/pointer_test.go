@@ -39,7 +39,7 @@ func TestPointer(t *testing.T) {
 		},
 		"a link that takes no pointer events": {
 			page:  `<p onclick="did('paragraph')"><a href="#x" style="pointer-events:none">Next</a></p>`,
-			steps: `Click Next`, fails: "does not take the pointer",
+			steps: `Click Next`, fails: "is disabled",
 		},
 		"a row with a button in its middle": {
 			page:  `<table width=600><tr onclick="did('row')"><td>Ana<td align=center><button style="width:400px" onclick="event.stopPropagation();did('delete')">Delete</button><td>Lyon</table>`,

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/result"
 )
 
@@ -16,7 +18,7 @@ const (
 
 // scene describes the page at a failure, so that the failure can be explained without a browser.
 func (l *Live) scene(pending []browser.Exchange) *result.Scene {
-	scene := &result.Scene{URL: l.tab.URL(), Status: l.tab.Arrival().Status}
+	scene := &result.Scene{URL: l.session.Tab.URL(), Status: l.session.Tab.Arrival().Status}
 	for _, x := range pending {
 		if len(scene.Pending) < maxRequestsPerStep {
 			scene.Pending = append(scene.Pending, l.request(x))
@@ -29,7 +31,7 @@ func (l *Live) scene(pending []browser.Exchange) *result.Scene {
 	scene.Title = page.Title
 	lines := page.Text().Lines()
 	for _, line := range lines[:min(len(lines), maxSceneLines)] {
-		scene.Lines = append(scene.Lines, clip(l.Mask(line), maxTextRunes))
+		scene.Lines = append(scene.Lines, l.voice().Clip(line, failure.MaxText))
 	}
 	sentBack := l.action != nil && l.action.node != nil && page.Find(l.action.node.Ref) == nil
 	var groups []*dom.Node
@@ -64,7 +66,7 @@ func (l *Live) field(n *dom.Node, sentBack bool) result.Field {
 	parts := append([]*dom.Node{n}, n.Radios()...)
 	some := func(test func(*dom.Node) bool) bool { return slices.ContainsFunc(parts, test) }
 	field := result.Field{
-		ControlType: n.ControlType(), Name: clip(l.Mask(n.Name()), maxNameRunes), InputType: n.InputType(), Options: optionNames(nil, n),
+		ControlType: n.ControlType(), Name: l.voice().Clip(n.Name(), failure.MaxName), InputType: n.InputType(), Options: act.OptionNames(nil, n),
 		Empty:    n.Value == "",
 		Required: some(func(part *dom.Node) bool { return part.Required }),
 		Invalid:  some(func(part *dom.Node) bool { return part.Invalid || part.Attr("aria-invalid") == "true" }),

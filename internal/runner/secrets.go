@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
@@ -14,7 +15,7 @@ import (
 var secretInText = regexp.MustCompile(`(?i)(?:pass(?:word|code|wd)|secret|token|api.?key)["']?\s*[:=]\s*(?:"([^"]+)"|([^\s"'&,}]+))`)
 
 func typesSecret(s step.Step) bool {
-	return (s.Verb == step.Fill || s.Verb == step.Set || s.Verb == step.Append) && step.AsksForSecret(s.Target)
+	return act.TraitsOf(s).Private && step.AsksForSecret(s.Target)
 }
 
 // foreseeSecrets learns what it can before any step is told of.
@@ -25,14 +26,14 @@ func (l *Live) foreseeSecrets(steps []step.Step) {
 		for _, name := range s.Variables() {
 			l.expandQuietly("${" + name + "}")
 		}
-		if s.Verb == step.FreeForm || s.Verb == step.FreeCheck {
+		if s.Verb.IsFreeForm() {
 			l.secrets.Add(spelledSecrets(s.Text)...)
 		}
 		value, err := l.expand(s.Value)
 		if err == nil && typesSecret(s) {
 			l.secrets.Add(value)
 		}
-		if s.Verb == step.Navigate || s.Verb == step.Send {
+		if act.TraitsOf(s).Addressed {
 			l.noteCredentials(value)
 			for _, found := range secretInText.FindAllStringSubmatch(value+" "+l.expandQuietly(s.Extra), -1) {
 				l.secrets.Add(cmp.Or(found[1], found[2]))

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
@@ -46,10 +47,10 @@ func (l *Live) resumeSession(ctx context.Context, b *browser.Browser) error {
 
 	l.secrets.Add(secrets...)
 	if state != nil {
-		return l.tab.RestoreState(ctx, state)
+		return l.session.Tab.RestoreState(ctx, state)
 	}
 	l.adoptFailure(failed)
-	return &failure{message: fmt.Sprintf("the session %q could not be set up", session.Name)}
+	return &failure.Failure{Message: fmt.Sprintf("the session %q could not be set up", session.Name)}
 }
 
 func (l *Live) runSession(ctx context.Context, b *browser.Browser, key sessionKey, saved *savedSession) {
@@ -59,9 +60,9 @@ func (l *Live) runSession(ctx context.Context, b *browser.Browser, key sessionKe
 		err := s.comeToRest(ctx)
 		s.closeAction()
 		if err == nil {
-			saved.state, err = s.tab.SaveState(ctx)
+			saved.state, err = s.session.Tab.SaveState(ctx)
 		}
-		if s.started = false; err != nil {
+		if s.session.Started = false; err != nil {
 			saved.state = nil
 			s.failLastStep(ctx, err)
 		}

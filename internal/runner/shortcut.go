@@ -1,26 +1,18 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/resolve"
-	"github.com/plainstep/plainstep/internal/step"
-)
-
-var (
-	// A description that is only a name, or that names its row, says what words the row must hold.
-	onlyAName = regexp.MustCompile(`(?i)^(?:the )?(?:(?:button|link|field|checkbox) )?("[^"\\]+"|[\p{L}\d ]+?)(?: (?:button|link|field|checkbox))?$`)
-	namedRow  = regexp.MustCompile(`(?i) (?:in|of) (?:the )?row (?:containing |with )?("[^"\\]+")$`)
-	// Order, place and looks are not written in a row's markup.
-	notAName   = regexp.MustCompile(`(?i)\b(first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last|\d+(st|nd|rd|th)|top|bottom|next|previous|below|above|under|left|right|beside|near|in|on|of|for|from|with|row|item|icon)\b`)
-	quotedPart = regexp.MustCompile(`"[^"]*"`)
-	asciiWord  = regexp.MustCompile(`^[a-z0-9]+$`)
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 // shortcut finds an element in a long list without reading the rows that cannot hold it.
@@ -30,25 +22,42 @@ type shortcut struct {
 }
 
 // findShortcut returns nil unless the step needs nothing of the page but its own element, and describes it by words alone.
-func (c *current) findShortcut() *shortcut {
-	simple := []step.Verb{step.Click, step.DoubleClick, step.RightClick, step.Hover, step.Fill, step.Clear, step.Check, step.Uncheck, step.ScrollTo}
-	if !slices.Contains(simple, c.Verb) || c.Whole != nil || c.Control != nil || c.runner.options.Resolve.Mode == resolve.ModelFirst {
+func (r *stepRun) findShortcut() *shortcut {
+	if !act.TraitsOf(r.Step).Local || r.Whole != nil || r.Control != nil || r.runner.options.Resolve.Mode == resolve.ModelFirst || r.hasProvisionalCheck() {
 		return nil
 	}
-	rest, parts := c.Target, onlyAName.FindStringSubmatch(c.Target)
-	if row := namedRow.FindStringSubmatch(c.Target); row != nil {
-		rest, parts = strings.TrimSuffix(c.Target, row[0]), row
-	}
-	if parts == nil || notAName.MatchString(quotedPart.ReplaceAllString(rest, "")) {
+	name := wordsOfRow(r.Subject)
+	if name == nil {
 		return nil
 	}
-	s := &shortcut{query: c.query(c.Target, c.purpose())}
-	for word := range strings.FieldsSeq(strings.ToLower(c.expandQuietly(strings.Trim(parts[1], `"`)))) {
+	s := &shortcut{query: r.query()}
+	for word := range strings.FieldsSeq(strings.ToLower(name.Text)) {
 		if asciiWord.MatchString(word) {
 			s.words = append(s.words, word)
 		}
 	}
 	return s
+}
+
+var asciiWord = regexp.MustCompile(`^[a-z0-9]+$`)
+
+// wordsOfRow returns what the element's row must hold: the element's own name, or the row's. Order, place and looks are
+// not written in a row's markup.
+func wordsOfRow(d target.Description) *target.Name {
+	parts, head := d.Plainly(), d.Head()
+	ordered := func(ph target.Phrase) bool { return ph.Order != 0 || ph.Modifiers > 0 }
+	if len(parts) == 0 || len(parts) > 2 || len(parts) == 1 && len(d.Readings) > 1 || slices.ContainsFunc(parts[0].Phrases, ordered) ||
+		head.Holds != nil || !head.Kind.OneOf("", "button", "link", "field", "checkbox") {
+		return nil
+	}
+	if len(parts) == 1 {
+		return head.Name
+	}
+	row := parts[1].Likeliest()
+	if name := cmp.Or(row.Holds, row.Name); row.Kind == "row" && !ordered(row) && parts[1].Link <= target.BelongsTo && name != nil && name.Quoted {
+		return name
+	}
+	return nil
 }
 
 // look returns a partial snapshot only if the description names one of its elements exactly. With no shortcut, it

@@ -1,11 +1,14 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
 )
@@ -15,17 +18,19 @@ const maxRepeatsOfSignal = 3
 
 // readJournal books what the browser has reported to the last action, and to the test's signals.
 func (l *Live) readJournal() {
-	journal := l.context.ReadJournal()
+	journal := l.session.Context.ReadJournal()
 	var signals []result.Signal
 	for _, message := range journal.Messages {
 		signal := result.Signal{Kind: result.ConsoleError, Text: message.Text, URL: message.URL, Timestamp: message.Time}
 		if message.Thrown {
 			signal.Kind = result.PageError
+			l.history.exception = cmp.Or(l.history.exception, message.Text)
 		}
 		signals = append(signals, signal)
 	}
 	for _, x := range journal.Exchanges {
 		l.noteExchange(x)
+		l.history.noteExchange(x, l.session.Tab.URL())
 		signal := result.Signal{Method: x.Method, URL: x.URL, Status: x.Status, Resource: x.Kind, Timestamp: x.Ended}
 		switch {
 		case x.Routed:
@@ -45,19 +50,30 @@ func (l *Live) readJournal() {
 	}
 	steps := l.record.Steps
 	for _, dialog := range journal.Dialogs {
+		if dialog.Kind == "alert" {
+			l.history.alerts = append(l.history.alerts, dialog.Message)
+		}
 		if l.action == nil || len(steps) == 0 {
 			continue
 		}
-		l.action.stirred = true
-		if event := &steps[min(l.action.index, len(steps)-1)]; len(event.Notes) < maxCandidates {
-			dialog.Message = clip(l.Mask(dialog.Message), maxTextRunes)
+		l.action.reached = true
+		if event := &steps[min(l.action.index, len(steps)-1)]; len(event.Notes) < failure.MaxCandidates {
+			dialog.Message = l.voice().Clip(dialog.Message, failure.MaxText)
 			event.Notes = append(event.Notes, noAnswerGiven(dialog))
 		}
 	}
 }
 
+// noAnswerGiven is the note on a step whose dialog no step answered.
+func noAnswerGiven(d browser.Dialog) string {
+	if d.AcceptedByDefault() {
+		return "the page asked before being left, and no step answered, so it was left"
+	}
+	return "no step answered the " + d.Kind + ` "` + d.Message + `", so it was dismissed`
+}
+
 func (l *Live) addSignal(signal result.Signal) {
-	signal.Text, signal.URL = clip(l.Mask(signal.Text), 2*maxTextRunes), clip(l.Mask(signal.URL), maxTextRunes)
+	signal.Text, signal.URL = l.voice().Clip(signal.Text, 2*failure.MaxText), l.voice().Clip(signal.URL, failure.MaxText)
 	signal.Timestamp = signal.Timestamp.UTC()
 	for _, event := range l.record.Steps {
 		if !event.Timestamp.After(signal.Timestamp) {

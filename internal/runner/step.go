@@ -1,162 +1,157 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"time"
 
-	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/act"
+	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
-// current is the step being carried out.
-type current struct {
+// stepRun is the step being carried out.
+type stepRun struct {
 	*Live
-	// Step has its Value and Extra expanded. Its Target is expanded by the matcher, name by name.
-	step.Step
+	step.Bound
+	finding
 	next   []step.Step
 	origin *translation
 	event  result.Step
 	began  time.Time
-
 	// entry is what the lock will hold of the step, and usual what it holds now.
 	entry, usual *lock.Step
-	search       *resolve.Search
-	choice       resolve.Choice
-	// node and onto are the elements that the sentence names, as of the latest look.
-	node, onto *dom.Node
-	page       *dom.Snapshot
-	// hidden says that Value is a secret.
-	hidden bool
+	// secret says that Value must not be shown.
+	secret bool
 	// absorbed counts the following steps that turned out to be part of this one's name.
 	absorbed int
+	// preempted says that an earlier step has failed after all, so that this one has not run.
+	preempted bool
 }
 
-func (l *Live) begin(s step.Step, next []step.Step, origin *translation) *current {
-	c := &current{Live: l, Step: s, next: next, origin: origin, began: time.Now()}
-	c.event = result.Step{Text: s.Text, Line: s.Place.Line, After: l.inAfter}
+func (l *Live) begin(s step.Step, next []step.Step, origin *translation) *stepRun {
+	r := &stepRun{Live: l, Bound: step.Bound{Step: s}, next: next, origin: origin, began: time.Now()}
+	r.event = result.Step{Text: s.Text, Line: s.Place.Line, After: l.inAfter}
 	if s.Place.File != l.test.File {
-		c.event.File = s.Place.File
+		r.event.File = s.Place.File
 	}
 	if origin != nil {
-		c.event.From, c.event.Model = origin.sentence, origin.model
+		r.event.From, r.event.Model = origin.sentence, origin.model
 	}
-	c.entry, c.usual = l.memory.step(c.lockKey())
-	return c
+	r.entry, r.usual = l.memory.step(r.lockKey())
+	return r
 }
 
 // run carries the step out, records it, and reports whether it passed.
-func (c *current) run(ctx context.Context) bool {
-	err := c.prepare(ctx)
-	if err == nil && (c.Verb == step.FreeForm || c.Verb == step.FreeCheck) {
+func (r *stepRun) run(ctx context.Context) bool {
+	err := r.prepare(ctx)
+	if err == nil && r.Verb.IsFreeForm() {
 		var translated *translation
-		if translated, err = c.translate(ctx); err == nil {
-			return c.doAll(ctx, translated.steps, translated)
+		if translated, err = r.translate(ctx); err == nil {
+			return r.doAll(ctx, translated.steps, translated)
 		}
 	}
-	if err == nil {
-		err = c.perform(ctx)
+	if err == nil && r.Verb.IsCheck() {
+		err = r.check(ctx)
+	} else if err == nil {
+		err = r.act(ctx)
+	}
+	if _, r.preempted = errors.AsType[*revocation](err); r.preempted {
+		r.failLastStep(ctx, err)
+		return false
 	}
 	if err == nil {
-		c.stir(ctx)
+		r.makeNoise(ctx)
 	}
-	if c.choice.By == resolve.ByHeal {
-		c.healPending = c
+	if r.choice.By == resolve.ByHeal {
+		r.healPending = r
 	}
-	if _, open := c.context.Dialog(); err == nil && c.healPending != nil && !open {
-		err = c.healPending.verifyHeal(ctx)
+	if _, open := r.session.Context.Dialog(); err == nil && r.healPending != nil && !open {
+		err = r.healPending.verifyHeal(ctx)
 	}
 	if err != nil {
-		c.healPending = nil
+		r.healPending = nil
 	}
-	c.narrate()
-	if err == nil && c.choice.Node != nil && c.search != nil && c.keepsLock() {
-		c.entry.Element, c.entry.Model = c.search.Remember(c.choice)
+	r.narrate()
+	if err == nil && r.choice.Node != nil && r.search != nil && r.keepsLock() {
+		r.entry.Element, r.entry.Model = r.search.Remember(r.choice)
 	}
-	c.end(ctx, err)
+	r.end(ctx, err)
 	return err == nil
 }
 
-func (c *current) prepare(ctx context.Context) (err error) {
-	if err := ctx.Err(); err != nil {
-		return err
+func (r *stepRun) prepare(ctx context.Context) (err error) {
+	if r.Bound, err = step.Bind(r.Step, r.expand); err != nil || ctx.Err() != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
-	if c.Value, err = c.expand(c.Value); err != nil {
-		return err
+	r.secret = typesSecret(r.Step)
+	for _, p := range r.provisional {
+		p.followedBy(r.Bound)
 	}
-	if c.Extra, err = c.expand(c.Extra); err != nil {
-		return err
+	if !concernsDialog(r.Step) && (!isPause(r.Step) || !r.expectsDialog()) {
+		r.session.Context.HoldDialogs(false)
 	}
-	if _, err = c.expand(c.Target + " " + c.Onto); err != nil {
-		return err
-	}
-	c.hidden = typesSecret(c.Step)
-	if !concernsDialog(c.Step) && (c.Verb != step.Wait || !c.expectsDialog()) {
-		c.context.HoldDialogs(false)
-	}
-	if c.started || !needsPage(c.Step) {
+	if r.session.Started || act.TraitsOf(r.Step).Pageless {
 		return nil
 	}
-	return c.startAtBase(ctx)
-}
-
-func (c *current) perform(ctx context.Context) error {
-	if c.Verb.IsCheck() {
-		return c.check(ctx)
-	}
-	if act := actions()[c.Verb]; act != nil {
-		return act(c, ctx)
-	}
-	return badStep("%q cannot be run here", c.Text)
+	start := &act.Action{Session: r.session}
+	err = act.StartAtBase(ctx, start)
+	r.event.Notes = start.Notes
+	return err
 }
 
 // end adds the step to the record.
-func (c *current) end(ctx context.Context, err error) {
-	l, e := c.Live, &c.event
-	e.Status, e.Timestamp, e.DurationMs = result.Passed, time.Now().UTC(), time.Since(c.began).Milliseconds()
-	if c.usual != nil && !c.Verb.IsCheck() {
-		e.Usual = cloneEffects(c.usual.Effects)
+func (r *stepRun) end(ctx context.Context, err error) {
+	l, e := r.Live, &r.event
+	e.Status, e.Timestamp, e.DurationMs = result.Passed, time.Now().UTC(), time.Since(r.began).Milliseconds()
+	if r.usual != nil && !r.Verb.IsCheck() {
+		e.Usual = cloneEffects(r.usual.Effects)
 	}
 	l.record.Steps = append(l.record.Steps, *e)
 	event := &l.record.Steps[len(l.record.Steps)-1]
 	l.readJournal()
-	event.URL = l.tab.URL()
+	event.URL = l.session.Tab.URL()
 	if err != nil {
-		l.failStep(ctx, event, err, c.Place, c.node)
+		l.failStep(ctx, event, err, r.Place, r.node)
 	} else if l.runner.options.EvidenceAll {
-		l.keepEvidence(ctx, event, c.node, false)
+		l.keepEvidence(ctx, event, r.node, false)
 	}
-	c.inspect(ctx, err == nil)
+	r.inspect(ctx, err == nil)
 	l.secrets.MaskAll(event)
 	if l.try.OnStep != nil {
 		l.try.OnStep(*event)
 	}
 }
 
+// following returns the steps after this one, up to and with the next that does something to the page.
+func (r *stepRun) following() (steps []step.Bound) {
+	for _, s := range r.next[r.absorbed:] {
+		bound, _ := step.Bind(s, r.expand)
+		if steps = append(steps, bound); actsOnPage(s) {
+			break
+		}
+	}
+	return steps
+}
+
+func actsOnPage(s step.Step) bool { return !s.Verb.IsCheck() && !act.TraitsOf(s).Passive }
+
+func isPause(s step.Step) bool { return act.TraitsOf(s).Pauses }
+
 func concernsDialog(s step.Step) bool {
-	return s.Verb == step.AcceptDialog || s.Verb == step.DismissDialog || s.Verb == step.AnswerPrompt || s.Verb == step.AssertDialog
+	return act.TraitsOf(s).Timing == act.OnDialog || check.TraitsOf(s.Verb).Source == check.FromDialog
 }
 
 // expectsDialog reports whether a dialog that opens now must stay open for a later step.
-func (c *current) expectsDialog() bool {
-	for _, s := range c.next[c.absorbed:] {
-		if s.Verb != step.Wait {
+func (r *stepRun) expectsDialog() bool {
+	for _, s := range r.next[r.absorbed:] {
+		if !isPause(s) {
 			return concernsDialog(s)
 		}
 	}
-	return c.Interactive || c.Stepwise
-}
-
-// needsPage is false for the steps that may come before the first page.
-func needsPage(s step.Step) bool {
-	switch s.Verb {
-	case step.Navigate:
-		return s.Target != ""
-	case step.Mock, step.Block, step.Send:
-		return false
-	default:
-		return true
-	}
+	return r.Interactive || r.Stepwise
 }

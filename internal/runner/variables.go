@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
@@ -14,7 +15,7 @@ const minGeneralized = 4
 
 func (l *Live) lookup(name string) (string, bool) {
 	options := l.runner.options
-	for _, values := range []map[string]string{l.remembered, l.test.Vars, options.Vars} {
+	for _, values := range []map[string]string{l.session.Remembered, l.test.Vars, options.Vars} {
 		if value, found := values[name]; found {
 			return value, true
 		}
@@ -37,7 +38,7 @@ func (l *Live) expand(text string) (string, error) {
 		return value, found
 	})
 	if err != nil {
-		return text, badStep("%v", err)
+		return text, failure.BadStep("%v", err)
 	}
 	return expanded, nil
 }
@@ -51,8 +52,8 @@ func (l *Live) expandQuietly(text string) string {
 // generalize makes a page's text fit for the lock: no secrets, and ${NAME} for the values that differ between runs.
 func (l *Live) generalize(text string) string {
 	text = l.Mask(text)
-	for _, name := range slices.Sorted(maps.Keys(l.remembered)) {
-		if value := l.remembered[name]; len(value) >= minGeneralized {
+	for _, name := range slices.Sorted(maps.Keys(l.session.Remembered)) {
+		if value := l.session.Remembered[name]; len(value) >= minGeneralized {
 			text = strings.ReplaceAll(text, value, "${"+name+"}")
 		}
 	}

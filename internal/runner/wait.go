@@ -1,14 +1,17 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/result"
 )
 
@@ -22,7 +25,8 @@ const (
 var (
 	// errNotAtRest is how an attempt says that what it sees counts only once the page's work has ended.
 	errNotAtRest = errors.New("the page has not come to rest")
-	errNoTab     = errors.New("every tab has been closed")
+	// errStillMoving is how it says that a figure is rolling. It sets its own limit on that.
+	errStillMoving = errors.New("the page is still changing")
 )
 
 // waiting says what an attempt needs.
@@ -39,12 +43,14 @@ type waiting struct {
 	errorPage bool
 	// dialog keeps a dialog open for the attempt to see.
 	dialog bool
+	// watch takes glimpses of the page while its work is awaited, for the checks of what does not last.
+	watch bool
 	// shortcut, if set, may spare the first attempt the reading of a whole long list.
 	shortcut *shortcut
 }
 
-// moment is what one attempt gets to see.
-type moment struct {
+// look is what one attempt gets to see.
+type look struct {
 	page *dom.Snapshot
 	// atRest says that no work was under way just before the look.
 	atRest bool
@@ -65,12 +71,15 @@ type waiter struct {
 	work            browser.Work
 	// unfinished says that the document was still loading at the latest attempt.
 	unfinished bool
+	// glimpsed is when the page was last watched, and changing says that it had changed then.
+	glimpsed time.Time
+	changing bool
 }
 
 // wait is the one wait loop. It looks afresh for each attempt until one succeeds, one fails for good, or time is up.
 // The last reason is then the error.
-func (l *Live) wait(ctx context.Context, needs waiting, attempt func(moment) error) error {
-	w := &waiter{Live: l, waiting: needs, began: time.Now()}
+func (l *Live) wait(ctx context.Context, needs waiting, attempt func(look) error) error {
+	w := &waiter{Live: l, waiting: needs, began: time.Now(), changing: true}
 	w.deadline = w.began.Add(l.settings.Timeout)
 	for {
 		late := time.Now().After(w.deadline)
@@ -83,7 +92,7 @@ func (l *Live) wait(ctx context.Context, needs waiting, attempt func(moment) err
 		case errors.Is(reason, errNotAtRest) && !w.verdict && !w.rest:
 			w.verdict = true
 			continue
-		case !passing(reason):
+		case !act.Retryable(reason) && !errors.Is(reason, errNotAtRest) && !errors.Is(reason, errStillMoving):
 			return reason
 		}
 		if again, err := w.goOn(ctx, late, reason); !again {
@@ -95,44 +104,47 @@ func (l *Live) wait(ctx context.Context, needs waiting, attempt func(moment) err
 
 // pause waits for what could change the reason. A look costs the page much, so not every report of the browser prompts one.
 func (w *waiter) pause(ctx context.Context, reason error) {
-	if w.blind || w.work.Navigation || errors.Is(reason, errNotAtRest) {
-		w.tab.AwaitNews(ctx, w.work, lookAgain)
+	if errors.Is(reason, errStillMoving) {
+		return
+	} else if w.blind || w.work.Navigation || errors.Is(reason, errNotAtRest) {
+		w.session.Tab.AwaitNews(ctx, w.work, lookAgain)
 	} else {
-		w.tab.AwaitChange(ctx, lookAgain)
+		w.session.Tab.AwaitChange(ctx, lookAgain)
 	}
 }
 
-func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error) (err error) {
-	if err := w.followTab(); err != nil {
+func (w *waiter) once(ctx context.Context, late bool, attempt func(look) error) (err error) {
+	if err := w.session.FollowTab(); err != nil {
 		return err
 	}
-	if _, open := w.context.Dialog(); open && w.dialog {
-		return attempt(moment{})
+	if _, open := w.session.Context.Dialog(); open && w.dialog {
+		return attempt(look{})
 	} else if open {
-		w.context.HoldDialogs(false)
+		w.session.Context.HoldDialogs(false)
 	}
-	w.unfinished = w.tab.Unfinished()
+	w.unfinished = w.session.Tab.Unfinished()
 	switch {
 	case w.rest:
-		w.work, err = w.tab.Work(ctx, browser.BeforeAction)
+		w.work, err = w.session.Tab.Work(ctx, browser.BeforeAction)
 	case w.verdict:
-		w.work, err = w.tab.Work(ctx, browser.BeforeVerdict)
+		w.work, err = w.session.Tab.Work(ctx, browser.BeforeVerdict)
 	default:
-		w.work = w.tab.Requested()
+		w.work = w.session.Tab.Requested()
 	}
 	if err != nil {
 		return err
 	}
-	now := moment{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && (!w.verdict || !w.work.Binding))}
+	now := look{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && (!w.verdict || !w.work.Binding))}
 	now.atRest = now.atRest && (!w.whole || !w.unfinished)
 	if !now.atRest && (w.rest || w.verdict && !late) {
+		w.glimpse(ctx)
 		return errNotAtRest
 	}
 	if w.rest && !w.rested {
 		w.rested, w.deadline = true, time.Now().Add(w.settings.Timeout)
 	}
-	if arrival := w.tab.Arrival(); arrival.Unreachable && arrival.Status == 0 && !w.errorPage {
-		return &failure{trouble: result.Unreachable, message: fmt.Sprintf("%s could not be loaded: %s", w.tab.URL(), arrival.Failure)}
+	if arrival := w.session.Tab.Arrival(); arrival.Unreachable && arrival.Status == 0 && !w.errorPage {
+		return &failure.Failure{Trouble: result.Unreachable, Message: fmt.Sprintf("%s could not be loaded: %s", w.session.Tab.URL(), arrival.Failure)}
 	}
 	if w.blind {
 		return attempt(now)
@@ -141,12 +153,12 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error
 		w.firstLook = time.Now()
 	}
 	now.patient = (late || time.Since(w.firstLook) > min(hesitation, w.settings.Timeout/2)) && (now.atRest || !w.work.Pending())
-	if now.page, err = w.shortcut.look(ctx, w.tab); err != nil {
+	if now.page, err = w.shortcut.look(ctx, w.session.Tab); err != nil {
 		return err
 	}
 	// An absence must also hold for what is hardest to see.
 	if (now.patient || w.verdict) && !now.page.Partial {
-		if now.page, err = w.tab.LookDeeper(ctx, now.page); err != nil {
+		if now.page, err = w.session.Tab.LookDeeper(ctx, now.page); err != nil {
 			return err
 		}
 	}
@@ -154,11 +166,25 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(moment) error
 	return attempt(now)
 }
 
+// glimpse looks at a page that is at work, if it has changed or has just done so, since a message may be fading in.
+func (w *waiter) glimpse(ctx context.Context) {
+	if !w.watch || w.work.Navigation || time.Since(cmp.Or(w.glimpsed, w.began)) < lookAgain/2 {
+		return
+	}
+	changed := w.session.Tab.HasChanged(ctx)
+	if changed || w.changing {
+		if page, err := w.session.Tab.Look(ctx); err == nil {
+			w.history.glimpse(page)
+		}
+	}
+	w.glimpsed, w.changing = time.Now(), changed
+}
+
 // goOn decides whether there is time for another attempt.
 func (w *waiter) goOn(ctx context.Context, late bool, reason error) (bool, error) {
 	if w.work.Navigation {
-		if time.Since(w.began) > w.navigationLimit() {
-			return false, &failure{trouble: result.Unanswered, message: fmt.Sprintf("after %s, %s", w.navigationLimit(), w.work.What)}
+		if time.Since(w.began) > w.session.NavigationLimit() {
+			return false, &failure.Failure{Trouble: result.Unanswered, Message: fmt.Sprintf("after %s, %s", w.session.NavigationLimit(), w.work.What)}
 		}
 		w.deadline, w.firstLook = time.Now().Add(w.settings.Timeout), time.Time{}
 		return true, nil
@@ -166,7 +192,7 @@ func (w *waiter) goOn(ctx context.Context, late bool, reason error) (bool, error
 	// A document that is still loading may yet bring anything, so it gets a navigation's time. A step that can do with
 	// the part that has come waits for the rest no longer than for other work.
 	if w.unfinished && (w.whole || !errors.Is(reason, errNotAtRest)) {
-		if time.Since(w.began) <= w.navigationLimit() {
+		if time.Since(w.began) <= w.session.NavigationLimit() {
 			w.deadline, w.firstLook, w.gaveUp = time.Now().Add(w.settings.Timeout), time.Time{}, false
 			return true, nil
 		} else if errors.Is(reason, errNotAtRest) {
@@ -174,56 +200,42 @@ func (w *waiter) goOn(ctx context.Context, late bool, reason error) (bool, error
 			return err == nil, err
 		}
 	}
-	if !late || time.Now().Before(w.deadline) {
+	if !late || time.Now().Before(w.deadline) || errors.Is(reason, errStillMoving) {
 		return true, nil
 	}
 	if errors.Is(reason, errNotAtRest) && !w.gaveUp {
 		w.gaveUp = true
-		w.tab.StopWaiting(ctx)
+		w.session.Tab.StopWaiting(ctx)
 		return true, nil
 	}
 	if errors.Is(reason, errNotAtRest) {
-		return false, &failure{
-			trouble: result.Unanswered, message: "the check depends on a change that has not finished: " + w.work.What,
-			suggestion: "if the server is only slow, raise --timeout",
+		return false, &failure.Failure{
+			Trouble: result.Unanswered, Message: "the check depends on a change that has not finished: " + w.work.What,
+			Suggestion: raiseTimeout + "; a request that is meant to stay open can be left out with Block",
 		}
 	}
 	f := asFailure(reason)
-	f.notes = slices.Insert(f.notes, 0, fmt.Sprintf("looked for %s on %s", w.settings.Timeout, w.shortURL()))
+	f.Notes = slices.Insert(f.Notes, 0, fmt.Sprintf("looked for %s on %s", w.settings.Timeout, w.shortURL()))
 	if w.work.Pending() {
-		f.notes = append(f.notes, "meanwhile, "+w.work.What)
+		f.Notes = append(f.Notes, "meanwhile, "+w.work.What)
 	}
 	return false, f
 }
 
 // doWithoutScripts takes a page as it is when only a script is still missing, unless that has left it blank.
 func (w *waiter) doWithoutScripts(ctx context.Context) error {
-	missing := slices.ContainsFunc(w.context.Unanswered(), func(x browser.Exchange) bool { return x.Kind == "Script" })
-	if page, err := w.tab.Look(ctx); missing && err == nil && page.Text().String() != "" {
-		w.tab.TakeAsFinished()
-		w.tab.StopWaiting(ctx)
+	missing := slices.ContainsFunc(w.session.Context.Unanswered(), func(x browser.Exchange) bool { return x.Kind == "Script" })
+	if page, err := w.session.Tab.Look(ctx); missing && err == nil && page.Text().String() != "" {
+		w.session.Tab.TakeAsFinished()
+		w.session.Tab.StopWaiting(ctx)
 		return nil
 	}
-	f := &failure{
-		trouble: result.Unanswered, message: fmt.Sprintf("after %s, %s has not finished loading, so what it lacks is unknown", w.navigationLimit(), w.shortURL()),
-		suggestion: "if the server is only slow, raise --timeout; a script that never comes can be left out with Block",
+	f := &failure.Failure{
+		Trouble: result.Unanswered, Message: fmt.Sprintf("after %s, %s has not finished loading, so what it lacks is unknown", w.session.NavigationLimit(), w.shortURL()),
+		Suggestion: "if the server is only slow, raise --timeout; a script that never comes can be left out with Block",
 	}
 	if w.work.Pending() {
-		f.notes = []string{w.work.What}
+		f.Notes = []string{w.work.What}
 	}
 	return f
 }
-
-// passing reports whether a reason may go away by itself.
-func passing(reason error) bool {
-	var f *failure
-	var notReady *browser.NotReady
-	if errors.As(reason, &f) {
-		return f.passing
-	}
-	return errors.As(reason, &notReady) || errors.Is(reason, errNotAtRest) ||
-		errors.Is(reason, browser.ErrStale) || errors.Is(reason, browser.ErrDialog) || errors.Is(reason, browser.ErrTabClosed)
-}
-
-// navigationLimit is how long a new document may take to arrive.
-func (l *Live) navigationLimit() time.Duration { return max(6*l.settings.Timeout, 10*time.Second) }

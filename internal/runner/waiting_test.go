@@ -42,7 +42,7 @@ func TestWaiting(t *testing.T) {
 			steps: `Click Save / Click Save / I should not see "Refused"`, fails: "still shows",
 		},
 		"a dialog that is closed by being gone": {
-			page:  `<dialog id=d aria-label=Offer><button onclick="d.close()">Close</button></dialog><script>d.showModal()</script>`,
+			page:  `<h1>Shop</h1><dialog id=d aria-label=Offer><button onclick="d.close()">Close</button></dialog><script>d.showModal()</script>`,
 			steps: `Assert dialog "Offer" is open / Close dialog "Offer" / Assert dialog "Offer" is closed`,
 		},
 		"a pause before a dialog's answer": {

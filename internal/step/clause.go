@@ -175,6 +175,7 @@ func trimStop(tokens []token) []token {
 func (c clause) step() Step {
 	s := c.Step
 	s.Target, s.Onto = c.source(c.target), c.source(c.onto)
+	s.Waits = s.Verb.IsCheck() && endings.in(c.tokens)
 	if len(c.within) > 0 {
 		s.Target += " in " + c.source(c.within)
 	}

@@ -104,6 +104,12 @@ func (l *language) soundsLikeCheck(tokens []token) bool {
 
 // fault says what is wrong with a step that was understood, and what to do about it.
 func fault(s Step, times int) (message, suggestion string) {
+	for _, description := range []string{s.Target, s.Onto} {
+		if unused := Describe(description, nil).Unused(); unused != "" {
+			return fmt.Sprintf("plainstep has no use for the words %q here, and the step would say less without them", unused),
+				"Leave them out, or put them in the quotes if they are a part of the name. A step waits by itself, for as long as --timeout says."
+		}
+	}
 	switch s.Verb {
 	case Fill, Append, Set, AnswerPrompt:
 		if s.Value == Mask {

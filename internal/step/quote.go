@@ -3,6 +3,8 @@ package step
 import (
 	"regexp"
 	"strings"
+
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 // A backslash is special only before a quote, an n or ${, so that \\server\share can be written as it is.
@@ -47,23 +49,21 @@ var referenceStart = regexp.MustCompile(`(\\*)\$\{`)
 // Literal returns the payload that Expand turns into text, whatever text holds.
 func Literal(text string) string { return referenceStart.ReplaceAllString(text, `$1$1\$${`) }
 
-// Piece is a word of a description, or a name in quotes.
-type Piece struct {
-	// Text has no quotes and no escapes. It may hold ${NAME} references.
-	Text   string
-	Quoted bool
+// Describe parses the description of an element. expand, which may be nil, gives its variables their values.
+func Describe(description string, expand func(string) string) target.Description {
+	return target.Parse(description, Pieces(description), expand)
 }
 
 // Pieces cuts a description by the rules that its step was read by, so that a quote means the same to the matcher.
-func Pieces(description string) []Piece {
-	var pieces []Piece
+func Pieces(description string) []target.Piece {
+	var pieces []target.Piece
 	for rest := strings.TrimLeftFunc(description, isSpace); rest != ""; rest = strings.TrimLeftFunc(rest, isSpace) {
 		t, quoted := quotation(rest, 0)
 		if !quoted {
 			t.end = wordEnd(rest, 0)
 			t.text = rest[:t.end]
 		}
-		pieces, rest = append(pieces, Piece{t.text, quoted}), rest[t.end:]
+		pieces, rest = append(pieces, target.Piece{Text: t.text, Quoted: quoted}), rest[t.end:]
 	}
 	return pieces
 }

@@ -46,6 +46,8 @@ func slotNamed(name string) slot {
 		return one(func(r *reading, t token) bool { r.Status, _ = strconv.Atoi(t.word); return r.Status > 0 })
 	case "count":
 		return one(func(r *reading, t token) (ok bool) { r.Value, ok = count(t); return ok })
+	case "times":
+		return times()
 	case "number":
 		return one(func(r *reading, t token) bool { r.Value = t.text; return plainNumber.MatchString(t.word) })
 	case "position":
@@ -215,6 +217,18 @@ func count(t token) (string, bool) {
 		return strconv.Itoa(n), true
 	}
 	return t.text, wholeNumber.MatchString(t.word)
+}
+
+// times takes "once", "twice" or "3 times".
+func times() slot {
+	counted := compile("{count} time~")
+	return func(r reading, tokens []token, then next) bool {
+		if len(tokens) > 0 && (tokens[0].word == "once" || tokens[0].word == "twice") {
+			r.Value = map[string]string{"once": "1", "twice": "2"}[tokens[0].word]
+			return then(r, tokens[1:])
+		}
+		return counted.match(r, tokens, then)
+	}
 }
 
 func position(word string) (string, bool) {

@@ -30,6 +30,8 @@ type Step struct {
 	Compare Comparison
 	// Negated turns a check into its opposite, where no verb of its own says so.
 	Negated bool
+	// Waits says that a check is worded as a wait for something to end, so that it may be false at first.
+	Waits bool
 	// As replaces the narrated sentence in reports.
 	As string
 	// Whole is set on the first step of a line that was split where the rest might belong to a name, as in

@@ -29,7 +29,7 @@ func stateChecks() []entry {
 		verb: AssertHidden, opposite: AssertVisible, family: "Checks of presence",
 		forms: forms("{target} ({is} (hidden|gone|invisible|absent|missing)|{does} (disappear~|vanish~|go~ away)|(has|have) (disappeared|gone)) "+container,
 			"{target} {is} removed from {within}"),
-		sentence: "Assert {control} is hidden", help: "Nothing visible fits the description, once the page's work has ended.",
+		sentence: "Assert {control} is hidden", help: "Nothing visible could be what is described, once the page's work has ended.",
 		examples: []string{"Expect the dialog to be gone", "The Delete button should not be visible", "Wait for the spinner to disappear"},
 	},
 		state(AssertEnabled, AssertDisabled, "enabled", "is enabled", "It can be used.", "Expect the Save button to be enabled"),
@@ -42,9 +42,9 @@ func stateChecks() []entry {
 			"{target} ({modal} open|opens)"),
 		state(AssertClosed, AssertOpen, "closed|collapsed", "is closed", "It is closed.", "Expect the File menu to be closed",
 			"{target} ({modal} close|closes)"),
-		state(AssertEmpty, "", "empty|blank|cleared", "<is|is not> empty", "It holds no value or text.", "Expect the search box to be empty"),
+		state(AssertEmpty, "", "empty|blank|cleared", "<is|is not> empty", "It holds no value, text or records.", "Expect the search box to be empty"),
 		state(AssertIsSelected, "", "selected", "<is|is not> selected", "A tab, an option or a row is the selected one.", "Expect the Billing tab to be selected"),
-		state(AssertLoaded, "", "loaded", "<is|is not> loaded", "An image has loaded.", "Expect the logo to be loaded"),
+		state(AssertLoaded, "", "loaded", "<is|is not> loaded", "An image or a frame has loaded.", "Expect the logo to be loaded"),
 		state(AssertFocused, "", "focused|in focus", "<is|is not> focused", "It has the keyboard focus.", "Expect the email field to be focused",
 			"{target} {has} [the] focus", "[the] focus {is} (on|in) {target}"),
 		state(AssertReadOnly, "", "read-only|read only|readonly", "<is|is not> read-only", "A field shows its value, and takes no typing.",
@@ -132,7 +132,7 @@ func contentChecks() []entry {
 				return true
 			}},
 		},
-		sentence: "Assert {value} <comes|does not come> before {extra}[ in {control}]", help: "Both texts are there, in this order.",
+		sentence: "Assert {value} <comes|does not come> before {extra}[ in {control}]", help: "Both texts are there, in this order on the screen.",
 		examples: []string{`Expect "Apples" to come before "Pears"`},
 	}, {
 		verb: AssertRowCount, family: counts,
@@ -154,13 +154,13 @@ func contentChecks() []entry {
 				return len(r.target) <= 2 && kinds[strings.TrimSuffix(r.target[len(r.target)-1].word, "s")] && !plainVerbs[r.target[0].word]
 			}},
 			{pattern: "{within} " + holds + " {compare} {count} {target}"},
-			{pattern: "{target} ({does} appear~|{is} (shown|displayed|listed)) {compare} {count} time~"},
-			{"{target} ({does} appear~|{is} (shown|displayed|listed)) {compare} once", withValue("1")},
-			{"{target} ({does} appear~|{is} (shown|displayed|listed)) {compare} twice", withValue("2")},
+			{pattern: "{target} ({does} appear~|{is} (shown|displayed|listed|visible)) {compare} {times} " + container},
+			{"({sees}|{page} {shows}) {target} {compare} {times} " + container, namesOneThing},
+			{"{within} {shows} {target} {compare} {times}", func(r *reading) bool { return len(r.target) == 1 && r.target[0].quoted() }},
 			{pattern: "the number of {target} {is} {compare} {count}"},
 		},
 		sentence: "Assert {control} <appears|does not appear> {compare}{count} times", help: "So many elements fit the description.",
-		examples: []string{"Verify that there are 3 Remove buttons", "Verify that there are no error messages"},
+		examples: []string{"Verify that there are 3 Remove buttons", "Verify that there are no error messages", `I should see "Ana" exactly twice`},
 	}, {
 		verb: AssertNumber, family: counts,
 		forms: []form{
@@ -171,6 +171,8 @@ func contentChecks() []entry {
 		examples: []string{"Expect the total to be greater than 3"},
 	}}
 }
+
+func namesOneThing(r *reading) bool { return namesElement(r.target) }
 
 // isNoMessage tells "the Email field is required" from the words of a complaint: "Email is required", "This field is required".
 func isNoMessage(r *reading) bool {

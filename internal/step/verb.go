@@ -121,3 +121,6 @@ func (v Verb) Remembers() bool { return strings.HasPrefix(string(v), "remember-"
 func (v Verb) Privileged() bool {
 	return v.Remembers() || v == Script || v == Send || v == Mock || v == Block || v == Attach || v == Run
 }
+
+// IsFreeForm says whether the step is a sentence outside the language, for a model to translate.
+func (v Verb) IsFreeForm() bool { return v == FreeForm || v == FreeCheck }

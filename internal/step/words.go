@@ -47,6 +47,7 @@ var (
 	infinitives = wordsOf("be have show display contain include read say match equal appear disappear exist point link lead open close")
 	states      = wordsOf("visible invisible hidden gone displayed shown present absent enabled disabled checked unchecked " +
 		"selected focused empty expanded collapsed not")
+	endings    = wordsOf("wait gone disappear disappears disappeared vanish vanishes away longer")
 	checkWords = wordsOf("expect assert verify ensure should")
 	// kinds are the nouns that mark a description as that of an element.
 	kinds = wordsOf("button link field box input checkbox switch toggle dropdown select combobox slider tab tabs item option " +

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 func read(text string) string {
@@ -112,7 +113,7 @@ func TestHowAFileWasSavedMakesNoDifference(t *testing.T) {
 		}
 		tests, mistakes := Parse("t.md", []byte(text), Options{})
 		if len(tests) != 1 || tests[0].Title != "Café 🛒" || len(tests[0].Steps) != 2 || tests[0].Steps[1].Target != "B" ||
-			step.Pieces(tests[0].Steps[0].Target)[0] != (step.Piece{Text: "Añadir 🛒", Quoted: true}) || tests[0].URL != "http://a.test" || tests[0].Tags[0] != "煙" {
+			step.Pieces(tests[0].Steps[0].Target)[0] != (target.Piece{Text: "Añadir 🛒", Quoted: true}) || tests[0].URL != "http://a.test" || tests[0].Tags[0] != "煙" {
 			t.Fatalf("got %s%s", outline(tests), listed(mistakes))
 		}
 	})

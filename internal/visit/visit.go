@@ -123,6 +123,9 @@ func (v *Visit) Replay(ctx context.Context, steps []step.Step) error {
 			return errors.Join(ctx.Err(), v.Failure())
 		}
 	}
+	if !v.Settle(ctx) {
+		return errors.Join(ctx.Err(), v.Failure())
+	}
 	return v.look(ctx)
 }
 

@@ -1,7 +1,7 @@
 // Focus, and the few controls whose parts the browser draws itself.
 
 import { GONE } from "./aim";
-import { elementOf } from "./registry";
+import { elementOf, markDraft } from "./registry";
 import { focused, holds } from "./tree";
 import { nextFrame } from "./work";
 
@@ -31,7 +31,12 @@ function describe(element: Element | null, asked: Element | undefined): Field {
   return field;
 }
 
-export const fieldState = (id: number): Field => describe(focused(), elementOf(id));
+export function fieldState(id: number): Field {
+  const active = focused();
+  const field = describe(active, elementOf(id));
+  if (active && field.kind) markDraft(active);
+  return field;
+}
 
 export function focusField(id: number): Field {
   const element = elementOf(id);

@@ -8,8 +8,8 @@ export { guard, guardVerdict, hasPointer, unguard } from "./guard";
 export { offerClipboard } from "./paste";
 export { attribute, highlight, look, markup, select, viewport } from "./read";
 export { adoptRoot, elementOf, idOf } from "./registry";
-export { scrollBox, scrollPage, scrollTo } from "./scroll";
+export { scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
 export { restoreStorage, saveStorage } from "./storage";
-export { hasSlowTimer, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
+export { hasChanged, hasSlowTimer, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
 
 listen();

@@ -3,6 +3,7 @@
 const ids = new WeakMap<Element, number>();
 const elements: WeakRef<Element>[] = [];
 const closedRoots = new WeakMap<Element, ShadowRoot>();
+const drafts = new WeakSet<Element>();
 
 /** The element's number, from 1. It lasts as long as the document. */
 export function idOf(element: Element): number {
@@ -29,3 +30,10 @@ export function adoptRoot(root: ShadowRoot): void {
 export function shadowOf(element: Element): ShadowRoot | undefined {
   return element.shadowRoot ?? closedRoots.get(element);
 }
+
+/** Notes that a step types into a field, whose text is from then on the test's and not the app's. */
+export function markDraft(field: Element): void {
+  drafts.add(field);
+}
+
+export const isDraft = (element: Element): boolean => drafts.has(element);

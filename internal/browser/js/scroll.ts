@@ -49,3 +49,13 @@ export async function scrollTo(id: number): Promise<string> {
   await nextFrame();
   return "";
 }
+
+/** Puts a scrolling box, or the window for the root element, at an offset. */
+export async function scrollToOffset(id: number, top: number): Promise<string> {
+  const element = elementOf(id);
+  if (!element) return GONE;
+  (element === document.documentElement ? document.scrollingElement : element)?.scrollTo({ top, behavior: "instant" });
+  await nextFrame();
+  await nextFrame();
+  return "";
+}

@@ -1,11 +1,12 @@
 /// <reference lib="es2024.string" />
 // Walks the tree that a person sees, and writes down the facts from which Go decides.
 
-import { idOf, shadowOf } from "../registry";
+import { idOf, isDraft, shadowOf } from "../registry";
 import { focused } from "../tree";
 import { type Area, NOWHERE, areaOf, contentArea, cutByClip, holdsPositioned, pageArea, showsIn, viewport, windowScroller } from "./clip";
 import { IconReader, backgroundName } from "./icon";
 import { type Layer, layerRecords } from "./layers";
+import { boxFlags, endlesslyAnimated, fadedFlag, scrollExtent } from "./looks";
 import type { Sieve } from "./sieve";
 import { attributesOf, captionOf, liveState } from "./state";
 import { type Paint, TextWriter, generatedText } from "./text";
@@ -16,6 +17,7 @@ interface Scope extends Paint {
   parent: Scope | undefined;
   transparent: boolean;
   pointer: boolean;
+  unpressable: boolean;
   inert: boolean;
   kin: Kin;
 }
@@ -25,6 +27,8 @@ interface Kin {
   children: Map<string, Kin>;
   /** How many had no generated content, or -1 once one had. */
   plain: number;
+  /** The background and border of the last one, which the rest of a long run are taken to share. */
+  box: number;
 }
 
 /** Asking for generated content costs more than all else, so it stops after this many of one kin had none. */
@@ -47,13 +51,14 @@ class Walk {
   private readonly focused = focusedElement();
   private readonly scroller = windowScroller();
   private readonly page = pageArea();
+  private readonly animated = endlesslyAnimated();
   private readonly labelled = new Map<Node, Set<Element | null>>();
 
   constructor(private readonly sieve: Sieve) {}
 
   start(root: Element): void {
-    const kin = { children: new Map(), plain: 0 };
-    this.visit(root, { parent: undefined, style: getComputedStyle(root), area: this.page, painted: true, depth: -1, transparent: false, pointer: false, inert: false, kin });
+    const kin = { children: new Map(), plain: 0, box: 0 };
+    this.visit(root, { parent: undefined, style: getComputedStyle(root), area: this.page, painted: true, depth: -1, transparent: false, pointer: false, unpressable: false, inert: false, kin });
   }
 
   private visit(element: Element, outer: Scope): void {
@@ -69,13 +74,15 @@ class Walk {
     const box = areaOf(element.getBoundingClientRect());
     const longest = Math.max(box.right - box.left, box.bottom - box.top);
     const area = cutByClip(floating ? this.areaOfPositioned(element, position === "fixed", outer) : outer.area, box, style, floating);
-    const transparent = outer.transparent || Number(style.opacity) < 0.02;
+    const opacity = Number(style.opacity);
+    const transparent = outer.transparent || opacity < 0.02;
+    const { cursor } = style;
     const shown = style.visibility === "visible";
     const inline = display === "inline" || display === "contents";
     const clips = (!inline || tag === "svg") && style.overflow !== "visible" && element !== this.scroller && tag !== "html";
     const kinName = tag + (element.getAttribute("class") ?? "");
     let kin = outer.kin.children.get(kinName);
-    if (!kin) outer.kin.children.set(kinName, (kin = { children: new Map(), plain: 0 }));
+    if (!kin) outer.kin.children.set(kinName, (kin = { children: new Map(), plain: 0, box: 0 }));
     const scope: Scope = {
       parent: outer,
       style,
@@ -83,7 +90,8 @@ class Walk {
       painted: shown && !transparent,
       depth: outer.depth + 1,
       transparent,
-      pointer: style.cursor === "pointer",
+      pointer: cursor === "pointer",
+      unpressable: cursor === "not-allowed" || style.pointerEvents === "none",
       inert: outer.inert || element.hasAttribute("inert"),
       kin,
     };
@@ -93,11 +101,16 @@ class Walk {
     if (inSight) flags |= transparent ? Flag.transparent : Flag.visible;
     if (scope.pointer && !outer.pointer) flags |= Flag.pointer;
     if (element === this.focused) flags |= Flag.focused;
+    if (scope.unpressable && !outer.unpressable) flags |= Flag.unpressable;
+    if (inSight && (kin.plain < PLAIN_KIN || element.hasAttribute("style"))) kin.box = boxFlags(style);
+    flags |= kin.box | fadedFlag(opacity) | (this.animated.has(element) ? Flag.animated : 0) | (isDraft(element) ? Flag.draft : 0);
     let pairs = attributesOf(element);
+    const scroll = tag === "html" ? scrollExtent(document.scrollingElement ?? element) : clips && /auto|scroll/.test(style.overflowY) && scrollExtent(element);
+    if (scroll) pairs += pair(":scroll", scroll);
     const icon = tag === "svg" && longest <= LARGEST_ICON && !element.querySelector("text");
     const picture = inSight && !element.firstChild && !leaves.has(tag) ? backgroundName(style) : undefined;
     if (icon) pairs += this.icons.describe(element);
-    else if (picture) pairs += pair(":icon", picture);
+    else if (picture) pairs += pair(":icon", picture) + pair(":background", style.backgroundImage.slice(5, -2));
     if (tag === "svg" || picture !== undefined) flags |= Flag.picture;
     const live = liveState(element, tag, style);
     this.record(element, scope.depth, flags | (live?.flags ?? 0), box, pairs + (live?.pairs ?? ""));

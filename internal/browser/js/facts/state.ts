@@ -6,9 +6,9 @@ import { Flag, field, pair } from "./wire";
 const LONGEST_ATTRIBUTE = 300;
 const kept = new Set(
   ("id class name type href action method role placeholder title alt autocomplete min max step maxlength multiple size draggable " +
-    "tabindex for src open colspan rowspan scope target download accept inputmode pattern value rel disabled list").split(" "),
+    "tabindex for src open colspan rowspan scope target download accept inputmode pattern value rel disabled list lang dir").split(" "),
 );
-const keptPattern = /^aria-|^data-(test|qa|cy|e2e|icon|lucide|feather|state|action|placeholder|label|(bs-)?(toggle|dismiss|original-title|title)|tooltip|tip|widget|card-widget)|^(icon|label)$/;
+const keptPattern = /^aria-|^data-(test|qa|cy|e2e|icon|lucide|feather|state|selected|active|checked|disabled|action|placeholder|label|(bs-)?(toggle|dismiss|original-title|title)|tooltip|tip|widget|card-widget)|^(icon|label)$/;
 
 /** The attributes that help to name or find the element. */
 export function attributesOf(element: Element): string {
@@ -21,8 +21,14 @@ export function attributesOf(element: Element): string {
     if (name === "value" && !/^(radio|checkbox|submit|button)$/.test(element.getAttribute("type") ?? "")) continue;
     pairs += pair(name, name === "href" ? value.slice(0, 4096) : value.slice(0, LONGEST_ATTRIBUTE));
     if (name === "aria-labelledby") pairs += labelledBy(element, value);
+    else if (name === "aria-controls") pairs += controlled(element, value);
   }
   return pairs;
+}
+
+function controlled(element: Element, id: string): string {
+  const panel = (element.getRootNode() as Document | ShadowRoot).getElementById(id);
+  return panel ? pair(":controls", String(idOf(panel))) : "";
 }
 
 function labelledBy(element: Element, ids: string): string {

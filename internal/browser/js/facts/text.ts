@@ -55,6 +55,7 @@ export class TextWriter {
     if (shown === 0) flags |= Run.hidden;
     const first = rects[0];
     if (first && first.bottom - first.top >= 24) flags |= Run.prominent;
+    if (first && /\d/.test(text)) flags |= this.figureFlags(first, paint.style);
     const cut = shown > 0 && (rects[rects.length - 1] as Area).top >= paint.area.bottom - 0.5;
     this.write(cut ? this.linesAbove(node, paint.area.bottom) : text, flags, paint.depth, first, rects[shown - 1]);
   }
@@ -75,6 +76,14 @@ export class TextWriter {
     if (Number(style.fontWeight) >= 600) flags |= Run.prominent;
     if (/^ ?([a-z][a-z_\d]*|\S) ?$/.test(text) && iconFont.test(style.fontFamily.split(",", 1)[0] ?? "")) flags |= Run.hidden | Run.ligature;
     return flags | (transforms.get(style.textTransform) ?? 0);
+  }
+
+  /** Prices raise their cents, and strike out what they were before. */
+  private figureFlags(box: Area, style: CSSStyleDeclaration): number {
+    const { last } = this;
+    const touches = last && Math.abs(box.left - last.right) < 2 * WORD_GAP && box.top < last.bottom && box.bottom > last.top;
+    const raised = touches && (box.bottom < last.bottom - 2 || box.bottom - box.top < 0.85 * (last.bottom - last.top));
+    return (raised ? Run.raised : 0) | (style.textDecorationLine.includes("line-through") ? Run.struck : 0);
   }
 
   /** The words of a paragraph whose last lines are cut off. */

@@ -31,6 +31,12 @@ export const Flag = {
   masked: 1 << 18,
   inline: 1 << 19,
   undisplayed: 1 << 20,
+  filled: 1 << 21,
+  bordered: 1 << 22,
+  faded: 1 << 23,
+  unpressable: 1 << 24,
+  animated: 1 << 25,
+  draft: 1 << 26,
 } as const;
 
 /** Facts about a run of text. */
@@ -45,6 +51,8 @@ export const Run = {
   ligature: 1 << 7,
   red: 1 << 8,
   green: 1 << 9,
+  raised: 1 << 10,
+  struck: 1 << 11,
 } as const;
 
 const special = /[\\\t\n]/;

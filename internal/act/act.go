@@ -1,0 +1,120 @@
+// Package act carries out the steps that do something. An action is a move that the runner tries until the page is
+// ready for it, and the result that the move must leave.
+package act
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/lexicon"
+	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// Move is one try at an action. If it has sent no input, it may return a retryable failure, and is then tried again on
+// a fresh look at the page.
+type Move func(context.Context, *Action) error
+
+// Action is one step under way.
+type Action struct {
+	*Session
+	// Bound may have its verb made more exact by the move, for the narration.
+	*step.Bound
+	failure.Voice
+	// Page is the page at rest, and Node and Onto are the step's elements on it. Page is nil before the first page has
+	// loaded, for a blind move, and while a native dialog is open.
+	Page       *dom.Snapshot
+	Node, Onto *dom.Node
+	// Found is how Node was found.
+	Found match.Result
+	// Origin is the tab that the step began on, which may have closed since.
+	Origin *browser.Tab
+	// DialogExpected says that a later step is about a native dialog.
+	DialogExpected bool
+
+	// Next is the move that follows once the page has reacted to this one.
+	Next Move
+	// Result is what the action must leave. Settled says that it has been seen to hold already.
+	Result  Result
+	Settled bool
+	// Secret says that the step's value must not be shown.
+	Secret bool
+	// Touched holds the elements that the move used beside the step's own.
+	Touched  []*dom.Node
+	Notes    []string
+	Requests []result.Request
+}
+
+// Result returns nil if a page shows what an action must leave, and otherwise why it does not.
+type Result func(Aftermath) error
+
+// Aftermath is what has come of an action.
+type Aftermath struct {
+	Page *dom.Snapshot
+	// Reached says that the action had an effect beyond the page: a request, a dialog, a tab, a download or another address.
+	Reached bool
+	// Wrote says that the server has accepted a write, and refused none.
+	Wrote bool
+}
+
+// complaint returns an error that the page has brought up since an earlier snapshot, or "".
+func (after Aftermath) complaint(before *dom.Snapshot) string {
+	for _, line := range after.Page.LinesNotIn(before) {
+		if lexicon.SoundsLikeError(line) {
+			return line
+		}
+	}
+	return ""
+}
+
+// changed reports whether anything but a complaint has come of an action.
+func (after Aftermath) changed(before *dom.Snapshot) bool {
+	return (after.Reached || !before.LooksLike(after.Page)) && after.complaint(before) == ""
+}
+
+// missed is the failure of an action that has not left its result.
+func (a *Action) missed(after Aftermath, before *dom.Snapshot, format string, args ...any) *failure.Failure {
+	f := failure.NotYet(result.Mismatch, format, args...)
+	if complaint := after.complaint(before); complaint != "" {
+		f.Notes = []string{"the page says " + a.Quote(complaint)}
+	}
+	return f.Suggesting("if the page is meant to refuse it, check that element, or the error, in the next step")
+}
+
+func (a *Action) note(format string, args ...any) {
+	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
+}
+
+// About puts an element's name into what the browser said of it.
+func (a *Action) About(node *dom.Node, err error) error {
+	notReady, ok := errors.AsType[*browser.NotReady](err)
+	if !ok || node == nil {
+		return err
+	}
+	f := failure.NotYet(result.NotReady, "%s %s", a.Label(node), notReady.Reason)
+	if f.Covered = strings.HasPrefix(notReady.Reason, "is covered"); f.Covered {
+		f.Suggestion = "add the step that closes what covers it"
+	}
+	return f
+}
+
+func (a *Action) requireEnabled(node *dom.Node) error {
+	if node.IsDisabled() {
+		return a.About(node, &browser.NotReady{Reason: "is disabled"})
+	}
+	return nil
+}
+
+// Handle is what takes the pointer for an element.
+func Handle(node *dom.Node) dom.Ref {
+	if node.Handle != nil && !node.Visible {
+		return node.Handle.Ref
+	}
+	return node.Ref
+}

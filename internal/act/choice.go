@@ -1,0 +1,72 @@
+package act
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// choice is what has been chosen in a control.
+type choice struct {
+	*Action
+	control *dom.Node
+	before  *dom.Snapshot
+	wanted  []string
+	// picked is the last option that was clicked, and others the names of those beside it. A native select has neither.
+	picked *dom.Node
+	others []string
+}
+
+func (c choice) result(after Aftermath) error {
+	now := after.Page.Successor(c.control)
+	if now == nil || !now.Shown() {
+		return nil
+	}
+	chosen, _ := now.Choices()
+	if !slices.ContainsFunc(c.wanted, func(want string) bool { return !c.shows(chosen, want) }) || c.tookItOtherwise(now, chosen, after) {
+		return nil
+	}
+	shown := strings.Join(chosen, ", ")
+	f := c.missed(after, c.before, "%s was picked, but %s is set to %s", c.Quote(strings.Join(c.wanted, ", ")), c.Label(c.control), c.Quote(shown))
+	f.Actual = shown
+	return f
+}
+
+// shows allows a control to add to an option's name, but not so that it becomes another option's.
+func (c choice) shows(chosen []string, want string) bool {
+	return slices.ContainsFunc(chosen, func(label string) bool {
+		if strings.EqualFold(label, dom.Normalize(want)) {
+			return true
+		}
+		return c.picked != nil && dom.NewText(strings.ToLower(label)).Contains(strings.ToLower(want)) && !c.isAnother(label)
+	})
+}
+
+func (c choice) isAnother(label string) bool {
+	return slices.ContainsFunc(c.others, func(other string) bool { return strings.EqualFold(other, label) && !slices.Contains(c.wanted, other) })
+}
+
+// tookItOtherwise is for the controls that do not show their choice by its name: a menu of commands that goes back to
+// its prompt, a count such as "2 selected", or a list that is drawn elsewhere.
+func (c choice) tookItOtherwise(now *dom.Node, chosen []string, after Aftermath) bool {
+	if after.complaint(c.before) != "" {
+		return false
+	}
+	was, _ := c.control.Choices()
+	movedOn := after.Wrote || after.Page.URL != c.before.URL || !slices.Equal(after.Page.Text().Lines(), c.before.Text().Lines())
+	if len(cmp.Or(now.StandsFor, now).Options) > 0 || c.picked == nil {
+		return cmp.Or(now.StandsFor, now).Value == "" && movedOn && slices.Equal(chosen, was)
+	}
+	if slices.ContainsFunc(chosen, c.isAnother) && len(chosen) == 1 {
+		return false
+	}
+	if option := after.Page.Find(c.picked.Ref); option != nil && option.Shown() {
+		if option.Selectedness() == dom.True || option.Tickedness() == dom.True {
+			return true
+		}
+		return !slices.Equal(chosen, was) || option.Selectedness() == dom.NotApplicable && after.changed(c.picked.Page())
+	}
+	return movedOn || after.Reached || !slices.Equal(chosen, was)
+}

@@ -1,0 +1,107 @@
+package act
+
+import (
+	"context"
+
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/target"
+)
+
+func open(ctx context.Context, a *Action) error {
+	node, before := a.Node, a.Page
+	if node.Openness() == dom.True || node.Role == "tab" && node.Selectedness() == dom.True {
+		a.note("it was open already")
+		return nil
+	}
+	// The browser draws the list of a native select outside the page.
+	if node.Tag != "select" {
+		a.Result = func(after Aftermath) error {
+			if hasOpened(node, before, after) {
+				return nil
+			}
+			return a.missed(after, before, "%s was clicked, but did not open", a.Label(node))
+		}
+	}
+	return a.clickOn(ctx, node.Opener())
+}
+
+func hasOpened(was *dom.Node, before *dom.Snapshot, after Aftermath) bool {
+	now := after.Page.Successor(was)
+	if now == nil || !after.Page.SameDocument(before) {
+		return true
+	}
+	revealed := showsMore(after.Page, before, now.Opener()) && after.complaint(before) == ""
+	switch {
+	case now.Openness() == dom.True:
+		return revealed || now.Role == "combobox" || now.Panel() != nil || now.Tag == "summary" || now.Tag == "details" || showsMore(after.Page, before, now.Opener())
+	case now.Openness() == dom.False:
+		return revealed && !now.Opener().HasAttr("aria-controls") // Some toggles never update what they state.
+	}
+	return revealed || after.Reached && after.complaint(before) == "" || now.Selectedness() == dom.True && was.Selectedness() != dom.True
+}
+
+// showsMore reports whether a page shows something that another does not, apart from the toggle's own caption and arrow.
+func showsMore(page, other *dom.Snapshot, toggle *dom.Node) bool {
+	const smallestPanel = 12
+	own := toggle.Closest(func(n *dom.Node) bool { return n.Interactive() && len(n.Blocks()) == 1 })
+	for _, n := range page.Nodes {
+		if !n.Visible || own != nil && own.Page() == page && own.Contains(n) || own != nil && n.Ref == own.Ref {
+			continue
+		}
+		was := other.Find(n.Ref)
+		if text := n.OwnText(); text != "" && (was == nil || was.OwnText() != text) && !other.Text().Contains(text) {
+			return true
+		}
+		isContent := n.OwnText() != "" || n.Widget() || n.Box.Height > 2*smallestPanel && len(n.Children) == 0
+		if isContent && (was == nil || !was.Visible) && (was != nil || other.Successor(n) == nil || len(page.Nodes) > len(other.Nodes)) {
+			return true
+		}
+	}
+	return false
+}
+
+func closeIt(ctx context.Context, a *Action) error {
+	node, before := a.Node, a.Page
+	state := node.Openness()
+	isPanel := node.IsDialog() || node.Role == "menu" || node.Role == "listbox"
+	if state == dom.False {
+		a.note("it was closed already")
+		return nil
+	}
+	toggles := node.Expandedness() == dom.True && !isPanel || node.Widget() && !isPanel
+	closer := match.Find(a.Page, match.Query{Target: target.Plain("the close button"), Purpose: match.Click, Within: node}).Node
+	leaves := !toggles && (closer != nil || isPanel)
+	a.Result = func(after Aftermath) error {
+		now := after.Page.Successor(node)
+		if now == nil || !now.Shown() || leaves && (now.Behind || !now.HasText() && node.HasText()) ||
+			!leaves && (showsMore(before, after.Page, node.Opener()) || now.Openness() == dom.False && (now.Opener().HasAttr("aria-controls") || now.FormControl() || now.Tag == "summary")) {
+			return nil
+		}
+		return a.missed(after, before, "%s is still open", a.Label(node))
+	}
+	switch {
+	case !leaves:
+		return a.clickOn(ctx, node.Opener())
+	case closer != nil:
+		return a.clickOn(ctx, closer)
+	}
+	return a.Tab.Press(ctx, "Escape")
+}
+
+func openTab(ctx context.Context, a *Action) error {
+	query, before := match.Query{Target: target.Named(a.Value), Purpose: match.Click, Within: a.Node}, a.Page
+	found := match.Find(a.Page, query)
+	tab := found.Node
+	if tab == nil {
+		return a.Refusal(a.Page, query, found)
+	}
+	a.Result = func(after Aftermath) error {
+		now := after.Page.Successor(tab)
+		if now == nil || now.Selectedness() == dom.True || now.Selectedness() == dom.NotApplicable && after.changed(before) {
+			return nil
+		}
+		return a.missed(after, before, "%s was clicked, but did not open", a.Label(tab))
+	}
+	return a.clickOn(ctx, tab)
+}

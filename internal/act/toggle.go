@@ -1,0 +1,33 @@
+package act
+
+import (
+	"context"
+
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/result"
+)
+
+func toggle(on bool) Move {
+	return func(ctx context.Context, a *Action) error { return a.flip(ctx, a.Node, on) }
+}
+
+// flip clicks a checkbox or a switch that is not as wanted.
+func (a *Action) flip(ctx context.Context, node *dom.Node, on bool) error {
+	want, before := dom.StateFrom(on), a.Page
+	switch node.Tickedness() {
+	case want:
+		a.note("it already was")
+		return nil
+	case dom.NotApplicable:
+		return failure.NotYet(result.NotReady, "%s does not show whether it is on or off", a.Label(node)).Suggesting("use Click instead")
+	}
+	a.Result = func(after Aftermath) error {
+		// A ticked task may leave its list.
+		if now := after.Page.Successor(node); now == nil || now.Tickedness() == want {
+			return nil
+		}
+		return a.missed(after, before, "%s was clicked, but did not change", a.Label(node))
+	}
+	return a.clickOn(ctx, node)
+}

@@ -1,0 +1,224 @@
+package check
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/lexicon"
+	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// doubt turns a claim that holds into an unknown one, where the page would satisfy it whether the app works or not.
+func (c Case) doubt(v *Verdict) {
+	source := TraitsOf(c.Verb).Source
+	if c.Page == nil || source == FromDownloads {
+		return
+	}
+	doubts := []func(Verdict) Verdict{c.doubtErrorPage}
+	if NeedsRest(c.Step) {
+		doubts = append(doubts, c.doubtBreakdown)
+	}
+	if NeedsRest(c.Step) && c.readsContent() {
+		doubts = append(doubts, c.doubtFailedRequest, c.doubtPassingError, c.doubtPlaceholder, c.doubtUndrawn)
+	}
+	for _, doubt := range doubts {
+		if doubted := doubt(*v); doubted.Reason != nil {
+			doubted.Node = v.Node
+			*v = doubted
+			return
+		}
+	}
+	v.Excuses = c.isErrorPage()
+}
+
+// readsContent tells a check of what the page holds from one of its address, or of the state of a control that is there.
+func (c Case) readsContent() bool {
+	traits := TraitsOf(c.Verb)
+	return traits.Source == FromPage || traits.Want != match.Itself || c.Verb == step.AssertClosed
+}
+
+// isErrorPage is false for a form that the server has sent back with its complaints.
+func (c Case) isErrorPage() bool {
+	sentBack := c.Submitted && c.HTTP != http.StatusNotFound && c.HTTP < http.StatusInternalServerError &&
+		slices.ContainsFunc(c.Page.Nodes, func(n *dom.Node) bool { return n.FormControl() && n.Shown() && n.Role != "searchbox" })
+	return c.HTTP >= http.StatusBadRequest && !sentBack
+}
+
+const expectTheError = "if the test expects that, check first for what the page says of it, as in: Expect the page to show %s"
+
+func (c Case) doubtErrorPage(Verdict) Verdict {
+	if !c.isErrorPage() || c.expects(c.tellsThePage) {
+		return Verdict{}
+	}
+	return unknown(fmt.Sprintf(expectTheError, c.Quote(firstLine(c.Page))), "the page came with status %d %s, so this tells nothing of the app", c.HTTP, http.StatusText(c.HTTP))
+}
+
+func firstLine(page *dom.Snapshot) string {
+	if at := slices.IndexFunc(page.Nodes, func(n *dom.Node) bool { return n.Role == "heading" && n.HasText() }); at >= 0 {
+		return page.Nodes[at].PlainText()
+	}
+	return append(page.Text().Lines(), "…")[0]
+}
+
+// expects reports whether this check, or one beside it, names something that the page shows and that passes the test.
+func (c Case) expects(test func(Case) bool) bool {
+	return slices.ContainsFunc(append([]step.Bound{c.Bound}, c.Company...), func(s step.Bound) bool {
+		other := c
+		if s.Text != c.Text || s.Verb != c.Verb {
+			other.Bound, other.Found, other.Pinned = s, nil, false
+		}
+		return TraitsOf(s.Verb).quotes && !other.denies() && test(other)
+	})
+}
+
+// tellsThePage reports whether a check tells this page from the app's usual ones. An error page may echo what was typed.
+func (c Case) tellsThePage(other Case) bool {
+	if other.judge().Truth != Holds || c.wasTyped(other.Value) {
+		return false
+	}
+	before := c.Before()
+	return before == nil || other.namesError() || other.Value == firstLine(c.Page) || other.On(before).judge().Truth != Holds
+}
+
+func (c Case) namesError() bool { return lexicon.SoundsLikeError(c.Value + " " + c.Subject.Shown) }
+
+// ExpectsError reports whether a step claims that the page shows an error.
+func ExpectsError(s step.Bound) bool {
+	c := Case{Bound: s}
+	return TraitsOf(s.Verb).quotes && !c.denies() && c.namesError()
+}
+
+var breakdown = regexp.MustCompile(`(?i)something went wrong|(server|application|unexpected|fatal|runtime) error|an error (has )?occurred|page not found|^404\b|service unavailable|bad gateway|(failed|unable) to load|could(n't| not) (be )?load`)
+
+// doubtBreakdown recognises an app that has crashed: to nothing, to its frame, or to a page that says so.
+func (c Case) doubtBreakdown(Verdict) Verdict {
+	const noAppThere = "check for something that the app should show"
+	if c.Page.Root.Blank() && TraitsOf(c.Verb).Source != FromTab {
+		return unknown(noAppThere, "the page is blank, so this tells nothing of the app")
+	}
+	before := c.Before()
+	if !c.Page.SameDocument(before) {
+		before = nil
+	}
+	fresh, lost := c.Page.Text().Lines(), 0
+	if before != nil && !before.Partial {
+		fresh, lost = c.Page.LinesNotIn(before), len(before.LinesNotIn(c.Page))
+	}
+	const fewLines = 12
+	at := slices.IndexFunc(fresh, func(line string) bool { return len(line) < failure.MaxText && breakdown.MatchString(line) })
+	if at >= 0 && (lost > 0 || before == nil && len(fresh) < fewLines) && !c.expects(Case.namesError) {
+		return unknown(fmt.Sprintf(expectTheError, c.Quote(fresh[at])), "the page says %s in place of its content", c.Quote(fresh[at]))
+	}
+	if c.Exception != "" && (lost > 0 && len(fresh) == 0 || hasEmptyMain(c.Page)) {
+		return unknown(noAppThere, "the page threw %s and has lost content, so it may have crashed", c.Quote(c.Exception))
+	}
+	return Verdict{}
+}
+
+// hasEmptyMain reports whether the page has its frame, and nothing but a title where its content belongs.
+func hasEmptyMain(page *dom.Snapshot) bool {
+	return !slices.ContainsFunc(page.Nodes, func(n *dom.Node) bool {
+		return n.Visible && (n.OwnText() != "" || n.Tag == "canvas" || n.Editable) && n.Closest(func(a *dom.Node) bool {
+			return slices.Contains([]string{"banner", "navigation", "contentinfo", "complementary", "heading", "columnheader"}, a.Role)
+		}) == nil
+	})
+}
+
+func (c Case) doubtFailedRequest(Verdict) Verdict {
+	if c.FailedRequest == "" || c.expects(Case.namesError) {
+		return Verdict{}
+	}
+	return unknown("if the test expects that, check first for the error that the page shows; if the request is beside the point, Mock or Block it",
+		"%s, so what the page lacks tells nothing", c.FailedRequest)
+}
+
+// doubtPassingError keeps an error from being waited out. One that was shown for a moment was shown.
+func (c Case) doubtPassingError(Verdict) Verdict {
+	if !c.DeniesError() && len(c.Alerts) == 0 || c.expects(Case.namesError) {
+		return Verdict{}
+	}
+	for _, alert := range c.Alerts {
+		if said := dom.NewText(alert); lexicon.SoundsLikeError(alert) && (c.namesError() || said.Contains(c.Value)) || said.Contains(c.Value) && 2*len(c.Value) > len(alert)+len(" deleted") {
+			return c.compared(Unknown, "the page showed an alert that says", alert)
+		}
+	}
+	shows := func(page *dom.Snapshot) bool {
+		return page != nil && page != c.Page && c.On(page).judge().Truth == Fails
+	}
+	if c.DeniesError() && !shows(c.Before()) && slices.ContainsFunc(c.Glimpses, shows) {
+		return Verdict{Reason: failure.Final(result.Mismatch, "the page showed it after the last action, if only for a moment").
+			Suggesting("if it is meant to come and go, write: Wait for … to disappear")}
+	}
+	return Verdict{}
+}
+
+// DeniesError reports whether the step claims that an error is not shown, and does not merely wait for one to go.
+func (c Case) DeniesError() bool {
+	none := c.Verb == step.AssertCount && c.Value == "0" && !c.Negated
+	return TraitsOf(c.Verb).Source == FromPage && (c.denies() || none) && !c.Waits && c.namesError()
+}
+
+func (c Case) doubtPlaceholder(v Verdict) Verdict {
+	for _, n := range c.Page.PlaceholdersSince(c.Before()) {
+		if v.region.Owner == nil && !n.InView() || v.region.Owner != nil && !v.region.Holds(n) && !n.Contains(v.region.Owner) {
+			continue
+		}
+		shown := "a spinner or a skeleton"
+		if n.HasText() {
+			shown = c.Quote(n.PlainText())
+		}
+		return Verdict{Reason: failure.NotYet(result.Unanswered, "the page still shows %s, so what it lacks may yet come", shown).
+			Suggesting("if it is only slow, raise --timeout; if that is beside the point, name the list or the section to look in")}
+	}
+	return Verdict{}
+}
+
+func (c Case) doubtUndrawn(v Verdict) Verdict {
+	c.suggestScrolling(&v)
+	if v.Undrawn == nil && v.Dormant == nil {
+		return Verdict{}
+	}
+	doubted := unknown("narrow the list with a search or a filter first", "only a part of the page is drawn, and the rest could not be scrolled through")
+	doubted.Undrawn, doubted.Dormant = v.Undrawn, v.Dormant
+	return doubted
+}
+
+// suggestScrolling tells which parts of the page are drawn only once they are scrolled to.
+func (c Case) suggestScrolling(v *Verdict) {
+	if c.Page == nil || !c.readsContent() {
+		return
+	}
+	for _, list := range c.Page.VirtualLists() {
+		if v.region.Owner == nil || v.region.Holds(list.Holder) || v.region.Owner.Role == "columnheader" {
+			v.Undrawn = append(v.Undrawn, list)
+		}
+	}
+	if v.Dormant = c.Page.Dormant(strings.Fields(strings.ToLower(dom.Normalize(c.Value)))); v.Dormant == nil && v.Node == nil {
+		v.Dormant = match.Dormant(c.Page, c.Subject)
+	}
+}
+
+// Reading is the text that a verdict rests on, to be compared between two looks at a page that is moving. figures says
+// that numbers are at stake; otherwise a clock or a counter is left out of it.
+func (c Case) Reading(v Verdict) (text string, figures bool) {
+	const digits = "0123456789"
+	if c.Page == nil || !c.readsContent() {
+		return "", false
+	}
+	if text = c.Page.Text().String(); v.region.Owner != nil {
+		text = v.region.Text().String()
+	}
+	counted := TraitsOf(c.Verb).tally && c.Verb != step.AssertNumber
+	if figures = !counted && strings.ContainsAny(c.Value+c.Subject.Shown, digits) && strings.ContainsAny(text, digits); figures {
+		return text, true
+	}
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), " "), false
+}

@@ -1,0 +1,72 @@
+package dom
+
+import "slices"
+
+// LinesNotIn returns the lines of the page's text that an earlier snapshot did not have.
+func (s *Snapshot) LinesNotIn(earlier *Snapshot) []string {
+	if earlier == s || earlier == nil || earlier.Partial || s.Partial {
+		return nil
+	}
+	old := map[string]bool{}
+	for _, line := range earlier.Text().Lines() {
+		old[line] = true
+	}
+	return slices.DeleteFunc(s.Text().Lines(), func(line string) bool { return old[line] })
+}
+
+// LooksLike reports whether two snapshots are the same to a person. It overlooks scrolling, and the focus that a button
+// gets from being clicked.
+func (s *Snapshot) LooksLike(later *Snapshot) bool {
+	if s.Partial || later.Partial {
+		return false
+	}
+	return s == later || slices.EqualFunc(s.Nodes, later.Nodes, func(x, y *Node) bool {
+		return x.Ref == y.Ref && x.Visible == y.Visible && x.Value == y.Value && x.Checked == y.Checked && x.Selected == y.Selected &&
+			x.Expanded == y.Expanded && x.Disabled == y.Disabled && x.Attr("class") == y.Attr("class") && x.Attr("data-state") == y.Attr("data-state") &&
+			x.OwnText() == y.OwnText() && (x.Focused || !y.Focused || !y.FormControl())
+	})
+}
+
+// SameDocument reports whether two snapshots are of one document.
+func (s *Snapshot) SameDocument(other *Snapshot) bool {
+	return s != nil && other != nil && s.Root.Ref.Frame == other.Root.Ref.Frame
+}
+
+// NewSince reports whether a person sees the element, and did not in an earlier snapshot.
+func (n *Node) NewSince(earlier *Snapshot) bool {
+	was := earlier.Find(n.Ref)
+	return n.Shown() && (was == nil || !was.Shown())
+}
+
+// Successor returns what an element of an earlier snapshot is now: itself, or the one that was drawn in its place with
+// the same name in the same record. It is nil if the element has gone.
+func (s *Snapshot) Successor(was *Node) *Node {
+	if now := s.Find(was.Ref); now != nil && recordName(now) == recordName(was) {
+		return now
+	}
+	var twin *Node
+	for _, n := range s.Nodes {
+		if n.Tag != was.Tag || n.Role != was.Role || !n.Shown() || n.InputType() != was.InputType() || n.Name() != was.Name() || recordName(n) != recordName(was) {
+			continue
+		}
+		if twin != nil {
+			return nil
+		}
+		twin = n
+	}
+	return twin
+}
+
+// recordName is the first words of the element's record, which tell it from the next when a list reuses its elements.
+func recordName(n *Node) string {
+	record := n.Parent.Closest((*Node).IsRecord)
+	if record == nil {
+		return ""
+	}
+	for _, r := range record.runs() {
+		if r.shown() && hasLetters(r.text) && !n.Contains(r.node) && r.node.Closest(func(a *Node) bool { return a.FormControl() || a.Role == "button" }) == nil {
+			return r.text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,164 @@
+package dom
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Scroller is a box that scrolls. The root element stands for the window.
+type Scroller struct {
+	*Node
+	// Top is how far it has been scrolled, Extent the height of its content, and View its own.
+	Top, Extent, View float64
+}
+
+func (n *Node) scroller() (s Scroller, scrolls bool) {
+	_, err := fmt.Sscan(n.Attr(":scroll"), &s.Top, &s.Extent, &s.View)
+	s.Node = n
+	return s, err == nil
+}
+
+// In returns the scroller as it is in another snapshot.
+func (s Scroller) In(page *Snapshot) Scroller {
+	if box := page.Find(s.Ref); box != nil {
+		s, _ = box.scroller()
+	}
+	return s
+}
+
+// IsDrawn reports whether the middle of the scroller's view has its content, with no placeholder left in the view.
+func (s Scroller) IsDrawn() bool {
+	top := s.origin() + s.Top
+	inView := func(n *Node, margin float64) bool { return n.Box.Bottom() > top+margin && n.Box.Y < top+s.View-margin }
+	return slices.ContainsFunc(s.Descendants(), func(n *Node) bool { return inView(n, s.View/4) && (n.OwnText() != "" || n.Picture()) }) &&
+		!slices.ContainsFunc(s.Descendants(), func(n *Node) bool { return inView(n, 0) && n.IsPlaceholder() })
+}
+
+// origin is where the scroller's content begins, in the units of a box.
+func (s Scroller) origin() float64 {
+	if s.Tag == "html" {
+		return s.frame.origin.Y - s.Top
+	}
+	return s.Box.Y - s.Top
+}
+
+// VirtualList is a list that draws only the rows that are near its view.
+type VirtualList struct {
+	// Holder is the parent of the rows.
+	Holder   *Node
+	Scroller Scroller
+}
+
+// VirtualLists returns the lists of which only a part is drawn: their rows fill the view, and stop short of room that
+// is kept for more.
+func (s *Snapshot) VirtualLists() []VirtualList {
+	type key struct{}
+	return s.Memo(key{}, func() any {
+		var lists []VirtualList
+		for _, n := range s.Nodes {
+			if len(n.Children) < 3 || !n.Visible || s.stitched {
+				continue
+			}
+			if box := n.Closest(func(a *Node) bool { return a.HasAttr(":scroll") }); box != nil {
+				if scroller, scrolls := box.scroller(); scrolls && n.leavesRowsUndrawn(scroller) {
+					lists = append(lists, VirtualList{n, scroller})
+				}
+			}
+		}
+		return lists
+	}).([]VirtualList)
+}
+
+func (n *Node) drawnRows() []*Node {
+	return longestRun(slices.DeleteFunc(slices.Clone(n.Children), func(child *Node) bool { return !child.Visible || child.Blank() }))
+}
+
+func (n *Node) leavesRowsUndrawn(s Scroller) bool {
+	// The room is kept by the list's own box or by a box around it. The window's extent belongs to the whole page.
+	top, bottom := s.origin(), s.origin()+s.Extent
+	first, last := n.Children[1].Box, n.Children[len(n.Children)-2].Box
+	if bottom-top < 1.5*s.View || math.Abs(last.Bottom()-first.Y) > 0.8*s.Extent {
+		return false
+	}
+	rows := n.drawnRows()
+	if len(rows) < 3 {
+		return false
+	}
+	var drawn Box
+	for _, row := range rows {
+		drawn = drawn.union(row.Box)
+	}
+	if float64(len(rows))*rows[0].Box.Height < drawn.Height/2 || n.Closest(func(a *Node) bool { return a.Editable || a.Tag == "svg" }) != nil {
+		return false
+	}
+	viewTop, viewBottom, slack := top+s.Top, top+s.Top+s.View, rows[0].Box.Height
+	for _, other := range s.Descendants() {
+		if !other.Visible || len(other.Children) > 0 && other.OwnText() == "" || other.Blank() {
+			continue
+		}
+		if other.Box.Y >= drawn.Bottom() {
+			bottom = min(bottom, other.Box.Y)
+		} else if other.Box.Bottom() <= drawn.Y && other.Box.Bottom() <= viewTop {
+			top = max(top, other.Box.Bottom())
+		}
+	}
+	if s.Tag == "html" {
+		holder := n.Closest(func(a *Node) bool {
+			return a.Parent == nil || a.Parent.PlainText() != n.PlainText() || a.Parent.Tag == "body"
+		})
+		top, bottom = max(top, holder.Box.Y), min(bottom, holder.Box.Bottom())
+	}
+	room := max(3*slack, captionAbove)
+	return bottom-drawn.Bottom() > room && drawn.Bottom() > viewBottom-slack || drawn.Y-top > room && drawn.Y < viewTop+slack
+}
+
+// Stitch returns the page with all the rows that its virtual lists drew in other views of it, each in its place.
+func (s *Snapshot) Stitch(lists []VirtualList, views []*Snapshot) (*Snapshot, error) {
+	frames := slices.Clone(s.frames)
+	nextID := math.MaxInt32 / 2
+	// Later lists first, so that the offsets of the earlier ones stay right.
+	for _, list := range slices.Backward(lists) {
+		var added strings.Builder
+		places := map[[2]int]bool{}
+		for _, view := range append([]*Snapshot{s}, views...) {
+			holder, box := view.Find(list.Holder.Ref), view.Find(list.Scroller.Ref)
+			if holder == nil || box == nil {
+				return nil, errors.New("the list was replaced while it was scrolled through")
+			}
+			scroller, _ := box.scroller()
+			shift := list.Scroller.origin() - scroller.origin()
+			for _, row := range holder.drawnRows() {
+				x, y := int(row.Box.X), int(math.Round(row.Box.Y+shift))
+				known := places[[2]int{x, y - 1}] || places[[2]int{x, y}] || places[[2]int{x, y + 1}]
+				if places[[2]int{x, y}] = true; !known && view != s {
+					row.copyRecords(&added, shift, &nextID)
+				}
+			}
+		}
+		at := slices.IndexFunc(frames, func(f Frame) bool { return f.ID == list.Holder.Ref.Frame })
+		facts := frames[at].Facts + "\n"
+		frames[at].Facts = strings.TrimRight(facts[:list.Holder.endByte], "\n") + "\n" + strings.TrimRight(added.String()+facts[list.Holder.endByte:], "\n")
+	}
+	whole, err := Assemble(frames)
+	if err == nil {
+		whole.stitched = true
+	}
+	return whole, err
+}
+
+// copyRecords writes the element's facts, moved down by shift. Lists reuse their elements, so the copies get new numbers.
+func (n *Node) copyRecords(out *strings.Builder, shift float64, nextID *int) {
+	frame := n.page.frames[slices.IndexFunc(n.page.frames, func(f Frame) bool { return f.ID == n.Ref.Frame })]
+	for line := range strings.Lines(frame.Facts[n.firstByte:n.endByte]) {
+		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+		if fields[0] == "E" {
+			*nextID++
+			fields[1], fields[6] = strconv.Itoa(*nextID), strconv.Itoa(int(number(fields[6])+shift))
+		}
+		out.WriteString(strings.Join(fields, "\t") + "\n")
+	}
+}

@@ -1,0 +1,329 @@
+package match
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
+	"github.com/plainstep/plainstep/internal/target"
+)
+
+// suspect is an element that a description may mean.
+type suspect struct {
+	node       *dom.Node
+	likelihood likelihood
+}
+
+// likelihood says why an element is a suspect.
+type likelihood int
+
+const (
+	unlikely likelihood = iota
+	// shapedAlike has the looks of the kind, and mentioned has the words of the name.
+	shapedAlike
+	mentioned
+	shapedAndMentioned
+	// fitting is what the strict search finds, and namedExactly what it finds exactly.
+	fitting
+	namedExactly
+)
+
+// plausible is the generous search. It asks only whether a person might call an element so, and never how well it fits.
+func (p *page) plausible(q Query) (suspects []suspect) {
+	parts := partsOf(q.Target.Plainly())
+	if len(parts) == 0 {
+		return nil
+	}
+	ph := newPhrase(parts[0].Likeliest())
+	s := p.newSearch(p.shown, q)
+	if s.counting = true; s.knowsTheKind(ph) {
+		return nil
+	}
+	judge := p.judgeFor(ph, parts[0])
+	var found []candidate
+	likelihoods := map[*dom.Node]likelihood{}
+	for _, n := range p.shown {
+		if !s.allows(n) {
+			continue
+		}
+		if likelihoods[n] = judge(n); likelihoods[n] > unlikely && s.inState(n, ph.State) {
+			found = append(found, candidate{node: n, score: 1})
+		}
+	}
+	for _, c := range s.narrow(found, ph, parts[1:]) {
+		suspects = append(suspects, suspect{c.node, likelihoods[c.node]})
+	}
+	return suspects
+}
+
+// knowsTheKind reports whether the page plainly has elements of the kind, so that the strict search has lost nothing
+// by picking among them by their order, state or contents.
+func (s *search) knowsTheKind(ph phrase) bool {
+	if ph.Kind == "" || ph.Order == 0 && ph.State == "" && ph.holds == nil || ph.Kind.IsOverlay() {
+		return false
+	}
+	ph.Order, ph.State, ph.holds = 0, "", nil
+	return slices.ContainsFunc(s.candidates(ph, Read), func(c candidate) bool { return c.score >= nearKind*hardlySuits && !s.inNavigation(c.node) })
+}
+
+// judgeFor returns the test of a suspect for one sort of description.
+func (p *page) judgeFor(ph phrase, whole part) func(*dom.Node) likelihood {
+	name := cmp.Or(ph.holds, ph.name)
+	if name != nil && len(name.words) == 0 {
+		name = nil
+	}
+	var last lexicon.Word
+	if words := lexicon.Split(whole.Text); len(words) > 0 && (name == nil || !name.quoted || len(ph.Noun) > 0) {
+		last = words[len(words)-1]
+	}
+	tone := toneIn(name)
+	switch {
+	case tone != "" && !ph.Kind.IsPressed() && ph.Kind != "dialog":
+		return func(n *dom.Node) likelihood { return p.ifToned(n, tone, name) }
+	case ph.Kind == "progress" || name != nil && !name.quoted && slices.Contains([]string{"loading", "skeleton", "placeholder", "shimmer"}, name.words[0].Stem):
+		return func(n *dom.Node) likelihood {
+			return shapedAndMentioned.when(n.IsPlaceholder() || n.Role == "progressbar")
+		}
+	case ph.Kind.IsOverlay() || ph.Kind == "menu" || ph.Kind == "header" && last.Stem == "banner" || last.Is("floating"):
+		if ph.Kind == "" && name != nil {
+			name = newWanted(strings.TrimSuffix(strings.ToLower(name.text), last.Text), false)
+		}
+		return func(n *dom.Node) likelihood { return p.ifOverlay(n, ph.Kind, name) }
+	case ph.Kind == "" && name != nil && last.Is("embedded"):
+		return func(n *dom.Node) likelihood {
+			drawn := slices.Contains([]string{"canvas", "svg", "video", "iframe"}, n.Tag) && n.Box.Height > largestIcon
+			return max(shapedAlike.when(drawn), mentioned.when(p.isCalled(n, name)))
+		}
+	case name == nil && ph.Kind.OneOf("table", "list", "row", "item", "card"):
+		return func(n *dom.Node) likelihood { return shapedAlike.when(p.isListed(n)) }
+	case name == nil:
+		return func(*dom.Node) likelihood { return unlikely }
+	case ph.Kind.IsPressed() && ph.Kind != "thing" || ph.Kind.OneOf("field", "textarea", "radio", "slider", "file", "menuitem"):
+		return func(n *dom.Node) likelihood { return p.ifControl(n, ph.Kind, name) }
+	case ph.Kind.OneOf("heading", "columnheader", "column", "section", "form", "table", "list", "badge"):
+		return func(n *dom.Node) likelihood {
+			titles := p.of(n).role == text && !p.of(n).operable && len(p.contentOf(n)) <= len(name.words)+1 && n.Closest((*dom.Node).IsDataRow) == nil
+			return mentioned.when(titles && name.mentionedIn(p.contentOf(n)) || ph.Kind.IsArea() && p.isCalled(n, name))
+		}
+	case ph.Kind.IsPicture():
+		return func(n *dom.Node) likelihood { return mentioned.when(n.Picture() && p.isCalled(n, name)) }
+	}
+	return p.mentionJudge(ph, name)
+}
+
+func (l likelihood) when(condition bool) likelihood {
+	if condition {
+		return l
+	}
+	return unlikely
+}
+
+// mentionJudge suspects any text that has the words. Of "overdue invoices", a list's row need only say "overdue".
+func (p *page) mentionJudge(ph phrase, name *wanted) func(*dom.Node) likelihood {
+	listed := ph.Kind.IsUnit()
+	var quality *wanted
+	plural := ph.Kind == "" && name.isPlural()
+	if plural {
+		quality = newWanted(lexicon.JoinTexts(name.words[:len(name.words)-1]), false)
+	}
+	return func(n *dom.Node) likelihood {
+		if p.of(n).role != text {
+			return mentioned.when(!listed && !plural && p.isCalled(n, name))
+		}
+		record := n.Closest(p.isListed)
+		switch {
+		case record != nil && (n.Tag == "label" || p.of(n).widget != nil && p.of(n).widget.Role != "link"):
+			return unlikely
+		case record != nil && quality != nil && quality.mentionedIn(p.contentOf(n)):
+			return mentioned
+		case record != nil && plural && len(quality.words) == 0:
+			return shapedAlike.when(name.mentionedIn(lexicon.Split(p.headingOf(record))))
+		}
+		// The title of a list is not one of the things in it.
+		counts := plural && slices.ContainsFunc(p.contentOf(n), func(w lexicon.Word) bool { return w.IsNumber() && w.Text != "0" })
+		titles := (listed || plural) && (record == nil || n.Role == "columnheader") && !counts
+		return mentioned.when(!titles && (name.quoted || !p.of(n).operable) && name.mentionedIn(p.contentOf(n)))
+	}
+}
+
+// isListed reports whether the element is a record, or is repeated like one, outside the page's menus.
+func (p *page) isListed(n *dom.Node) bool {
+	repeated := n.Role == "" && !n.Inline() && n.Repeated() && (len(n.Children) > 1 || n.Boxed()) && len(n.Descendants()) < smallUnit && n.Parent.Tag != "body" && n.Parent.Tag != "form"
+	if !n.HasText() || !n.IsRecord() && !repeated || p.inNavigation(n) {
+		return false
+	}
+	if f := p.of(n.Parent); !f.knowsRecords {
+		records, _ := n.Parent.Region().Records()
+		for _, record := range records {
+			p.of(record).listed = true
+		}
+		f.knowsRecords = true
+	}
+	return p.of(n).listed
+}
+
+// isCalled reports whether the page's authors have given an element that shows something the words of the name.
+func (p *page) isCalled(n *dom.Node, name *wanted) bool {
+	return !name.quoted && !n.Widget() && n.Tag != "body" && n.Tag != "html" &&
+		name.mentionedIn(slices.Concat(p.identityOf(n), lexicon.Split(n.AriaName()+" "+n.Attr("alt")))) && !n.Blank() && !n.Region().SaysEmpty()
+}
+
+// mentionedIn reports whether words hold all of the name, in any order, and do not deny it as "no overdue invoices" does.
+func (w *wanted) mentionedIn(words []lexicon.Word) bool {
+	first := len(words)
+	if w.quoted {
+		first = lexicon.Index(words, w.words, lexicon.Word.SameText)
+	}
+	for i, want := range w.words {
+		if !w.quoted && w.needed[i] && first >= 0 {
+			first = min(first, slices.IndexFunc(words, func(o lexicon.Word) bool { return want.SameStem(o) || want.Inflects(o) }))
+		}
+	}
+	if first < 0 || len(w.words) == 0 {
+		return false
+	}
+	return first == 0 || !words[first-1].Is("negation") && words[first-1].Text != "0"
+}
+
+func (w *wanted) partlyMentionedIn(words []lexicon.Word) bool {
+	for i := range w.words {
+		if !w.quoted && w.needed[i] && w.hasWord(i, words) {
+			return true
+		}
+	}
+	return false
+}
+
+// toneIn returns the sort of message that a name such as "error" or "email validation" asks for, or "".
+func toneIn(name *wanted) string {
+	if name == nil || name.quoted {
+		return ""
+	}
+	last := name.last().Stem
+	if last == "validation" || last == "failure" {
+		return "error"
+	}
+	if slices.Contains(tones, last) {
+		return last
+	}
+	return ""
+}
+
+// ifToned suspects a text that reads or looks like that sort of message.
+func (p *page) ifToned(n *dom.Node, tone string, name *wanted) likelihood {
+	if p.of(n).role != text || p.of(n).operable || n.Role == "columnheader" || n.Tag == "label" {
+		return unlikely
+	}
+	said := n.PlainText()
+	if n.IsTitle() && len(p.contentOf(n)) == 1 && p.contentOf(n)[0].Text != p.contentOf(n)[0].Stem {
+		return unlikely // It heads the place for errors.
+	}
+	marked := n.Closest(func(a *dom.Node) bool {
+		return len(a.Descendants()) < smallUnit/8 && slices.ContainsFunc(p.identityOf(a), func(w lexicon.Word) bool { return w.Is(tone) && w.Stem != "required" })
+	}) != nil
+	var reads, looks bool
+	switch tone {
+	case "error":
+		// Help for a form says what is required and what must be, and is no complaint unless it looks like one.
+		looks = n.Ink() == "red" && len(p.contentOf(n)) > 1 && !n.IsTitle() && n.Closest((*dom.Node).IsDataRow) == nil
+		reads = lexicon.SoundsLikeError(said) && (looks || marked || !instructs.MatchString(said))
+	case "success":
+		looks, reads = n.Ink() == "green", lexicon.SoundsLikeSuccess(said) && !n.IsTitle() && n.Closest(p.isListed) == nil
+	default:
+		reads = strings.HasPrefix(strings.ToLower(said), tone) || strings.Contains(said, "⚠")
+	}
+	// "The email error" is about the email.
+	if about := newWanted(lexicon.JoinTexts(name.words[:len(name.words)-1]), false); len(about.words) > 0 && about.words[0].Stem != "validation" && about.words[0].Stem != "form" {
+		near, _ := p.context(n)
+		if !about.partlyMentionedIn(slices.Concat(p.contentOf(n), near)) {
+			return unlikely
+		}
+	}
+	return max(shapedAndMentioned.when(reads && (looks || marked)), mentioned.when(reads), shapedAlike.when(looks && lexicon.HasLetters(said)))
+}
+
+var instructs = regexp.MustCompile(`(?i)^\W*(if|all|fields|any)\b|\?|\bmust\b|can ?(no|')t be (undone|changed)`)
+
+// ifOverlay suspects what floats over the page or is set off from it, and any text with the words of the name.
+func (p *page) ifOverlay(n *dom.Node, kind target.Kind, name *wanted) likelihood {
+	shaped := p.looksLikeOverlay(n, kind)
+	if name == nil || len(name.words) == 0 {
+		return shapedAlike.when(shaped)
+	}
+	if !shaped {
+		says := p.of(n).role == text && !p.of(n).operable && kind != "menu" && kind != "dialog" && name.mentionedIn(p.contentOf(n))
+		return mentioned.when(says || p.isCalled(n, name))
+	}
+	words := slices.Concat(p.contentOf(n), p.identityOf(n))
+	// Quotes and capitals give the words that it shows. Other words only describe it, as in "the promo banner".
+	describes := !name.quoted && name.text == strings.ToLower(name.text)
+	switch {
+	case name.mentionedIn(words), describes && name.partlyMentionedIn(words):
+		return shapedAndMentioned
+	case kind == "dialog":
+		return shapedAlike.when(!name.quoted)
+	}
+	return shapedAlike.when(describes && !lexicon.SoundsLikeSuccess(n.PlainText()))
+}
+
+const longestOverlayText = 600
+
+func (p *page) looksLikeOverlay(n *dom.Node, kind target.Kind) bool {
+	if n.Widget() || !n.HasText() || len(n.Children) > smallUnit || n.Tag == "body" || n.Tag == "html" {
+		return false
+	}
+	window, box := p.snapshot.Viewport, n.Box
+	boxed := n.Boxed() || len(n.Children) == 1 && n.Children[0].Boxed()
+	fillsHeight := box.Height > window.Height*0.8
+	floats := n.Floating() && boxed && box.Width > topBand && (!fillsHeight || p.coversText(n)) && !n.IsRecord() && n.Parent.Closest((*dom.Node).IsRecord) == nil
+	if floats && (p.regionFit(n, "header") >= nearKind || p.regionFit(n, "navigation") == sameKind || p.regionFit(n, "footer") == sameKind) {
+		return false
+	}
+	controls := len(slices.DeleteFunc(slices.Clone(n.Descendants()), func(d *dom.Node) bool { return !d.Shown() || !d.Interactive() }))
+	switch kind {
+	case "dialog":
+		return n.IsDialog() || floats && controls > 0 && box.Height > topBand && (box.Width < window.Width*0.9 || fillsHeight)
+	case "menu":
+		return floats && len(n.Children) > 0 && len(n.Blocks()) > 1 && !fillsHeight
+	case "tooltip":
+		return floats && controls == 0
+	}
+	strip := boxed && !n.Inline() && box.Width > window.Width/2 && box.Height < topBand && controls <= 3 && !n.IsCell() && !n.Repeated() &&
+		len(p.contentOf(n)) > 3 && n.TitleNode() == nil && !p.inNavigation(n) && n.Closest((*dom.Node).IsTable) == nil && n.Tag != "form" && n.Tag != "footer"
+	return len(n.PlainText()) < longestOverlayText && (floats && controls <= 5 && !fillsHeight || strip || p.messageFit(n) > 0)
+}
+
+// coversText tells a panel that lies over the page from one that is a part of its layout.
+func (p *page) coversText(panel *dom.Node) bool {
+	return slices.ContainsFunc(p.shown, func(n *dom.Node) bool {
+		return p.of(n).role == text && !panel.Contains(n) && !n.Contains(panel) && dom.SameLine(n.Box, panel.Box) && dom.SameColumn(n.Box, panel.Box)
+	})
+}
+
+// ifControl suspects a control of a related sort that has the words, and a text that is drawn like one.
+func (p *page) ifControl(n *dom.Node, kind target.Kind, name *wanted) likelihood {
+	f, holdsValue := p.of(n), kind.OneOf("field", "textarea", "radio", "slider", "file", "checkbox", "switch", "dropdown")
+	if f.role == text {
+		drawn := kind == "button" && n.Boxed() && !n.IsCell() && !n.IsTitle() && !p.called(n, "badge", "tag", "chip", "pill", "status")
+		return mentioned.when((drawn || holdsValue && n.Tag == "label") && len(p.contentOf(n)) == len(name.words) && name.mentionedIn(p.contentOf(n)))
+	}
+	if f.role != control || holdsValue != n.FormControl() && kind != "switch" {
+		return unlikely
+	}
+	for _, nm := range p.namesOf(n) {
+		if !nm.written {
+			continue
+		}
+		if a, found := name.align(nm.words, holdsValue); found && name.mentionedIn(nm.words) && !name.contradicts(nm.words, a) && len(nm.words) <= len(name.words)+2 {
+			return mentioned
+		}
+		// "The Submit order button" may say only "Submit".
+		if len(nm.words) == 1 && len(name.words) == 2 && name.commands() && nm.words[0].SameText(name.words[0]) && !name.words[1].IsAction() && n.Closest(p.isListed) == nil {
+			return shapedAlike
+		}
+	}
+	return unlikely
+}

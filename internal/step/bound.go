@@ -1,0 +1,53 @@
+package step
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/target"
+)
+
+// Bound is a step that is ready to run: its payloads have the values of their variables, and its descriptions are parsed.
+type Bound struct {
+	Step
+	// Subject is what Target describes, and Destination what Onto does.
+	Subject, Destination target.Description
+}
+
+// Bind gives a step's variables their values. It returns the first error of expand, with as much bound as could be.
+func Bind(s Step, expand func(string) (string, error)) (Bound, error) {
+	var first error
+	quietly := func(text string) string {
+		expanded, err := expand(text)
+		first = cmp.Or(first, err)
+		return expanded
+	}
+	s.Value, s.Extra = quietly(s.Value), quietly(s.Extra)
+	bound := Bound{Step: s, Subject: Describe(s.Target, quietly), Destination: Describe(s.Onto, quietly)}
+	return bound, first
+}
+
+// Understanding tells what each part of a step was taken for, as pairs of a label and a text.
+func (s Step) Understanding() (parts [][2]string) {
+	add := func(label, text string) {
+		if text != "" {
+			parts = append(parts, [2]string{label, text})
+		}
+	}
+	asWritten := func(text string) string { return text }
+	for _, each := range []struct{ label, description string }{{"target", s.Target}, {"onto", s.Onto}} {
+		described := Describe(each.description, asWritten)
+		if described.IsSelector() {
+			add(each.label, described.Selector.String())
+		}
+		for i, part := range described.Plainly() {
+			add([]string{each.label, "where"}[min(i, 1)], part.String())
+		}
+	}
+	add("value", strings.TrimSpace(string(s.Compare)+" "+unlessEmpty(s.Value, Quote(s.Value))))
+	add("with", unlessEmpty(s.Extra, Quote(s.Extra)))
+	if s.Negated {
+		add("negated", "yes")
+	}
+	return parts
+}
