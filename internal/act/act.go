@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/browser"
@@ -65,12 +66,32 @@ type Aftermath struct {
 
 // complaint returns an error that the page has brought up since an earlier snapshot, or "".
 func (after Aftermath) complaint(before *dom.Snapshot) string {
-	for _, line := range after.Page.LinesNotIn(before) {
-		if lexicon.SoundsLikeError(line) {
+	const mostLines = 8
+	lines := after.Page.LinesNotIn(before)
+	for _, line := range lines {
+		// Among the many lines of a new view, one may well speak of errors.
+		if lexicon.SoundsLikeBreakdown(line) || len(lines) <= mostLines && (lexicon.SoundsLikeError(line) || isRed(after.Page, line)) {
 			return line
 		}
 	}
 	return ""
+}
+
+func isRed(page *dom.Snapshot, line string) bool {
+	return strings.Count(line, " ") > 1 && slices.ContainsFunc(page.Root.Region().Showing(line), func(n *dom.Node) bool { return n.Ink() == "red" && n.Closest((*dom.Node).Widget) == nil })
+}
+
+// brokeDown tells an element that has left because the app has crashed from one that has left because its work is done.
+func (after Aftermath) brokeDown(before *dom.Snapshot) bool {
+	return after.Page.Root.Blank() && after.Page.SameDocument(before) || lexicon.SoundsLikeBreakdown(after.complaint(before))
+}
+
+// gone is the result of an action whose element has left the page.
+func (a *Action) gone(after Aftermath, before *dom.Snapshot) error {
+	if after.brokeDown(before) {
+		return a.missed(after, before, "the page broke down after it")
+	}
+	return nil
 }
 
 // changed reports whether anything but a complaint has come of an action.

@@ -2,6 +2,7 @@ package act
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ type choice struct {
 func (c choice) result(after Aftermath) error {
 	now := after.Page.Successor(c.control)
 	if now == nil || !now.Shown() {
-		return nil
+		return c.gone(after, c.before)
 	}
 	chosen, _ := now.Choices()
 	if !slices.ContainsFunc(c.wanted, func(want string) bool { return !c.shows(chosen, want) }) || c.tookItOtherwise(now, chosen, after) {
@@ -56,10 +57,13 @@ func (c choice) tookItOtherwise(now *dom.Node, chosen []string, after Aftermath)
 	}
 	was, _ := c.control.Choices()
 	movedOn := after.Wrote || after.Page.URL != c.before.URL || !slices.Equal(after.Page.Text().Lines(), c.before.Text().Lines())
+	last := c.wanted[len(c.wanted)-1]
+	shownElsewhere := after.Page.Text().Count(last) > c.before.Text().Count(last)
+	isMenu := commands.MatchString(strings.Join(was, " ")) || c.picked != nil && (!now.FormControl() && now.Attr("aria-haspopup") != "listbox" && !prompt.MatchString(now.PlainText()))
 	if len(cmp.Or(now.StandsFor, now).Options) > 0 || c.picked == nil {
-		return cmp.Or(now.StandsFor, now).Value == "" && movedOn && slices.Equal(chosen, was)
+		return cmp.Or(now.StandsFor, now).Value == "" && slices.Equal(chosen, was) && (shownElsewhere || isMenu && movedOn)
 	}
-	if slices.ContainsFunc(chosen, c.isAnother) && len(chosen) == 1 {
+	if len(chosen) == 1 && slices.ContainsFunc(c.others, dom.NewText(chosen[0]).Contains) && (!slices.Equal(chosen, was) || c.isAnother(chosen[0])) {
 		return false
 	}
 	if option := after.Page.Find(c.picked.Ref); option != nil && option.Shown() {
@@ -68,5 +72,10 @@ func (c choice) tookItOtherwise(now *dom.Node, chosen []string, after Aftermath)
 		}
 		return !slices.Equal(chosen, was) || option.Selectedness() == dom.NotApplicable && after.changed(c.picked.Page())
 	}
-	return movedOn || after.Reached || !slices.Equal(chosen, was)
+	return shownElsewhere || !slices.Equal(chosen, was) || isMenu && movedOn || after.Reached && !now.FormControl()
 }
+
+var (
+	commands = regexp.MustCompile(`(?i)^\W*(\w+ )?(actions?|jump|go to|more|add|insert|move|export|sort|options)\b`)
+	prompt   = regexp.MustCompile(`(?i)^\W*(please )?(select|choose|pick)\b`)
+)

@@ -29,36 +29,16 @@ func open(ctx context.Context, a *Action) error {
 func hasOpened(was *dom.Node, before *dom.Snapshot, after Aftermath) bool {
 	now := after.Page.Successor(was)
 	if now == nil || !after.Page.SameDocument(before) {
-		return true
+		return !after.brokeDown(before)
 	}
-	revealed := showsMore(after.Page, before, now.Opener()) && after.complaint(before) == ""
+	revealed := after.Page.ShowsMoreThan(before, now.Opener()) && after.complaint(before) == ""
 	switch {
 	case now.Openness() == dom.True:
-		return revealed || now.Role == "combobox" || now.Panel() != nil || now.Tag == "summary" || now.Tag == "details" || showsMore(after.Page, before, now.Opener())
+		return revealed || now.Role == "combobox" || now.Panel() != nil || now.Tag == "summary" || now.Tag == "details" || after.Page.ShowsMoreThan(before, now.Opener())
 	case now.Openness() == dom.False:
 		return revealed && !now.Opener().HasAttr("aria-controls") // Some toggles never update what they state.
 	}
 	return revealed || after.Reached && after.complaint(before) == "" || now.Selectedness() == dom.True && was.Selectedness() != dom.True
-}
-
-// showsMore reports whether a page shows something that another does not, apart from the toggle's own caption and arrow.
-func showsMore(page, other *dom.Snapshot, toggle *dom.Node) bool {
-	const smallestPanel = 12
-	own := toggle.Closest(func(n *dom.Node) bool { return n.Interactive() && len(n.Blocks()) == 1 })
-	for _, n := range page.Nodes {
-		if !n.Visible || own != nil && own.Page() == page && own.Contains(n) || own != nil && n.Ref == own.Ref {
-			continue
-		}
-		was := other.Find(n.Ref)
-		if text := n.OwnText(); text != "" && (was == nil || was.OwnText() != text) && !other.Text().Contains(text) {
-			return true
-		}
-		isContent := n.OwnText() != "" || n.Widget() || n.Box.Height > 2*smallestPanel && len(n.Children) == 0
-		if isContent && (was == nil || !was.Visible) && (was != nil || other.Successor(n) == nil || len(page.Nodes) > len(other.Nodes)) {
-			return true
-		}
-	}
-	return false
 }
 
 func closeIt(ctx context.Context, a *Action) error {
@@ -75,7 +55,7 @@ func closeIt(ctx context.Context, a *Action) error {
 	a.Result = func(after Aftermath) error {
 		now := after.Page.Successor(node)
 		if now == nil || !now.Shown() || leaves && (now.Behind || !now.HasText() && node.HasText()) ||
-			!leaves && (showsMore(before, after.Page, node.Opener()) || now.Openness() == dom.False && (now.Opener().HasAttr("aria-controls") || now.FormControl() || now.Tag == "summary")) {
+			!leaves && (before.ShowsMoreThan(after.Page, node.Opener()) || now.Openness() == dom.False && (now.Opener().HasAttr("aria-controls") || now.FormControl() || now.Tag == "summary")) {
 			return nil
 		}
 		return a.missed(after, before, "%s is still open", a.Label(node))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
@@ -22,21 +23,26 @@ func drag(ctx context.Context, a *Action) error {
 		if now == nil {
 			now = onlyShowing(after.Page, dragged)
 		}
+		// A list or a column shows what it has taken in. Any other place may only answer, as a bin does.
+		shows := sameList(dragged, onto) || onto.Head() != nil && !discards.MatchString(onto.PlainText())
 		switch {
-		case now == nil || !now.Shown() || place == nil:
-			return nil
-		case hasMoved(dragged, onto, now, place) && !isAt(now, place):
+		case place == nil || (now == nil || !now.Shown()) && !shows:
+			return a.gone(after, before)
+		case now != nil && hasMoved(dragged, onto, now, place):
+			if isAt(now, place, tradedPlaces(dragged, onto, now, place)) {
+				return nil
+			}
 			return a.missed(after, before, "%s has moved, but not to %s", a.Label(dragged), a.Label(onto))
-		// What stays where it is may have been copied, or have told the place of itself.
-		case hasMoved(dragged, onto, now, place), dropArea(place).Text().String() != dropArea(onto).Text().String(),
-			len(place.Descendants()) != len(onto.Descendants()),
-			!sameList(dragged, onto) && (answered(after, before) || onto.Head() == nil && after.Reached && after.complaint(before) == ""):
+		case dropArea(place).Text().String() != dropArea(onto).Text().String(), len(place.Descendants()) != len(onto.Descendants()),
+			(now == nil || !now.Shown()) && sameList(dragged, onto), !shows && after.changed(before):
 			return nil
 		}
-		return a.missed(after, before, "%s was dropped on %s, but is still where it was", a.Label(dragged), a.Label(onto))
+		return a.missed(after, before, "%s was dropped on %s, but is not there", a.Label(dragged), a.Label(onto))
 	}
 	return a.Tab.Drag(ctx, Handle(dragged), Handle(onto))
 }
+
+var discards = regexp.MustCompile(`(?i)\b(trash|bin|delete|remove|archive|discard)`)
 
 // onlyShowing finds a thing that has been drawn anew in another place.
 func onlyShowing(page *dom.Snapshot, was *dom.Node) *dom.Node {
@@ -55,6 +61,10 @@ func hasMoved(was, wasOnto, now, onto *dom.Node) bool {
 	return shifted(wasOnto.Box, onto.Box) && (shifted(was.Page().Root.Box, now.Page().Root.Box) || dropArea(onto).Holds(now))
 }
 
+func tradedPlaces(was, wasOnto, now, onto *dom.Node) bool {
+	return math.Hypot(now.Box.X-onto.Box.X+was.Box.X-wasOnto.Box.X, now.Box.Y-onto.Box.Y+was.Box.Y-wasOnto.Box.Y) < leastMove
+}
+
 // dropArea is the part of the page that a place to drop stands for: a column goes by its heading.
 func dropArea(onto *dom.Node) dom.Region {
 	if head := onto.Head(); head != nil {
@@ -63,8 +73,14 @@ func dropArea(onto *dom.Node) dom.Region {
 	return onto.Region()
 }
 
-func isAt(dragged, onto *dom.Node) bool {
-	return dropArea(onto).Holds(dragged) || sameList(dragged, onto) || dragged.Box.Distance(onto.Box) < leastMove ||
+func isAt(dragged, onto *dom.Node, swapped bool) bool {
+	if sameList(dragged, onto) && !dropArea(onto).Holds(dragged) {
+		x := dragged.Closest(func(n *dom.Node) bool { return n.Parent.Contains(onto) })
+		y := onto.Closest(func(n *dom.Node) bool { return n.Parent.Contains(dragged) })
+		// They are neighbours now, or have changed places.
+		return x.Box.Distance(y.Box) < min(x.Box.Height, x.Box.Width) || swapped
+	}
+	return dropArea(onto).Holds(dragged) || dragged.Box.Distance(onto.Box) < leastMove ||
 		onto.Parent.Parent != nil && onto.Parent.Contains(dragged) && len(onto.Parent.Children) < len(onto.Parent.Descendants()) && !onto.Repeated()
 }
 
@@ -76,9 +92,4 @@ func sameList(a, b *dom.Node) bool {
 	x := a.Closest(func(n *dom.Node) bool { return n.Parent.Contains(b) })
 	y := b.Closest(func(n *dom.Node) bool { return n.Parent.Contains(a) })
 	return x.Like(y) && len(x.Blocks()) <= len(cmp.Or(a.Closest((*dom.Node).IsRecord), a).Blocks()) && b.Head() == nil
-}
-
-// answered reports whether the page has brought up a line of text that is no complaint.
-func answered(after Aftermath, before *dom.Snapshot) bool {
-	return len(after.Page.LinesNotIn(before)) > 0 && after.complaint(before) == ""
 }

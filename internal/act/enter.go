@@ -100,7 +100,7 @@ type entry struct {
 func (e entry) result(after Aftermath) error {
 	now := after.Page.Successor(e.field)
 	if now == nil || !now.Shown() {
-		return nil
+		return e.gone(after, e.before)
 	}
 	held := now.Held()
 	if e.Secret {

@@ -3,7 +3,6 @@ package act
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -25,8 +24,10 @@ func bare(text string) string {
 }
 
 var (
-	numeral = regexp.MustCompile(`^\W*\d[\d.,' ]*\W*$`)
-	figures = regexp.MustCompile(`\d+`)
+	numeral    = regexp.MustCompile(`^\W*\d[\d.,' ]*\W*$`)
+	fraction   = regexp.MustCompile(`[.,]\d{1,2}\W*$`)
+	figures    = regexp.MustCompile(`\d+`)
+	separators = regexp.MustCompile(`[\s_/-]+`)
 )
 
 // longestCountryCode is how many digits a phone field may put before a number.
@@ -35,47 +36,75 @@ const longestCountryCode = 3
 // isFormOf reports whether a field that holds held has taken the typed text. The page may add punctuation, a prefix or
 // a unit, and change the case or the form of a number or a date. It may not drop any of it, or keep what it held.
 func isFormOf(held, typed, heldBefore string) bool {
+	held, typed = dom.Normalize(held), dom.Normalize(typed)
 	got, want := bare(held), bare(typed)
-	if want == "" {
-		return strings.Contains(dom.Normalize(held), dom.Normalize(typed))
-	}
-	if numeral.MatchString(typed) && !lexicon.HasLetters(typed) {
-		a, errA := dom.NewText(held).Number("")
-		b, errB := dom.NewText(typed).Number("")
-		digits := strings.Join(figures.FindAllString(held, -1), "")
-		isPhone := len(want) > 2*longestCountryCode && len(digits) <= len(want)+longestCountryCode && strings.HasSuffix(digits, strings.TrimPrefix(want, "0"))
-		masked := strings.ContainsAny(held, "•*●") && len([]rune(held)) >= len(want)
-		return errA == nil && errB == nil && a == b || digits == want && (errA != nil || errB != nil || a*b >= 0) || isPhone || masked
+	switch {
+	case held == typed || isSameMoment(held, typed):
+		return true
+	case want == "":
+		return strings.Contains(held, typed)
+	case !lexicon.HasLetters(typed):
+		return isSameFigure(held, typed)
 	}
 	kept := bare(heldBefore) != "" && !strings.Contains(want, bare(heldBefore)) && (got == bare(heldBefore)+want || got == want+bare(heldBefore))
-	return strings.Contains(got, want) && !kept || isSameDate(held, typed) || isSameTime(held, typed)
-}
-
-// isSameDate reports whether a text has the day, the month and the year of a date, in whatever order and form.
-func isSameDate(held, typed string) bool {
-	date, err := time.Parse(time.DateOnly, typed[:min(len(typed), len(time.DateOnly))])
-	if err != nil {
+	if kept || strings.Count(got, want) != 1 {
 		return false
 	}
-	var numbers []int
-	for _, figure := range figures.FindAllString(held, -1) {
-		number, _ := strconv.Atoi(figure)
-		numbers = append(numbers, number)
-	}
-	take := func(number int) bool {
-		at := slices.Index(numbers, number)
-		if at >= 0 {
-			numbers = slices.Delete(numbers, at, at+1)
-		}
-		return at >= 0
-	}
-	named := strings.Contains(strings.ToLower(held), strings.ToLower(date.Month().String()[:3]))
-	return (take(date.Year()) || take(date.Year()%100)) && take(date.Day()) && (named || take(int(date.Month())))
+	// A code may be grouped in any way, and a title may become a slug. Other texts keep their spaces, signs and accents.
+	isCode := figures.MatchString(typed) && !strings.ContainsAny(typed, "@.") && len(want) <= longestCode && !word.MatchString(typed)
+	isSlug := held == strings.ToLower(held) && !strings.Contains(held, " ") && len(separators.FindAllString(held, -1)) >= strings.Count(typed, " ") && strings.Contains(typed, " ")
+	return isCode || isSlug || isSubsequence(strings.ToLower(typed), strings.ToLower(held))
 }
 
-func isSameTime(held, typed string) bool {
-	clock, err := time.Parse("15:04", typed)
-	return err == nil && strings.TrimPrefix(bare(held), "0") == bare(clock.Format("3:04pm"))
+const longestCode = 34
+
+var word = regexp.MustCompile(`\p{Ll}{4}`)
+
+func isSubsequence(part, whole string) bool {
+	for _, c := range part {
+		_, rest, found := strings.Cut(whole, string(c))
+		if whole = rest; !found {
+			return false
+		}
+	}
+	return true
+}
+
+// isSameFigure compares amounts by their value, and codes and phone numbers by their digits.
+func isSameFigure(held, typed string) bool {
+	digits, want := strings.Join(figures.FindAllString(held, -1), ""), bare(typed)
+	if a, err := dom.NewText(held).Number(""); err == nil && numeral.MatchString(typed) {
+		b, err := dom.NewText(typed).Number("")
+		isCode := len(want) > longestCountryCode && want[0] == '0' && !fraction.MatchString(typed)
+		if err == nil && (a == b && !isCode || fraction.MatchString(typed) || a*b < 0) {
+			return a == b
+		}
+	}
+	isPhone := len(want) > 2*longestCountryCode && strings.ContainsAny(held, "+(") && len(digits) <= len(want)+longestCountryCode && strings.HasSuffix(digits, strings.TrimPrefix(want, "0"))
+	return digits == want || isPhone || strings.ContainsAny(held, "•*●") && len([]rune(held)) >= len(want)
+}
+
+// moments returns each date or time that a text may stand for.
+func moments(text string) (all []time.Time) {
+	text = strings.ToUpper(ordinalEnding.ReplaceAllString(strings.ReplaceAll(text, ",", ""), "$1"))
+	dates := []string{"", "2006-01-02", "2006/01/02", "1/2/2006", "2/1/2006", "1/2/06", "2/1/06", "2.1.2006", "2-1-2006", "1-2-2006", "2 Jan 2006", "Jan 2 2006", "2 January 2006", "January 2 2006", "2-Jan-2006"}
+	for _, weekday := range []string{"", "Mon ", "Monday "} {
+		for _, date := range dates {
+			for _, clock := range []string{"", " 15:04", " 15:04:05", " 3:04 PM", " 3:04PM", "T15:04"} {
+				if at, err := time.Parse(strings.TrimSpace(weekday+date+clock), text); err == nil && date+clock != "" {
+					all = append(all, at)
+				}
+			}
+		}
+	}
+	return all
+}
+
+var ordinalEnding = regexp.MustCompile(`(\d)(st|nd|rd|th)\b`)
+
+func isSameMoment(held, typed string) bool {
+	wanted := moments(typed)
+	return len(wanted) > 0 && slices.ContainsFunc(moments(held), func(at time.Time) bool { return slices.ContainsFunc(wanted, at.Equal) })
 }
 
 // isCleared reports whether a field holds nothing, or only what it puts there itself: a zero, or the blanks of a mask.

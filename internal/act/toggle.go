@@ -24,7 +24,9 @@ func (a *Action) flip(ctx context.Context, node *dom.Node, on bool) error {
 	}
 	a.Result = func(after Aftermath) error {
 		// A ticked task may leave its list.
-		if now := after.Page.Successor(node); now == nil || now.Tickedness() == want {
+		if now := after.Page.Successor(node); now == nil {
+			return a.gone(after, before)
+		} else if now.Tickedness() == want {
 			return nil
 		}
 		return a.missed(after, before, "%s was clicked, but did not change", a.Label(node))

@@ -67,12 +67,14 @@ func addressContains(c Case) Verdict {
 }
 
 // pathInQuery matches a parameter whose value is an address, as in /login?next=/orders.
-var pathInQuery = regexp.MustCompile(`([?&][^=&#]+=)(/|%2[fF]|https?(:|%3[aA]))[^&#]*`)
+var pathInQuery = regexp.MustCompile(`(?i)[?&]((next|redirect\w*|return\w*|continue|goto|callback\w*)=|[^=&#]+=(/|%2f|https?(:|%3a)))[^&#]*`)
+
+func withoutValue(parameter string) string { return parameter[:strings.Index(parameter, "=")+1] }
 
 // outsideQuery does not take a page that is only to be returned to for the page itself.
 func (c Case) outsideQuery(fits func(address, want string) bool) Verdict {
 	truth := inAnyForm(c.Page.URL, c.Value, fits)
-	if truth == Holds && !strings.ContainsAny(c.Value, "=?&") && inAnyForm(pathInQuery.ReplaceAllString(c.Page.URL, "$1"), c.Value, fits) != Holds {
+	if truth == Holds && !strings.ContainsAny(c.Value, "=?&") && inAnyForm(pathInQuery.ReplaceAllStringFunc(c.Page.URL, withoutValue), c.Value, fits) != Holds {
 		v := c.atAddress(Unknown)
 		v.Reason.Suggestion = `that text is only in a parameter; if that is meant, give the parameter's name too, as in "next=/orders"`
 		return v
@@ -87,7 +89,7 @@ func inAnyForm(address, want string, fits func(address, want string) bool) Truth
 // joinsDigits reports whether the cut between two texts runs through a number: /orders/12 does not start with /orders/1.
 func joinsDigits(left, right string) bool {
 	const digits = "0123456789"
-	return strings.TrimRight(left, digits) != left && strings.TrimLeft(right, digits) != right
+	return strings.TrimRight(left, digits) != left && strings.TrimLeft(right, digits+"abcdef") != right
 }
 
 func unescaped(address string) string {

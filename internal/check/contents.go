@@ -94,6 +94,12 @@ func hasRow(c Case, found match.Result) Verdict {
 	if unsure != nil {
 		return *unsure
 	}
+	// A total is not counted among the rows, but is a row to look in.
+	for n := range region.Nodes() {
+		if len(records) > 0 && n.IsDataRow() && n.Parent == records[0].Parent && n.Index > records[len(records)-1].Index {
+			records = append(records, n)
+		}
+	}
 	truth := Fails
 	for _, record := range records {
 		if truth = either(truth, c.heldIn(record.Region())); truth == Holds {

@@ -113,7 +113,7 @@ func (c Case) kinship(a, b *dom.Node) (kinship int) {
 	}
 	x := a.Closest(func(n *dom.Node) bool { return n.Parent.Contains(b) })
 	y := b.Closest(func(n *dom.Node) bool { return n.Parent.Contains(a) })
-	for _, sign := range []bool{x.Like(y), x.Like(y) && x.IsRecord(), a.Like(b), a.Text().Equals(c.Value) && b.Text().Equals(c.Extra)} {
+	for _, sign := range []bool{x.Tag == y.Tag, x.IsRecord() && y.IsRecord(), x.IsRecord() && y.IsRecord() || x.Like(y) && len(x.Blocks()) == len(y.Blocks()), a.Like(b), a.Text().Equals(c.Value) && b.Text().Equals(c.Extra)} {
 		if sign {
 			kinship++
 		}

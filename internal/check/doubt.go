@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,7 +26,7 @@ func (c Case) doubt(v *Verdict) {
 		doubts = append(doubts, c.doubtBreakdown)
 	}
 	if NeedsRest(c.Step) && c.readsContent() {
-		doubts = append(doubts, c.doubtFailedRequest, c.doubtPassingError, c.doubtPlaceholder, c.doubtUndrawn)
+		doubts = append(doubts, c.doubtFailedRequest, c.doubtPassingMessage, c.doubtPlaceholder, c.doubtUndrawn)
 	}
 	for _, doubt := range doubts {
 		if doubted := doubt(*v); doubted.Reason != nil {
@@ -48,7 +47,7 @@ func (c Case) readsContent() bool {
 // isErrorPage is false for a form that the server has sent back with its complaints.
 func (c Case) isErrorPage() bool {
 	sentBack := c.Submitted && c.HTTP != http.StatusNotFound && c.HTTP < http.StatusInternalServerError &&
-		slices.ContainsFunc(c.Page.Nodes, func(n *dom.Node) bool { return n.FormControl() && n.Shown() && n.Role != "searchbox" })
+		slices.ContainsFunc(c.Page.Nodes, func(n *dom.Node) bool { return n.Editable && n.Shown() && n.Role != "searchbox" })
 	return c.HTTP >= http.StatusBadRequest && !sentBack
 }
 
@@ -90,37 +89,62 @@ func (c Case) tellsThePage(other Case) bool {
 
 func (c Case) namesError() bool { return lexicon.SoundsLikeError(c.Value + " " + c.Subject.Shown) }
 
+// tellsOfError is namesError for a check that is not merely of a heading or a record, such as "Failed payments".
+func (c Case) tellsOfError() bool {
+	if !c.namesError() {
+		return false
+	}
+	v := c.judge()
+	return v.Truth != Holds || lexicon.SoundsLikeBreakdown(c.Value) || TraitsOf(c.Verb).Source == FromTab || slices.ContainsFunc(c.shownBy(v), func(n *dom.Node) bool {
+		return match.InMessage(n) || n.Head() == nil && !inList(n) && n.Closest((*dom.Node).Widget) == nil
+	})
+}
+
 // ExpectsError reports whether a step claims that the page shows an error.
 func ExpectsError(s step.Bound) bool {
 	c := Case{Bound: s}
 	return TraitsOf(s.Verb).quotes && !c.denies() && c.namesError()
 }
 
-var breakdown = regexp.MustCompile(`(?i)something went wrong|(server|application|unexpected|fatal|runtime) error|an error (has )?occurred|page not found|^404\b|service unavailable|bad gateway|(failed|unable) to load|could(n't| not) (be )?load`)
-
 // doubtBreakdown recognises an app that has crashed: to nothing, to its frame, or to a page that says so.
-func (c Case) doubtBreakdown(Verdict) Verdict {
+func (c Case) doubtBreakdown(v Verdict) Verdict {
 	const noAppThere = "check for something that the app should show"
 	if c.Page.Root.Blank() && TraitsOf(c.Verb).Source != FromTab {
 		return unknown(noAppThere, "the page is blank, so this tells nothing of the app")
 	}
 	before := c.Before()
-	if !c.Page.SameDocument(before) {
+	if !c.Page.SameDocument(before) || before.Partial {
 		before = nil
 	}
 	fresh, lost := c.Page.Text().Lines(), 0
-	if before != nil && !before.Partial {
+	if before != nil {
 		fresh, lost = c.Page.LinesNotIn(before), len(before.LinesNotIn(c.Page))
 	}
-	const fewLines = 12
-	at := slices.IndexFunc(fresh, func(line string) bool { return len(line) < failure.MaxText && breakdown.MatchString(line) })
-	if at >= 0 && (lost > 0 || before == nil && len(fresh) < fewLines) && !c.expects(Case.namesError) {
-		return unknown(fmt.Sprintf(expectTheError, c.Quote(fresh[at])), "the page says %s in place of its content", c.Quote(fresh[at]))
+	for _, line := range fresh {
+		if !lexicon.SoundsLikeBreakdown(line) || !c.readsContent() && lost == 0 || c.expects(Case.tellsOfError) {
+			continue
+		}
+		// The title of a ticket may say the same.
+		if slices.ContainsFunc(c.Page.Root.Region().Showing(line), func(n *dom.Node) bool { return !inList(n) && n.Closest((*dom.Node).Widget) == nil }) {
+			return unknown(fmt.Sprintf(expectTheError, c.Quote(line)), "the page says %s in place of its content", c.Quote(line))
+		}
 	}
-	if c.Exception != "" && (lost > 0 && len(fresh) == 0 || hasEmptyMain(c.Page)) {
-		return unknown(noAppThere, "the page threw %s and has lost content, so it may have crashed", c.Quote(c.Exception))
+	if c.Exception != "" && (lost > 0 && len(fresh) == 0 || hasEmptyMain(c.Page) || c.readsContent() && showsEmptyList(c.Page, v)) {
+		return unknown(noAppThere, "the page threw %s and lacks content, so it may have crashed", c.Quote(c.Exception))
 	}
 	return Verdict{}
+}
+
+func inList(n *dom.Node) bool {
+	return n.Closest(func(a *dom.Node) bool { return a.IsRecord() && a.Repeated() }) != nil
+}
+
+// showsEmptyList reports whether the part of the page that was judged has a list or a table with nothing in it, not even a notice.
+func showsEmptyList(page *dom.Snapshot, v Verdict) bool {
+	return slices.ContainsFunc(page.Nodes, func(n *dom.Node) bool {
+		empty := n.Role == "list" && n.Hollow() || n.IsTable() && n.Visible && !slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Role == "cell" || d.Role == "gridcell" })
+		return empty && (v.region.Owner == nil || v.region.Holds(n))
+	})
 }
 
 // hasEmptyMain reports whether the page has its frame, and nothing but a title where its content belongs.
@@ -132,43 +156,66 @@ func hasEmptyMain(page *dom.Snapshot) bool {
 	})
 }
 
-func (c Case) doubtFailedRequest(Verdict) Verdict {
-	if c.FailedRequest == "" || c.expects(Case.namesError) {
+func (c Case) doubtFailedRequest(v Verdict) Verdict {
+	failed := c.FailedRequest
+	if failed == "" && c.RefusedRead != "" && showsEmptyList(c.Page, v) {
+		failed = c.RefusedRead
+	}
+	if failed == "" || c.expects(Case.tellsOfError) {
 		return Verdict{}
 	}
 	return unknown("if the test expects that, check first for the error that the page shows; if the request is beside the point, Mock or Block it",
-		"%s, so what the page lacks tells nothing", c.FailedRequest)
+		"%s, so what the page lacks tells nothing", failed)
 }
 
-// doubtPassingError keeps an error from being waited out. One that was shown for a moment was shown.
-func (c Case) doubtPassingError(Verdict) Verdict {
-	if !c.DeniesError() && len(c.Alerts) == 0 || c.expects(Case.namesError) {
+// doubtPassingMessage keeps a message from being waited out. One that was shown for a moment was shown.
+func (c Case) doubtPassingMessage(Verdict) Verdict {
+	if TraitsOf(c.Verb).Source != FromPage || c.Waits {
 		return Verdict{}
 	}
 	for _, alert := range c.Alerts {
-		if said := dom.NewText(alert); lexicon.SoundsLikeError(alert) && (c.namesError() || said.Contains(c.Value)) || said.Contains(c.Value) && 2*len(c.Value) > len(alert)+len(" deleted") {
+		// "Blue mug deleted" does not show the mug.
+		said := dom.NewText(alert).Contains(c.Value)
+		if c.namesError() && lexicon.SoundsLikeError(alert) && (said || c.Value == "" || c.Value == "0") || said && (lexicon.SoundsLikeError(alert) || 2*len(c.Value) > len(alert)+len(" deleted")) {
 			return c.compared(Unknown, "the page showed an alert that says", alert)
 		}
 	}
-	shows := func(page *dom.Snapshot) bool {
-		return page != nil && page != c.Page && c.On(page).judge().Truth == Fails
+	if !c.DeniesMessage() {
+		return Verdict{}
 	}
-	if c.DeniesError() && !shows(c.Before()) && slices.ContainsFunc(c.Glimpses, shows) {
-		return Verdict{Reason: failure.Final(result.Mismatch, "the page showed it after the last action, if only for a moment").
-			Suggesting("if it is meant to come and go, write: Wait for … to disappear")}
+	for _, page := range slices.Backward(c.Glimpses) {
+		then := c.On(page)
+		if v := then.judge(); page != c.Page && v.Truth == Fails && then.cameUpUnasked(v) {
+			return Verdict{Reason: failure.Final(result.Mismatch, "the page showed it after the last action, if only for a moment").
+				Suggesting("if it is meant to come and go, write: Wait for … to disappear")}
+		}
 	}
 	return Verdict{}
 }
 
-// DeniesError reports whether the step claims that an error is not shown, and does not merely wait for one to go.
-func (c Case) DeniesError() bool {
-	none := c.Verb == step.AssertCount && c.Value == "0" && !c.Negated
-	return TraitsOf(c.Verb).Source == FromPage && (c.denies() || none) && !c.Waits && c.namesError()
+// cameUpUnasked reports whether what a step denies is a message that the last action brought up, and that no check beside it expects.
+func (c Case) cameUpUnasked(v Verdict) bool {
+	if before := c.Before(); before != nil && c.On(before).judge().Truth != Holds || c.ShowsProgress(v) {
+		return false
+	}
+	shown := c.shownBy(v)
+	expected := c.expects(func(other Case) bool {
+		seen := other.judge()
+		return seen.Truth == Holds && (len(shown) == 0 || slices.ContainsFunc(other.shownBy(seen), func(n *dom.Node) bool { return n.Contains(shown[0]) || shown[0].Contains(n) }))
+	})
+	return !expected && (c.namesError() || slices.ContainsFunc(shown, match.InMessage))
+}
+
+// DeniesMessage reports whether the step claims that something is not shown, and does not merely wait for it to go.
+func (c Case) DeniesMessage() bool {
+	none := c.Verb == step.AssertCount && c.Value == "0" && !c.Negated && c.namesError()
+	return TraitsOf(c.Verb).Source == FromPage && (c.denies() && (c.Verb == step.AssertPageText || c.namesError()) || none) && !c.Waits
 }
 
 func (c Case) doubtPlaceholder(v Verdict) Verdict {
 	for _, n := range c.Page.PlaceholdersSince(c.Before()) {
-		if v.region.Owner == nil && !n.InView() || v.region.Owner != nil && !v.region.Holds(n) && !n.Contains(v.region.Owner) {
+		// A list that goes on as it is scrolled keeps such a line at its end.
+		if v.region.Owner == nil && !n.InView() && (!n.HasText() || strings.Contains(strings.ToLower(n.PlainText()), "more")) || v.region.Owner != nil && !v.region.Holds(n) && !n.Contains(v.region.Owner) {
 			continue
 		}
 		shown := "a spinner or a skeleton"

@@ -57,14 +57,21 @@ func (c Case) shownBy(v Verdict) []*dom.Node {
 		region = c.Page.Root.Region()
 	}
 	if showing := region.Showing(c.Value); len(showing) > 0 || v.Node == nil {
-		return showing
+		return showing[:min(len(showing), maxCompared)]
 	}
 	return []*dom.Node{v.Node}
 }
 
+// isFleeting recognises a message by its box, or by its words if it is not the value of anything.
 func (c Case) isFleeting(v Verdict) bool {
-	return TraitsOf(c.Verb).Source != FromTab && slices.ContainsFunc(c.shownBy(v), func(n *dom.Node) bool {
-		return c.isProgress(n) || match.InMessage(n) || lexicon.SoundsLikeSuccess(n.PlainText()) && n.Closest((*dom.Node).IsRecord) == nil || n.Closest(func(a *dom.Node) bool { return a.Role == "button" }) != nil
+	traits, before := TraitsOf(c.Verb), c.Before()
+	return traits.Source != FromTab && slices.ContainsFunc(c.shownBy(v), func(n *dom.Node) bool {
+		floats := n.Closest(func(a *dom.Node) bool {
+			return a.Floating() && !a.IsDialog() && !a.IsRecord() && len(a.Blocks()) <= 3 && (before == nil || a.NewSince(before) || !before.Find(a.Ref).HasText())
+		}) != nil
+		text := n.PlainText()
+		tells := traits.Want == match.Itself && (lexicon.SoundsLikeSuccess(text) || lexicon.SoundsLikeError(text)) && n.Closest((*dom.Node).IsRecord) == nil && !c.wasTyped(text)
+		return c.isProgress(n) || match.InMessage(n) || floats || tells
 	})
 }
 
@@ -74,7 +81,7 @@ func (c Case) ShowsProgress(v Verdict) bool {
 }
 
 func (c Case) isProgress(n *dom.Node) bool {
-	return c.Verb == step.AssertDisabled || n.IsPlaceholder() || n.Role == "progressbar" || dom.SoundsPending(n.PlainText())
+	return n.IsPlaceholder() || n.Role == "progressbar" || dom.SoundsPending(n.PlainText())
 }
 
 // Sequel is what has happened since a check passed early.
@@ -84,6 +91,8 @@ type Sequel struct {
 	HTTP int
 	// Refusal tells of a write that the server has refused since, as in "POST /api/notes answered 500".
 	Refusal string
+	// Wrote says that a write has ended since.
+	Wrote bool
 	// Superseded says that a later check tells what has become of the same thing.
 	Superseded bool
 }
@@ -98,8 +107,9 @@ func (c Case) Supersedes(v Verdict, earlier Case, early Verdict) bool {
 		return !c.denies()
 	}
 	sameWords := c.Subject.Shown != "" && c.Subject.Shown == earlier.Subject.Shown || c.denies() && c.Subject.Whole.Text+c.Value == earlier.Subject.Whole.Text+earlier.Value
+	shown := c.shownBy(v)
 	return sameWords || slices.ContainsFunc(earlier.shownBy(early), func(was *dom.Node) bool {
-		return slices.ContainsFunc(c.shownBy(v), func(n *dom.Node) bool {
+		return slices.ContainsFunc(shown, func(n *dom.Node) bool {
 			return n.Ref == was.Ref || c.Page.Find(was.Ref) == nil && n.Box.Distance(was.Box) == 0
 		})
 	})
@@ -114,7 +124,8 @@ func (c Case) Settle(early Verdict, sequel Sequel) *failure.Failure {
 	if final.Truth == Holds && !now.isErrorPage() || early.Excuses {
 		return nil
 	}
-	if c.namesError() || c.ShowsProgress(early) {
+	// A control is disabled while its work goes on, unless the test meant it to stay so and the work was refused.
+	if c.namesError() && c.isFleeting(early) || c.ShowsProgress(early) || c.Verb == step.AssertDisabled && (sequel.Refusal == "" || now.expects(Case.tellsOfError)) {
 		return nil
 	}
 	why := c.whyTakenBack(early, now, sequel)
@@ -145,7 +156,7 @@ func (c Case) whyTakenBack(early Verdict, now Case, sequel Sequel) string {
 		return fmt.Sprintf("a page with status %d has taken its place", sequel.HTTP)
 	case sequel.Page.Root.Blank():
 		return "the page has gone blank"
-	case len(complaints) > 0 && !replaced && !now.expects(Case.namesError):
+	case len(complaints) > 0 && !replaced && !now.expects(Case.tellsOfError):
 		return "the page took it back, and says " + c.Quote(complaints[0])
 	case c.isFleeting(early) && !TraitsOf(c.Verb).lasting || sequel.Superseded:
 		return ""
@@ -153,7 +164,10 @@ func (c Case) whyTakenBack(early Verdict, now Case, sequel Sequel) string {
 		return "the page has been replaced by one that says otherwise"
 	case TraitsOf(c.Verb).lasting || lostRecord || c.wasTyped(c.Value):
 		return "the page took it back"
-	case len(sequel.Page.LinesNotIn(c.Page)) > 0 || dom.SoundsEmpty(c.Value):
+	// A button may say "Copied" for a while, and a plain line may be wiped by a timer.
+	case !sequel.Wrote && slices.ContainsFunc(c.shownBy(early), func(n *dom.Node) bool { return n.Closest((*dom.Node).Widget) != nil }):
+		return ""
+	case sequel.Wrote || len(sequel.Page.LinesNotIn(c.Page)) > 0:
 		return "the page has gone on to say otherwise"
 	}
 	return ""

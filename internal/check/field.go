@@ -7,6 +7,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/target"
@@ -15,7 +16,8 @@ import (
 func hasValue(c Case, found match.Result) Verdict {
 	n := found.Node
 	switch {
-	case n.Tag == "select" && n.Value == c.Value:
+	// A number that only the markup has must not pass for the number that is shown.
+	case n.Tag == "select" && n.Value == c.Value && (lexicon.HasLetters(n.PlainText()) || lexicon.HasLetters(c.Value)):
 		return c.compared(Holds, c.Label(n)+" has value", n.Value)
 	case n.Tag == "select" || len(n.Radios()) > 0 || n.StandsFor != nil:
 		return hasOption(c, found)
@@ -23,7 +25,11 @@ func hasValue(c Case, found match.Result) Verdict {
 		return hasText(c, found)
 	}
 	held := n.Held()
-	return c.compared(truthOf(dom.Normalize(held) == dom.Normalize(c.Value)), c.Label(n)+" has value", held)
+	truth := truthOf(dom.Normalize(held) == dom.Normalize(c.Value))
+	if truth == Fails && !lexicon.HasLetters(c.Value) && equality(dom.NewText(held), c.Value) == Unknown {
+		truth = Unknown
+	}
+	return c.compared(truth, c.Label(n)+" has value", held)
 }
 
 func hasOption(c Case, found match.Result) Verdict {
@@ -34,11 +40,14 @@ func hasOption(c Case, found match.Result) Verdict {
 	truth := Fails
 	for _, label := range chosen {
 		text := dom.NewText(label)
-		listed := slices.ContainsFunc(strings.Split(label, ", "), func(each string) bool { return dom.NewText(each).Equals(c.Value) })
+		// A comma lists several choices only in a control that is named for several.
+		listed := strings.HasSuffix(found.Node.Name(), "s") && slices.ContainsFunc(strings.Split(label, ", "), func(each string) bool { return dom.NewText(each).Equals(c.Value) })
 		if _, value, captioned := strings.Cut(label, ": "); len(found.Node.Options) == 0 && (listed || captioned && dom.NewText(value).Equals(c.Value)) {
 			truth = Holds
 		}
-		truth = either(truth, equality(text, c.Value))
+		if truth = either(truth, equality(text, c.Value)); truth == Fails && len(found.Node.Options) == 0 && strings.Contains(label, ", ") && text.Contains(c.Value) {
+			truth = Unknown
+		}
 	}
 	return c.compared(truth, c.Label(found.Node)+" is set to", strings.Join(chosen, ", "))
 }

@@ -25,6 +25,8 @@ func showsText(c Case) Verdict {
 	switch {
 	case v.Truth == Holds:
 		v.Reason.Message = "the page still shows " + c.Quote(c.Value)
+	case v.Truth == Unknown && c.Page.Text().Contains(c.Value):
+		v.Reason.Message = fmt.Sprintf("the page has %s only struck out, or run together from two blocks", c.Quote(c.Value))
 	case v.Truth == Unknown && c.denies():
 		v.Reason.Message = fmt.Sprintf("the page shows %s in another letter case", c.Quote(c.Value))
 	case c.denies() && c.neverShown(func(page *dom.Snapshot) bool { return page.Text().Contains(c.Value) }):

@@ -94,6 +94,9 @@ func (c Case) quoteIfAny(text string) string {
 // isOpen knows that a dialog or the like is closed by not being there.
 func isOpen(c Case) Verdict {
 	v := inState((*dom.Node).Openness)(c)
+	if v.Truth != Unknown && c.onlyClaimsToHaveChanged(v.Node) {
+		return unknown("check for what it shows or hides", "%s says that it has opened or closed, but nothing has come or gone", c.Label(v.Node))
+	}
 	head := c.Subject.Head()
 	leaves := head.Kind.IsOverlay() || head.Kind.OneOf("menu", "sidebar") || c.Pinned
 	if v.Truth != Unknown || !leaves {
@@ -108,6 +111,16 @@ func isOpen(c Case) Verdict {
 		return c.unsureOfAbsence(found)
 	}
 	return v
+}
+
+// onlyClaimsToHaveChanged reports whether the last action has turned a toggle round and left all else as it was.
+func (c Case) onlyClaimsToHaveChanged(toggle *dom.Node) bool {
+	before := c.Before()
+	if before == nil || before.Partial || toggle.FormControl() || toggle.Panel() != nil {
+		return false
+	}
+	was := before.Successor(toggle)
+	return was != nil && was.Expandedness() != toggle.Expandedness() && !c.Page.ShowsMoreThan(before, toggle.Opener()) && !before.ShowsMoreThan(c.Page, was.Opener())
 }
 
 func dialogSays(c Case) Verdict {

@@ -63,6 +63,9 @@ func requiredness(n *dom.Node) dom.State {
 	label := ""
 	for _, each := range n.Labels {
 		label += strings.ToLower(each.PlainText())
+		if at := slices.Index(each.Parent.Children, each) + 1; at < len(each.Parent.Children) && each.Parent.Children[at].PlainText() == "*" {
+			label += "*"
+		}
 	}
 	if !n.FormControl() || strings.Contains(label, "*") || strings.Contains(label, "required") {
 		return dom.NotApplicable

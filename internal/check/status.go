@@ -26,6 +26,8 @@ type Status struct {
 	// native dialogs that no step answered. All are from since the last action.
 	Exception, FailedRequest string
 	Alerts                   []string
+	// RefusedRead is a read that has got any error, at any time since the document came. Apps ask for much that they can do without.
+	RefusedRead string
 
 	// Dialog is the message of the native dialog that is open, or nil.
 	Dialog *string

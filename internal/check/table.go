@@ -155,6 +155,11 @@ func TraitsOf(verb step.Verb) Traits { return entryOf(verb).Traits }
 // Knows reports whether the verb has a function here.
 func Knows(verb step.Verb) bool { return entryOf(verb).judge != nil }
 
+// ReadsOutcome reports whether the check reads what an action could have left in its element: a value, a text or a state.
+func (t Traits) ReadsOutcome() bool {
+	return t.Want != match.Itself || t.lasting || t.tally || t.states[0] == "open"
+}
+
 // Expected names the state that the step claims, or is "" if it claims none.
 func Expected(s step.Step) string {
 	traits := TraitsOf(s.Verb)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
@@ -32,7 +31,7 @@ func either(a, b Truth) Truth {
 func undecorated(text string) string {
 	isOrnament := func(word string) bool {
 		return !strings.ContainsFunc(word, func(c rune) bool {
-			return unicode.In(c, unicode.L, unicode.N, unicode.Sc) || strings.ContainsRune("%-–+<>=", c)
+			return unicode.In(c, unicode.L, unicode.N, unicode.Sc) || strings.ContainsRune("%-–+<>=❌✗✘✕⛔🚫", c)
 		})
 	}
 	words := strings.Fields(text)
@@ -45,6 +44,9 @@ func undecorated(text string) string {
 	return strings.Join(words, " ")
 }
 
+// remark matches what may follow a value without making it another, as " Set" makes of "Blue Mug" and " 2" of "Order".
+var remark = regexp.MustCompile(`^([,;:] | [^\p{Lu}\d]| \d+ \p{Ll})`)
+
 // equality is unknown where a person could say either: for another letter case, the same number in another form, or
 // the same words with a remark after them.
 func equality(found dom.Text, want string) Truth {
@@ -54,12 +56,11 @@ func equality(found dom.Text, want string) Truth {
 	}
 	plain := func(text string) string { return strings.TrimRight(undecorated(text), ".!:") }
 	same := func(text string) bool { return strings.EqualFold(plain(text), plain(want)) }
-	rest, begins := strings.CutPrefix(undecorated(found.Source()), want+" ")
-	next, _ := utf8.DecodeRuneInString(rest)
+	rest, begins := strings.CutPrefix(undecorated(found.Source()), want)
 	a, errA := found.Number("")
 	b, errB := dom.NewText(want).Number("")
 	sameNumber := errA == nil && errB == nil && a == b && !lexicon.HasLetters(want)
-	if sameNumber || same(found.String()) || slices.ContainsFunc(found.Lines(), same) || begins && !unicode.IsUpper(next) && !unicode.IsDigit(next) {
+	if sameNumber || same(found.String()) || slices.ContainsFunc(found.Lines(), same) || begins && remark.MatchString(rest) {
 		return Unknown
 	}
 	return Fails
@@ -67,15 +68,18 @@ func equality(found dom.Text, want string) Truth {
 
 // containment is unknown for the same words in another letter case, unless they are only a common word of a sentence.
 func containment(found dom.Text, want string) Truth {
-	if found.Contains(want) {
+	if found.SeemsToContain(want) {
+		return Unknown
+	} else if found.Contains(want) {
 		return Holds
 	}
 	lower := strings.ToLower(dom.Normalize(want))
 	if !strings.Contains(strings.ToLower(found.String()), lower) {
 		return Fails
 	}
+	tells := strings.Contains(lower, " ") || strings.HasSuffix(lower, "ed") || lexicon.SoundsLikeError(lower)
 	for _, line := range found.Lines() {
-		if at := dom.NewText(strings.ToLower(line)).Index(lower); at >= 0 && (len(line) == len(lower) || strings.Contains(lower, " ") || !dom.NewText(line).Contains(lower)) {
+		if dom.NewText(strings.ToLower(line)).Contains(lower) && (tells || len(line) == len(lower) || !dom.NewText(line).Contains(lower)) {
 			return Unknown
 		}
 	}
@@ -116,7 +120,10 @@ func matches(c Case, found match.Result) Verdict {
 		return mistaken(err)
 	}
 	// A caption has words of its own, which a pattern such as /\w+/ would match.
-	if found.Caption != nil && !pattern.MatchString(found.Value.String()) && !strings.Contains(strings.ToLower(c.Value), strings.ToLower(lexicon.Split(found.Caption.PlainText())[0].Text)) {
+	spelled := func(w lexicon.Word) bool {
+		return len(w.Text) > 2 && strings.Contains(strings.ToLower(c.Value), w.Text)
+	}
+	if found.Caption != nil && !pattern.MatchString(found.Value.String()) && !slices.ContainsFunc(lexicon.Split(found.Caption.PlainText()), spelled) {
 		return c.compared(Fails, c.Label(found.Caption)+" has text", found.Value.String())
 	}
 	return c.judgeText(found, func(text dom.Text) Truth {
@@ -150,7 +157,7 @@ func (c Case) compare(found float64, says, actual string) Verdict {
 }
 
 func hasTitle(c Case) Verdict {
-	return c.compared(truthOf(dom.NewText(c.Page.Title).Equals(c.Value)), "the title is", c.Page.Title)
+	return c.compared(equality(dom.NewText(c.Page.Title), c.Value), "the title is", c.Page.Title)
 }
 
 func titleContains(c Case) Verdict {

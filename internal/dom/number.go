@@ -23,7 +23,7 @@ var (
 	oneComma     = regexp.MustCompile(`^\d+,\d+$`)
 
 	// A minus stands before the digits or before their currency. A dash with a space after it may only part two things.
-	minusBefore = regexp.MustCompile(`(?:^|[\s(:\p{Sc}]|[A-Z]{3})[-–—](?:[A-Z]{0,3}\p{Sc} ?|[A-Z]{3} )?$|(?:^|:) ?\p{Sc}? ?[-–] \p{Sc}? ?$`)
+	minusBefore = regexp.MustCompile(`(?:^|[\s(:\p{Sc}]|[A-Z]{3})[-–—](?:[A-Z]{0,3}\p{Sc} ?|[A-Z]{3} )?$|(?:^|:) ?\p{Sc}? ?[-–] \p{Sc}? ?$|[▼▾↓] ?\p{Sc}?$`)
 	minusAfter  = regexp.MustCompile(`^ ?\p{Sc}?-$`)
 	// Accounts put a loss in brackets.
 	lossBefore = regexp.MustCompile(`(?:^|: )(?:\(\p{Sc} ?|\p{Sc} ?\(|\()$`)
@@ -47,7 +47,7 @@ func (t Text) Number(language string) (float64, error) {
 	before, digits, after := text[:found[0][0]], text[found[0][0]:found[0][1]], text[found[0][1]:]
 	money := currency.MatchString(text)
 	code, _, _ := strings.Cut(strings.ToLower(language), "-")
-	commaDecimals := slices.Contains(commaLanguages, code)
+	commaDecimals := slices.Contains(commaLanguages, code) && !strings.HasSuffix(before, "$") && !strings.HasSuffix(before, "£")
 	digits = strings.NewReplacer(" ", "", "'", "").Replace(digits)
 	switch {
 	case pointGroups.MatchString(digits), onePoint.MatchString(digits) && (commaDecimals || strings.HasPrefix(strings.TrimSpace(after), "€")):

@@ -10,10 +10,13 @@ const longestNotice = 90
 
 var (
 	emptyNotice = regexp.MustCompile(`(?i)^\W*((sorry|oops)\W+)?(` +
-		`(no|0) (\w+ ){0,2}(\w+s|data|people|activity|history|match|result|record)\b|nothing\b|none\W*$|no .*\b(yet|found|available)\b|` +
+		`(no|0) (\w+ ){0,2}(\w+s|data|people|activity|history|match|result|record)\b|nothing(\W*$| (?-i:[a-z]))|none\W*$|no .*\b(yet|found|available)\b|` +
 		`there(('s| is| are) (currently )?(no|nothing)\b| (isn't|aren't) any)|you('ve| have) (got )?no\b|you (don't|do not|haven't|have not) .*\b(any|yet)|` +
 		`(we )?(couldn't|could not|didn't|did not) find|.*\b(is|are|looks) (currently |still )?empty\b|empty\W*$|.*all caught up|.*(did not|didn't) match any)`)
-	loadingNotice = regexp.MustCompile(`(?i)^\W*((loading|please wait|one moment|just a moment)\W*$|(\w+ing|please wait)\b.{0,50}\.\.\.$|loading\b.{0,40}(please wait|%)\W*$)`)
+	outageNotice  = regexp.MustCompile(`(?i)\b(connection|network|internet|access|permissions?|response|server)\b`)
+	loadingNotice = regexp.MustCompile(`(?i)^\W*((loading|please wait|one moment|just a moment|\w+ing(\.\.\.)) *\W*$|loading (your|the|data|content|\w+s\b)|loading\b.{0,40}(please wait|%)\W*$|` +
+		`(please wait|(load|sav|fetch|search|validat|process|check|updat|upload|download|send|submitt|refresh|connect|reconnect|sync|generat|calculat|prepar|work|delet|creat|` +
+		`sign|logg|redirect|verify|import|export|retriev|gett|runn|apply|add|remov|post|publish|contact|wait|plac|look|count)ing)\b.{0,40}\.\.\.$)`)
 )
 
 // SaysEmpty reports whether the region has a line such as "No results" or "Your cart is empty".
@@ -22,7 +25,9 @@ func (r Region) SaysEmpty() bool {
 }
 
 // SoundsEmpty reports whether a line says that there is nothing.
-func SoundsEmpty(line string) bool { return len(line) < longestNotice && emptyNotice.MatchString(line) }
+func SoundsEmpty(line string) bool {
+	return len(line) < longestNotice && emptyNotice.MatchString(line) && !outageNotice.MatchString(line)
+}
 
 // SoundsPending reports whether a text says that work is under way, as "Saving…" does.
 func SoundsPending(text string) bool {
@@ -48,7 +53,7 @@ func (n *Node) standsInForRecords() bool {
 		return false
 	}
 	filled := slices.DeleteFunc(n.Cells(), func(cell *Node) bool { return !cell.HasText() })
-	return len(filled) < 2 && slices.ContainsFunc(lines, SoundsEmpty) &&
+	return len(filled) < 2 && slices.ContainsFunc(lines[:min(len(lines), 2)], func(line string) bool { return SoundsEmpty(line) && (line == lines[0] || line[0] != '0') }) &&
 		(len(lines) == 1 || !n.namedAsRecord() && !slices.ContainsFunc(n.Descendants(), (*Node).hasRecordRole))
 }
 
@@ -95,11 +100,11 @@ func (n *Node) IsPlaceholder() bool {
 	return SoundsPending(n.PlainText())
 }
 
-// PlaceholdersSince returns the outermost placeholders of the page. A spinner that already turned in an earlier
+// PlaceholdersSince returns the outermost placeholders of the page. A small spinner that already turned in an earlier
 // snapshot, which may be nil, is not about what has been done since.
 func (s *Snapshot) PlaceholdersSince(earlier *Snapshot) []*Node {
 	return slices.DeleteFunc(s.Root.outermost((*Node).IsPlaceholder), func(n *Node) bool {
-		return n.Behind || s.SameDocument(earlier) && !n.NewSince(earlier) && !n.HasText() && n.Box.Width < 2*n.Box.Height
+		return n.Behind || s.SameDocument(earlier) && !n.NewSince(earlier) && !n.HasText() && n.Box.Width < smallestBone
 	})
 }
 

@@ -52,10 +52,32 @@ func (r Region) Records() (records []*Node, known bool) {
 	}
 	if records, known = statedRecords(r.Owner); !known {
 		records, known = recordsAmong(r.Members, true)
-		known = known && (len(records) > 0 || r.SaysEmpty() || r.Owner.OwnText() == "" || r.Owner.Head() != nil)
+		known = known && (len(records) > 0 || r.SaysEmpty() || r.showsOnlyItsOwn())
+	}
+	for len(records) > 1 && records[len(records)-1].sumsUp() {
+		records = records[:len(records)-1]
 	}
 	SortOnScreen(records, func(n *Node) *Node { return n })
 	return records, known
+}
+
+// showsOnlyItsOwn reports whether a region without records has nothing that a person could take for some, such as a row of buttons.
+func (r Region) showsOnlyItsOwn() bool {
+	buttons := 0
+	for n := range r.Nodes() {
+		if n.Visible && (n.Role == "button" || n.Role == "link") && n.HasText() && n.Repeated() && n.Closest((*Node).isFurniture) == nil {
+			buttons++
+		}
+	}
+	return buttons < 3 && (r.Owner.OwnText() == "" || r.Owner.Head() != nil)
+}
+
+var sumCaption = regexp.MustCompile(`(?i)^((sub|grand |order )?-?totals?|sum)( \(.*\)| due)?:?$`)
+
+// sumsUp reports whether a row is a total of those above it.
+func (n *Node) sumsUp() bool {
+	at := slices.IndexFunc(n.runs(), run.shown)
+	return at >= 0 && n.endRun-n.firstRun > 1 && sumCaption.MatchString(n.runs()[at].text)
 }
 
 // statedRecords returns the records of an element whose role makes it a table or a list.
@@ -93,6 +115,8 @@ func withoutPinnedTwins(rows []*Node) []*Node {
 	})
 }
 
+var columnName = regexp.MustCompile(`(?i)^(\w+ )?(name|title|subject|status|state|date|type|role|email|price|amount|total|qty|quantity|actions?|id|#|item|product|customer|user|owner|description|number|no\.|size|from|file|order|task|job)$`)
+
 // withoutHeaderRow drops a first row that only its class or its bold type makes a header.
 func withoutHeaderRow(rows []*Node) []*Node {
 	if len(rows) == 0 || len(rows[0].Children) < 2 || !SameLine(rows[0].Children[0].Box, rows[0].Children[1].Box) {
@@ -105,7 +129,9 @@ func withoutHeaderRow(rows []*Node) []*Node {
 	bold := func(row *Node) bool {
 		return row.HasText() && !slices.ContainsFunc(row.runs(), func(r run) bool { return r.shown() && r.flags&(runProminent|runUpper) == 0 })
 	}
-	wordsOnly := !strings.ContainsAny(first.PlainText(), "0123456789") && !slices.ContainsFunc(first.Descendants(), (*Node).Editing)
+	// An unread message is bold too, but is not made of the usual names of columns.
+	names := len(rows) > 1 && first.Attr("class") != rows[1].Attr("class") || slices.ContainsFunc(first.runs(), func(r run) bool { return columnName.MatchString(r.text) })
+	wordsOnly := names && !first.HasClassWord("unread", "new") && !strings.ContainsAny(first.PlainText(), "0123456789") && !slices.ContainsFunc(first.Descendants(), (*Node).Editing)
 	if first.HasClassWord("head", "header", "thead", "heading") || wordsOnly && bold(first) && (len(rows) == 1 || !bold(rows[1])) {
 		return rows[1:]
 	}
@@ -166,7 +192,9 @@ func recordsOfGroups(groups []*Node) (all []*Node) {
 			return nil
 		}
 		beside := func(r run) bool {
-			return r.shown() && r.node.Closest(func(a *Node) bool { return a == group || a.IsTitle() || slices.Contains(inner, a) }) == group
+			return r.shown() && r.node.Closest(func(a *Node) bool {
+				return a == group || a.IsTitle() || a.Parent == inner[0].Parent && a.Tag == inner[0].Tag
+			}) == group
 		}
 		if slices.ContainsFunc(group.runs(), beside) {
 			return nil
@@ -199,11 +227,20 @@ func (n *Node) holdsStatedList() bool {
 // isFurniture reports whether the element serves a collection, as its title and its pager do.
 func (n *Node) isFurniture() bool {
 	switch n.Role {
-	case "navigation", "toolbar", "tablist", "search", "separator", "heading", "status", "alert":
+	case "navigation", "toolbar", "tablist", "search", "separator":
 		return true
 	}
-	return n.Tag == "header" || n.Tag == "footer" || n.Tag == "label" || n.FormControl() && n.Role != "listbox" ||
-		n.IsTitle() && len(n.Children) < 2 || n.ClassEndsIn("pagination", "pager", "toolbar", "footer", "tabs", "total", "totals", "summary", "actions")
+	if n.Tag == "header" || n.Tag == "footer" || n.FormControl() && n.Role != "listbox" || n.ClassEndsIn("pagination", "pager", "toolbar", "footer", "tabs", "actions") {
+		return true
+	}
+	// Each of these may also be what a list is made of.
+	switch {
+	case n.Tag == "label":
+		return n.Control == nil || n.Control.Checked == NotApplicable || !n.Repeated()
+	case n.Role == "heading" || n.IsTitle() && len(n.Children) < 2:
+		return !slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Href() != "" && child.PlainText() == n.PlainText() }) || !n.Repeated()
+	}
+	return (n.Role == "status" || n.Role == "alert" || n.ClassEndsIn("total", "totals", "summary")) && !n.Repeated()
 }
 
 func (n *Node) mayBeOrHoldRecords() bool {
@@ -227,7 +264,14 @@ func (n *Node) mayBeOrHoldRecords() bool {
 var loadsMore = regexp.MustCompile(`(?i)^\W*((load|show|view|see) (more|all|older)|add (an? |another |new ))`)
 
 func (n *Node) onlyLoadsMore() bool {
-	return n.endRun-n.firstRun <= 2 && slices.ContainsFunc(n.Subtree(), (*Node).Interactive) && loadsMore.MatchString(n.PlainText()) && n.nextSibling() == nil && n.Role != "menuitem"
+	return n.endRun-n.firstRun <= 2 && n.nextSibling() == nil && n.Role != "menuitem" && loadsMore.MatchString(n.PlainText()) &&
+		slices.ContainsFunc(n.Subtree(), func(d *Node) bool {
+			return d.Interactive() && d.PlainText() == n.PlainText() && d.Checked == NotApplicable
+		}) && !n.holdsCheckbox()
+}
+
+func (n *Node) holdsCheckbox() bool {
+	return slices.ContainsFunc(n.Descendants(), func(d *Node) bool { return d.Checked != NotApplicable })
 }
 
 // longestRun returns the most siblings that are built alike.

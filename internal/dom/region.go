@@ -1,8 +1,10 @@
 package dom
 
 import (
+	"cmp"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // Region is a stretch of the page: what an element holds, or what stands under a heading or down a column.
@@ -79,9 +81,9 @@ func (n *Node) Under() Region {
 	}
 	end, endRun := box.end, box.endRun
 	for _, next := range n.page.Nodes[n.end:box.end] {
-		outranks := next.Role == "heading" && n.Role == "heading" && next.Tag <= n.Tag && next.Closest(func(a *Node) bool { return a.Contains(n) || a.IsRecord() }).Contains(n)
+		outranks := next.Role == "heading" && n.Role == "heading" && next.rank() <= n.rank() && !next.titlesRecordUnder(n)
 		twin := n.Role != "heading" && next.Parent == n.Parent && next.Like(n) && next.Prominent() && next.Box.Height == n.Box.Height
-		if next.Shown() && next.HasText() && (outranks || twin || next.Role == "contentinfo") {
+		if next.Shown() && next.HasText() && (outranks || twin || next.Role == "contentinfo" || next.Role == "complementary") {
 			end, endRun = next.Index, next.firstRun
 			break
 		}
@@ -93,6 +95,22 @@ func (n *Node) Under() Region {
 		}
 	}
 	return region
+}
+
+// rank is 1 for the highest headings.
+func (n *Node) rank() int {
+	return cmp.Or(integer(n.Attr("aria-level")), integer(strings.TrimPrefix(n.Tag, "h")), 2)
+}
+
+// titlesRecordUnder reports whether a heading belongs to one of the cards or items that follow another.
+func (n *Node) titlesRecordUnder(head *Node) bool {
+	return !n.Closest(func(a *Node) bool {
+		return a.Contains(head) || a.IsRecord() || a != n && a.Repeated() && a.Boxed() && a.Tag != "section" && head.nextSibling().Contains(a.Parent.firstLike(a))
+	}).Contains(head)
+}
+
+func (n *Node) firstLike(child *Node) *Node {
+	return n.Children[slices.IndexFunc(n.Children, child.Like)]
 }
 
 func (n *Node) column() Region {
@@ -115,12 +133,21 @@ func (n *Node) isTitleBarOf(head *Node) bool {
 		return true
 	}
 	// An empty list is still the head's content, and so is the room that an empty column keeps for it.
-	if n.Repeated() && n.Box.Height > 2*head.Box.Height+longestCaption/2 || slices.ContainsFunc(n.page.Nodes[head.end:n.end], (*Node).Hollow) {
+	if n.Repeated() && n.Box.Height > 2*head.Box.Height+smallestBone || slices.ContainsFunc(n.page.Nodes[head.end:n.end], (*Node).Hollow) {
 		return false
 	}
-	return !slices.ContainsFunc(n.page.runs[head.endRun:n.endRun], func(r run) bool {
-		return r.shown() && (r.node.Contains(head) || r.node.Box.Y >= head.Box.Bottom())
+	below := slices.DeleteFunc(slices.Clone(n.page.runs[head.endRun:n.endRun]), func(r run) bool {
+		return !r.shown() || !r.node.Contains(head) && r.node.Box.Y < head.Box.Bottom()
 	})
+	// One line under the head is its subtitle, if the list comes after the box.
+	next := n.nextSibling()
+	subtitled := len(below) == 1 && !SoundsEmpty(below[0].text) && !n.holdsStatedList() && next != nil && !next.Like(n) && next.holdsStatedList() && !next.beginsWithHeading()
+	return len(below) == 0 || subtitled
+}
+
+func (n *Node) beginsWithHeading() bool {
+	at := slices.IndexFunc(n.runs(), run.shown)
+	return at >= 0 && n.runs()[at].node.Closest(func(a *Node) bool { return a.Role == "heading" && a.Closest((*Node).IsRecord) == nil }) != nil
 }
 
 // Panel returns what a tab or a toggle shows, or nil.

@@ -3,7 +3,9 @@ package dom
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 )
 
 // The states here are those that a person sees. NotApplicable says that the element does not show the state at all.
@@ -130,7 +132,12 @@ func (n *Node) Openness() State {
 	if n.IsDialog() || n.Role == "menu" || n.Role == "listbox" {
 		return True
 	}
-	for each, level := n, 0; each != nil && level < 3; each, level = each.Parent, level+1 {
+	// The mark may be on the box around the toggle and its panel, but not on one around several toggles.
+	own := n.Opener()
+	other := func(d *Node) bool {
+		return d != own && d.Like(own) && d.Parent != own.Parent && d.Parent.Like(own.Parent)
+	}
+	for each, level := n, 0; each != nil && level < 3 && !slices.ContainsFunc(each.Descendants(), other); each, level = each.Parent, level+1 {
 		if state := each.markedState([]string{"open", "opened", "expanded"}, []string{"closed", "collapsed"}); state != NotApplicable {
 			return state
 		}
@@ -150,7 +157,9 @@ func (n *Node) Selectedness() State {
 	if own.Parent == nil {
 		return NotApplicable
 	}
-	peers := slices.DeleteFunc(slices.Clone(own.Parent.Children), func(peer *Node) bool {
+	const mostPeers = 60
+	at := slices.Index(own.Parent.Children, own)
+	peers := slices.DeleteFunc(slices.Clone(own.Parent.Children[max(0, at-mostPeers):min(len(own.Parent.Children), at+mostPeers)]), func(peer *Node) bool {
 		return peer == own || peer.Tag != own.Tag || !peer.Visible || peer.Role == "row" && !peer.IsDataRow()
 	})
 	for _, peer := range peers {
@@ -163,7 +172,10 @@ func (n *Node) Selectedness() State {
 
 func (n *Node) markedSelection() State {
 	for _, each := range n.tightly() {
-		if state := cmp.Or(each.Selected, each.Checked, each.markedState([]string{"selected", "active", "current", "checked", "on"}, []string{"unselected", "inactive", "unchecked", "off"})); state != NotApplicable {
+		drawn := each.markedState([]string{"selected", "active", "current", "checked", "on"}, []string{"unselected", "inactive", "unchecked", "off"})
+		if each.Role == "tab" && each.Selected == False && drawn == True {
+			return Mixed
+		} else if state := cmp.Or(each.Selected, each.Checked, drawn); state != NotApplicable {
 			return state
 		}
 	}
@@ -186,12 +198,17 @@ func (n *Node) emphasis() (marks flag) {
 	return marks
 }
 
+// placeInList matches the classes that set an element off only for where it stands.
+var placeInList = regexp.MustCompile(`\S*\b(first|last|odd|even|start|end|rounded|m[lrse]|border-[lr]|disabled)\b\S*`)
+
 // standsOut compares an element with its like: the selected one is set off from the others, or is the odd one of three or more.
 func standsOut(n *Node, peers []*Node) State {
 	if len(peers) == 0 || !slices.ContainsFunc(n.Subtree(), (*Node).Interactive) && !n.IsRecord() {
 		return NotApplicable
 	}
-	look := func(each *Node) string { return fmt.Sprint(each.emphasis(), each.Attr("class")) }
+	look := func(each *Node) string {
+		return fmt.Sprint(each.emphasis(), strings.Fields(placeInList.ReplaceAllString(each.Attr("class"), "")))
+	}
 	byLook := map[string][]*Node{}
 	for _, each := range append(slices.Clone(peers), n) {
 		byLook[look(each)] = append(byLook[look(each)], each)

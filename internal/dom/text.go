@@ -172,6 +172,23 @@ func (t Text) Equals(want string) bool {
 	return want == t.screen || want == t.source
 }
 
+// SeemsToContain reports whether the text has want only in a figure that is struck out, or only as the end of one
+// block run on into the start of the next.
+func (t Text) SeemsToContain(want string) bool {
+	want = Normalize(want)
+	if t.standing != "" && strings.ContainsAny(want, "0123456789") && t.Contains(want) && len(want) < len(t.screen) && indexWhole(t.standing, want, 0) < 0 {
+		return !strings.Contains(want, " ")
+	}
+	straddles := false
+	for at := indexWhole(t.screen, want, 0); at >= 0 && len(t.lines) == len(t.screen); at = indexWhole(t.screen, want, at+1) {
+		end := at + len(want)
+		if straddles = strings.Contains(t.lines[at:end], "\n") && at > 0 && t.lines[at-1] != '\n' && end < len(t.lines) && t.lines[end] == ' '; !straddles {
+			break
+		}
+	}
+	return straddles
+}
+
 // Count returns how often Contains would find want, with no overlap.
 func (t Text) Count(want string) (most int) {
 	if want = Normalize(want); want == "" {
@@ -211,7 +228,7 @@ func indexWhole(text, want string, from int) int {
 			return -1
 		}
 		start, end := from+i, from+i+len(want)
-		if !splitsWord(text, start) && !splitsWord(text, end) && !dropsSign(text, start) {
+		if !splitsWord(text, start) && !splitsWord(text, end) && !dropsSign(text, start) && !cutsCompound(text[max(0, start-8):start], want, text[end:]) {
 			return start
 		}
 		from = start + 1
@@ -234,6 +251,20 @@ func splitsWord(text string, at int) bool {
 		return unicode.IsDigit(previous)
 	}
 	return false
+}
+
+var (
+	negatingPrefix = regexp.MustCompile(`(?i)\b(non|un|in|ex)-$`)
+	thousandsGroup = regexp.MustCompile(`(^|[^\d.,])\d{1,3} $`)
+	groupedAmount  = regexp.MustCompile(`^\d{3}(,\d\d\b| ?€)`)
+	addressPart    = regexp.MustCompile(`\w[._+-]$`)
+	furtherDomain  = regexp.MustCompile(`^[.-]\w`)
+)
+
+// cutsCompound reports whether a match is a part of what a person reads as one: "Non-compliant", "1 500,00 €", an email address.
+func cutsCompound(before, want, after string) bool {
+	return negatingPrefix.MatchString(before) || groupedAmount.MatchString(want) && thousandsGroup.MatchString(before) ||
+		strings.Index(want, "@") > 0 && (addressPart.MatchString(before) || furtherDomain.MatchString(after))
 }
 
 // dropsSign reports whether a match starts just after the minus sign of a number, so that "5" is not found in "-5".

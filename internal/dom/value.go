@@ -21,7 +21,7 @@ var remark = regexp.MustCompile(`\s*\([^()]*\pL[^()]*\)|\s+\(\d+%?\)`)
 func (n *Node) CaptionedValue(names func(word string) bool) (Text, *Node) {
 	text := n.Text()
 	if caption, value, found := strings.Cut(text.screen, ": "); found && slices.ContainsFunc(strings.Fields(caption), names) {
-		return text.last(len(value)), n
+		return text.last(len(value)).beforeNextCaption(), n
 	}
 	words := strings.Fields(remark.ReplaceAllString(text.screen, ""))
 	from := slices.IndexFunc(words, func(word string) bool { return !names(word) })
@@ -75,6 +75,17 @@ func (t Text) last(length int) Text {
 	return end
 }
 
+var nextCaption = regexp.MustCompile(`[,;]? ([·|•/] [\pL ]+|\p{Lu}\pL+( \p{Ll}+){0,2}): `)
+
+// beforeNextCaption cuts a value where its line goes on to another, as in "Open · Owner: Ana".
+func (t Text) beforeNextCaption() Text {
+	at := nextCaption.FindStringIndex(t.screen)
+	if at == nil || len(t.source) != len(t.screen) {
+		return t
+	}
+	return Text{lines: t.screen[:at[0]], screen: t.screen[:at[0]], source: t.source[:at[0]]}
+}
+
 // isCaption reports whether the markup or a colon says that the element introduces what follows it.
 func (n *Node) isCaption() bool {
 	return n.Tag == "dt" || n.Role == "rowheader" || n.Control != nil || strings.HasSuffix(n.PlainText(), ":")
@@ -101,7 +112,7 @@ func (n *Node) valueBeside() (Text, *Node) {
 	}
 	if rest := parent.restOfLine(caption); len(rest) > 0 && slices.ContainsFunc(rest, func(r run) bool { return r.node == parent && r.shown() && r.text != ":" }) {
 		text := textOf(rest)
-		return text.last(len(strings.TrimLeft(text.screen, ": "))), parent
+		return text.last(len(strings.TrimLeft(text.screen, ": "))).beforeNextCaption(), parent
 	}
 	if value := caption.valueAmongSiblings(); value != nil {
 		return value.valueText(), value

@@ -60,7 +60,7 @@ func (s *Snapshot) VirtualLists() []VirtualList {
 	return s.Memo(key{}, func() any {
 		var lists []VirtualList
 		for _, n := range s.Nodes {
-			if len(n.Children) < 3 || !n.Visible || s.stitched {
+			if len(n.Children) < 2 || n.IsDataRow() || !n.Visible || s.stitched {
 				continue
 			}
 			if box := n.Closest(func(a *Node) bool { return a.HasAttr(":scroll") }); box != nil {
@@ -80,12 +80,14 @@ func (n *Node) drawnRows() []*Node {
 func (n *Node) leavesRowsUndrawn(s Scroller) bool {
 	// The room is kept by the list's own box or by a box around it. The window's extent belongs to the whole page.
 	top, bottom := s.origin(), s.origin()+s.Extent
-	first, last := n.Children[1].Box, n.Children[len(n.Children)-2].Box
-	if bottom-top < 1.5*s.View || math.Abs(last.Bottom()-first.Y) > 0.8*s.Extent {
+	viewTop, viewBottom := top+s.Top, top+s.Top+s.View
+	// The rows of such a list are in view, and are all that it draws.
+	const mostDrawnRows = 500
+	if !slices.ContainsFunc(n.Children, func(row *Node) bool { return row.Box.Y < viewBottom && row.Box.Bottom() > viewTop }) || len(n.Children) > mostDrawnRows {
 		return false
 	}
 	rows := n.drawnRows()
-	if len(rows) < 3 {
+	if len(rows) < 2 || len(rows) == 2 && !rows[0].Floating() {
 		return false
 	}
 	var drawn Box
@@ -95,7 +97,10 @@ func (n *Node) leavesRowsUndrawn(s Scroller) bool {
 	if float64(len(rows))*rows[0].Box.Height < drawn.Height/2 || n.Closest(func(a *Node) bool { return a.Editable || a.Tag == "svg" }) != nil {
 		return false
 	}
-	viewTop, viewBottom, slack := top+s.Top, top+s.Top+s.View, rows[0].Box.Height
+	slack := rows[0].Box.Height
+	if drawn.Height < s.View/2 {
+		return false
+	}
 	for _, other := range s.Descendants() {
 		if !other.Visible || len(other.Children) > 0 && other.OwnText() == "" || other.Blank() {
 			continue
@@ -112,7 +117,10 @@ func (n *Node) leavesRowsUndrawn(s Scroller) bool {
 		})
 		top, bottom = max(top, holder.Box.Y), min(bottom, holder.Box.Bottom())
 	}
-	room := max(3*slack, captionAbove)
+	room := max(slack*1.5, captionAbove)
+	if rows[0].Floating() && n.Box.Bottom() >= bottom-1 {
+		room = slack / 2 // The list has placed each row, and made its own box just as high as all of them.
+	}
 	return bottom-drawn.Bottom() > room && drawn.Bottom() > viewBottom-slack || drawn.Y-top > room && drawn.Y < viewTop+slack
 }
 
@@ -123,7 +131,8 @@ func (s *Snapshot) Stitch(lists []VirtualList, views []*Snapshot) (*Snapshot, er
 	// Later lists first, so that the offsets of the earlier ones stay right.
 	for _, list := range slices.Backward(lists) {
 		var added strings.Builder
-		places := map[[2]int]bool{}
+		// A row is known by its text and roughly by its place, which a list may correct as it measures its rows.
+		places := map[string][]Box{}
 		for _, view := range append([]*Snapshot{s}, views...) {
 			holder, box := view.Find(list.Holder.Ref), view.Find(list.Scroller.Ref)
 			if holder == nil || box == nil {
@@ -132,9 +141,12 @@ func (s *Snapshot) Stitch(lists []VirtualList, views []*Snapshot) (*Snapshot, er
 			scroller, _ := box.scroller()
 			shift := list.Scroller.origin() - scroller.origin()
 			for _, row := range holder.drawnRows() {
-				x, y := int(row.Box.X), int(math.Round(row.Box.Y+shift))
-				known := places[[2]int{x, y - 1}] || places[[2]int{x, y}] || places[[2]int{x, y + 1}]
-				if places[[2]int{x, y}] = true; !known && view != s {
+				text, place := row.PlainText(), Box{X: row.Box.X, Y: row.Box.Y + shift}
+				known := slices.ContainsFunc(places[text], func(b Box) bool { return b.X == place.X && math.Abs(b.Y-place.Y) < 0.9*row.Box.Height })
+				if !known {
+					places[text] = append(places[text], place)
+				}
+				if !known && view != s {
 					row.copyRecords(&added, shift, &nextID)
 				}
 			}

@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -214,7 +215,9 @@ func toneIn(name *wanted) string {
 
 // ifToned suspects a text that reads or looks like that sort of message.
 func (p *page) ifToned(n *dom.Node, tone string, name *wanted) likelihood {
-	if p.of(n).role != text || p.of(n).operable || n.Role == "columnheader" || n.Tag == "label" {
+	// A complaint may be a label of its field, a link to it, or stand in a row. There it is a sentence in red.
+	sentence := n.Ink() == "red" && n.OwnText() != "" && len(p.contentOf(n)) > 3 && n.Role != "button"
+	if !sentence && (p.of(n).role != text || p.of(n).operable || n.Role == "columnheader" || n.Tag == "label") {
 		return unlikely
 	}
 	said := n.PlainText()
@@ -228,8 +231,9 @@ func (p *page) ifToned(n *dom.Node, tone string, name *wanted) likelihood {
 	switch tone {
 	case "error":
 		// Help for a form says what is required and what must be, and is no complaint unless it looks like one.
-		looks = n.Ink() == "red" && len(p.contentOf(n)) > 1 && !n.IsTitle() && n.Closest((*dom.Node).IsDataRow) == nil
-		reads = lexicon.SoundsLikeError(said) && (looks || marked || !instructs.MatchString(said))
+		looks = sentence || n.Ink() == "red" && len(p.contentOf(n)) > 1 && !n.IsTitle() && n.Closest((*dom.Node).IsDataRow) == nil
+		content := n.Closest(p.isListed) != nil && !strings.Contains(strings.ToLower(said), "error:")
+		reads = lexicon.SoundsLikeError(said) && (n.Ink() == "red" || marked || !instructs.MatchString(said) && !content)
 	case "success":
 		looks, reads = n.Ink() == "green", lexicon.SoundsLikeSuccess(said) && !n.IsTitle() && n.Closest(p.isListed) == nil
 	default:
@@ -285,7 +289,7 @@ func (p *page) looksLikeOverlay(n *dom.Node, kind target.Kind) bool {
 	controls := len(slices.DeleteFunc(slices.Clone(n.Descendants()), func(d *dom.Node) bool { return !d.Shown() || !d.Interactive() }))
 	switch kind {
 	case "dialog":
-		return n.IsDialog() || floats && controls > 0 && box.Height > topBand && (box.Width < window.Width*0.9 || fillsHeight)
+		return n.IsDialog() || floats && (controls > 0 || math.Abs(box.X+box.Right()-window.Width) < topBand) && box.Height > topBand && (box.Width < window.Width*0.9 || fillsHeight)
 	case "menu":
 		return floats && len(n.Children) > 0 && len(n.Blocks()) > 1 && !fillsHeight
 	case "tooltip":

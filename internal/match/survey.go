@@ -114,7 +114,7 @@ func (now suspect) clearedBy(then []suspect, before *dom.Snapshot) bool {
 		return false
 	}
 	page := now.node.Page()
-	for _, was := range then {
+	for _, was := range then[:min(len(then), smallUnit)] {
 		if was.likelihood < then[0].likelihood {
 			break
 		}
@@ -181,7 +181,5 @@ func Dormant(s *dom.Snapshot, d target.Description) *dom.Node {
 func InMessage(n *dom.Node) bool {
 	p := open(n.Page())
 	defer p.Unlock()
-	return n.Closest(func(a *dom.Node) bool {
-		return p.messageFit(a) > 0 || a.Floating() && !a.IsDialog() && len(a.Descendants()) < smallUnit/8 && !a.IsRecord()
-	}) != nil
+	return n.Closest(func(a *dom.Node) bool { return p.messageFit(a) > 0 }) != nil
 }

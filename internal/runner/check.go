@@ -39,8 +39,8 @@ func (r *stepRun) check(ctx context.Context) error {
 	err := r.wait(ctx, waiting{
 		verdict: needsRest && source != check.FromDialog, whole: needsRest, dialog: source == check.FromDialog, blind: source == check.FromDownloads,
 		errorPage: source == check.FromDownloads || source == check.FromTab && r.Negated,
-		watch: check.Case{Bound: r.Bound}.DeniesError() || slices.ContainsFunc(following, func(s step.Bound) bool {
-			return check.MayBeFleeting(s.Step) || check.Case{Bound: s}.DeniesError()
+		watch: check.Case{Bound: r.Bound}.DeniesMessage() || slices.ContainsFunc(following, func(s step.Bound) bool {
+			return check.MayBeFleeting(s.Step) || check.Case{Bound: s}.DeniesMessage()
 		}),
 	}, func(now look) error { return c.attempt(ctx, now) })
 	if err == nil {

@@ -31,6 +31,8 @@ type history struct {
 	actedOn *browser.Tab
 	typed   []string
 	loads   map[string]bool
+	// refusedReads holds the reads of this document that got an error.
+	refusedReads []browser.Exchange
 	// excused is the document of an error page that the test expects.
 	excused string
 	// spentDownloads counts the downloads that were checked before the last action, and checkedDownloads those checked so far.
@@ -46,8 +48,8 @@ type sinceAction struct {
 	checks     []step.Bound
 	exception  string
 	alerts     []string
-	// requests holds the app's own, which no step has mocked, and writes all that change something.
-	requests, writes []browser.Exchange
+	// failed holds the app's own requests that broke, and writes all that change something.
+	failed, writes []browser.Exchange
 	// namedDownload is one more than the place of the download that a check has named.
 	namedDownload int
 }
@@ -105,27 +107,43 @@ func (h *history) seenAt(page *dom.Snapshot) time.Time {
 	return time.Now()
 }
 
-// tracking matches the addresses to which pages report on their visitors. Nothing that they show depends on the answer.
-var tracking = regexp.MustCompile(`(?i)[/_.-](analytics|track(ing)?|telemetry|beacon|collect|ping|heartbeat|rum|pixel|sentry|ads?)([/_.?-]|$)`)
+var trackingAddress = regexp.MustCompile(`(?i)[/_.-](analytics|track(ing)?|telemetry|metrics|logs?|beacon|collect|ping|heartbeat|rum|pixel|sentry|ads?)([/_.?-]|$)`)
+
+// isTracking recognises the reports that pages send on their visitors. Nothing that they show depends on the answer.
+func isTracking(x browser.Exchange) bool {
+	return x.IsWrite() && !x.Routed && trackingAddress.MatchString(x.URL)
+}
 
 func (h *history) noteExchange(x browser.Exchange, pageURL string) {
 	if x.Kind == "Image" || x.Kind == "Document" {
 		if h.loads == nil {
 			h.loads = map[string]bool{}
 		}
-		h.loads[x.URL] = x.Failure == "" && x.Status < http.StatusBadRequest
+		h.loads[x.URL] = !isRefusal(x)
 	}
-	if x.Background || x.Kind != "XHR" && x.Kind != "Fetch" && x.Kind != "Document" || tracking.MatchString(x.URL) && !x.Routed {
+	if x.Background || x.Kind != "XHR" && x.Kind != "Fetch" && x.Kind != "Document" || isTracking(x) || !x.Routed && !browser.SameSite(x.URL, pageURL) {
 		return
 	}
 	if x.IsWrite() {
 		h.writes = append(h.writes, x)
 	}
-	if !x.Routed && x.URL != pageURL && browser.SameSite(x.URL, pageURL) {
-		// A later answer from the same address makes up for an earlier one.
-		h.requests = append(slices.DeleteFunc(h.requests, func(old browser.Exchange) bool { return old.URL == x.URL && old.Method == x.Method }), x)
+	// A later answer to the same read makes up for an earlier one, and a new document for all.
+	superseded := func(old browser.Exchange) bool {
+		return old.URL == x.URL && !x.IsWrite() && !old.IsWrite() || x.URL == pageURL && x.Kind == "Document" && !old.IsWrite()
+	}
+	h.failed, h.refusedReads = slices.DeleteFunc(h.failed, superseded), slices.DeleteFunc(h.refusedReads, superseded)
+	if x.Routed || x.Kind == "Document" && x.URL == pageURL || !isRefusal(x) {
+		return
+	}
+	if x.Failure != "" || x.Status >= http.StatusInternalServerError {
+		h.failed = append(h.failed, x)
+	}
+	if !x.IsWrite() {
+		h.refusedReads = append(h.refusedReads, x)
 	}
 }
+
+func isRefusal(x browser.Exchange) bool { return x.Failure != "" || x.Status >= http.StatusBadRequest }
 
 func describeAnswer(x browser.Exchange) string {
 	if x.Failure != "" {
@@ -137,7 +155,7 @@ func describeAnswer(x browser.Exchange) string {
 // refusalSince tells of a write that the server has refused since a time, or is "".
 func (h *history) refusalSince(since time.Time) string {
 	for _, x := range h.writes {
-		if x.Ended.After(since) && (x.Failure != "" || x.Status >= http.StatusBadRequest) {
+		if x.Ended.After(since) && isRefusal(x) {
 			return describeAnswer(x)
 		}
 	}
@@ -171,8 +189,11 @@ func (l *Live) status() check.Status {
 	for _, g := range h.glimpses {
 		status.Glimpses = append(status.Glimpses, g.page)
 	}
-	if at := slices.IndexFunc(h.requests, func(x browser.Exchange) bool { return x.Failure != "" || x.Status >= http.StatusInternalServerError }); at >= 0 {
-		status.FailedRequest = describeAnswer(h.requests[at])
+	if len(h.failed) > 0 {
+		status.FailedRequest = describeAnswer(h.failed[0])
+	}
+	if len(h.refusedReads) > 0 {
+		status.RefusedRead = describeAnswer(h.refusedReads[0])
 	}
 	if dialog, open := l.session.Context.Dialog(); open {
 		status.Dialog = &dialog.Message

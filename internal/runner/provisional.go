@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/act"
@@ -35,6 +36,7 @@ type provisional struct {
 
 	// An action has its result, and the steps after it.
 	result    act.Result
+	tab       *browser.Tab
 	followers []step.Bound
 }
 
@@ -58,7 +60,7 @@ func (l *Live) hasProvisionalCheck() bool {
 
 // confirm waits for an action's result to show. Whether it stays is settled once the page is at rest.
 func (r *stepRun) confirm(ctx context.Context, a *act.Action, traits act.Traits) error {
-	p := &provisional{index: len(r.record.Steps), place: r.Place, node: r.node, result: a.Result, followers: r.following()}
+	p := &provisional{index: len(r.record.Steps), place: r.Place, node: r.node, result: a.Result, tab: a.Origin, followers: r.following()}
 	// A program's next call may yet say that it meant the text to be refused.
 	deferred := r.Stepwise && traits.Types && len(p.followers) == 0
 	if !a.Settled && !deferred {
@@ -78,13 +80,15 @@ func (r *stepRun) confirm(ctx context.Context, a *act.Action, traits act.Traits)
 }
 
 func (l *Live) judgeResult(p *provisional, page *dom.Snapshot) error {
-	l.readJournal()
+	if l.readJournal(); p.tab != l.session.Tab {
+		return nil // Its tab has closed.
+	}
 	h, before := &l.history, l.history.before()
 	err := p.result(act.Aftermath{Page: page, Reached: l.reachedBeyondPage(), Wrote: len(h.writes) > 0 && h.refusalSince(time.Time{}) == ""})
 	if status := l.httpStatus(); err == nil && status >= http.StatusInternalServerError && !page.SameDocument(before) {
 		err = failure.Final(result.Mismatch, "it led to a page with status %d %s", status, http.StatusText(status))
 	}
-	if err != nil && (l.isWaived(p, page) || !h.knowsBefore(l.session) && h.actedOn != nil) {
+	if err != nil && l.isWaived(p, page) {
 		return nil
 	}
 	return err
@@ -95,8 +99,9 @@ func (l *Live) judgeResult(p *provisional, page *dom.Snapshot) error {
 func (l *Live) isWaived(p *provisional, page *dom.Snapshot) bool {
 	before := l.history.before()
 	raised := func(n *dom.Node) bool {
-		asks := n.Closest(func(a *dom.Node) bool { return (a.IsDialog() || a.Floating()) && a.NewSince(before) })
-		return n.NewSince(before) && page.SameDocument(before) && (asks != nil || n.Role == "button")
+		return page.SameDocument(before) && n.Closest(func(a *dom.Node) bool {
+			return a.NewSince(before) && (a.IsDialog() || a.Floating() && a != n || strings.Contains(a.PlainText(), "?"))
+		}) != nil
 	}
 	if modal := page.Modal(); len(p.followers) == 0 && (l.Interactive || l.Stepwise) && modal != nil && before != nil && raised(modal) {
 		return true
@@ -106,7 +111,7 @@ func (l *Live) isWaived(p *provisional, page *dom.Snapshot) bool {
 			return true
 		}
 		named := l.elementsNamedBy(s, page)
-		if s.Verb.IsCheck() && p.node != nil && slices.ContainsFunc(named, func(n *dom.Node) bool { return n == page.Successor(p.node) }) {
+		if check.TraitsOf(s.Verb).ReadsOutcome() && p.node != nil && slices.ContainsFunc(named, func(n *dom.Node) bool { return n == page.Successor(p.node) }) {
 			return true
 		}
 		return before != nil && slices.ContainsFunc(named, raised)
@@ -139,7 +144,7 @@ func (l *Live) settle(now look) error {
 		return err
 	}
 	// The wait has run out, so the page may yet take back what it showed.
-	if write := l.unanswered(func(x browser.Exchange) bool { return x.IsWrite() && !tracking.MatchString(x.URL) }); write != "" {
+	if write := l.unanswered(func(x browser.Exchange) bool { return x.IsWrite() && !isTracking(x) }); write != "" {
 		if at := slices.IndexFunc(l.provisional, func(p *provisional) bool { return p.result != nil || !p.claim.ShowsProgress(p.verdict) }); at >= 0 {
 			f := failure.Final(result.Unanswered, "it depends on a change that has not finished: %s", write).Suggesting(raiseTimeout)
 			return &revocation{f, l.provisional[at]}
@@ -165,7 +170,9 @@ func (l *Live) revoke(page *dom.Snapshot) error {
 			continue
 		}
 		// The look came a moment before its time was taken.
-		sequel := check.Sequel{Page: page, HTTP: l.httpStatus(), Refusal: l.history.refusalSince(p.seen.Add(-lookAgain)), Superseded: p.superseded}
+		since := p.seen.Add(-lookAgain)
+		sequel := check.Sequel{Page: page, HTTP: l.httpStatus(), Refusal: l.history.refusalSince(since), Superseded: p.superseded}
+		sequel.Wrote = slices.ContainsFunc(l.history.writes, func(x browser.Exchange) bool { return x.Ended.After(since) })
 		if f := p.claim.Settle(p.verdict, sequel); f != nil {
 			return &revocation{f, p}
 		}

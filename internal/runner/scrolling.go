@@ -82,12 +82,13 @@ func (l *Live) scrollThrough(ctx context.Context, page *dom.Snapshot, lists []do
 }
 
 func (l *Live) readViews(ctx context.Context, box dom.Scroller, stride float64, deadline time.Time, views *[]*dom.Snapshot) (whole bool, err error) {
-	for top := 0.0; time.Now().Before(deadline); top += stride {
+	// A list that keeps growing is loading more for us, and has no end.
+	for top, longest := 0.0, 2*box.Extent; time.Now().Before(deadline) && box.Extent <= longest; top += stride {
 		view, err := l.viewAt(ctx, box, top)
 		if err != nil {
 			return false, err
 		}
-		// The list may grow as it measures its rows, or loads more.
+		// The list may grow as it measures its rows.
 		*views, box = append(*views, view), box.In(view)
 		if top+box.View >= box.Extent {
 			return true, nil
