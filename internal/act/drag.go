@@ -91,5 +91,6 @@ func sameList(a, b *dom.Node) bool {
 	}
 	x := a.Closest(func(n *dom.Node) bool { return n.Parent.Contains(b) })
 	y := b.Closest(func(n *dom.Node) bool { return n.Parent.Contains(a) })
-	return x.Like(y) && len(x.Blocks()) <= len(cmp.Or(a.Closest((*dom.Node).IsRecord), a).Blocks()) && b.Head() == nil
+	alike := x.Like(y) && x.Attr("draggable") == y.Attr("draggable")
+	return alike && len(x.Blocks()) <= len(cmp.Or(a.Closest((*dom.Node).IsRecord), a).Blocks()) && b.Head() == nil
 }

@@ -92,7 +92,7 @@ func readings(found match.Result) []dom.Text {
 		return []dom.Text{found.Node.Text()}
 	}
 	if found.Caption == found.Node {
-		return []dom.Text{found.Value, found.Node.Text()}
+		return []dom.Text{found.Value, found.Node.Text().FirstCaption()}
 	}
 	return []dom.Text{found.Value, found.Caption.Text()}
 }
@@ -101,7 +101,9 @@ func readings(found match.Result) []dom.Text {
 func (c Case) judgeText(found match.Result, compare func(dom.Text) Truth) Verdict {
 	texts, truth := readings(found), Fails
 	for _, text := range texts {
-		truth = either(truth, compare(text))
+		if truth == Fails {
+			truth = compare(text)
+		}
 	}
 	if truth == Fails && c.denies() && (found.NameOnly || found.Caption != nil && found.Value.String() == "") {
 		return unknown("name the element that shows the value, or write: Expect the page not to show "+c.Quote(c.Value),

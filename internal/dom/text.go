@@ -179,6 +179,10 @@ func (t Text) SeemsToContain(want string) bool {
 	if t.standing != "" && strings.ContainsAny(want, "0123456789") && t.Contains(want) && len(want) < len(t.screen) && indexWhole(t.standing, want, 0) < 0 {
 		return !strings.Contains(want, " ")
 	}
+	// Accounts put a loss in brackets.
+	if t.screen == "("+want+")" && strings.ContainsFunc(want, func(c rune) bool { return unicode.Is(unicode.Sc, c) }) {
+		return true
+	}
 	straddles := false
 	for at := indexWhole(t.screen, want, 0); at >= 0 && len(t.lines) == len(t.screen); at = indexWhole(t.screen, want, at+1) {
 		end := at + len(want)

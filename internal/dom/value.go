@@ -86,6 +86,15 @@ func (t Text) beforeNextCaption() Text {
 	return Text{lines: t.screen[:at[0]], screen: t.screen[:at[0]], source: t.source[:at[0]]}
 }
 
+// FirstCaption returns the first caption of a line with its value, as "Status: Open" is of "Status: Open · Owner: Ana".
+func (t Text) FirstCaption() Text {
+	caption, value, found := strings.Cut(t.screen, ": ")
+	if at := nextCaption.FindStringIndex(value); found && at != nil {
+		return NewText(caption + ": " + value[:at[0]])
+	}
+	return t
+}
+
 // isCaption reports whether the markup or a colon says that the element introduces what follows it.
 func (n *Node) isCaption() bool {
 	return n.Tag == "dt" || n.Role == "rowheader" || n.Control != nil || strings.HasSuffix(n.PlainText(), ":")
