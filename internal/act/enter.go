@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/browser"
@@ -123,7 +124,12 @@ func (e entry) result(after Aftermath) error {
 // editor, or a message that it has sent.
 func (e entry) wentElsewhere(field *dom.Node, after Aftermath) bool {
 	text, emptied := bare(e.text), bare(field.Value) == ""
-	if strings.Contains(e.text, "\n") && field.Tag == "input" || emptied && e.Settled && after.Wrote {
+	if strings.Contains(e.text, "\n") && field.Tag == "input" {
+		return true
+	}
+	// A code is sent as soon as it is whole. An autosave that wipes the field has not made anything of it.
+	isCode := field.Attr("autocomplete") == "one-time-code" || field.Attr("maxlength") == strconv.Itoa(len(e.text))
+	if emptied && e.Settled && after.Wrote && (isCode || strings.Contains(bare(strings.Join(after.Page.LinesNotIn(e.before), " ")), text)) {
 		return true
 	}
 	// The boxes of a code or a card number pass the focus on, and a stand-in gives it to the real field.

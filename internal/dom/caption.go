@@ -33,6 +33,20 @@ func (n *Node) CaptionBefore() string {
 	return text
 }
 
+// LeadingLine returns the first of the few lines that share a box with a control alone, as a setting's name and its
+// description do with its switch.
+func (n *Node) LeadingLine() string {
+	const mostLines = 3
+	box := n.Closest(func(a *Node) bool { return a.Parent == nil || a.endRun-a.firstRun > n.endRun-n.firstRun })
+	if box.endRun-box.firstRun > 4*mostLines || slices.ContainsFunc(box.Descendants(), func(o *Node) bool { return o.FormControl() && o.Shown() && !n.Contains(o) && o.Handle != n }) {
+		return ""
+	}
+	if lines := box.Blocks(); len(lines) > 1 && len(lines) <= mostLines && lines[0] != n.PlainText() && len(lines[0]) <= longestCaption {
+		return trimLabel(lines[0])
+	}
+	return ""
+}
+
 func (n *Node) captionBefore() (string, *Node) {
 	from := n.firstRun
 	for _, label := range n.Labels {

@@ -81,9 +81,7 @@ func (n *Node) Under() Region {
 	}
 	end, endRun := box.end, box.endRun
 	for _, next := range n.page.Nodes[n.end:box.end] {
-		outranks := next.Role == "heading" && n.Role == "heading" && next.rank() <= n.rank() && !next.titlesRecordUnder(n)
-		twin := n.Role != "heading" && next.Parent == n.Parent && next.Like(n) && next.Prominent() && next.Box.Height == n.Box.Height
-		if next.Shown() && next.HasText() && (outranks || twin || next.Role == "contentinfo" || next.Role == "complementary") {
+		if next.endsSectionOf(n) || next.Shown() && next.HasText() && (next.Role == "contentinfo" || next.Role == "complementary") {
 			end, endRun = next.Index, next.firstRun
 			break
 		}
@@ -95,6 +93,17 @@ func (n *Node) Under() Region {
 		}
 	}
 	return region
+}
+
+// HasPeerOf reports whether a box goes on from the section of one of its heads to another section.
+func (n *Node) HasPeerOf(head *Node) bool {
+	return slices.ContainsFunc(n.page.Nodes[head.end:n.end], func(next *Node) bool { return next.endsSectionOf(head) })
+}
+
+func (n *Node) endsSectionOf(head *Node) bool {
+	outranks := n.Role == "heading" && head.Role == "heading" && n.rank() <= head.rank() && !n.titlesRecordUnder(head)
+	twin := head.Role != "heading" && n.Parent == head.Parent && n.Like(head) && n.Prominent() && n.Box.Height == head.Box.Height
+	return (outranks || twin) && n.Shown() && n.HasText()
 }
 
 // rank is 1 for the highest headings.

@@ -81,6 +81,10 @@ func (n *Node) ColumnHeader() *Node {
 			if row.Role != "row" || row.IsDataRow() || row.Contains(n) || row.Parent.Tag == "tfoot" {
 				continue
 			}
+			// One cell across the table heads a group of rows, not a column.
+			if header != nil && len(row.Cells()) == 1 {
+				continue
+			}
 			for _, cell := range row.Cells() {
 				middle := n.Box.X + n.Box.Width/2
 				if cell.Box.X <= middle && middle < cell.Box.Right() && (header == nil || cell.HasText()) && (cell.Role == "columnheader" || row.Parent.Tag == "thead") {

@@ -131,6 +131,9 @@ func (p *page) nameByPlace(names *nameList, n *dom.Node) {
 		names.hint("place", "select all rows", fromIconName)
 		return
 	}
+	if lead := n.LeadingLine(); lead != "" && cell == nil {
+		names.write("row", lead, fromUnitText)
+	}
 	unit := n.Closest(p.isUnit)
 	if unit == nil || len(unit.Descendants()) > smallUnit || slices.ContainsFunc(unit.Descendants(), func(o *dom.Node) bool { return o != n && o.Shown() && o.Role == n.Role }) {
 		return

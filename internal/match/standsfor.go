@@ -30,6 +30,11 @@ func (p *page) read(c candidate, ph phrase, want Want) Result {
 	}
 	result := Result{Node: n, Quality: c.quality, Why: c.reason(), InPart: c.quality == Paraphrase || c.via != nil && c.via.written && c.coverage < 1 && c.quality != Exact}
 	result.ByOwnWords = c.via != nil && (c.via.source == "text" || c.via.source == "title" && n.IsTitle()) && ph.name != nil && !ph.Kind.IsOwnWords() && !n.FormControl()
+	// A box that holds several sections is not the first of them.
+	if title := n.TitleNode(); want == Contents && c.via != nil && c.via.source == "title" && !n.IsDialog() && title != nil && n.HasPeerOf(title) {
+		result.Node, result.ByOwnWords = title, true
+		return result
+	}
 	// A line that its id or class names may have its caption in it all the same.
 	if want == Value && ph.name != nil && ph.Kind.OneOf("", "instance", "thing", "card", "cell") && !n.FormControl() && len(n.Descendants()) < smallUnit/8 {
 		result.ByOwnWords = result.ByOwnWords || !ph.name.quoted && ph.name.mentionedIn(p.contentOf(n))

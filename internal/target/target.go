@@ -121,7 +121,21 @@ func understand(stretches []stretch) (reading Reading) {
 		part.Page = keywords(words) == "page" || keywords(words) == "screen"
 		reading = append(reading, part)
 	}
+	// Where a column meets a row there is a cell.
+	if len(reading) > 1 && reading[1].namesRow() {
+		for i, ph := range reading[0].Phrases {
+			if ph.Kind == "column" {
+				reading[0].Phrases[i].Kind = "cell"
+			}
+		}
+	}
 	return reading
+}
+
+func (p Part) namesRow() bool {
+	isRow := func(ph Phrase) bool { return ph.Kind == "row" }
+	isPlace := func(ph Phrase) bool { return ph.Kind.IsArea() && !ph.Kind.OneOf("instance", "thing", "item") }
+	return p.Link <= BelongsTo && slices.ContainsFunc(p.Phrases, isRow) || p.Link == BelongsTo && !slices.ContainsFunc(p.Phrases, isPlace)
 }
 
 // IsZero reports whether there is no description.
