@@ -17,7 +17,21 @@ func state(read func(*dom.Node) dom.State, yes, no string, lasting bool) entry {
 }
 
 func inState(read func(*dom.Node) dom.State) func(Case) Verdict {
-	return onElement(func(c Case, found match.Result) Verdict { return c.stated(found.Node, read(found.Node)) })
+	judge := onElement(func(c Case, found match.Result) Verdict { return c.stated(found.Node, read(found.Node)) })
+	return func(c Case) Verdict {
+		v := judge(c)
+		if v.Node == nil || v.Node.Widget() || c.Pinned || read(v.Node) != dom.NotApplicable {
+			return v
+		}
+		// Plain words stand for the control that is called by them.
+		q := c.Query()
+		q.Filter = func(n *dom.Node) bool { return n.Widget() && read(n) != dom.NotApplicable }
+		if control := match.Find(c.Page, q); control.Node != nil && control.Quality == match.Exact {
+			c.Found = &control
+			return judge(c)
+		}
+		return v
+	}
 }
 
 // stated judges a state that the element must have: plain text is neither checked nor unchecked.

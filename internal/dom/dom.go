@@ -126,6 +126,9 @@ type Frame struct {
 	Partial bool
 }
 
+// Frames returns what the snapshot was assembled from.
+func (s *Snapshot) Frames() []Frame { return s.frames }
+
 // Find returns the element with this reference, or nil.
 func (s *Snapshot) Find(ref Ref) *Node { return s.byRef[ref] }
 

@@ -66,7 +66,7 @@ func isStatement(tokens []token) bool {
 		if relatives[t.word] && i > 0 {
 			return false
 		}
-		if i > 0 && !t.capitalised() && (statingVerbs[t.word] || infinitives[t.word] && auxiliaries[tokens[i-1].word] && !kinds[t.word]) {
+		if i > 0 && !t.capitalised() && tokens[i-1].word != "the" && (statingVerbs[t.word] || infinitives[t.word] && auxiliaries[tokens[i-1].word] && !kinds[t.word]) {
 			return true
 		}
 	}
