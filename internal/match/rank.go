@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/target"
 )
 
@@ -38,6 +39,13 @@ func (s *search) distinct(all []candidate, k target.Kind) []candidate {
 	return kept
 }
 
+// listsRows tells a short list, which has the shape of one row, from a row of two lines.
+func (s *search) listsRows(outer, line *dom.Node) bool {
+	const mostLines = 2
+	named := line.ClassEndsIn("row") || line.Parent.Tag == "dl" || len(line.Parent.Children) > mostLines
+	return !s.isUnit(outer) && line.Box.Width > outer.Box.Width*0.8 && (named || !outer.Repeated())
+}
+
 func (s *search) prefersInner(outer, inner candidate, k target.Kind) bool {
 	switch {
 	case k.IsRegion() || k.OneOf("menu", "dialog", "logo", "progress"):
@@ -46,7 +54,7 @@ func (s *search) prefersInner(outer, inner candidate, k target.Kind) bool {
 		return false
 	case k.IsUnit() && outer.via == nil:
 		// Of like boxes within boxes, such as the cards on a board that is itself a card, the inner ones are meant.
-		return inner.node.Repeated() && inner.node.Like(outer.node) || inner.score > outer.score || k == "card" && inner.node.IsCard()
+		return inner.node.Repeated() && (inner.node.Like(outer.node) || s.listsRows(outer.node, inner.node)) || inner.score > outer.score || k == "card" && inner.node.IsCard()
 	case inner.node.Widget():
 		return true
 	}
