@@ -181,7 +181,7 @@ func (d *dropdown) pickFound(ctx context.Context, option *dom.Node) error {
 	if d.left, d.searched, d.mayHaveClosed = d.left[1:], false, true; len(d.left) > 0 {
 		d.Next = d.pickNext
 	}
-	d.Result = d.choice.result
+	d.Result = d.result
 	return nil
 }
 

@@ -23,8 +23,6 @@ type Arrival struct {
 	Method     string
 	Status     int
 	StatusText string
-	// Routed says that a Route answered in the server's place.
-	Routed bool
 	// Failure is the browser's name for a network error, such as net::ERR_CONNECTION_REFUSED.
 	Failure string
 	// Unreachable says that the tab shows the browser's error page, or that a link to a PDF led to none.

@@ -98,7 +98,7 @@ func (t *Tab) pdfCommitted(shown *cdp.Frame) {
 	case !t.addressed && isPDFAddress(t.url) && isMissing(t.arrival.Status):
 		// The address alone would say that the file had opened.
 		failure := fmt.Sprintf("the server answered %d %s", t.arrival.Status, http.StatusText(t.arrival.Status))
-		t.arrival = Arrival{Method: t.arrival.Method, Routed: t.arrival.Routed, Failure: failure, Unreachable: true}
+		t.arrival = Arrival{Method: t.arrival.Method, Failure: failure, Unreachable: true}
 	case !t.showsPDF || pdf == nil && strings.HasPrefix(shown.URL, "http"):
 	case pdf != nil && pdf.arrival.Method != http.MethodGet:
 		c.downloads = append(c.downloads, &Download{

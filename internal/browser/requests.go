@@ -126,7 +126,7 @@ func (c *Context) requestAnswered(e *network.EventResponseReceived) {
 	c.polls.noteAnswer(r)
 	c.record(r)
 	if t := r.tabToShowIt(); t != nil {
-		t.arrival = Arrival{Method: r.Method, Status: r.Status, StatusText: e.Response.StatusText, Routed: r.Routed}
+		t.arrival = Arrival{Method: r.Method, Status: r.Status, StatusText: e.Response.StatusText}
 	}
 	headers := http.Header{}
 	for name, value := range e.Response.Headers {

@@ -4,14 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/plainstep/plainstep/internal/dom"
-	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/match"
-	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
@@ -166,106 +162,4 @@ func (c Case) doubtFailedRequest(v Verdict) Verdict {
 	}
 	return unknown("if the test expects that, check first for the error that the page shows; if the request is beside the point, Mock or Block it",
 		"%s, so what the page lacks tells nothing", failed)
-}
-
-// doubtPassingMessage keeps a message from being waited out. One that was shown for a moment was shown.
-func (c Case) doubtPassingMessage(Verdict) Verdict {
-	if TraitsOf(c.Verb).Source != FromPage || c.Waits {
-		return Verdict{}
-	}
-	for _, alert := range c.Alerts {
-		// "Blue mug deleted" does not show the mug.
-		said := dom.NewText(alert).Contains(c.Value)
-		if c.namesError() && lexicon.SoundsLikeError(alert) && (said || c.Value == "" || c.Value == "0") || said && (lexicon.SoundsLikeError(alert) || 2*len(c.Value) > len(alert)+len(" deleted")) {
-			return c.compared(Unknown, "the page showed an alert that says", alert)
-		}
-	}
-	if !c.DeniesMessage() {
-		return Verdict{}
-	}
-	for _, page := range slices.Backward(c.Glimpses) {
-		then := c.On(page)
-		if v := then.judge(); page != c.Page && v.Truth == Fails && then.cameUpUnasked(v) {
-			return Verdict{Reason: failure.Final(result.Mismatch, "the page showed it after the last action, if only for a moment").
-				Suggesting("if it is meant to come and go, write: Wait for … to disappear")}
-		}
-	}
-	return Verdict{}
-}
-
-// cameUpUnasked reports whether what a step denies is a message that the last action brought up, and that no check beside it expects.
-func (c Case) cameUpUnasked(v Verdict) bool {
-	if before := c.Before(); before != nil && c.On(before).judge().Truth != Holds || c.ShowsProgress(v) {
-		return false
-	}
-	shown := c.shownBy(v)
-	expected := c.expects(func(other Case) bool {
-		seen := other.judge()
-		return seen.Truth == Holds && (len(shown) == 0 || slices.ContainsFunc(other.shownBy(seen), func(n *dom.Node) bool { return n.Contains(shown[0]) || shown[0].Contains(n) }))
-	})
-	return !expected && (c.namesError() || slices.ContainsFunc(shown, match.InMessage))
-}
-
-// DeniesMessage reports whether the step claims that something is not shown, and does not merely wait for it to go.
-func (c Case) DeniesMessage() bool {
-	none := c.Verb == step.AssertCount && c.Value == "0" && !c.Negated && c.namesError()
-	return TraitsOf(c.Verb).Source == FromPage && (c.denies() && (c.Verb == step.AssertPageText || c.namesError()) || none) && !c.Waits
-}
-
-func (c Case) doubtPlaceholder(v Verdict) Verdict {
-	for _, n := range c.Page.PlaceholdersSince(c.Before()) {
-		// A list that goes on as it is scrolled keeps such a line at its end.
-		if v.region.Owner == nil && !n.InView() && (!n.HasText() || strings.Contains(strings.ToLower(n.PlainText()), "more")) || v.region.Owner != nil && !v.region.Holds(n) && !n.Contains(v.region.Owner) {
-			continue
-		}
-		shown := "a spinner or a skeleton"
-		if n.HasText() {
-			shown = c.Quote(n.PlainText())
-		}
-		return Verdict{Reason: failure.NotYet(result.Unanswered, "the page still shows %s, so what it lacks may yet come", shown).
-			Suggesting("if it is only slow, raise --timeout; if that is beside the point, name the list or the section to look in")}
-	}
-	return Verdict{}
-}
-
-func (c Case) doubtUndrawn(v Verdict) Verdict {
-	c.suggestScrolling(&v)
-	if v.Undrawn == nil && v.Dormant == nil {
-		return Verdict{}
-	}
-	doubted := unknown("narrow the list with a search or a filter first", "only a part of the page is drawn, and the rest could not be scrolled through")
-	doubted.Undrawn, doubted.Dormant = v.Undrawn, v.Dormant
-	return doubted
-}
-
-// suggestScrolling tells which parts of the page are drawn only once they are scrolled to.
-func (c Case) suggestScrolling(v *Verdict) {
-	if c.Page == nil || !c.readsContent() {
-		return
-	}
-	for _, list := range c.Page.VirtualLists() {
-		if v.region.Owner == nil || v.region.Holds(list.Holder) || v.region.Owner.Role == "columnheader" {
-			v.Undrawn = append(v.Undrawn, list)
-		}
-	}
-	if v.Dormant = c.Page.Dormant(strings.Fields(strings.ToLower(dom.Normalize(c.Value)))); v.Dormant == nil && v.Node == nil {
-		v.Dormant = match.Dormant(c.Page, c.Subject)
-	}
-}
-
-// Reading is the text that a verdict rests on, to be compared between two looks at a page that is moving. figures says
-// that numbers are at stake; otherwise a clock or a counter is left out of it.
-func (c Case) Reading(v Verdict) (text string, figures bool) {
-	const digits = "0123456789"
-	if c.Page == nil || !c.readsContent() {
-		return "", false
-	}
-	if text = c.Page.Text().String(); v.region.Owner != nil {
-		text = v.region.Text().String()
-	}
-	counted := TraitsOf(c.Verb).tally && c.Verb != step.AssertNumber
-	if figures = !counted && strings.ContainsAny(c.Value+c.Subject.Shown, digits) && strings.ContainsAny(text, digits); figures {
-		return text, true
-	}
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), " "), false
 }

@@ -54,7 +54,7 @@ func TestAPackageImportsOnlyFromItsRowOrBelow(t *testing.T) {
 			if strings.HasPrefix(path, module) && rows[used] != 0 && rows[used] < rows[name] {
 				t.Errorf("%s depends on %s, which is in a row above it", name, used)
 			}
-			if used == "browser" && slices.Contains([]string{"match", "explain", "report", "resolve", "appmap", "audit"}, name) {
+			if used == "browser" && slices.Contains([]string{"check", "match", "explain", "report", "resolve", "appmap", "audit"}, name) {
 				t.Errorf("%s works on saved data, and must not depend on the browser", name)
 			}
 			if name == "browser" && slices.Contains([]string{"step", "match", "llm"}, used) {

@@ -149,7 +149,7 @@ func TestArrivalTellsHowTheDocumentCame(t *testing.T) {
 	}); err != nil {
 		t.Fatal(err)
 	}
-	for action, want := range map[string]string{"/other": "POST false", "/moved": "GET false", "/mocked": "POST true"} {
+	for action, want := range map[string]string{"/other": "POST", "/moved": "GET", "/mocked": "POST"} {
 		if _, err := tab.Navigate(t.Context(), a.url+"/start", time.Minute); err != nil {
 			t.Fatal(err)
 		}
@@ -161,7 +161,7 @@ func TestArrivalTellsHowTheDocumentCame(t *testing.T) {
 		for deadline := time.Now().Add(time.Minute); strings.HasSuffix(tab.URL(), "/start") && time.Now().Before(deadline); {
 			tab.AwaitChange(t.Context(), 20*time.Millisecond)
 		}
-		if arrival := tab.Arrival(); fmt.Sprint(arrival.Method, " ", arrival.Routed) != want {
+		if arrival := tab.Arrival(); arrival.Method != want {
 			t.Errorf("%s: got %+v, not %s", action, arrival, want)
 		}
 	}

@@ -85,10 +85,14 @@ func (p Part) unused() string {
 	}
 	unused := ""
 	for _, ph := range p.Phrases {
-		if !slices.ContainsFunc(ph.About, func(w lexicon.Word) bool { return w.Is("manner") || w.Text == "times" }) {
+		beside := ph.About
+		if ph.Kind == "instance" && ph.Name != nil && ph.Name.Quoted {
+			beside = slices.Concat(beside, ph.Noun)
+		}
+		if !slices.ContainsFunc(beside, func(w lexicon.Word) bool { return w.Is("manner") || w.Text == "times" }) {
 			return ""
 		}
-		unused = cmp.Or(unused, lexicon.JoinTexts(ph.About))
+		unused = cmp.Or(unused, lexicon.JoinTexts(beside))
 	}
 	return unused
 }
