@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plainstep/plainstep/internal/audit"
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/explain"
 	"github.com/plainstep/plainstep/internal/report"
@@ -23,9 +24,10 @@ import (
 
 // Page is one test's stay in the browser. Like t.Fatal, it belongs to the goroutine of the test that opened it.
 type Page struct {
-	t     testing.TB
-	live  *runner.Live
-	store *result.Store
+	t      testing.TB
+	live   *runner.Live
+	store  *result.Store
+	failOn []string
 	// failed says that a step has ended the test, and ended that the record has been written.
 	failed, ended bool
 }
@@ -39,17 +41,22 @@ func Open(t testing.TB, baseURL string) *Page {
 // Open is the package's [Open] with these settings.
 func (c Config) Open(t testing.TB, baseURL string) *Page {
 	t.Helper()
-	options, err := c.runnerOptions(baseURL)
+	settings, err := c.open(baseURL, nil)
 	if err != nil {
-		t.Fatalf("plainstep: %v", err)
+		fatal(t, err)
 	}
-	b, store, err := c.prepare()
+	engine, store, err := prepare(t, settings, settings.BaseURL)
 	if err != nil {
-		t.Fatalf("plainstep: %v", err)
+		fatal(t, err)
 	}
+	b, err := engine.Browsers.Get(context.Background())
+	if err != nil {
+		fatal(t, err)
+	}
+	settings.Locks = nil
 	at := caller()
 	test := &testfile.Test{Title: cmp.Or(c.Title, t.Name()), File: at.File, Line: at.Line}
-	p := &Page{t: t, store: store, live: runner.New(options).Open(t.Context(), b, test, runner.Try{})}
+	p := &Page{t: t, store: store, failOn: settings.FailOn, live: runner.New(settings.RunnerOptions(engine, nil)).Open(t.Context(), b, test, runner.Try{})}
 	p.live.Stepwise = true
 	t.Cleanup(p.finish)
 	if failure := p.live.Failure(); failure != nil {
@@ -126,6 +133,8 @@ func (p *Page) finish() {
 	p.t.Helper()
 	p.ended = true
 	record := p.live.Finish(context.Background())
+	audit.Review(record)
+	audit.Enforce(record, p.failOn)
 	switch {
 	case record.Status == result.Failed && !p.failed:
 		p.t.Errorf("%s:%d: %s", record.Failure.Place.File, record.Failure.Place.Line, failureText(record.Steps, record.Failure))
@@ -134,18 +143,19 @@ func (p *Page) finish() {
 	case record.Status == result.Passed && p.t.Skipped():
 		record.Status = "skipped"
 	}
-	conclude(p.t, p.store, record)
+	dir, err := p.store.Save(record, "")
+	if err != nil {
+		p.t.Errorf("plainstep: %v", err)
+	}
+	logCause(p.t, result.Outcome{Tries: []result.Try{{Test: record, Dir: dir}}})
 }
 
-// conclude stores a record and, if a step failed, tells the likely cause and where the evidence is.
-func conclude(t testing.TB, store *result.Store, record *result.Test) {
+// logCause tells the likely cause of a step that failed in any try, and where the evidence is.
+func logCause(t testing.TB, outcome result.Outcome) {
 	t.Helper()
-	dir, err := save(store, record)
-	if err != nil {
-		t.Errorf("plainstep: %v", err)
-	} else if record.Failure != nil {
-		why := explain.Outcome(result.Outcome{Tries: []result.Try{{Test: record, Dir: dir}}})
-		t.Logf("%s: %s\nfix: %s\nevidence: %s", why.Cause, report.Clean(why.Summary), report.Clean(why.Fix), nearby(dir))
+	if first := outcome.Tries[0]; first.Failure != nil {
+		why := explain.Outcome(outcome)
+		t.Logf("%s: %s\nfix: %s\nevidence: %s", why.Cause, report.Clean(why.Summary), report.Clean(why.Fix), nearby(first.Dir))
 	}
 }
 

@@ -18,20 +18,21 @@ package plainstep
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
+	"testing"
 	"time"
 
-	"github.com/plainstep/plainstep/internal/audit"
-	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/project"
+	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/runner"
-	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
-// Config holds the settings of [Config.Open] and [Config.Run]. The zero value works.
+// Config holds the settings of [Config.Open] and [Config.Run]. They win over those of the nearest plainstep.yaml. The zero value works.
 type Config struct {
 	// Title names the test of Open in its record. The default is the name of the Go test.
 	Title string
@@ -47,67 +48,98 @@ type Config struct {
 	Device string
 	// Locale and Timezone are those of the page, such as "de-DE" and "Europe/Berlin".
 	Locale, Timezone string
+	// IgnoreSettings leaves plainstep.yaml unread.
+	IgnoreSettings bool
 }
 
-func (c Config) runnerOptions(baseURL string) (options runner.Options, err error) {
-	if baseURL != "" {
-		baseURL, err = testfile.ParseURL(baseURL)
+// open lays the configuration over the project's settings.
+func (c Config) open(baseURL string, paths []string) (_ *project.Project, err error) {
+	file := ""
+	if !c.IgnoreSettings {
+		file = project.Find(paths)
 	}
-	return runner.Options{
-		BaseURL: baseURL, Timeout: c.Timeout, Vars: c.Vars, LookupEnv: os.LookupEnv, Highlight: headed(),
-		Defaults: testfile.Settings{Viewport: testfile.Viewport{Width: c.Width, Height: c.Height}, Device: c.Device, Locale: c.Locale, Timezone: c.Timezone},
-	}, err
+	p := project.Open(file).With(c.Vars)
+	if baseURL != "" {
+		// The test has started the app itself.
+		p.Site.Start = ""
+		p.BaseURL, err = testfile.ParseURL(baseURL)
+	}
+	// Packages are tested side by side, so each has a results folder of its own, and none writes a lock.
+	p.Out, p.Frozen, p.Timeout = cmp.Or(c.Out, result.DefaultDir), true, c.Timeout
+	p.Headed = os.Getenv("PLAINSTEP_HEADED") == "1"
+	p.Highlight = p.Headed
+	defaults := &p.Defaults
+	if c.Width != 0 || c.Height != 0 || c.Device != "" {
+		defaults.Viewport, defaults.Device = testfile.Viewport{Width: c.Width, Height: c.Height}, c.Device
+	}
+	defaults.Locale, defaults.Timezone = cmp.Or(c.Locale, defaults.Locale), cmp.Or(c.Timezone, defaults.Timezone)
+	return p, cmp.Or(err, p.Sound())
 }
-
-func headed() bool { return os.Getenv("PLAINSTEP_HEADED") == "1" }
 
 // shared is what the tests of one process have in common. They have no other place to meet.
 var shared struct {
 	sync.Mutex
-	browsers *suite.Browsers
-	stores   map[string]*result.Store
+	// browser is an engine with no app, whose browser the others use.
+	browser *project.Engine
+	engines map[[2]string]*project.Engine
+	stores  map[string]*result.Store
 }
 
-// prepare returns the shared browser, and the results folder. That is opened once, since opening clears it.
-func (c Config) prepare() (*browser.Browser, *result.Store, error) {
+// prepare returns the project's engine, and the results folder. That is opened once, since opening clears it.
+func prepare(t testing.TB, p *project.Project, urls ...string) (engine *project.Engine, store *result.Store, err error) {
 	shared.Lock()
 	defer shared.Unlock()
-	dir, err := filepath.Abs(cmp.Or(c.Out, result.DefaultDir))
+	if shared.browser == nil {
+		bare := project.Project{Headed: p.Headed}
+		bare.Browser = p.Browser
+		if shared.browser, err = bare.Start(context.Background(), nil); err != nil {
+			return nil, nil, err
+		}
+		shared.engines, shared.stores = map[[2]string]*project.Engine{}, map[string]*result.Store{}
+	}
+	dir, err := filepath.Abs(p.Out)
+	if store = shared.stores[dir]; store == nil && err == nil {
+		store, err = result.Open(dir)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
-	if shared.browsers == nil {
-		if shared.browsers, err = suite.Launch(context.Background(), browser.Options{Headed: headed()}); err != nil {
+	shared.stores[dir], p.Browsers = store, shared.browser.Browsers
+	settings, _ := filepath.Abs(p.File)
+	key := [2]string{settings, p.BaseURL}
+	if engine = shared.engines[key]; engine == nil {
+		if engine, err = p.Start(context.Background(), func(text string) { t.Log(text) }, urls...); err != nil {
 			return nil, nil, err
 		}
-		shared.stores = map[string]*result.Store{}
+		shared.engines[key] = engine
 	}
-	store := shared.stores[dir]
-	if store == nil {
-		if store, err = result.Open(dir); err != nil {
-			return nil, nil, err
-		}
-		shared.stores[dir] = store
-	}
-	b, err := shared.browsers.Get(context.Background())
-	return b, store, err
+	return engine, store, nil
 }
 
-// Close ends the shared browser and removes its profile. Call it from TestMain, after m.Run. Without it the browser
+// fatal ends a test that cannot start.
+func fatal(t testing.TB, err error) {
+	t.Helper()
+	if mistakes, ok := errors.AsType[project.Mistakes](err); ok {
+		var text strings.Builder
+		report.Mistakes(&text, mistakes)
+		t.Fatalf("\n%s", text.String())
+	}
+	t.Fatalf("plainstep: %v", err)
+}
+
+// Close ends the shared browser and removes its profile, and ends an app that was started. Call it from TestMain, after m.Run. Without it the browser
 // still ends with the process, and a later run removes the profile.
 func Close() {
 	shared.Lock()
 	defer shared.Unlock()
-	if shared.browsers != nil {
-		shared.browsers.Close()
+	if shared.browser != nil {
+		shared.browser.Close()
+	}
+	for _, engine := range shared.engines {
+		engine.Close()
 	}
 	for _, store := range shared.stores {
 		store.Close()
 	}
-	shared.browsers, shared.stores = nil, nil
-}
-
-func save(store *result.Store, record *result.Test) (dir string, err error) {
-	audit.Review(record)
-	return store.Save(record, "")
+	shared.browser, shared.engines, shared.stores = nil, nil, nil
 }

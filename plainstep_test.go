@@ -131,8 +131,8 @@ func TestRunRunsEveryTestOfAFolder(t *testing.T) {
 	server, out := site(), t.TempDir()
 	defer server.Close()
 	plainstep.Config{Out: out, Vars: map[string]string{"NAME": "ring"}}.Run(t, server.URL, "testdata/e2e")
-	if tries, err := result.ReadDir(out); err != nil || len(tries) != 2 {
-		t.Errorf("%d records, %v", len(tries), err)
+	if stored := result.ReadDir(out); len(stored.Tries) != 2 {
+		t.Errorf("%d records, %v", len(stored.Tries), stored.Damaged)
 	}
 }
 

@@ -3,16 +3,13 @@ package plainstep
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/plainstep/plainstep/internal/browser"
-	"github.com/plainstep/plainstep/internal/lock"
-	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/runner"
+	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
@@ -26,12 +23,22 @@ func Run(t *testing.T, baseURL string, paths ...string) {
 // Run is the package's [Run] with these settings.
 func (c Config) Run(t *testing.T, baseURL string, paths ...string) {
 	t.Helper()
-	options, err := c.runnerOptions(baseURL)
+	p, err := c.open(baseURL, paths)
 	if err != nil {
-		t.Fatalf("plainstep: %v", err)
+		fatal(t, err)
 	}
-	options.Locks, options.Frozen = lock.NewStore(), true
-	engine, tests := runner.New(options), c.load(t, paths)
+	p.Tests = append(p.Tests, paths...) // Reusable steps may be in any of them.
+	batch, err := p.Choose(project.Selection{Paths: paths})
+	if err != nil {
+		fatal(t, err)
+	}
+	engine, store, err := prepare(t, p, batch.URLs(p)...)
+	if err != nil {
+		fatal(t, err)
+	}
+	options := p.SuiteOptions(engine, p.RunnerOptions(engine, nil))
+	options.Store = store
+	tests := batch.Tests
 	for len(tests) > 0 {
 		count := 1
 		for count < len(tests) && tests[count].File == tests[0].File {
@@ -41,7 +48,7 @@ func (c Config) Run(t *testing.T, baseURL string, paths ...string) {
 			for _, test := range tests[:count] {
 				t.Run(test.Title, func(t *testing.T) {
 					t.Parallel()
-					c.runOne(t, engine, test)
+					runOne(t, options, test)
 				})
 			}
 		})
@@ -49,38 +56,22 @@ func (c Config) Run(t *testing.T, baseURL string, paths ...string) {
 	}
 }
 
-func (c Config) load(t *testing.T, paths []string) []*testfile.Test {
-	t.Helper()
-	tests, mistakes := testfile.Load(paths, testfile.Options{Devices: browser.DeviceNames(), Suite: paths, KnownVar: func(name string) bool {
-		_, given := c.Vars[name]
-		_, inherited := os.LookupEnv(name)
-		return given || inherited
-	}})
-	if len(mistakes) > 0 {
-		var text strings.Builder
-		report.Mistakes(&text, mistakes)
-		t.Fatalf("\n%s", text.String())
-	} else if len(tests) == 0 {
-		t.Fatalf("plainstep: no test found in %q", paths)
-	}
-	return tests
-}
-
-func (c Config) runOne(t *testing.T, engine *runner.Runner, test *testfile.Test) {
-	b, store, err := c.prepare()
-	if err != nil {
-		t.Fatalf("plainstep: %v", err)
-	}
-	record := engine.Run(t.Context(), b, test, runner.Try{OnStep: func(event result.Step) {
+func runOne(t *testing.T, options suite.Options, test *testfile.Test) {
+	options.OnStep = func(_ int, event result.Step) {
 		if event.Status == result.Passed {
 			logAt(t, cmp.Or(event.File, test.File), event.Line, passedLine(event))
 		}
-	}})
-	if failure := record.Failure; record.Status != result.Passed {
-		logAt(t, failure.Place.File, failure.Place.Line, failureText(record.Steps, failure))
+	}
+	run, err := suite.Run(t.Context(), []*testfile.Test{test}, options)
+	if err != nil || len(run.Outcomes) == 0 {
+		t.Fatalf("plainstep: %v", cmp.Or(err, t.Context().Err()))
+	}
+	outcome := run.Outcomes[0]
+	if record := outcome.Last(); !outcome.Passed() {
+		logAt(t, record.Failure.Place.File, record.Failure.Place.Line, failureText(record.Steps, record.Failure))
 		t.Fail()
 	}
-	conclude(t, store, record)
+	logCause(t, outcome)
 }
 
 // logAt writes as t.Log does, with a place in a Markdown file instead of one in this package.

@@ -64,7 +64,7 @@ func (c *Context) AnswerDialog(accept bool, text string) {
 
 func (c *Context) answerByDefault() {
 	if d := c.dialog; d != nil {
-		c.journal.Dialogs = appendBounded(c.journal.Dialogs, d.Dialog)
+		c.journal.addDialog(d.Dialog)
 		c.answer(d.AcceptedByDefault(), "")
 	}
 }

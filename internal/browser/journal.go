@@ -12,8 +12,11 @@ import (
 	"github.com/plainstep/plainstep/internal/devtools"
 )
 
-// A page that floods the journal between two readings loses the excess.
-const maxJournalEntries = 2000
+// A page that floods the journal between two readings loses the excess, but for the first few entries of each sort.
+const (
+	maxJournalEntries = 2000
+	keptOfEachSort    = 10
+)
 
 // Journal is what happened in a context since it was last read.
 type Journal struct {
@@ -22,6 +25,9 @@ type Journal struct {
 	Exchanges []Exchange
 	// Dialogs holds the dialogs that got their default answer.
 	Dialogs []Dialog
+
+	// excess counts the entries of each sort that came when their list was full.
+	excess map[any]int
 }
 
 // Message is an error that the page logged or threw.
@@ -60,11 +66,33 @@ func (c *Context) ReadJournal() (journal Journal) {
 	return journal
 }
 
-func appendBounded[T any](list []T, entry T) []T {
-	if len(list) >= maxJournalEntries {
-		return list
+func (j *Journal) hasRoom(entries int, sort any) bool {
+	if entries < maxJournalEntries {
+		return true
+	} else if j.excess == nil {
+		j.excess = map[any]int{}
 	}
-	return append(list, entry)
+	j.excess[sort]++
+	return j.excess[sort] <= keptOfEachSort
+}
+
+func (j *Journal) addMessage(m Message) {
+	if j.hasRoom(len(j.Messages), Message{Thrown: m.Thrown}) {
+		j.Messages = append(j.Messages, m)
+	}
+}
+
+func (j *Journal) addExchange(x Exchange) {
+	sort := Exchange{Method: x.Method, Kind: x.Kind, Status: x.Status, Failure: x.Failure, Background: x.Background, Routed: x.Routed}
+	if j.hasRoom(len(j.Exchanges), sort) {
+		j.Exchanges = append(j.Exchanges, x)
+	}
+}
+
+func (j *Journal) addDialog(d Dialog) {
+	if j.hasRoom(len(j.Dialogs), d.Kind) {
+		j.Dialogs = append(j.Dialogs, d)
+	}
 }
 
 func (c *Context) watchConsole(s *devtools.Session) {
@@ -80,11 +108,11 @@ func (c *Context) watchConsole(s *devtools.Session) {
 		if e.StackTrace != nil && len(e.StackTrace.CallFrames) > 0 {
 			message.URL = e.StackTrace.CallFrames[0].URL
 		}
-		c.update(func() { c.journal.Messages = appendBounded(c.journal.Messages, message) })
+		c.update(func() { c.journal.addMessage(message) })
 	})
 	on(c, s, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
 		details := e.ExceptionDetails
-		c.journal.Messages = appendBounded(c.journal.Messages, Message{Thrown: true, Text: describeException(details), URL: details.URL, Time: time.Now()})
+		c.journal.addMessage(Message{Thrown: true, Text: describeException(details), URL: details.URL, Time: time.Now()})
 	})
 }
 

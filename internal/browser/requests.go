@@ -173,7 +173,7 @@ func (c *Context) record(r *request) {
 	r.Ended, r.Routed = time.Now(), c.routed[r.id]
 	r.Background = r.Background || r.isHeld(r.Ended)
 	delete(c.routed, r.id)
-	c.journal.Exchanges = appendBounded(c.journal.Exchanges, r.Exchange)
+	c.journal.addExchange(r.Exchange)
 }
 
 func (c *Context) dropRequests(gone func(*request) bool) {

@@ -19,7 +19,7 @@ func checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tests, err := p.tests(cmd, paths, p.Model != "")
+			tests, err := p.Load(paths...)
 			if err != nil {
 				return err
 			}

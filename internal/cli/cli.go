@@ -16,7 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/report"
 )
 
@@ -40,10 +40,15 @@ func (e *exit) Error() string { return fmt.Sprint("exit status ", e.status) }
 // machineFault is a failure of the browser or the machine, not of a test.
 func machineFault(cause error) error { return &exit{status: exitMachine, cause: cause} }
 
-// refuse reports the mistakes in the user's files.
-func refuse(cmd *cobra.Command, mistakes []*diag.Diagnostic) error {
-	report.Mistakes(cmd.ErrOrStderr(), mistakes)
-	return &exit{status: exitUsage}
+func exitFor(err error) *exit {
+	if end, ok := errors.AsType[*exit](err); ok {
+		return end
+	} else if _, ok := errors.AsType[project.MachineFault](err); ok {
+		return &exit{exitMachine, err}
+	} else if _, ok := errors.AsType[project.AppFault](err); ok {
+		return &exit{exitFailed, err}
+	}
+	return &exit{exitUsage, err}
 }
 
 // Main runs the command that the process was started with, and returns its exit status.
@@ -91,14 +96,13 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
-	end, ok := errors.AsType[*exit](err)
-	if !ok {
-		end = &exit{status: exitUsage, cause: err}
-	}
+	end := exitFor(err)
 	if ctx.Err() != nil {
 		return exitInterrupted
 	}
-	if end.cause != nil {
+	if mistakes, ok := errors.AsType[project.Mistakes](end.cause); ok {
+		report.Mistakes(stderr, mistakes)
+	} else if end.cause != nil {
 		for line := range strings.SplitSeq("plainstep: "+strings.TrimSpace(end.cause.Error()), "\n") {
 			_, _ = fmt.Fprintln(stderr, report.Clean(line))
 		}

@@ -35,6 +35,7 @@ func serveSite(env *testscript.Env) error {
 	var visits atomic.Int64
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir(env.WorkDir+"/site")))
+	mux.HandleFunc("/down", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
 	mux.HandleFunc("/count", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprintf(w, "<!doctype html><p>Visit %d", visits.Add(1))
 	})

@@ -17,6 +17,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/demo"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/result"
 )
 
@@ -91,21 +92,20 @@ func writeSampleTests(dir string) (string, error) {
 
 func runDemo(cmd *cobra.Command, flags *runFlags, dir, baseURL string) error {
 	// The project in the working folder, and a model named in the environment, have no part in the demo.
-	p := &project{}
-	p.Config, p.mistakes = config.Load(filepath.Join(dir, config.FileName), nil)
-	p.Out = filepath.Join(dir, result.DefaultDir)
+	p := project.Open(filepath.Join(dir, config.FileName))
+	p.Out, p.Model, p.Locks = filepath.Join(dir, result.DefaultDir), "", nil
 	s, err := flags.read(cmd, p)
 	if err != nil {
 		return err
 	}
-	s.url, s.Defaults.Timeout = baseURL, demoTimeout
-	tests, err := s.choose(cmd, []string{dir})
+	s.BaseURL, s.Defaults.Timeout = baseURL, demoTimeout
+	batch, err := s.choose([]string{dir})
 	if err != nil {
 		return err
 	}
 	say(cmd, "Testing Printshelf, a sample app, with the tests in %s", dir)
 	say(cmd, "")
-	run, err := s.run(cmd, tests)
+	run, page, err := s.run(cmd, batch)
 	if err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func runDemo(cmd *cobra.Command, flags *runFlags, dir, baseURL string) error {
 		return cmp.Or(verdict(run), error(&exit{status: exitFailed}))
 	}
 	say(cmd, "That failure is on purpose. To try the app and change its tests: plainstep demo --serve --dir my-tests")
-	say(cmd, "Report: %s", s.report)
+	say(cmd, "Report: %s", page)
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/llm/provider"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
@@ -52,12 +53,12 @@ func doctorCommand() *cobra.Command {
 			say(cmd, "plainstep %s", buildVersion())
 			found, err := tryBrowser(cmd.Context(), cmp.Or(browserPath, p.Browser))
 			finding("browser", found, err, exitMachine)
-			if err = nil; len(p.mistakes) > 0 {
-				err = fmt.Errorf("%s has %s", p.File, report.Count(len(p.mistakes), "mistake"))
+			if err = nil; len(p.Mistakes) > 0 {
+				err = fmt.Errorf("%s has %s", p.File, report.Count(len(p.Mistakes), "mistake"))
 			}
 			finding("settings", cmp.Or(p.File, "none; the defaults apply"), err, exitUsage)
 			if address := cmp.Or(baseURL, p.Defaults.URL); address != "" {
-				answer, err := p.tryApp(cmd.Context(), address)
+				answer, err := tryApp(cmd.Context(), p, address)
 				finding("app", answer, err, exitFailed)
 			}
 			if p.Model == "" {
@@ -66,9 +67,9 @@ func doctorCommand() *cobra.Command {
 				answer, err := tryModel(cmd.Context(), p.Model)
 				finding("model", answer, err, exitUsage)
 			}
-			if len(p.mistakes) > 0 {
+			if len(p.Mistakes) > 0 {
 				say(cmd, "")
-				report.Mistakes(cmd.OutOrStdout(), p.mistakes)
+				report.Mistakes(cmd.OutOrStdout(), p.Mistakes)
 			}
 			if status != 0 {
 				return &exit{status: status}
@@ -114,13 +115,13 @@ func tryModel(ctx context.Context, spec string) (string, error) {
 }
 
 // tryApp asks for the address as a run would, but starts nothing.
-func (p *project) tryApp(ctx context.Context, address string) (string, error) {
+func tryApp(ctx context.Context, p *project.Project, address string) (string, error) {
 	address, err := testfile.ParseURL(address)
 	if err != nil {
 		return "", err
 	}
-	p.url = address
-	way, err := p.wayIn(nil)
+	p.BaseURL = address
+	way, err := p.Access()
 	if err != nil {
 		return "", err
 	}

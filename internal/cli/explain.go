@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/plainstep/plainstep/internal/history"
 	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/llm/provider"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 )
@@ -61,11 +61,9 @@ func explainCommand() *cobra.Command {
 }
 
 func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
-	p, err := f.open(args)
+	p, err := f.openSound(args)
 	if err != nil {
 		return err
-	} else if len(p.mistakes) > 0 {
-		return refuse(cmd, p.mistakes)
 	}
 	s, err := f.read(cmd, p)
 	if err != nil {
@@ -98,7 +96,7 @@ func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
 	if err := f.print(cmd.OutOrStdout(), run); err != nil || !f.comment {
 		return err
 	}
-	if _, err := pr.Comment(cmd.Context(), report.Markdown(run), len(run.Groups()) > 0); err != nil {
+	if _, err := pr.Comment(cmd.Context(), report.Markdown(run), len(run.Groups())+len(run.Missing) > 0); err != nil {
 		return machineFault(fmt.Errorf("can't comment on the pull request: %w", err))
 	}
 	return nil
@@ -106,43 +104,27 @@ func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
 
 // load returns the explained run in dir, with only the tests that were asked for.
 func (f *explainFlags) load(cmd *cobra.Command, dir string) (*result.Run, error) {
-	tries, unread, err := readResults(dir)
+	stored, err := project.ReadResults(dir)
 	if err != nil {
 		return nil, err
-	} else if unread != "" {
-		warn(cmd, unread)
 	}
-	run := result.Collect(tries)
+	run := stored.Run()
 	if past, err := history.Read(dir); err != nil {
 		warn(cmd, err.Error())
 	} else {
 		past.Annotate(run)
 	}
 	for _, title := range f.named {
-		if !slices.ContainsFunc(tries, func(t result.Try) bool { return t.Test.Test == title }) {
+		if !slices.ContainsFunc(stored.Tries, func(t result.Try) bool { return t.Test.Test == title }) {
 			return nil, fmt.Errorf("no test under %s has the title %q", dir, title)
 		}
 	}
 	if len(f.named) > 0 {
+		run.Missing = nil
 		run.Outcomes = slices.DeleteFunc(run.Outcomes, func(o result.Outcome) bool { return !slices.Contains(f.named, o.Last().Test.Test) })
 	}
 	explain.Run(run)
 	return run, nil
-}
-
-// readResults returns the records under dir. Unread tells of those that it can't read, if there are others.
-func readResults(dir string) (tries []result.Try, unread string, err error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, "", fmt.Errorf("%s is not a folder of results; plainstep run writes one", dir)
-	}
-	tries, err = result.ReadDir(dir)
-	if len(tries) == 0 {
-		return nil, "", errors.Join(err, fmt.Errorf("there is no readable %s under %s", result.FileName, dir))
-	}
-	if err != nil {
-		unread = err.Error()
-	}
-	return tries, unread, nil
 }
 
 func (f *explainFlags) print(out io.Writer, run *result.Run) (err error) {
@@ -189,10 +171,6 @@ func askModel(cmd *cobra.Command, spec string, questions []explain.Question) err
 			warn(cmd, fmt.Sprintf("no analysis of %q: %v", q.Group[0].Test, cmp.Or(cmd.Context().Err(), err)))
 		}
 	}
-	warn(cmd, describeUsage(adviser.Usage()))
+	warn(cmd, report.Usage(adviser.Usage()))
 	return cmd.Context().Err()
-}
-
-func describeUsage(used llm.Usage) string {
-	return fmt.Sprintf("%s: %s, %d tokens in and %d out", used.Model, report.Count(used.Calls, "call"), used.InputTokens, used.OutputTokens)
 }

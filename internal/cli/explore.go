@@ -13,7 +13,6 @@ import (
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/testfile"
 	"github.com/plainstep/plainstep/internal/visit"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
@@ -112,12 +111,9 @@ func (f *exploreFlags) with(cmd *cobra.Command, open func() (*workspace.Workspac
 	if err != nil {
 		return err
 	}
-	p.Browser = cmp.Or(f.browser, p.Browser)
-	load := func(path string) ([]*testfile.Test, error) { return p.tests(cmd, []string{path}, false) }
-	if f.setup.Login != "" {
-		_, err = load(f.setup.Login)
-	} else if len(p.mistakes) > 0 {
-		err = refuse(cmd, p.mistakes)
+	p.Browser, p.Headed = cmp.Or(f.browser, p.Browser), f.headed
+	if err = p.Sound(); f.setup.Login != "" {
+		_, err = p.Load(f.setup.Login)
 	}
 	if err != nil {
 		return err
@@ -130,23 +126,23 @@ func (f *exploreFlags) with(cmd *cobra.Command, open func() (*workspace.Workspac
 	if err != nil {
 		return err
 	}
-	engine, err := p.start(cmd, f.headed, func(note string) { say(cmd, "%s", note) }, index.URL)
+	note := func(text string) { say(cmd, "%s", text) }
+	engine, err := p.Start(cmd.Context(), note, index.URL)
 	if err != nil {
 		return err
 	}
-	defer engine.close()
-	err = stage(&explore.Explorer{
-		Workspace: w, Browsers: engine.browsers, Runner: engine.options, Load: load, Workers: p.Workers,
-		OnProgress: func(news explore.Progress) {
-			if news.Total > 0 {
-				say(cmd, "[%d/%d] %s", news.Done, news.Total, news.Message)
-			} else {
-				say(cmd, "[%d] %s", news.Done, news.Message)
-			}
-		},
-	})
-	if adviser := engine.options.Resolve.Adviser; adviser != nil {
-		say(cmd, "%s", describeUsage(adviser.Usage()))
+	defer engine.Close()
+	explorer := p.Explorer(engine, w, note)
+	explorer.OnProgress = func(news explore.Progress) {
+		if news.Total > 0 {
+			say(cmd, "[%d/%d] %s", news.Done, news.Total, news.Message)
+		} else {
+			say(cmd, "[%d] %s", news.Done, news.Message)
+		}
+	}
+	err = stage(explorer)
+	if adviser := explorer.Runner.Resolve.Adviser; adviser != nil {
+		say(cmd, "%s", report.Usage(adviser.Usage()))
 	}
 	if cmd.Context().Err() != nil {
 		say(cmd, "Stopped. What was done is in %s; the same command goes on from there.", w.Dir)

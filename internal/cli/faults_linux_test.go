@@ -105,10 +105,10 @@ func TestAKillAtEachKindOfWriteLosesNothingFinished(t *testing.T) {
 
 		locks := lock.NewStore()
 		locks.Test(filepath.Join(s.dir, "test.md"), "One")
-		tries, err := result.ReadDir(out)
+		stored := result.ReadDir(out)
 		_, historyErr := history.Read(out)
-		if problems := locks.Save(nil); len(problems) > 0 || historyErr != nil || sign != "test-results/test-one" && (err != nil || len(tries) != 3) {
-			t.Errorf("killed at %s: %d results, %v, %v, %q", sign, len(tries), err, historyErr, problems)
+		if problems := locks.Save(nil); len(problems) > 0 || historyErr != nil || sign != "test-results/test-one" && (stored.Damaged != nil || len(stored.Tries) != 3) {
+			t.Errorf("killed at %s: %d results, %v, %v, %q", sign, len(stored.Tries), stored.Damaged, historyErr, problems)
 		}
 	}
 	// The profiles of killed runs are swept by the next one, once they are too old to belong to a run that is starting.

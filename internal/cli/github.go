@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/spf13/cobra"
+
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 )
@@ -28,11 +30,17 @@ func stopCommands(out io.Writer) (resume func()) {
 }
 
 // tellActions marks the failed steps, and adds the run to the job's summary.
-func tellActions(out io.Writer, run *result.Run) error {
+func tellActions(cmd *cobra.Command, run *result.Run) {
 	if !inActions() {
-		return nil
+		return
 	}
-	_, _ = io.WriteString(out, report.Annotations(run, os.Getenv("GITHUB_WORKSPACE")))
+	_, _ = io.WriteString(cmd.OutOrStdout(), report.Annotations(run, os.Getenv("GITHUB_WORKSPACE")))
+	if err := addToSummary(run); err != nil {
+		warn(cmd, "can't write the job summary: "+err.Error())
+	}
+}
+
+func addToSummary(run *result.Run) error {
 	path := os.Getenv("GITHUB_STEP_SUMMARY")
 	if path == "" {
 		return nil

@@ -5,23 +5,15 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"maps"
 	"net"
-	"net/url"
 	"os"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/plainstep/plainstep/internal/browser"
-	"github.com/plainstep/plainstep/internal/config"
-	"github.com/plainstep/plainstep/internal/egress"
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/mcpserver"
 	"github.com/plainstep/plainstep/internal/report"
-	"github.com/plainstep/plainstep/internal/runner"
-	"github.com/plainstep/plainstep/internal/suite"
 )
 
 const (
@@ -59,59 +51,21 @@ func mcpCommand() *cobra.Command {
 	return cmd
 }
 
-// openProject enters the project, and fills the server's options in from its settings.
-func (f *mcpFlags) openProject(cmd *cobra.Command) (*project, error) {
+func (f *mcpFlags) serve(cmd *cobra.Command) error {
 	if f.options.Idle <= 0 {
-		return nil, errors.New("--idle must be more than zero")
+		return errors.New("--idle must be more than zero")
 	}
 	if err := os.Chdir(f.dir); err != nil {
-		return nil, err
+		return err
 	}
-	p, err := f.open(nil)
-	if err != nil {
-		return nil, err
-	} else if len(p.mistakes) > 0 {
-		return nil, refuse(cmd, p.mistakes)
-	}
-	p.Browser = cmp.Or(f.browser, p.Browser)
-	p.browserArgs = egress.BrowserArgs()
-	o := &f.options
-	o.Version, o.Tests, o.Out, o.Workers = buildVersion(), p.Tests, p.Out, p.Workers
-	o.FailOn, o.A11y = p.FailOn, p.scansAccessibility()
-	if own, err := url.Parse(p.Defaults.URL); err == nil && own.Host != "" {
-		o.Domains = append(o.Domains, egress.HostPort(own))
-	}
-	if p.File != "" {
-		// To name a variable in the settings is to list it, even where the environment gives its value.
-		settings, _ := config.Load(p.File, browser.DeviceNames())
-		o.Env = slices.AppendSeq(o.Env, maps.Keys(settings.Vars))
-	}
-	return p, nil
-}
-
-func (f *mcpFlags) serve(cmd *cobra.Command) error {
-	p, err := f.openProject(cmd)
+	p, err := f.openSound(nil)
 	if err != nil {
 		return err
 	}
+	p.Browser, p.Headed, p.Highlight = cmp.Or(f.browser, p.Browser), f.headed, f.headed
 	// Standard output belongs to the protocol.
 	note := func(text string) { _, _ = fmt.Fprintln(cmd.ErrOrStderr(), report.Clean(text)) }
-	var started *engine
-	defer func() {
-		if started != nil {
-			started.close()
-		}
-	}()
-	f.options.Start = func() (_ *suite.Browsers, _ runner.Options, err error) {
-		if started, err = p.start(cmd, f.headed, note); err != nil {
-			if end, ok := errors.AsType[*exit](err); ok {
-				err = end.cause
-			}
-			return nil, runner.Options{}, err
-		}
-		started.options.Highlight = f.headed
-		return started.browsers, started.options, nil
-	}
+	f.options.Project, f.options.Version, f.options.Note = p, buildVersion(), note
 	var listener net.Listener
 	if f.http != "" {
 		if listener, err = mcpserver.Listen(f.http); err != nil {
@@ -120,7 +74,7 @@ func (f *mcpFlags) serve(cmd *cobra.Command) error {
 		defer listener.Close()
 		f.options.Own = append(f.options.Own, listener.Addr().(*net.TCPAddr).AddrPort())
 	}
-	server, err := mcpserver.New(f.options)
+	server, err := mcpserver.New(cmd.Context(), f.options)
 	if err != nil {
 		return err
 	}

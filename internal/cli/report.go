@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plainstep/plainstep/internal/explain"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 )
@@ -22,7 +24,7 @@ func reportCommand() *cobra.Command {
 		Example: "  plainstep report shard-1 shard-2 --out test-report",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			run, err := gather(dirs, out)
+			stored, err := gather(dirs, out)
 			if err != nil {
 				return err
 			}
@@ -31,18 +33,22 @@ func reportCommand() *cobra.Command {
 				return machineFault(err)
 			}
 			defer store.Close()
-			if err := copyResults(cmd, run, store); err != nil {
+			run := stored.Run()
+			if err := errors.Join(copyPlans(stored, store), copyResults(cmd, run, store)); err != nil {
 				return machineFault(err)
 			}
 			explain.Run(run)
 			resume := stopCommands(cmd.OutOrStdout())
 			report.NewTerminal(cmd.OutOrStdout(), 0, false).Summary(run)
 			resume()
-			page, err := publish(cmd, store, run)
+			tellActions(cmd, run)
+			page, err := project.Publish(store, run)
 			if err != nil {
-				return machineFault(err)
+				return err
 			}
-			say(cmd, "Report: %s", page)
+			if say(cmd, "Report: %s", page); len(run.Missing) > 0 {
+				return &exit{status: exitFailed}
+			}
 			return nil
 		},
 	}
@@ -50,35 +56,43 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
-// gather reads the results of several folders as one run. What an earlier merge left in out is no part of it.
-func gather(dirs []string, out string) (*result.Run, error) {
-	var all []result.Try
-	var notes []string
+// gather reads the results of several folders as one. What an earlier merge left in out is no part of it.
+func gather(dirs []string, out string) (all result.Stored, err error) {
 	for _, dir := range dirs {
 		if inside(dir, out) {
-			return nil, fmt.Errorf("the merged report would replace the results in %s; choose another folder with --out", dir)
+			return all, fmt.Errorf("the merged report would replace the results in %s; choose another folder with --out", dir)
 		}
-		tries, unread, err := readResults(dir)
+		stored, err := project.ReadResults(dir)
 		if err != nil {
-			return nil, err
+			return all, err
 		}
-		for line := range strings.Lines(unread) {
-			notes = append(notes, "Left out of this report: "+strings.TrimSpace(line))
-		}
-		all = append(all, tries...)
+		all.Add(stored)
 	}
 	seen := map[string]bool{}
-	all = slices.DeleteFunc(all, func(t result.Try) bool {
-		twice := seen[resolved(t.Dir)]
-		seen[resolved(t.Dir)] = true
-		return twice || inside(t.Dir, out)
-	})
-	if len(all) == 0 {
-		return nil, fmt.Errorf("the only results are in %s, which the merged report would replace; choose another folder with --out", out)
+	passOver := func(path string) bool {
+		twice := seen[resolved(path)]
+		seen[resolved(path)] = true
+		return twice || inside(path, out)
 	}
-	run := result.Collect(all)
-	run.Notes = notes
-	return run, nil
+	all.Tries = slices.DeleteFunc(all.Tries, func(t result.Try) bool { return passOver(t.Dir) })
+	all.Plans = slices.DeleteFunc(all.Plans, func(p result.Plan) bool { return passOver(p.Path) })
+	all.Damaged = slices.DeleteFunc(all.Damaged, func(m result.Missing) bool { return passOver(m.File) })
+	if len(all.Tries)+len(all.Plans) == 0 {
+		return all, fmt.Errorf("the only results are in %s, which the merged report would replace; choose another folder with --out", out)
+	}
+	return all, nil
+}
+
+// copyPlans lets a reader of the merged folder tell what it lacks.
+func copyPlans(stored result.Stored, store *result.Store) (err error) {
+	plans := stored.DistinctPlans()
+	if len(stored.Damaged) > 0 {
+		plans = append(plans, result.Plan{ID: rand.Text(), Faults: stored.Damaged})
+	}
+	for _, plan := range plans {
+		err = errors.Join(err, store.SavePlan(plan))
+	}
+	return err
 }
 
 func resolved(path string) string {
@@ -119,20 +133,4 @@ func copyResults(cmd *cobra.Command, run *result.Run, store *result.Store) (err 
 		}
 	}
 	return nil
-}
-
-// publish writes the reports of an explained run, and returns the path of the HTML one.
-func publish(cmd *cobra.Command, store *result.Store, run *result.Run) (string, error) {
-	if err := tellActions(cmd.OutOrStdout(), run); err != nil {
-		warn(cmd, "can't write the job summary: "+err.Error())
-	}
-	junit, junitErr := report.JUnit(run)
-	page, pageErr := report.HTML(run, store.Dir())
-	if err := errors.Join(junitErr, pageErr); err != nil {
-		return "", err
-	}
-	if _, err := store.WriteFile("junit.xml", junit); err != nil {
-		return "", err
-	}
-	return store.WriteFile(report.HTMLName, page)
 }

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/plainstep/plainstep/internal/config"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -25,28 +24,13 @@ const (
 
 // runSettings is how to run tests: what the flags say, then what the project says, then the defaults.
 type runSettings struct {
-	*project
-	// timeout comes from its flag alone, since that outranks front matter and the project's does not.
-	timeout time.Duration
+	*project.Project
+	selection project.Selection
+	verbose   bool
 
-	filter suite.Filter
-	shard  suite.Shard
-	repeat int
-
-	failFast, headed, verbose bool
-	noLock, frozen            bool
-
-	// chaosSeed is 0 unless chaos mode is on.
-	chaosSeed int
-	// report is the path of the HTML report, once there is one.
-	report string
-
-	// workspace, if set, gets a report of each test. workspaceDir and testIDs are its flags.
+	// workspace, if set, gets a report of each test. workspaceDir is its flag.
 	workspace    *workspace.Workspace
 	workspaceDir string
-	testIDs      []string
-	// titles lists what each file holds, so that its lock forgets the rest.
-	titles map[string][]string
 }
 
 // runFlags holds the flags of run as they were typed.
@@ -58,6 +42,7 @@ type runFlags struct {
 	evidence, resolve, heal          string
 	failOn                           []string
 	a11y, chaos                      bool
+	headed, noLock, frozen           bool
 	chaosSeed                        string
 }
 
@@ -70,24 +55,24 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.timeout, "timeout", "", "the `TIME` that one step may wait, as 1500ms or 5s (default 5s)")
 	flags.StringVar(&f.retries, "retries", "", "try a failed test `N` more times")
 	flags.StringVar(&f.repeat, "repeat", "", "run each test `N` times")
-	flags.BoolVar(&s.failFast, "fail-fast", false, "start no further test once one has failed")
+	flags.BoolVar(&s.selection.FailFast, "fail-fast", false, "start no further test once one has failed")
 	flags.StringVar(&f.grep, "grep", "", "run only the tests whose file or title matches `REGEXP`, in any letter case")
-	flags.StringSliceVar(&s.filter.Tags, "tag", nil, "run only the tests with this `TAG`; may be repeated")
+	flags.StringSliceVar(&s.selection.Filter.Tags, "tag", nil, "run only the tests with this `TAG`; may be repeated")
 	flags.StringVar(&f.shard, "shard", "", "run only share `I/N` of the tests")
-	flags.BoolVar(&s.headed, "headed", false, "show the browser")
+	flags.BoolVar(&f.headed, "headed", false, "show the browser")
 	flags.StringVar(&f.browser, "browser", "", browserUsage)
 	flags.StringVar(&f.evidence, "evidence", "", "keep a screenshot and a snapshot of steps: `failure|all` (default failure)")
 	flags.StringVar(&f.resolve, "resolve", "", "who matches descriptions to elements: `auto|model|text` (default auto)")
 	flags.StringVar(&f.heal, "heal", "", "what a step does when its control has changed: `pass|fail|off` (default pass)")
-	flags.BoolVar(&s.noLock, "no-lock", false, "neither read nor write lock files")
-	flags.BoolVar(&s.frozen, "frozen", false, "read lock files, but never write them or call a model")
+	flags.BoolVar(&f.noLock, "no-lock", false, "neither read nor write lock files")
+	flags.BoolVar(&f.frozen, "frozen", false, "read lock files, but never write them or call a model")
 	flags.BoolVar(&f.a11y, "a11y", false, "scan each distinct state of the page for accessibility faults")
 	flags.StringSliceVar(&f.failOn, "fail-on", nil, "fail a test that has a finding of this `KIND`, or of this severity or above: low, medium, high")
 	flags.BoolVar(&f.chaos, "chaos", false, "click in bursts, and wander off after typing; a burst may repeat a write, such as an order")
 	flags.StringVar(&f.chaosSeed, "chaos-seed", "", "--chaos, with the same noise as the run that printed this `SEED`")
 	flags.BoolVarP(&s.verbose, "verbose", "v", false, "show every step, and why its element was chosen")
 	flags.StringVar(&s.workspaceDir, "workspace", "", "run the tests of the workspace in `DIR`, and write a report there for each")
-	flags.StringSliceVar(&s.testIDs, "test", nil, "run only the workspace's test with this `ID`; may be repeated")
+	flags.StringSliceVar(&s.selection.IDs, "test", nil, "run only the workspace's test with this `ID`; may be repeated")
 	cmd.MarkFlagsMutuallyExclusive("no-lock", "frozen")
 	for _, name := range []string{"evidence", "resolve", "heal"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(config.Choices(name), cobra.ShellCompDirectiveNoFileComp))
@@ -95,12 +80,12 @@ func (f *runFlags) register(cmd *cobra.Command) {
 }
 
 // read checks every flag, and lays them over the project's settings.
-func (f *runFlags) read(cmd *cobra.Command, p *project) (*runSettings, error) {
+func (f *runFlags) read(cmd *cobra.Command, p *project.Project) (*runSettings, error) {
 	s := f.settings
-	s.project = p
-	p.Out, p.Browser = cmp.Or(f.out, p.Out, result.DefaultDir), cmp.Or(f.browser, p.Browser)
-	if s.noLock {
-		p.locks = nil
+	s.Project, p.Headed, p.Frozen = p, f.headed, f.frozen
+	p.Out, p.Browser = cmp.Or(f.out, p.Out), cmp.Or(f.browser, p.Browser)
+	if f.noLock {
+		p.Locks = nil
 	}
 	var wrong []error
 	given := func(name string, parse func() error) {
@@ -118,17 +103,17 @@ func (f *runFlags) read(cmd *cobra.Command, p *project) (*runSettings, error) {
 		*into = cmp.Or(*into, config.Choices(name)[0])
 		given(name, func() (err error) { *into, err = config.Choice(name, text); return err })
 	}
-	given("url", func() (err error) { s.url, err = testfile.ParseURL(f.url); return err })
-	given("timeout", func() (err error) { s.timeout, err = testfile.ParseTimeout(f.timeout); return err })
-	given("shard", func() (err error) { s.shard, err = suite.ParseShard(f.shard); return err })
-	given("grep", func() (err error) { s.filter.Grep, err = grep(f.grep); return err })
+	given("url", func() (err error) { p.BaseURL, err = testfile.ParseURL(f.url); return err })
+	given("timeout", func() (err error) { p.Timeout, err = testfile.ParseTimeout(f.timeout); return err })
+	given("shard", func() (err error) { s.selection.Shard, err = suite.ParseShard(f.shard); return err })
+	given("grep", func() (err error) { s.selection.Filter.Grep, err = project.Grep(f.grep); return err })
 	number("workers", f.workers, &p.Workers, 1, config.MaxWorkers)
 	number("retries", f.retries, &p.Retries, 0, config.MaxRetries)
-	number("repeat", f.repeat, &s.repeat, 1, maxRepeat)
+	number("repeat", f.repeat, &s.selection.Repeat, 1, maxRepeat)
 	if f.chaos {
-		s.chaosSeed = 1 + rand.IntN(maxChaosSeed) //nolint:gosec // A seed is no secret.
+		p.ChaosSeed = 1 + rand.IntN(maxChaosSeed) //nolint:gosec // A seed is no secret.
 	}
-	number("chaos-seed", f.chaosSeed, &s.chaosSeed, 1, maxChaosSeed)
+	number("chaos-seed", f.chaosSeed, &p.ChaosSeed, 1, maxChaosSeed)
 	given("a11y", func() error { p.A11y = f.a11y; return nil })
 	given("fail-on", func() (err error) { p.FailOn, err = config.FailOn(f.failOn); return err })
 	choice("evidence", f.evidence, &p.Evidence)
@@ -138,12 +123,4 @@ func (f *runFlags) read(cmd *cobra.Command, p *project) (*runSettings, error) {
 		wrong = append(wrong, errors.New("--resolve model needs a model: name one with --model"))
 	}
 	return &s, errors.Join(wrong...)
-}
-
-// grep matches a pattern, and also the same text taken literally, so that a title such as "Sign in (ana)" can be pasted.
-func grep(pattern string) (*regexp.Regexp, error) {
-	if _, err := regexp.Compile(pattern); err != nil {
-		return nil, err
-	}
-	return regexp.Compile("(?i)" + regexp.QuoteMeta(pattern) + "|" + pattern)
 }

@@ -106,9 +106,8 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	worker, err := f.openWorker(cmd, db, key)
 	if err != nil {
 		return err
-	} else if worker.Browsers != nil {
-		defer worker.Browsers.Close()
 	}
+	defer worker.Engine.Close()
 	if err := worker.Publish(ctx, site); err != nil {
 		return machineFault(err)
 	}
@@ -117,8 +116,12 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 		return machineFault(err)
 	}
 
+	options := web.Options{Queue: worker.Queue, Site: site}
+	if worker.Project.AsksModel() {
+		options.Model = worker.Project.Model
+	}
 	server := &http.Server{
-		Handler:           web.New(web.Options{Queue: worker.Queue, Site: site, Model: f.model}),
+		Handler:           web.New(options),
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
 		ErrorLog: slog.NewLogLogger(worker.Log.Handler(), slog.LevelWarn),
 	}

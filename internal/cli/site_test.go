@@ -82,24 +82,3 @@ func TestASelfSignedCertificateIsTrustedOnlyWhenTold(t *testing.T) {
 		t.Error(output)
 	}
 }
-
-func TestWhichOriginsAreTheApps(t *testing.T) {
-	for _, c := range []struct{ settings, flag, used, own, awaited string }{
-		{"https://App.test:443/in", "", "", "app.test", "app.test"},
-		{"http://app.test", "", "http://other.test", "app.test", "other.test"},
-		{"http://app.test", "http://preview.test", "http://preview.test", "preview.test", "preview.test"},
-		{"", "", "http://app.test:8080", "app.test:8080", "app.test:8080"},
-	} {
-		p := &project{url: c.flag}
-		p.Defaults.URL = c.settings
-		if own, awaited := p.origins([]string{c.used}); len(own) != 1 || own[0].Host != c.own || awaited.Host != c.awaited {
-			t.Errorf("%+v: got %v and %v", c, own, awaited)
-		}
-	}
-}
-
-func TestEachLongCookieOfAHeaderIsSecret(t *testing.T) {
-	if got := strings.Join(secretsOfHeader("Cookie", "sid=0123456789; lang=en; token=abcd"), " "); got != "0123456789 abcd" {
-		t.Error(got)
-	}
-}

@@ -116,6 +116,7 @@ func (s *runSettings) openWorkspace(paths []string) (_ []string, err error) {
 	if s.workspace, err = workspace.Open(s.workspaceDir, ""); err != nil {
 		return nil, err
 	}
+	s.Evidence = "all"
 	return []string{s.workspace.Path(workspace.TestsFile)}, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os/signal"
 	"syscall"
 	"time"
@@ -42,46 +41,38 @@ func tryCommand() *cobra.Command {
 }
 
 func (f *tryFlags) try(cmd *cobra.Command, address string) error {
-	p, err := f.open(nil)
+	p, err := f.openSound(nil)
 	if err != nil {
 		return err
-	} else if len(p.mistakes) > 0 {
-		return refuse(cmd, p.mistakes)
 	}
-	options := draft.Options{}
 	if address = cmp.Or(address, p.Defaults.URL); address == "" {
 		return errors.New("say which page to open, as in: plainstep try http://localhost:3000")
-	} else if options.URL, err = testfile.ParseURL(address); err != nil {
+	} else if address, err = testfile.ParseURL(address); err != nil {
 		return err
 	}
+	var login *testfile.Test
 	if f.login != "" {
-		tests, err := p.tests(cmd, []string{f.login}, false)
-		if err != nil {
+		if login, err = p.LoadLogin(f.login); err != nil {
 			return err
-		} else if len(tests) != 1 {
-			return fmt.Errorf("%s has %d tests, and a login file must have one", f.login, len(tests))
 		}
-		options.Login = tests[0]
 	}
-	p.Browser = cmp.Or(f.browser, p.Browser)
+	p.Browser, p.Headed, p.Highlight, p.Timeout = cmp.Or(f.browser, p.Browser), f.headed, f.headed, max(f.timeout, 0)
 	// Ctrl-C ends the command only until the prompt shows. From then on it stops one step, and spares the app and the draft.
 	outer := cmd.Context()
 	ctx, stop := signal.NotifyContext(context.WithoutCancel(outer), syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	detach := context.AfterFunc(outer, stop)
-	cmd.SetContext(ctx)
-	engine, err := p.start(cmd, f.headed, func(note string) { say(cmd, "%s", note) }, options.URL)
+	note := func(text string) { say(cmd, "%s", text) }
+	engine, err := p.Start(ctx, note, address)
 	if err != nil {
 		return err
 	}
-	defer engine.close()
-	options.Runner = engine.options
-	options.Runner.Highlight, options.Runner.Timeout = f.headed, max(f.timeout, 0)
-	b, err := engine.browsers.Get(ctx)
+	defer engine.Close()
+	b, err := engine.Browsers.Get(ctx)
 	if err != nil {
 		return machineFault(err)
 	}
-	d, err := draft.Open(ctx, b, options)
+	d, err := draft.Open(ctx, b, p.DraftOptions(engine, address, login, note))
 	if err != nil {
 		return &exit{status: exitFailed, cause: err}
 	}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/plainstep/plainstep/internal/explain"
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
@@ -25,16 +24,16 @@ func (f *explainFlags) tryFixes(cmd *cobra.Command, s *runSettings, run *result.
 		warn(cmd, "no fix is a change to a test, so there is nothing to verify")
 		return nil
 	}
-	s.frozen = true // A trial must leave no trace in the locks.
-	var places []*testfile.Test
+	s.Frozen = true // A trial must leave no trace in the locks.
+	var urls []string
 	for _, o := range fixable {
-		places = append(places, &testfile.Test{Settings: testfile.Settings{URL: o.Last().BaseURL}})
+		urls = append(urls, cmp.Or(s.BaseURL, o.Last().BaseURL))
 	}
-	engine, err := s.startFor(cmd, places, nil)
+	engine, err := s.Start(cmd.Context(), func(text string) { warn(cmd, text) }, urls...)
 	if err != nil {
 		return err
 	}
-	defer engine.close()
+	defer engine.Close()
 	var edits []*result.Edit
 	for _, o := range fixable {
 		edit := o.Explanation.Edit
@@ -44,14 +43,14 @@ func (f *explainFlags) tryFixes(cmd *cobra.Command, s *runSettings, run *result.
 			continue
 		}
 		edits = append(edits, edit)
-		tests, err := s.testsAround(cmd, edit.File)
+		tests, err := s.testsAround(edit.File)
 		if err != nil {
 			edit.Remark = edit.File + " can't be read from here; run explain in the folder where the tests ran"
 			continue
 		}
-		options := engine.options
-		options.BaseURL = cmp.Or(s.url, o.Last().BaseURL)
-		if err := suite.Verify(cmd.Context(), edit, tests, suite.Options{Runner: runner.New(options), Browsers: engine.browsers, Workers: s.Workers}); err != nil {
+		options := s.RunnerOptions(engine, nil)
+		options.BaseURL = cmp.Or(s.BaseURL, o.Last().BaseURL)
+		if err := suite.Verify(cmd.Context(), edit, tests, s.SuiteOptions(engine, options)); err != nil {
 			return machineFault(err)
 		}
 	}
@@ -63,8 +62,8 @@ func (f *explainFlags) tryFixes(cmd *cobra.Command, s *runSettings, run *result.
 }
 
 // testsAround returns the tests that a line of a file may be a step of: its own and, if it has reusable steps, the project's.
-func (s *runSettings) testsAround(cmd *cobra.Command, file string) ([]*testfile.Test, error) {
-	tests, err := s.tests(cmd, []string{file}, false)
+func (s *runSettings) testsAround(file string) ([]*testfile.Test, error) {
+	tests, err := s.Load(file)
 	if err != nil || len(tests[0].Reusable) == 0 {
 		return tests, err
 	}
@@ -72,7 +71,7 @@ func (s *runSettings) testsAround(cmd *cobra.Command, file string) ([]*testfile.
 	if len(paths) == 0 {
 		paths = []string{filepath.Dir(cmp.Or(s.File, file))}
 	}
-	return s.tests(cmd, paths, false)
+	return s.Load(paths...)
 }
 
 // applyEdits goes up each file from its end, so that a new line moves none that is still to be changed.

@@ -19,10 +19,9 @@ import (
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/draft"
 	"github.com/plainstep/plainstep/internal/jobs"
-	"github.com/plainstep/plainstep/internal/llm/provider"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/store"
-	"github.com/plainstep/plainstep/internal/suite"
 )
 
 const (
@@ -32,8 +31,9 @@ const (
 
 // workerFlags are the flags that serve and worker share.
 type workerFlags struct {
-	data, database, browser, model string
-	slots                          int
+	data, database, browser string
+	slots                   int
+	settings                projectFlags
 }
 
 func (f *workerFlags) register(cmd *cobra.Command) {
@@ -42,12 +42,13 @@ func (f *workerFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.database, "database", "", "a PostgreSQL database to share, as `postgres://…`; also PLAINSTEP_DATABASE")
 	flags.IntVar(&f.slots, "workers", runtime.GOMAXPROCS(0), "carry out `N` runs at once in this process")
 	flags.StringVar(&f.browser, "browser", "", browserUsage)
-	flags.StringVar(&f.model, "model", "", "a model to ask when unsure, as `PROVIDER[:NAME]`; also PLAINSTEP_MODEL")
+	flags.StringVar(&f.settings.config, "config", "", configUsage)
+	flags.StringVar(&f.settings.model, "model", "", "a model to ask when unsure, as `PROVIDER[:NAME]`; also PLAINSTEP_MODEL")
 }
 
 // read lays the environment under the flags, and checks them.
 func (f *workerFlags) read(leastSlots int) error {
-	f.database, f.model = cmp.Or(f.database, os.Getenv("PLAINSTEP_DATABASE")), cmp.Or(f.model, os.Getenv("PLAINSTEP_MODEL"))
+	f.database = cmp.Or(f.database, os.Getenv("PLAINSTEP_DATABASE"))
 	if f.database != "" && !strings.HasPrefix(f.database, "postgres://") && !strings.HasPrefix(f.database, "postgresql://") {
 		return errors.New("--database takes an address of the form postgres://USER:PASSWORD@HOST/NAME")
 	}
@@ -93,7 +94,7 @@ func (f *workerFlags) key(create bool) (string, error) {
 
 func isUsers(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), store.FileName) }
 
-// openWorker returns a worker for a database. Its Browsers, if it has any, must be closed.
+// openWorker returns a worker for a database. Its Engine must be closed.
 func (f *workerFlags) openWorker(cmd *cobra.Command, db *store.Store, key string) (worker jobs.Worker, err error) {
 	vault, err := db.Vault(cmd.Context(), key)
 	if errors.Is(err, store.ErrWrongKey) {
@@ -101,19 +102,20 @@ func (f *workerFlags) openWorker(cmd *cobra.Command, db *store.Store, key string
 	} else if err != nil {
 		return worker, err
 	}
-	if f.model != "" {
-		if worker.Model, err = provider.Open(f.model); err != nil {
-			return worker, err
-		}
-	}
-	worker.Queue, err = jobs.New(db, vault, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
-	if worker.Slots = f.slots; err == nil && f.slots > 0 {
-		worker.Browsers, err = suite.Launch(cmd.Context(), jobs.BrowserOptions(f.browser))
-	}
+	p, err := f.settings.openSound(nil)
 	if err != nil {
+		return worker, err
+	} else if p.Browser = cmp.Or(f.browser, p.Browser); p.File != "" {
+		say(cmd, "Runs have the settings of %s.", p.File)
+	}
+	worker = jobs.Worker{Slots: f.slots, Project: p, Engine: &project.Engine{}}
+	if worker.Queue, err = jobs.New(db, vault, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))); err != nil {
 		return worker, machineFault(err)
 	}
-	return worker, nil
+	if f.slots > 0 {
+		worker.Engine, err = jobs.Start(cmd.Context(), p, func(text string) { say(cmd, "%s", text) })
+	}
+	return worker, err
 }
 
 // work runs a worker until ctx ends.
@@ -151,7 +153,7 @@ func workerCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer worker.Browsers.Close()
+			defer worker.Engine.Close()
 			say(cmd, "Ready for %s at once.", report.Count(f.slots, "run"))
 			return work(cmd.Context(), cmd, worker)
 		},

@@ -51,7 +51,7 @@ func (e *Explorer) Run(ctx context.Context, ids []string) ([]Report, error) {
 	)
 	_, err = suite.Run(ctx, tests, suite.Options{
 		Runner: runner.New(options), Browsers: e.Browsers, Workers: e.Workers,
-		OnFinish: func(id int, outcome result.Outcome) {
+		Hooks: suite.Hooks{OnFinish: func(id int, outcome result.Outcome) {
 			try := outcome.Last()
 			runID, err := e.Workspace.SaveRun(tests[id].ID, try)
 			try.Attachments = nil
@@ -61,7 +61,7 @@ func (e *Explorer) Run(ctx context.Context, ids []string) ([]Report, error) {
 			if !try.Interrupted {
 				e.tell(len(reports), len(tests), "Ran %s: %s", try.Test.Test, try.Status)
 			}
-		},
+		}},
 	})
 	return reports, errors.Join(err, fault)
 }

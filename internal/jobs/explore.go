@@ -10,9 +10,9 @@ import (
 	"github.com/plainstep/plainstep/internal/crawl"
 	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/explore"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/store"
 	"github.com/plainstep/plainstep/internal/testfile"
 	"github.com/plainstep/plainstep/internal/visit"
@@ -23,7 +23,7 @@ import (
 const MaxExploreMinutes = 20
 
 // explore works in a folder that lasts only as long as it does, since machines share no disk. What it finds goes into the record.
-func (a *attempt) explore(ctx context.Context, options runner.Options, loginSteps string, login []*testfile.Test) (store.Ending, error) {
+func (a *attempt) explore(ctx context.Context, p *project.Project, loginSteps string, login []*testfile.Test) (store.Ending, error) {
 	root, err := os.MkdirTemp("", "plainstep-explore-")
 	if err != nil {
 		return store.Ending{}, err
@@ -42,23 +42,12 @@ func (a *attempt) explore(ctx context.Context, options runner.Options, loginStep
 	if err != nil {
 		return store.Ending{}, err
 	}
-	load := func(path string) ([]*testfile.Test, error) {
-		tests, mistakes := testfile.Load([]string{path}, testfile.Options{
-			FreeForm: a.Model != nil, KnownVar: func(name string) bool { _, known := options.Vars[name]; return known },
-		})
-		if len(mistakes) > 0 {
-			return nil, mistakes[0]
-		}
-		return tests, nil
-	}
-	explorer := &explore.Explorer{
-		Workspace: space, Browsers: a.Browsers, Runner: options, Load: load, Workers: 2,
-		OnProgress: func(news explore.Progress) { a.progress(news.Message) },
-	}
+	explorer := p.Explorer(a.Engine, space, func(text string) { a.note(text) })
+	explorer.Workers, explorer.OnProgress = 2, func(news explore.Progress) { a.progress(news.Message) }
 	out, err := explorer.All(ctx, "", explore.GenerateOptions{})
 
 	// What was proven is kept even if the exploration was cut short.
-	proven, _ := load(space.Path(workspace.TestsFile))
+	proven, _ := p.Load(space.Path(workspace.TestsFile))
 	var found []Found
 	for _, t := range proven {
 		failed := func(r explore.Report) bool {

@@ -7,6 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/egress"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/store"
 	"github.com/plainstep/plainstep/internal/store/storetest"
 	"github.com/plainstep/plainstep/internal/suite"
@@ -15,7 +18,7 @@ import (
 var browsers *suite.Browsers
 
 func TestMain(m *testing.M) {
-	browsers = must(suite.Launch(context.Background(), BrowserOptions("")))
+	browsers = must(suite.Launch(context.Background(), browser.Options{Args: egress.BrowserArgs()}))
 	code := storetest.Main(m)
 	browsers.Close()
 	os.Exit(code)
@@ -47,7 +50,7 @@ func newRig(t *testing.T, s *store.Store) rig {
 func (r rig) work(silence time.Duration) {
 	ended := make(chan error)
 	go func() {
-		ended <- Worker{Queue: r.Queue, Slots: 2, Browsers: browsers, Silence: silence}.Run(r.t.Context())
+		ended <- Worker{Queue: r.Queue, Slots: 2, Project: project.Open(""), Engine: &project.Engine{Browsers: browsers}, Silence: silence}.Run(r.t.Context())
 	}()
 	r.t.Cleanup(func() { check(<-ended) })
 }

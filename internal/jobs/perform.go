@@ -13,8 +13,8 @@ import (
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/explain"
-	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/secret"
@@ -70,49 +70,47 @@ func (a *attempt) perform(ctx context.Context) (store.Ending, error) {
 		return store.Ending{}, err
 	}
 	defer proxy.Close()
-	options := runner.Options{
-		BaseURL: a.run.URL, Vars: in.secrets, Secrets: slices.Collect(maps.Values(in.secrets)),
-		Confine: runner.Confinement{
-			CheckPage: in.site.Guard.CheckURL, Proxy: proxy.URL(),
-			ResolveFile: func(_, _ string) (string, error) { return "", errors.New("steps on the dashboard cannot read files") },
-		},
+	p := *a.Project
+	p.File, p.Tests, p.LookupEnv, p.Locks = "", nil, nil, nil
+	p.BaseURL, p.Vars, p.Secrets = a.run.URL, in.secrets, slices.Collect(maps.Values(in.secrets))
+	p.Confine = runner.Confinement{
+		CheckPage: in.site.Guard.CheckURL, Proxy: proxy.URL(),
+		ResolveFile: func(_, _ string) (string, error) { return "", errors.New("steps on the dashboard cannot read files") },
 	}
 	defer func() {
 		var known secret.Set
-		known.Add(options.Secrets...)
+		known.Add(p.Secrets...)
 		troubles := proxy.Troubles()
 		known.MaskAll(&troubles)
 		a.note(troubles...)
 	}()
-	if a.Model != nil {
-		options.Resolve.Adviser = llm.NewAdviser(a.Model, func(message string) { a.note(message) })
-	}
 	var tests []*testfile.Test
 	if in.steps != "" || !a.run.Explores() {
 		var mistakes []editor.Mistake
-		reader := editor.Reader{Secrets: slices.Collect(maps.Keys(in.secrets)), FreeForm: a.Model != nil, Devices: browser.DeviceNames()}
+		reader := editor.Reader{Secrets: slices.Collect(maps.Keys(in.secrets)), FreeForm: a.Engine.Model != nil, Devices: browser.DeviceNames()}
 		// A secret may have been deleted since the steps were checked, and then they fail: a schedule must not go quiet.
 		if tests, mistakes = reader.Read(a.run.Name, in.steps); mistakes != nil {
 			return store.Ending{State: store.Failed, Message: summary(fmt.Sprintf("Line %d: %s", mistakes[0].Line, mistakes[0].Message))}, nil
 		}
 	}
 	if a.run.Explores() {
-		return a.explore(ctx, options, in.steps, tests)
+		return a.explore(ctx, &p, in.steps, tests)
 	}
 	if a.run.TestID != "" {
-		options.Locks = lock.Held(editor.FileName, in.memory)
+		p.Locks = lock.Held(editor.FileName, in.memory)
 	}
-	return a.test(ctx, options, tests)
+	return a.test(ctx, &p, tests)
 }
 
-func (a *attempt) test(ctx context.Context, options runner.Options, tests []*testfile.Test) (store.Ending, error) {
-	options.EvidenceAll, options.A11y = true, a.run.A11y
+func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfile.Test) (store.Ending, error) {
+	// The page of a run shows each step, and follows one test at a time.
+	p.Evidence, p.Workers, p.A11y = "all", 1, p.A11y || a.run.A11y
 	if a.run.Chaos {
-		options.ChaosSeed = 1 + rand.IntN(maxChaosSeed)
+		p.ChaosSeed = 1 + rand.IntN(maxChaosSeed)
 	}
 	end := store.Ending{State: store.Passed}
-	run, err := suite.Run(ctx, tests, suite.Options{
-		Runner: runner.New(options), Browsers: a.Browsers, Workers: 1,
+	options := p.SuiteOptions(a.Engine, p.RunnerOptions(a.Engine, func(text string) { a.note(text) }))
+	options.Hooks = suite.Hooks{
 		OnStart: a.startTry, OnStep: a.addStep, OnAttachment: a.addEvidence,
 		OnFinish: func(id int, o result.Outcome) {
 			var explanation *result.Explanation
@@ -128,12 +126,13 @@ func (a *attempt) test(ctx context.Context, options runner.Options, tests []*tes
 				end = store.Ending{State: store.Failed, Message: summary(cmp.Or(explanation, &result.Explanation{Summary: o.Last().Error}).Summary)}
 			}
 		},
-	})
+	}
+	run, err := suite.Run(ctx, tests, options)
 	if counts := run.Counts(); counts.Interrupted+counts.Skipped > 0 {
 		end.State = store.Interrupted
 	}
-	if end.Findings = len(run.Findings()); err == nil && options.Locks != nil {
-		a.memory, err = options.Locks.Export(editor.FileName)
+	if end.Findings = len(run.Findings()); err == nil && p.Locks != nil {
+		a.memory, err = p.Locks.Export(editor.FileName)
 	}
 	return end, err
 }

@@ -11,11 +11,9 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/egress"
-	"github.com/plainstep/plainstep/internal/llm"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/store"
-	"github.com/plainstep/plainstep/internal/suite"
 )
 
 // StopGrace is how long a worker that is told to stop lets its runs go on.
@@ -25,19 +23,25 @@ const StopGrace = 10 * time.Second
 type Worker struct {
 	*Queue
 	// Slots is how many runs go on at once. With none, it only keeps order and needs no browser.
-	Slots    int
-	Browsers *suite.Browsers
-	// Model, if set, is asked when a step is unsure.
-	Model llm.Model
+	Slots int
+	// Project holds the settings of every run, and Engine is what Start has started for it.
+	Project *project.Project
+	Engine  *project.Engine
 	// Name defaults to the machine's name and the process's id.
 	Name string
 	// Silence is how long a run may go unheard before it counts as interrupted. The default is DefaultSilence.
 	Silence time.Duration
 }
 
-// BrowserOptions returns how to launch a browser for a Worker.
-func BrowserOptions(path string) browser.Options {
-	return browser.Options{Path: path, Args: egress.BrowserArgs()}
+// Start starts the engine of a Worker's project.
+func Start(ctx context.Context, p *project.Project, note func(string)) (*project.Engine, error) {
+	if p.Site.Proxy != "" {
+		return nil, fmt.Errorf("the proxy of %s can't be used here, since pages go through the dashboard's own; name other settings with --config", p.File)
+	} else if (len(p.Site.Headers) > 0 || p.Site.BasicAuth != "" || p.Site.SelfSigned) && p.Defaults.URL == "" {
+		return nil, fmt.Errorf("%s says how to reach the app, but has no url to tell the app from other sites", p.File)
+	}
+	p.BrowserArgs = egress.BrowserArgs()
+	return p.Start(ctx, note)
 }
 
 // Run works until ctx ends. It then lets its runs go on for StopGrace, and reports the rest as interrupted.

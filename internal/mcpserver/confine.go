@@ -14,11 +14,11 @@ import (
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/egress"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
-	"github.com/plainstep/plainstep/internal/testfile"
 )
 
 // listenForPages starts the proxy that holds all of a page's connections, WebSockets among them, to the domains.
@@ -44,28 +44,28 @@ func (s *Server) checkPage(address *url.URL) error {
 	return nil
 }
 
-func (s *Server) confine(options runner.Options) runner.Options {
-	options.Locks = nil
-	options.LookupEnv = func(name string) (string, bool) {
+func (s *Server) confine(p project.Project) *project.Project {
+	p.Locks, p.Permit, p.BrowserArgs = nil, s.home.permit, egress.BrowserArgs()
+	p.LookupEnv = func(name string) (string, bool) {
 		if !slices.Contains(s.options.Env, name) {
 			return "", false
 		}
 		return os.LookupEnv(name)
 	}
 	// A page may show a secret that no step of this test has used.
-	for _, name := range slices.Concat(s.options.Env, slices.Collect(maps.Keys(options.Vars))) {
-		if value, _ := options.LookupEnv(name); step.IsSecretName(name) {
-			options.Secrets = append(options.Secrets, value, options.Vars[name])
+	for _, name := range slices.Concat(s.options.Env, slices.Collect(maps.Keys(p.Vars))) {
+		if value, _ := p.LookupEnv(name); step.IsSecretName(name) {
+			p.Secrets = append(p.Secrets, value, p.Vars[name])
 		}
 	}
-	options.Confine = runner.Confinement{CheckPage: s.checkPage, Proxy: s.proxy.URL(), ResolveFile: func(dir, path string) (string, error) {
+	p.Confine = runner.Confinement{CheckPage: s.checkPage, Proxy: s.proxy.URL(), ResolveFile: func(dir, path string) (string, error) {
 		if path = filepath.FromSlash(path); !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
 		}
-		resolved, err := s.project.resolve(path)
-		return filepath.Join(string(s.project), resolved), err
+		resolved, err := s.home.resolve(path)
+		return filepath.Join(string(s.home), resolved), err
 	}}
-	return options
+	return &p
 }
 
 // refusals gathers the hosts that a page was kept from, of which the browser can only say that the connection failed.
@@ -76,11 +76,17 @@ type refusals struct {
 	secrets secret.Set
 }
 
-func (s *Server) watch(options *runner.Options) *refusals {
+// watch returns a copy of the project for one call or page, and what its pages will be kept from.
+func (s *Server) watch(vars map[string]string) (*project.Project, *refusals) {
 	const most = 10
-	r := &refusals{}
-	r.secrets.Add(options.Secrets...)
-	options.Confine.Routes = []browser.Route{func(request browser.Request) *browser.Ruling {
+	p, r := s.project.With(vars), &refusals{}
+	for name, value := range vars {
+		if step.IsSecretName(name) {
+			p.Secrets = append(slices.Clip(p.Secrets), value)
+		}
+	}
+	r.secrets.Add(p.Secrets...)
+	p.Confine.Routes = []browser.Route{func(request browser.Request) *browser.Ruling {
 		address, err := url.Parse(request.URL)
 		if err != nil || address.Host == "" || s.checkPage(address) == nil {
 			return nil
@@ -92,7 +98,7 @@ func (s *Server) watch(options *runner.Options) *refusals {
 		}
 		return &browser.Ruling{Refuse: true}
 	}}
-	return r
+	return p, r
 }
 
 // tell returns a line on the hosts that were refused since the last call, if there are any.
@@ -106,20 +112,11 @@ func (r *refusals) tell() []string {
 	return []string{"! Blocked requests to " + r.secrets.Mask(strings.Join(hosts, ", ")) + "; the user can allow a domain with --allow-domain."}
 }
 
-// load reads test files, and nothing outside the project on their behalf.
-func (s *Server) load(options runner.Options, paths ...string) ([]*testfile.Test, error) {
-	tests, mistakes := testfile.Load(paths, testfile.Options{
-		FreeForm: options.Resolve.Adviser != nil, Devices: browser.DeviceNames(), Suite: s.options.Tests, Permit: s.project.permit,
-		KnownVar: func(name string) bool {
-			_, given := options.Vars[name]
-			_, listed := options.LookupEnv(name)
-			return given || listed
-		},
-	})
-	if len(mistakes) == 0 && len(tests) == 0 {
-		return nil, fmt.Errorf("no test found in %s", strings.Join(paths, ", "))
-	} else if len(mistakes) == 0 {
-		return tests, nil
+// forAgent words the mistakes in test files for an agent, and returns any other error as it is.
+func forAgent(err error) error {
+	mistakes, ok := errors.AsType[project.Mistakes](err)
+	if !ok {
+		return err
 	}
 	// An excerpt is left out, since the line may spell out a password.
 	var lines []string
@@ -129,5 +126,5 @@ func (s *Server) load(options runner.Options, paths ...string) ([]*testfile.Test
 		}
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s:%d: %s. %s", m.Place.File, m.Place.Line, m.Message, m.Suggestion)))
 	}
-	return nil, errors.New(strings.Join(append(lines, report.Count(len(mistakes), "mistake")), "\n"))
+	return errors.New(strings.Join(append(lines, report.Count(len(mistakes), "mistake")), "\n"))
 }

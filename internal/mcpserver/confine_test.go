@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/plainstep/plainstep/internal/browser/browsertest"
+	"github.com/plainstep/plainstep/internal/project"
 )
 
 func TestOnlyListedVariablesCanBeRead(t *testing.T) {
@@ -84,7 +85,7 @@ func TestTheHomeFolderIsNoProject(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Chdir(home)
-	if _, err := New(Options{}); err == nil || !strings.Contains(err.Error(), "--dir") {
+	if _, err := New(t.Context(), Options{Project: project.Open("")}); err == nil || !strings.Contains(err.Error(), "--dir") {
 		t.Error(err)
 	}
 }

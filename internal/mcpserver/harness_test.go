@@ -15,7 +15,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/browser/browsertest"
-	"github.com/plainstep/plainstep/internal/runner"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/suite"
 )
 
@@ -53,12 +53,10 @@ func newAgent(t *testing.T, options Options) *agent {
 	a.app.Handle("/help", browsertest.Page(`<title>Help</title><h1>Questions</h1><details><summary>Why</summary>Because</details>`))
 	site := httptest.NewServer(a.app)
 	t.Cleanup(site.Close)
-	a.url, options.Domains = site.URL, []string{site.Listener.Addr().String()}
-	options.Start = func() (*suite.Browsers, runner.Options, error) {
-		return browsers, runner.Options{DefaultURL: site.URL, Timeout: time.Second, LookupEnv: os.LookupEnv}, nil
-	}
+	a.url, options.Project, options.Note = site.URL, project.Open(""), func(text string) { t.Log(text) }
+	options.Project.Browsers, options.Project.Defaults.URL, options.Project.Timeout = browsers, site.URL, time.Second
 	var err error
-	if a.server, err = New(options); err != nil {
+	if a.server, err = New(t.Context(), options); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(a.server.Close)

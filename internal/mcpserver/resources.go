@@ -55,7 +55,7 @@ func (s *Server) listResources(list *mcp.ListResourcesResult, cursor string) err
 	analyses, err := workspace.List(s.options.Workspace)
 	var all []*mcp.Resource
 	for _, w := range analyses {
-		if s.project.permit(w.Dir) != nil {
+		if s.home.permit(w.Dir) != nil {
 			continue
 		}
 		err = errors.Join(err, fs.WalkDir(os.DirFS(w.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -80,7 +80,7 @@ func (s *Server) readResource(_ context.Context, request *mcp.ReadResourceReques
 	}
 	name := strings.TrimPrefix(address.Path, "/")
 	w, err := s.analysis(address.Host)
-	if err != nil || mimeType(name) == "" || s.project.permit(w.Path(name)) != nil {
+	if err != nil || mimeType(name) == "" || s.home.permit(w.Path(name)) != nil {
 		return nil, mcp.ResourceNotFoundError(uri)
 	}
 	root, err := os.OpenRoot(w.Dir)

@@ -12,7 +12,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/plainstep/plainstep/internal/browser/browsertest"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
 
@@ -153,11 +152,4 @@ func TestHTTPNeedsLoopbackTheTokenAndItsOwnOrigin(t *testing.T) {
 			t.Errorf("%+v: %d", c, response.StatusCode)
 		}
 	}
-}
-
-func TestAForbiddenFindingFailsATestHereToo(t *testing.T) {
-	a := newAgent(t, Options{FailOn: []string{"console-error"}})
-	a.app.Handle("/noisy", browsertest.Page(`<button onclick="console.error('Oops'); this.after('Done')">Go</button>`))
-	write(t, "a.md", "1. Go to /noisy\n2. Click Go\n")
-	a.ok("tests_run", args{}, `"failed":1`, "Oops")
 }

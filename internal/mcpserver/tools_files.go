@@ -3,11 +3,8 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync/atomic"
 
@@ -16,9 +13,8 @@ import (
 	"github.com/plainstep/plainstep/internal/explain"
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/runner"
-	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
@@ -35,6 +31,7 @@ type runOutput struct {
 	Failed   int       `json:"failed"`
 	Failures []failure `json:"failures,omitempty" jsonschema:"the first 20"`
 	Notes    []string  `json:"notes,omitempty"`
+	Report   string    `json:"report" jsonschema:"the HTML report, for a person"`
 }
 
 type failure struct {
@@ -60,81 +57,49 @@ func (s *Server) addTestTools() {
 }
 
 func (s *Server) runFiles(ctx context.Context, request *mcp.CallToolRequest, in runInput) (_ *mcp.CallToolResult, out runOutput, err error) {
-	browsers, options, err := s.engine()
+	p, refused := s.watch(in.Vars)
+	p.Locks = lock.NewStore()
+	batch, err := s.choose(p, in)
 	if err != nil {
-		return nil, out, err
+		p.Abandon(err)
+		return nil, out, forAgent(err)
 	}
-	tests, err := s.pick(&options, in)
-	if err != nil {
-		return nil, out, err
-	}
-	store, err := result.Open(s.options.Out)
-	if err != nil {
-		return nil, out, err
-	}
-	defer store.Close()
-	options.Locks, options.A11y = lock.NewStore(), s.options.A11y
-	refused, tell := s.watch(&options), progress(ctx, request)
+	tell := progress(ctx, request)
 	var done atomic.Int64
-	run, err := suite.Run(ctx, tests, suite.Options{
-		Runner: runner.New(options), Browsers: browsers, Store: store, Workers: s.options.Workers, FailOn: s.options.FailOn,
-		OnFinish: func(_ int, o result.Outcome) {
-			tell(explore.Progress{Message: fmt.Sprintf("Ran %s: %s", o.Last().Test.Test, o.Last().Status), Done: int(done.Add(1)), Total: len(tests)})
-		},
-	})
+	run, page, err := p.Run(ctx, batch, s.engine, project.Observer{Note: s.options.Note, Hooks: suite.Hooks{OnFinish: func(_ int, o result.Outcome) {
+		tell(explore.Progress{Message: fmt.Sprintf("Ran %s: %s", o.Last().Test.Test, o.Last().Status), Done: int(done.Add(1)), Total: len(batch.Tests)})
+	}}})
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, out, err
 	}
-	out.Notes = append(options.Locks.Save(func(string) []string { return nil }), refused.tell()...)
+	out.Report, out.Notes = page, append(run.Notes, refused.tell()...)
 	for _, o := range run.Outcomes {
 		out.add(o)
 	}
 	return nil, out, nil
 }
 
-// pick lays a call's settings over the options, and returns its tests.
-func (s *Server) pick(options *runner.Options, in runInput) (tests []*testfile.Test, err error) {
-	vars := map[string]string{}
-	maps.Copy(vars, options.Vars)
-	maps.Copy(vars, in.Vars)
-	for name, value := range in.Vars {
-		if step.IsSecretName(name) {
-			options.Secrets = append(slices.Clip(options.Secrets), value)
-		}
-	}
-	if options.Vars = vars; in.URL != "" {
-		if options.BaseURL, err = testfile.ParseURL(in.URL); err != nil {
+// choose lays a call's address over the project, and returns its tests.
+func (s *Server) choose(p *project.Project, in runInput) (_ *project.Batch, err error) {
+	if in.URL != "" {
+		if p.BaseURL, err = testfile.ParseURL(in.URL); err != nil {
 			return nil, err
 		}
 	}
-	grep, err := regexp.Compile("(?i)" + in.Grep)
-	if err != nil {
+	var selection project.Selection
+	if selection.Filter.Grep, err = project.Grep(in.Grep); err != nil {
 		return nil, err
 	}
 	if len(in.Paths) == 0 {
-		in.Paths = s.options.Tests
+		in.Paths = p.Tests
 	}
-	if len(in.Paths) == 0 {
-		in.Paths = []string{"."}
-	}
-	paths := make([]string, len(in.Paths))
-	for i, path := range in.Paths {
-		if paths[i], err = s.project.resolve(path); err != nil {
+	for _, path := range in.Paths {
+		if path, err = s.home.resolve(path); err != nil {
 			return nil, err
 		}
+		selection.Paths = append(selection.Paths, path)
 	}
-	if tests, err = s.load(*options, paths...); err != nil {
-		return nil, err
-	}
-	if tests = (suite.Filter{Grep: grep}).Apply(tests); len(tests) == 0 {
-		return nil, errors.New("no test matches grep")
-	}
-	for _, test := range tests {
-		if err := s.project.permit(lock.Path(test.File)); err != nil {
-			return nil, err
-		}
-	}
-	return tests, nil
+	return p.Choose(selection)
 }
 
 func (out *runOutput) add(o result.Outcome) {
@@ -144,10 +109,13 @@ func (out *runOutput) add(o result.Outcome) {
 			out.Notes = append(out.Notes, fmt.Sprintf("%s:%d: %s has become %s", cmp.Or(event.File, try.File), event.Line, event.Healed.From, event.Healed.To))
 		}
 	}
+	if o.Flaky() && len(out.Notes) < maxTold {
+		out.Notes = append(out.Notes, fmt.Sprintf("%q passed only on a retry", try.Test.Test))
+	}
 	if o.Passed() {
 		out.Passed++
 	} else if out.Failed++; out.Failed <= maxTold {
-		why := explain.Outcome(o)
+		why := o.Explanation
 		out.Failures = append(out.Failures, failure{
 			Test: why.Test, Place: fmt.Sprintf("%s:%d", cmp.Or(why.StepFile, why.File), why.Line), Step: why.Step, Error: try.Error, Cause: string(why.Cause),
 		})
@@ -155,23 +123,21 @@ func (out *runOutput) add(o result.Outcome) {
 }
 
 func (s *Server) explain(_ context.Context, _ *mcp.CallToolRequest, in explainInput) (_ *mcp.CallToolResult, out explainOutput, err error) {
-	dir := s.options.Out
+	dir := s.project.Out
 	if in.Dir != "" {
-		if dir, err = s.project.resolve(in.Dir); err != nil {
+		if dir, err = s.home.resolve(in.Dir); err != nil {
 			return nil, out, err
 		}
 	}
-	tries, err := result.ReadDir(dir)
-	if err != nil {
-		return nil, out, err
-	}
-	tries = slices.DeleteFunc(tries, func(try result.Try) bool {
-		return in.Dir != "" && s.project.permit(filepath.Join(try.Dir, result.FileName)) != nil
-	})
-	if len(tries) == 0 {
+	stored := result.ReadDir(dir)
+	outside := func(path string) bool { return in.Dir != "" && s.home.permit(path) != nil }
+	stored.Tries = slices.DeleteFunc(stored.Tries, func(try result.Try) bool { return outside(filepath.Join(try.Dir, result.FileName)) })
+	stored.Plans = slices.DeleteFunc(stored.Plans, func(plan result.Plan) bool { return outside(plan.Path) })
+	stored.Damaged = slices.DeleteFunc(stored.Damaged, func(m result.Missing) bool { return outside(m.File) })
+	if len(stored.Tries)+len(stored.Plans) == 0 {
 		return nil, out, fmt.Errorf("there are no results in %s; call tests_run first", dir)
 	}
-	run := result.Collect(tries)
+	run := stored.Run()
 	explain.Run(run)
 	all := explain.List(run)
 	return nil, explainOutput{Explanations: all[:min(len(all), maxTold)], Total: len(all)}, nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/draft"
 	"github.com/plainstep/plainstep/internal/explore"
+	"github.com/plainstep/plainstep/internal/testfile"
 )
 
 // The most mistakes or failures, and the most of a page's own errors, that one reply tells.
@@ -66,26 +67,22 @@ func (s *Server) addPageTools() {
 }
 
 func (s *Server) openPage(ctx context.Context, _ *mcp.CallToolRequest, in openInput) (*mcp.CallToolResult, any, error) {
-	browsers, engine, err := s.engine()
+	engine, err := s.engine()
 	if err != nil {
 		return nil, nil, err
 	}
-	refused := s.watch(&engine)
-	options := draft.Options{URL: in.URL, Runner: engine, Permit: s.project.permit}
+	p, refused := s.watch(nil)
+	var login *testfile.Test
 	if in.Login != "" {
-		tests, err := s.load(engine, in.Login)
-		if err != nil {
-			return nil, nil, err
-		} else if len(tests) != 1 {
-			return nil, nil, fmt.Errorf("%s has %d tests, and a login file must have one", in.Login, len(tests))
+		if login, err = p.LoadLogin(in.Login); err != nil {
+			return nil, nil, forAgent(err)
 		}
-		options.Login = tests[0]
 	}
-	b, err := browsers.Get(ctx)
+	b, err := engine.Browsers.Get(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err := draft.Open(ctx, b, options)
+	d, err := draft.Open(ctx, b, p.DraftOptions(engine, in.URL, login, s.options.Note))
 	if err != nil {
 		return nil, nil, errors.New(asText(append([]string{err.Error()}, refused.tell()...)))
 	}
@@ -174,7 +171,7 @@ func (s *Server) undo(_ context.Context, _ *mcp.CallToolRequest, in pageInput) (
 
 func (s *Server) save(_ context.Context, _ *mcp.CallToolRequest, in saveInput) (*mcp.CallToolResult, any, error) {
 	return s.onPage(in.pageInput, func(p *page) ([]string, error) {
-		path, err := s.project.resolve(in.Path)
+		path, err := s.home.resolve(in.Path)
 		if err != nil {
 			return nil, err
 		}

@@ -121,7 +121,7 @@ func (s *Server) initAnalysis(_ context.Context, _ *mcp.CallToolRequest, in init
 		}
 	}
 	if in.Login != "" {
-		if in.Login, err = s.project.resolve(in.Login); err != nil {
+		if in.Login, err = s.home.resolve(in.Login); err != nil {
 			return nil, out, err
 		}
 	}
@@ -139,7 +139,7 @@ func (s *Server) analysis(id string) (*workspace.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w, s.project.permit(w.Dir)
+	return w, s.home.permit(w.Dir)
 }
 
 func (s *Server) explorer(ctx context.Context, request *mcp.CallToolRequest, in analysisInput) (*explore.Explorer, error) {
@@ -147,11 +147,16 @@ func (s *Server) explorer(ctx context.Context, request *mcp.CallToolRequest, in 
 	if err != nil {
 		return nil, err
 	}
-	browsers, options, err := s.engine()
-	return &explore.Explorer{
-		Workspace: w, Browsers: browsers, Runner: options, Workers: s.options.Workers, OnProgress: progress(ctx, request),
-		Load: func(path string) ([]*testfile.Test, error) { return s.load(options, path) },
-	}, err
+	engine, err := s.engine()
+	if err != nil {
+		return nil, err
+	}
+	e := s.project.Explorer(engine, w, s.options.Note)
+	e.OnProgress, e.Load = progress(ctx, request), func(path string) ([]*testfile.Test, error) {
+		tests, err := s.project.Load(path)
+		return tests, forAgent(err)
+	}
+	return e, nil
 }
 
 func (s *Server) crawl(ctx context.Context, request *mcp.CallToolRequest, in crawlInput) (_ *mcp.CallToolResult, out crawlOutput, err error) {

@@ -37,5 +37,8 @@ func Annotations(run *result.Run, root string) string {
 			}
 		}
 	}
+	for _, m := range run.Missing {
+		mark("error", m.File, m.Line, "No result: "+m.Name, m.Why)
+	}
 	return commands.String()
 }

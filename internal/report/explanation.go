@@ -62,7 +62,13 @@ func Explanations(w io.Writer, run *result.Run) {
 		}
 		lines = slices.Concat(lines, indented("  ", body), []string{""})
 	}
-	_, _ = lipgloss.Fprintln(w, strings.Join(append(lines, causeTally(groups)), "\n"))
+	if lines = append(lines, missingLines(run)...); len(groups) > 0 || len(run.Missing) == 0 {
+		lines = append(lines, causeTally(groups))
+	}
+	if len(run.Missing) > 0 {
+		lines = append(lines, "The run is incomplete.")
+	}
+	_, _ = lipgloss.Fprintln(w, strings.Join(lines, "\n"))
 }
 
 func analysisSource(a *result.Analysis) string {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"slices"
@@ -70,7 +71,14 @@ func JUnit(run *result.Run) ([]byte, error) {
 		doc.add(testCase(o), run.StartedAt)
 	}
 	for _, s := range run.Skipped {
-		doc.add(junitCase{Name: Clean(s.Test), File: Clean(s.File), Skipped: &junitProblem{Message: "the run ended before this test started"}}, run.StartedAt)
+		c := junitCase{Name: Clean(s.Test), File: Clean(s.File), Skipped: &junitProblem{Message: "the run ended before this test started"}}
+		if run.Interrupted {
+			c.Skipped, c.Error = nil, c.Skipped
+		}
+		doc.add(c, run.StartedAt)
+	}
+	for _, m := range run.Missing {
+		doc.add(junitCase{Name: Clean(m.Name), File: Clean(cmp.Or(m.File, doc.Name)), Line: m.Line, Error: &junitProblem{Message: Clean(shorten(m.Why))}}, run.StartedAt)
 	}
 	doc.Time = junitSeconds(run.Duration)
 	body, err := xml.MarshalIndent(doc, "", "  ")

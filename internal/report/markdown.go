@@ -36,7 +36,7 @@ func fenced(language string, lines []string) string {
 func Markdown(run *result.Run) string {
 	var page strings.Builder
 	fmt.Fprintf(&page, "## plainstep: %s\n", ansi.Strip(tally(run)))
-	var sections []string
+	sections := []string{markdownList("✗ No result", missingItems(run))}
 	for _, group := range run.Groups() {
 		sections = append(sections, markdownGroup(group))
 	}
@@ -92,6 +92,16 @@ func markdownList(heading string, items []string) string {
 		return ""
 	}
 	return "\n### " + heading + "\n\n" + bullets(items)
+}
+
+func missingItems(run *result.Run) (items []string) {
+	for _, m := range run.Missing {
+		if m.Line > 0 {
+			m.Name += " (" + location(m.File, m.Line) + ")"
+		}
+		items = append(items, m.Name+": "+m.Why)
+	}
+	return items
 }
 
 func healedSteps(run *result.Run) (items []string) {

@@ -114,11 +114,18 @@ func (t *Terminal) Summary(run *result.Run) {
 			lines = slices.Concat(lines, []string{""}, indented("   ", brief(o.Explanation)))
 		}
 	}
-	lines = slices.Concat(lines, findingLines(run), []string{""}, historyLines(run))
+	lines = slices.Concat(lines, findingLines(run), []string{""}, historyLines(run), missingLines(run))
 	for _, note := range run.Notes {
 		lines = append(lines, Clean(note))
 	}
 	t.print(append(lines, tally(run))...)
+}
+
+func missingLines(run *result.Run) (lines []string) {
+	for _, item := range missingItems(run) {
+		lines = append(lines, red("No result: ")+Clean(shorten(item)))
+	}
+	return lines
 }
 
 func tally(run *result.Run) string {
@@ -134,6 +141,7 @@ func tally(run *result.Run) string {
 	add(counts.Failed, "failed", red)
 	add(counts.Interrupted, "interrupted", yellow)
 	add(counts.Skipped, "not run", yellow)
+	add(len(run.Missing), "with no result", red)
 	line := strings.Join(parts, ", ") + " in " + elapsed(run.Duration)
 	healed := 0
 	for _, o := range run.Outcomes {

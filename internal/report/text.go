@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"charm.land/lipgloss/v2"
+
+	"github.com/plainstep/plainstep/internal/llm"
 )
 
 // logCommand is what GitHub Actions, Azure Pipelines and TeamCity obey anywhere in a line of a job's output.
@@ -74,4 +76,9 @@ func location(file string, line int) string {
 		return Clean(file)
 	}
 	return fmt.Sprintf("%s:%d", Clean(file), line)
+}
+
+// Usage tells what has been asked of a model.
+func Usage(used llm.Usage) string {
+	return fmt.Sprintf("%s: %s, %d tokens in and %d out", used.Model, Count(used.Calls, "call"), used.InputTokens, used.OutputTokens)
 }

@@ -50,6 +50,8 @@ type testView struct {
 	Tags, Remarks           []string
 	Explanation             *result.Explanation
 	Tries                   []tryView
+	// Missing says why there is no result.
+	Missing string
 }
 
 type tryView struct {
@@ -83,6 +85,8 @@ func headline(run *result.Run) string {
 		return "Running"
 	case counts.Failed > 0:
 		return fmt.Sprintf("%d of %s failed", counts.Failed, Count(len(run.Outcomes), "test"))
+	case len(run.Missing) > 0:
+		return "The run is incomplete"
 	case run.Interrupted || counts.Interrupted > 0:
 		return "The run was interrupted"
 	case counts.Skipped > 0:
@@ -102,6 +106,9 @@ func viewRun(run *result.Run, evidence EvidenceURL) runView {
 	}
 	for i, s := range run.Skipped {
 		view.Tests = append(view.Tests, testView{ID: fmt.Sprint("s", i+1), Title: s.Test, Place: s.File, State: stateSkipped})
+	}
+	for i, m := range run.Missing {
+		view.Tests = append(view.Tests, testView{ID: fmt.Sprint("m", i+1), Title: m.Name, Place: m.File, State: stateFailed, Missing: m.Why})
 	}
 	order := []string{stateFailed, stateRunning, stateFlaky, statePassed, stateSkipped}
 	slices.SortStableFunc(view.Tests, func(a, b testView) int { return slices.Index(order, a.State) - slices.Index(order, b.State) })

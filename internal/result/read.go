@@ -51,22 +51,28 @@ func Read(file string) (*Test, error) {
 	return t, nil
 }
 
-// ReadDir reads every record under dir, in the order of their paths. It returns those that it could read even with an error.
-func ReadDir(dir string) ([]Try, error) {
-	var tries []Try
-	var failures []error
-	err := filepath.WalkDir(dir+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() != FileName {
-			return err
+// ReadDir reads every record and plan under dir, in the order of their paths.
+func ReadDir(dir string) (stored Stored) {
+	_ = filepath.WalkDir(dir+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
+		var t *Test
+		var plan Plan
+		switch {
+		case err != nil:
+		case entry.Name() == FileName:
+			if t, err = Read(file); err == nil {
+				stored.Tries = append(stored.Tries, Try{Test: t, Dir: filepath.Dir(file)})
+			}
+		case planFile.MatchString(entry.Name()):
+			if plan, err = readPlan(file); err == nil {
+				stored.Plans = append(stored.Plans, plan)
+			}
 		}
-		if t, err := Read(file); err != nil {
-			failures = append(failures, err)
-		} else {
-			tries = append(tries, Try{Test: t, Dir: filepath.Dir(file)})
+		if err != nil {
+			stored.Damaged = append(stored.Damaged, Missing{Name: filepath.Base(filepath.Dir(file)), File: file, Why: err.Error()})
 		}
 		return nil
 	})
-	return tries, errors.Join(append(failures, err)...)
+	return stored
 }
 
 var repeatFolder = regexp.MustCompile(`-repeat(\d+)(-\d+)?$`)

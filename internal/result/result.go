@@ -144,7 +144,7 @@ const (
 	HTTPError     SignalKind = "http-error"
 )
 
-// MaxSignals is the most signals that one test keeps.
+// MaxSignals is how many signals one test keeps, beside the first few of each sort.
 const MaxSignals = 50
 
 // Signal is a sign of trouble that the page gave while the test ran.

@@ -44,8 +44,10 @@ type Skipped struct{ Test, File string }
 // Run is the record of many tests.
 type Run struct {
 	// Outcomes are in the order of the tests in their files.
-	Outcomes  []Outcome
-	Skipped   []Skipped
+	Outcomes []Outcome
+	Skipped  []Skipped
+	// Missing names all else that has no result. A run that has any is never green.
+	Missing   []Missing
 	StartedAt time.Time
 	Duration  time.Duration
 	// Interrupted says that the user stopped the run.

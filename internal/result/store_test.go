@@ -1,6 +1,7 @@
 package result
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -82,8 +83,8 @@ func TestTwoRunsInOneFolderLoseNothing(t *testing.T) {
 		}
 	}
 	writers.Wait()
-	if tries, err := ReadDir(dir); len(tries) != 21 || err != nil {
-		t.Errorf("%d records are left of 21: %v", len(tries), err)
+	if stored := ReadDir(dir); len(stored.Tries) != 21 || stored.Damaged != nil {
+		t.Errorf("%d records are left of 21: %v", len(stored.Tries), stored.Damaged)
 	}
 }
 
@@ -129,11 +130,12 @@ func TestReadingTheRecordsOfOtherTools(t *testing.T) {
 		"steps": [{"action": "click", "sentence": "Click button \"Go\"", "status": "failed", "timestamp": "2026-07-17T02:43:15.126Z"}]}`)
 	write(t, filepath.Join(dir, "b", FileName), `{"plainstep": 99, "status": "passed", "steps": 1}`)
 	write(t, filepath.Join(dir, "c", FileName), `{}`)
-	tries, err := ReadDir(dir)
+	stored := ReadDir(dir)
+	tries := stored.Tries
 	if len(tries) != 1 || tries[0].Retry != 2 || tries[0].Status != "timedOut" || tries[0].DurationMs != 35 || tries[0].Steps[0].Action != "click" {
 		t.Errorf("got %+v", tries)
 	}
-	if err == nil || !strings.Contains(err.Error(), "newer plainstep") || !strings.Contains(err.Error(), "no status") {
-		t.Errorf("got the error %v", err)
+	if damaged := fmt.Sprint(stored.Damaged); !strings.Contains(damaged, "newer plainstep") || !strings.Contains(damaged, "no status") {
+		t.Errorf("got %s", damaged)
 	}
 }

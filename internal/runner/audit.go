@@ -43,8 +43,8 @@ func (r *stepRun) inspect(ctx context.Context, passed bool) {
 
 func (l *Live) addFinding(f result.Finding) {
 	known := slices.ContainsFunc(l.record.Findings, func(old result.Finding) bool { return old.Kind == f.Kind && old.Key == f.Key })
-	if !known && len(l.record.Findings) < maxFindings {
-		l.record.Findings = append(l.record.Findings, f)
+	if !known {
+		l.record.Findings = appendCapped(l.record.Findings, f, maxFindings, func(f result.Finding) result.Finding { return result.Finding{Kind: f.Kind, Severity: f.Severity} })
 	}
 }
 
@@ -67,7 +67,7 @@ func (l *Live) stateOfPage(page *dom.Snapshot) string {
 // scanScript runs axe-core on one document. Frames get scans of their own, and nothing is fetched.
 const scanScript = `axe.run(document, {
 	runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], resultTypes: ["violations"], iframes: false, preload: false,
-}).then((found) => found.violations.flatMap((rule) => rule.nodes.slice(0, 10).map((node) => (
+}).then((found) => found.violations.flatMap((rule) => rule.nodes.sort((a, b) => (b.impact == rule.impact) - (a.impact == rule.impact)).slice(0, 10).map((node) => (
 	{ Rule: rule.id, Help: rule.help, Impact: node.impact, Target: node.target.flat().join(" ") }
 ))))`
 

@@ -78,7 +78,10 @@ func (l *Live) noteEffects() {
 	}
 	event := &l.record.Steps[a.index]
 	event.Effects = l.effects()
-	event.Requests, a.requests = append(event.Requests, a.requests[:min(len(a.requests), maxRequestsPerStep-min(len(event.Requests), maxRequestsPerStep))]...), nil
+	for _, request := range a.requests {
+		event.Requests = appendCapped(event.Requests, request, maxRequestsPerStep, sortOfRequest)
+	}
+	a.requests = nil
 	kept := cloneEffects(event.Effects)
 	kept.Appeared = slices.DeleteFunc(kept.Appeared, lock.Volatile)
 	if a.healed {

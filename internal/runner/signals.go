@@ -85,12 +85,14 @@ func (l *Live) addSignal(signal result.Signal) {
 	}
 	signature, repeats := lock.Signature(signal), 0
 	for _, earlier := range l.record.Signals {
-		if earlier.Kind == signal.Kind && lock.Signature(earlier) == signature {
+		if earlier.Kind == signal.Kind && earlier.Resource == signal.Resource && earlier.Status == signal.Status && lock.Signature(earlier) == signature {
 			repeats++
 		}
 	}
-	if repeats < maxRepeatsOfSignal && len(l.record.Signals) < result.MaxSignals {
-		l.record.Signals = append(l.record.Signals, signal)
+	if repeats < maxRepeatsOfSignal {
+		l.record.Signals = appendCapped(l.record.Signals, signal, result.MaxSignals, func(s result.Signal) result.Signal {
+			return result.Signal{Kind: s.Kind, Status: s.Status, Resource: s.Resource}
+		})
 	}
 }
 

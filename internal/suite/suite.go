@@ -40,7 +40,11 @@ type Options struct {
 	// Expected, if set, says how long a test may take, so that the slow ones can start first.
 	Expected func(file, title string) time.Duration
 
-	// The hooks are optional, and are called from many goroutines. The id tells the tests of one run apart.
+	Hooks
+}
+
+// Hooks are optional, and are called from many goroutines. The id tells the tests of one run apart.
+type Hooks struct {
 	OnStart  func(id int, t *testfile.Test)
 	OnStep   func(id int, s result.Step)
 	OnFinish func(id int, o result.Outcome)

@@ -27,7 +27,7 @@ func TestTheRestRunsInANewBrowserWhenOneDies(t *testing.T) {
 	first := browsers.current
 	run, err := Run(t.Context(), tests, Options{
 		Runner: runner.New(runner.Options{BaseURL: url}), Browsers: browsers, Workers: 1,
-		OnStep: func(int, result.Step) { first.Close() },
+		Hooks: Hooks{OnStep: func(int, result.Step) { first.Close() }},
 	})
 	if err != nil {
 		t.Fatal(err)

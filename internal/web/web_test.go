@@ -11,10 +11,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/browser/browsertest"
 	"github.com/plainstep/plainstep/internal/egress"
 	"github.com/plainstep/plainstep/internal/jobs"
 	"github.com/plainstep/plainstep/internal/llm"
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/store"
@@ -57,10 +59,10 @@ func serve(t *testing.T) dashboard {
 
 // work starts a worker that lasts as long as the test.
 func (d dashboard) work(model llm.Model) *suite.Browsers {
-	browsers := must(suite.Launch(context.Background(), jobs.BrowserOptions("")))
+	browsers := must(suite.Launch(context.Background(), browser.Options{Args: egress.BrowserArgs()}))
 	ended := make(chan error)
 	go func() {
-		ended <- jobs.Worker{Queue: d.queue, Slots: 2, Browsers: browsers, Model: model}.Run(d.t.Context())
+		ended <- jobs.Worker{Queue: d.queue, Slots: 2, Project: project.Open(""), Engine: &project.Engine{Browsers: browsers, Model: model}}.Run(d.t.Context())
 	}()
 	d.t.Cleanup(func() {
 		check(<-ended)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/result"
 )
 
@@ -127,12 +128,12 @@ func (b *bench) ourClick(elements int) (float64, error) {
 		test += fmt.Sprintf("- Click the \"Restock %d\" button\n", n*rowsApart)
 	}
 	_, _, err := timed(b.plainstep(test + fmt.Sprintf("- I should see \"Did: Restock %d\"\n", largeClicks*rowsApart)))
-	tries, readErr := result.ReadDir(filepath.Join(b.dir, result.DefaultDir))
+	stored, readErr := project.ReadResults(filepath.Join(b.dir, result.DefaultDir))
 	if err = cmp.Or(err, readErr); err != nil {
 		return 0, err
 	}
 	var clicks []float64
-	for _, event := range tries[0].Steps[1 : largeClicks+1] {
+	for _, event := range stored.Tries[0].Steps[1 : largeClicks+1] {
 		clicks = append(clicks, float64(event.DurationMs))
 	}
 	return median(clicks), nil

@@ -1,4 +1,4 @@
-package cli
+package project
 
 import (
 	"cmp"
@@ -17,8 +17,8 @@ import (
 	"github.com/plainstep/plainstep/internal/step"
 )
 
-// wayIn is how to reach the app, with the variables of the settings filled in.
-type wayIn struct {
+// Access is how to reach the app, with the variables of the settings filled in.
+type Access struct {
 	site.Access
 	headers http.Header
 	secrets []string
@@ -26,8 +26,8 @@ type wayIn struct {
 	awaited *url.URL
 }
 
-// wayIn reads the settings that lead to the app. The urls are the base URLs that the command will use.
-func (p *project) wayIn(urls []string) (way wayIn, err error) {
+// Access reads the settings that lead to the app. The urls are the base URLs that will be used.
+func (p *Project) Access(urls ...string) (way Access, err error) {
 	expand := func(text string) string {
 		expanded, mistake := step.Expand(text, func(name string) (string, bool) {
 			value, found := p.Vars[name]
@@ -72,14 +72,14 @@ func (p *project) wayIn(urls []string) (way wayIn, err error) {
 
 // origins returns the app's own origins. A test file, try or explore may name any site, which must not be sent the app's
 // credentials, so the urls count only where neither --url nor the settings say where the app is.
-func (p *project) origins(urls []string) (own []*url.URL, awaited *url.URL) {
+func (p *Project) origins(urls []string) (own []*url.URL, awaited *url.URL) {
 	var used []*url.URL
 	for _, address := range slices.Compact(slices.Sorted(slices.Values(urls))) {
 		if origin := asBrowsersWrite(cmp.Or(address, p.Defaults.URL)); origin != nil {
 			used = append(used, origin)
 		}
 	}
-	app := asBrowsersWrite(cmp.Or(p.url, p.Defaults.URL))
+	app := asBrowsersWrite(cmp.Or(p.BaseURL, p.Defaults.URL))
 	if own, awaited = used, app; app != nil {
 		own = []*url.URL{app}
 	}
