@@ -36,6 +36,11 @@ func Review(t *result.Test) {
 	}
 }
 
+// ReviewUnbooked does the same for requests that no action made: those of the first page, and polls.
+func ReviewUnbooked(t *result.Test, requests []result.Request) {
+	review{t}.refusals(0, result.Step{Action: string(step.Navigate), Requests: requests})
+}
+
 type review struct{ *result.Test }
 
 func (r review) add(f result.Finding) {

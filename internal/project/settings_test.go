@@ -76,7 +76,9 @@ var settings = []setting{
 	{key: "viewport", value: "801x600", shows: hears("width=801")},
 	{key: "locale", value: "de-DE", shows: hears("language=de-DE")},
 	{key: "timezone", value: "Asia/Tokyo", shows: hears("zone=Asia/Tokyo")},
-	{key: "timeout", value: "700ms", shows: records("Fails", func(t *result.Test) bool { return strings.Contains(t.Error, "looked for 700ms") })},
+	{key: "timeout", value: "700ms", shows: records("Fails", func(t *result.Test) bool {
+		return t.Failure != nil && slices.Contains(t.Failure.Notes, "looked for 700ms on /")
+	})},
 	{key: "retries", value: "1", shows: records("Fails", func(t *result.Test) bool { return t.Retry == 1 })},
 	{key: "workers", value: "1", shows: ranInTurn, except: "Go dashboard"},
 	{key: "evidence", value: "all", shows: records("Greets", func(t *result.Test) bool { return t.Steps[0].Screenshot != "" })},
@@ -91,7 +93,7 @@ var settings = []setting{
 	{key: "start", value: "touch started; sleep 60", shows: leaves("started")},
 	{key: "browser", value: "./browser", shows: leaves("launched")},
 
-	{group: "phone", key: "device", value: "pixel 7", shows: hears("Android")},
+	{group: "phone", key: "device", value: "pixel 5", shows: hears("Android")},
 	{group: "phone", key: "model", value: "openai:small", shows: hears(`"model":"small"`), except: "Go"},
 	{group: "phone", key: "resolve", value: "model", shows: hears("POST /v1/chat/completions"), except: "Go"},
 	{group: "renamed", key: "heal", value: "fail", shows: records("Greets", func(t *result.Test) bool {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/plainstep/plainstep/internal/act"
+	"github.com/plainstep/plainstep/internal/audit"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/dom"
@@ -44,7 +45,9 @@ type Live struct {
 	healPending *stepRun
 	memory      memory
 	// scanned holds the states of the page that have had their accessibility scan.
-	scanned []string
+	// unbooked holds the refused requests that belong to no action.
+	unbooked []result.Request
+	scanned  []string
 
 	// Interactive keeps dialogs open after every action, since no later step is known, and lets steps follow a failure.
 	Interactive bool
@@ -194,6 +197,7 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 	}
 	record := l.record
 	record.DurationMs = time.Since(record.StartedAt).Milliseconds()
+	audit.ReviewUnbooked(record, l.unbooked)
 	l.secrets.MaskAll(record)
 	l.judgeSignals()
 	l.judgeRefusals()

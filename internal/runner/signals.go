@@ -29,7 +29,9 @@ func (l *Live) readJournal() {
 		signals = append(signals, signal)
 	}
 	for _, x := range journal.Exchanges {
-		l.noteExchange(x)
+		if l.noteExchange(x); (l.action == nil || x.Background) && x.Status >= http.StatusBadRequest {
+			l.unbooked = appendCapped(l.unbooked, l.request(x), maxRequestsPerStep, sortOfRequest)
+		}
 		l.history.noteExchange(x, l.session.Tab.URL())
 		signal := result.Signal{Method: x.Method, URL: x.URL, Status: x.Status, Resource: x.Kind, Timestamp: x.Ended}
 		switch {
