@@ -4,86 +4,93 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
-// hasSteps says whether a section holds a list, or a table of steps.
-func (s section) hasSteps() bool {
-	return slices.ContainsFunc(s.blocks, func(b block) bool {
-		if b.kind != rowBlock || b.attached {
-			return b.kind == itemBlock
+// groups yields the lines of a section as they are read: an item with its wrapped lines, a table, or one line of prose.
+func (s section) groups(yield func([]block) bool) {
+	for rest := s.blocks; len(rest) > 0; {
+		length := 1
+		for length < len(rest) && rest[length].attached && rest[length].kind != itemBlock && rest[0].kind != proseBlock {
+			length++
 		}
-		return slices.ContainsFunc(cellsOf(b.place), func(cell diag.Place) bool {
-			name := strings.Trim(textOf(cell), "*`")
-			return actionColumn.MatchString(name) || stepColumn.MatchString(name)
-		})
-	})
+		if !yield(rest[:length]) {
+			return
+		}
+		rest = rest[length:]
+	}
+}
+
+// hasList says whether a section holds a list, or a table of steps.
+func (l *loader) hasList(s section) bool {
+	for lines := range s.groups {
+		if lines[0].kind == itemBlock {
+			return true
+		}
+		if lines[0].kind != rowBlock {
+			continue
+		}
+		if slices.ContainsFunc(headerOf(lines[0].place), func(name string) bool { return actionColumn.MatchString(name) || stepColumn.MatchString(name) }) {
+			return true
+		}
+		if t := new(loader).readTable(lines); t != nil && !s.isProse() {
+			if _, holdsSteps := t.stepColumns(l.mentioned); holdsSteps {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // readBody reads the steps and the data of a section. With plain set, the file has no list, and every line is a step.
 func (l *loader) readBody(s section, plain bool) *body {
 	b := &body{name: s.title, place: s.place}
-	started := false
-	for rest := s.blocks; len(rest) > 0 && !l.exhausted() && l.fitsOneTest(b.steps, b.place); {
-		first, length := rest[0], 1
-		for length < len(rest) && rest[length].attached && rest[length].kind != itemBlock && first.kind != proseBlock {
-			length++
+	for lines := range s.groups {
+		if l.exhausted() || !l.fitsOneTest(b.steps, b.place) {
+			break
 		}
-		lines := rest[:length]
-		rest = rest[length:]
-		switch {
+		switch first := lines[0]; {
 		case first.kind == itemBlock:
-			b.steps, started = append(b.steps, l.itemSteps(lines)...), true
+			b.steps = append(b.steps, l.itemSteps(lines)...)
 		case first.kind == rowBlock:
-			t := l.readTable(lines)
-			switch {
-			case t == nil:
-			case t.actions() >= 0:
-				b.steps, started = append(b.steps, l.tableSteps(t)...), true
-			case b.data != nil:
-				l.at(t.place, "a test can have only one table of data", "Join the tables, or give each a test of its own.")
-			default:
-				b.data = t
-			}
-		case plain:
-			b.steps = append(b.steps, l.parseLine(first.place, textOf(first.place), false)...)
-		case (started || numbered.MatchString(textOf(first.place))) && looksLikeStep(textOf(first.place)):
+			l.addTable(b, lines)
+		case plain, first.isStepOfPart():
+			b.steps = append(b.steps, l.lineSteps(first, textOf(first.place))...)
+		// Before its steps, a test may be summed up in words that a step could have.
+		case first.likeness() == likeStep, len(b.steps) > 0 && first.likeness() == likeSummary:
 			l.unmarked(first.place)
 		}
 	}
 	return b
 }
 
-func (l *loader) unmarked(place diag.Place) {
-	l.at(place, "this looks like a step, but it is not in the list", `Start it with a number or a dash. If it is a comment, start it with ">".`)
-}
-
-var (
-	looseNumber = regexp.MustCompile(`^(\d+\W*|\*)\s*`)
-	numbered    = regexp.MustCompile(`^\d`)
-	remark      = regexp.MustCompile(`(?i)^(the|there|a|an|no)\s`)
-)
-
-// looksLikeStep says whether a line of prose would be understood as a step, and is more than a remark such as "The list is empty".
-func looksLikeStep(text string) bool {
-	steps, err := step.Parse(looseNumber.ReplaceAllString(text, ""))
-	return err == nil && (!steps[0].Verb.IsCheck() || !remark.MatchString(text) || strings.Contains(text, "should") || strings.ContainsAny(text, `"“`))
+func (l *loader) addTable(b *body, lines []block) {
+	t := l.readTable(lines)
+	if t == nil {
+		return
+	}
+	switch actions, holdsSteps := t.stepColumns(l.mentioned); {
+	case holdsSteps:
+		b.steps = append(b.steps, l.tableSteps(t, actions)...)
+	case b.data != nil:
+		l.at(t.place, "a test can have only one table of data", "Join the tables, or give each a test of its own.")
+	default:
+		b.data = t
+	}
 }
 
 // itemSteps reads a list item, whose sentence may be wrapped over the lines that follow it.
 func (l *loader) itemSteps(lines []block) []step.Step {
-	text := textOf(lines[0].place)
+	text := itemText(lines[0])
 	for _, line := range lines[1:] {
 		if len(text) > step.MaxLineBytes || l.exhausted() {
 			break
 		}
 		more := textOf(line.place)
-		_, err := step.Parse(text)
-		switch complete := err == nil && !danglingEnd.MatchString(text) && !continuation.MatchString(more); {
-		case complete && looksLikeStep(more):
+		switch complete := understand(text) != nil && !danglingEnd.MatchString(text) && !continuation.MatchString(more); {
+		case complete && (line.likeness() >= likeSummary || line.likeness() == likeRemark && capitalWord.MatchString(more)):
 			l.unmarked(line.place)
 		case complete && line.place.Start == 0:
 			l.at(line.place, "this line may be a comment, or the rest of the step above it", "Put a blank line before a comment, and indent the rest of a step.")
@@ -91,7 +98,7 @@ func (l *loader) itemSteps(lines []block) []step.Step {
 			text += " " + more
 		}
 	}
-	return l.parseLine(lines[0].place, text, false)
+	return l.lineSteps(lines[0], text)
 }
 
 var (

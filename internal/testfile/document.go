@@ -19,6 +19,8 @@ type document struct {
 	before, after  []step.Step
 	tests          []*body
 	reusable       []*body
+	// reusableByKey holds the reusable steps by the nameKey of their names.
+	reusableByKey map[string][]*body
 }
 
 // reference is a name that front matter gives, and where it does.
@@ -44,8 +46,8 @@ var (
 	afterHeading    = regexp.MustCompile(`^after[ -]?(each|every)( test)?$`)
 	onceHeading     = regexp.MustCompile(`^(before|after)[ -]?all( tests)?$`)
 	reusableHeading = regexp.MustCompile(`(?i)^\**steps\s*:\**\s*(\S.*)$`)
-	// partHeading is a lesser heading that divides one test.
-	partHeading = regexp.MustCompile(`^((test )?(steps|data)|expected( results?)?|checks|preconditions?|set-?up|examples|given|when|then|arrange|act|assert)$`)
+	// stepHeading is a step that was written as a heading.
+	stepHeading = regexp.MustCompile(`^` + emphasis + stepNumber + `\W+`)
 	// proseHeading may stand over nothing but paragraphs.
 	proseHeading = regexp.MustCompile(`^(notes?|about\b.*|overview|background|introduction|description|purpose|summary|comments?|remarks?|context|scope|references?|see also|prerequisites)$`)
 )
@@ -53,29 +55,34 @@ var (
 // parse reads one file.
 func (l *loader) parse(src Source) *document {
 	l.mistakesBefore = len(l.list)
-	doc := &document{file: src.File}
-	defer func() {
-		if l.fileMistakes() >= maxMistakes {
-			l.at(diag.Place{File: src.File}, "there are too many mistakes in this file to list them all", "")
-		}
-	}()
-	front := findFrontMatter(src, &l.mistakes)
+	doc := &document{file: src.File, reusableByKey: map[string][]*body{}}
+	visible := src.withoutInvisibleMargins()
+	front := findFrontMatter(visible, &l.mistakes)
 	if !l.readFrontMatter(doc, src, front) {
 		return doc
 	}
-	sections := joinParts(scan(src, front, &l.mistakes))
+	sections := scan(visible, front, &l.mistakes)
 	if len(sections)-1 > MaxHeadings {
 		l.at(diag.Place{File: src.File}, fmt.Sprintf("this file has more than %d headings", MaxHeadings), "Split it into several files.")
 		return doc
 	}
-	plain := !slices.ContainsFunc(sections, section.hasSteps)
+	sections, l.mentioned = joinParts(sections), mentionedVariables(src)
+	plain := true
+	for i, s := range sections {
+		listed := l.hasList(s)
+		plain = plain && !listed
+		sections[i].hasSteps = listed || s.level > 1 && !s.isProse() && slices.ContainsFunc(s.blocks, block.isStepOfPart)
+	}
 	headed := slices.ContainsFunc(sections, func(s section) bool { return s.level > 1 })
 	for i, s := range sections {
 		group := i+1 < len(sections) && sections[i+1].level > s.level
 		if l.exhausted() {
 			break
 		}
-		if s.hasSteps() || plain && len(s.blocks) > 0 && !proseHeading.MatchString(nameKey(s.title)) && (s.level > 1 || !headed && !group) {
+		if number := stepHeading.FindString(s.title); number != "" && likenessOf(s.title[len(number):], true) == likeStep {
+			l.stepAsHeading(s)
+		}
+		if s.hasSteps || plain && len(s.blocks) > 0 && !s.isProse() && (s.level > 1 || !headed && !group) {
 			l.place(doc, l.readBody(s, plain), sections[i:])
 		} else {
 			l.checkSkipped(s, group)
@@ -87,27 +94,23 @@ func (l *loader) parse(src Source) *document {
 	return doc
 }
 
-// joinParts folds headings such as "### Expected" into the test that they divide.
-func joinParts(sections []section) []section {
-	var joined []section
-	for _, s := range sections {
-		if last := len(joined) - 1; last > 0 && s.level > max(joined[last].level, 2) && partHeading.MatchString(nameKey(s.title)) {
-			joined[last].blocks = append(joined[last].blocks, s.blocks...)
-			continue
-		}
-		joined = append(joined, s)
-	}
-	return joined
+func (s section) isProse() bool { return proseHeading.MatchString(nameKey(s.title)) }
+
+func (l *loader) stepAsHeading(s section) {
+	l.at(s.place, "this looks like a step, but it is written as a heading", "Start it with a number or a dash.")
 }
 
 // checkSkipped makes sure that a section with no steps was not meant as a test.
 func (l *loader) checkSkipped(s section, group bool) {
-	if s.level > 1 && !group && !proseHeading.MatchString(nameKey(s.title)) {
+	if s.level > 1 && !group && !s.isProse() {
 		l.at(s.place, "this heading has no steps under it", `Write the steps as a list, each after a number or a dash. Over mere remarks, write "## Notes".`)
 		return
 	}
+	if s.level == 1 && !group && len(s.blocks) == 0 && likenessOf(s.title, false) == likeStep {
+		l.stepAsHeading(s)
+	}
 	for _, b := range s.blocks {
-		if s.level > 1 && !group && b.kind == proseBlock && looksLikeStep(textOf(b.place)) {
+		if !l.exhausted() && (b.likeness() == likeStep || b.role == expectedRole && b.isStepOfPart() && !s.isProse()) {
 			l.unmarked(b.place)
 		}
 	}
@@ -133,7 +136,9 @@ func (l *loader) place(doc *document, b *body, sections []section) {
 			`Use "## Before each" or "## After each". To sign in only once, use "session:" in the front matter.`)
 	case reusable != nil:
 		b.name = reusable[1]
-		l.addNamed(&doc.reusable, b)
+		if l.addNamed(&doc.reusable, b) {
+			doc.reusableByKey[nameKey(b.name)] = append(doc.reusableByKey[nameKey(b.name)], b)
+		}
 	default:
 		l.placeTest(doc, b, sections)
 	}
@@ -154,7 +159,7 @@ func (l *loader) placeTest(doc *document, b *body, sections []section) {
 		if inner.level <= sections[0].level {
 			break
 		}
-		if inner.hasSteps() && !isSpecial(inner.title) {
+		if inner.hasSteps && !isSpecial(inner.title) {
 			l.at(b.place, fmt.Sprintf("there are steps both here and under %q, so it is unclear what is one test", inner.title),
 				`Give each test a "##" heading. Steps that every test starts with go under "## Before each".`)
 			return
@@ -169,12 +174,13 @@ func (l *loader) placeTest(doc *document, b *body, sections []section) {
 	l.addNamed(&doc.tests, b)
 }
 
-func (l *loader) addNamed(list *[]*body, b *body) {
+func (l *loader) addNamed(list *[]*body, b *body) (added bool) {
 	for _, other := range *list {
 		if other.name == b.name {
 			l.at(b.place, fmt.Sprintf("%q is already the name of the steps on line %d", b.name, other.place.Line), "Give each its own name.")
-			return
+			return false
 		}
 	}
 	*list = append(*list, b)
+	return true
 }

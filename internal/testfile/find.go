@@ -1,7 +1,6 @@
 package testfile
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 // find returns the test files that a path stands for: itself, or those in its folder, in the order of their names.
@@ -26,30 +26,103 @@ func (l *loader) find(root string) []string {
 	if !info.IsDir() {
 		return []string{root}
 	}
-	var files []string
-	// The closing separator makes the walk enter a root that is a link.
-	start := root + string(filepath.Separator)
-	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case path != start && entry.IsDir() && isSkippedFolder(path):
-			return filepath.SkipDir
-		case err != nil:
-			l.add(unreadable(path, err))
+	w := &walk{loader: l, root: realPath(root), entered: map[string]bool{}}
+	// Linked folders come last, so that a folder with two names is read under its own.
+	for w.linked = []string{root}; len(w.linked) > 0; w.linked = w.linked[1:] {
+		w.enter(w.linked[0])
+	}
+	return w.files
+}
+
+// walk is the search of one folder, and of those that its links lead to.
+type walk struct {
+	*loader
+	root          string
+	entered       map[string]bool
+	linked, files []string
+}
+
+func (w *walk) enter(folder string) {
+	actual := realPath(folder)
+	if w.entered[actual] {
+		return
+	}
+	w.entered[actual] = true
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		w.add(unreadable(folder, err))
+	}
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		switch isFolder := entry.IsDir() || !entry.Type().IsRegular() && leadsToFolder(path); {
+		case isFolder && isSkippedFolder(path):
 		case entry.IsDir():
-		case isTestFile(entry.Name()):
-			files = append(files, path)
-		case isMisnamed(entry.Name()):
-			l.at(diag.Place{File: path}, "this looks like a test file, but its name does not end in .md", "Rename it so that it does.")
+			w.enter(path)
+		case isFolder:
+			w.follow(path)
+		case isTestFile(entry.Name()) && !w.isAboutTheProject(path):
+			w.files = append(w.files, path)
+		case isMisnamed(entry.Name()) && !projectFile.MatchString(entry.Name()):
+			w.at(diag.Place{File: path}, "this looks like a test file, but its name does not end in .md", "Rename it so that it does.")
 		}
-		return nil
-	})
-	return files
+	}
+}
+
+func (w *walk) follow(link string) {
+	const separator = string(filepath.Separator)
+	if strings.HasPrefix(w.root, strings.TrimSuffix(realPath(link), separator)+separator) {
+		return // It leads back up, to more than was asked for.
+	}
+	if mistake := w.opts.forbids(link); mistake != nil {
+		w.add(mistake)
+		return
+	}
+	w.linked = append(w.linked, link)
+}
+
+func leadsToFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func realPath(path string) string {
+	if actual, err := filepath.EvalSymlinks(absolute(path)); err == nil {
+		return actual
+	}
+	return absolute(path)
 }
 
 func isTestFile(name string) bool {
-	name = strings.ToLower(name)
-	aside := slices.ContainsFunc([]string{".", "readme", "changelog"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	return !aside && (filepath.Ext(name) == ".md" || filepath.Ext(name) == ".markdown")
+	extension := strings.ToLower(filepath.Ext(name))
+	return !strings.HasPrefix(name, ".") && (extension == ".md" || extension == ".markdown")
+}
+
+var (
+	projectFile = regexp.MustCompile(`(?i)^(readme|changelog)`)
+	readme      = regexp.MustCompile(`(?i)^readme(\.[a-z]{2}([-_][a-z]+)?)?\.[a-z]+$`)
+	// customaryName is written as a project's own documents are.
+	customaryName = regexp.MustCompile(`^(README|CHANGELOG|(?i:changelog)[\d._v-]*\.[A-Za-z]+$)`)
+)
+
+// isAboutTheProject tells a README or a changelog from the test of a page that has such a name, by what it holds.
+func (l *loader) isAboutTheProject(path string) bool {
+	name := filepath.Base(path)
+	if !projectFile.MatchString(name) || readme.MatchString(name) {
+		return readme.MatchString(name)
+	}
+	src, mistake := l.opts.read(path)
+	if mistake != nil {
+		return customaryName.MatchString(name)
+	}
+	quiet := &loader{opts: Options{FreeForm: true}, inMemory: true}
+	doc := quiet.parse(src)
+	steps := slices.Concat(doc.before, doc.after)
+	for _, b := range slices.Concat(doc.tests, doc.reusable) {
+		steps = append(steps, b.steps...)
+	}
+	all := len(steps)
+	understood := len(slices.DeleteFunc(steps, func(s step.Step) bool { return likenessOf(s.Text, true) < likeSummary }))
+	return understood == 0 || customaryName.MatchString(name) && 2*understood <= all
 }
 
 // slip is an ending that an editor has added, or that a finger has missed.
@@ -75,13 +148,15 @@ func (l *loader) neighbours(file string) []string {
 	var files []string
 	entries, _ := os.ReadDir(filepath.Dir(file))
 	for _, entry := range entries {
-		if !entry.IsDir() && isTestFile(entry.Name()) {
-			files = append(files, filepath.Join(filepath.Dir(file), entry.Name()))
+		if path := filepath.Join(filepath.Dir(file), entry.Name()); !entry.IsDir() && isTestFile(entry.Name()) && !l.isAboutTheProject(path) {
+			files = append(files, path)
 		}
 	}
-	quiet := loader{}
-	for _, path := range l.opts.Suite {
-		files = append(files, quiet.find(path)...)
+	if l.suite == nil {
+		quiet := loader{opts: l.opts}
+		for _, path := range l.opts.Suite {
+			l.suite = append(l.suite, quiet.find(path)...)
+		}
 	}
-	return files
+	return append(files, l.suite...)
 }

@@ -41,6 +41,9 @@ func (l *loader) link(doc *document) []*Test {
 		if !l.count(len(rows)*len(all), b.place) {
 			break
 		}
+		if b.data != nil {
+			l.checkColumnsAreUsed(b.data, all)
+		}
 		shown := b.data.shownColumns(all)
 		for i, vars := range rows {
 			run := test

@@ -45,6 +45,8 @@ type loader struct {
 	// mistakesBefore is how many there were when the current file was begun.
 	mistakesBefore int
 	opts           Options
+	// mentioned holds the variables that the current file refers to.
+	mentioned map[string]bool
 	// inMemory forbids every use of the file system.
 	inMemory bool
 	// named holds the documents that the user asked for, and read every document by its absolute path.
@@ -52,6 +54,9 @@ type loader struct {
 	read  map[string]*document
 	// aside holds the documents that were only searched for reusable steps.
 	aside map[string]*asideDocument
+	// near holds those documents by the folder whose files may use them, and suite the files of Options.Suite.
+	near  map[string][]*asideDocument
+	suite []string
 	// parsed is the number of steps read so far, and total the number in all the tests, with reusable ones in place.
 	parsed, total int
 	// definitions holds where each name of reusable steps was found, by the file that uses it and the name.
@@ -62,7 +67,7 @@ func (l *loader) fileMistakes() int { return len(l.list) - l.mistakesBefore }
 
 // Load reads the tests in files and folders. If there is any mistake it returns them all, in order, and no tests.
 func Load(paths []string, opts Options) ([]*Test, []*diag.Diagnostic) {
-	l := &loader{opts: opts, read: map[string]*document{}, aside: map[string]*asideDocument{}}
+	l := &loader{opts: opts, read: map[string]*document{}, aside: map[string]*asideDocument{}, near: map[string][]*asideDocument{}}
 	for _, path := range paths {
 		for _, file := range l.find(path) {
 			if doc := l.open(file); doc != nil && !slices.Contains(l.named, doc) {

@@ -17,6 +17,8 @@ type section struct {
 	title  string
 	place  diag.Place
 	blocks []block
+	// hasSteps says that it holds a list, a table of steps, or a part whose lines are steps.
+	hasSteps bool
 }
 
 type blockKind int
@@ -33,6 +35,11 @@ type block struct {
 	place diag.Place
 	// attached is set when no blank line stands between the block and the one before it.
 	attached bool
+	// inSentence is set when the line, or its paragraph, ends as a sentence does.
+	inSentence bool
+	role       role
+	// required is set when the line must be a step, since its part would otherwise have none.
+	required bool
 }
 
 func textOf(p diag.Place) string { return p.Excerpt[p.Start:p.End] }
@@ -42,9 +49,7 @@ var (
 	underline   = regexp.MustCompile(`^\s*(={3,}|-{3,})$`)
 	ruleLine    = regexp.MustCompile(`^\s*(?:(?:[-*_]\s*){3,})$`)
 	fenceLine   = regexp.MustCompile("^\\s*(`{3,}|~{3,})[^`]*$")
-	listMarker  = regexp.MustCompile(`^(?:\s*(?:[-*+–—]|\d{1,9}[.)]|\(\d+\)|(?i:step) \d+[.:)])(?:\s+|$)|\s*[•◦▪·]\s*|\s+[a-z][.)]\s+)(?:\[[ xX]?\]\s*)?`)
-	// tightMarker is a marker whose space was forgotten.
-	tightMarker = regexp.MustCompile(`^(\s*(?:-|\d{1,9}[.)]))\pL`)
+	jiraHeading = regexp.MustCompile(`^h[1-6]\.\s`)
 	tableRule   = regexp.MustCompile(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?$`)
 )
 
@@ -52,10 +57,16 @@ var (
 func scan(src Source, front lineRange, found *mistakes) []section {
 	sections := []section{{place: diag.Place{File: src.File}}}
 	attached, inTable := false, false
+	// resumed is the rest of the line on which a comment has ended.
+	var resumed diag.Place
 	for number := 1; number <= len(src.Lines); number++ {
 		current := &sections[len(sections)-1]
-		place := withoutComments(src.place(number))
-		line, text := place.Excerpt[:place.End], textOf(place)
+		place := src.place(number)
+		if resumed.Line == number {
+			place, resumed = resumed, diag.Place{}
+		}
+		place = withoutComments(place)
+		line, text := uncommented(place), textOf(place)
 		next := src.place(number + 1).Excerpt
 		b := block{place: place, attached: attached}
 		wasInTable := inTable
@@ -65,12 +76,20 @@ func scan(src Source, front lineRange, found *mistakes) []section {
 			number = front.last
 		case text == "", ruleLine.MatchString(line), text[0] == '>':
 		case strings.HasPrefix(text, "<!--"):
-			number = skipTo(src, number, number, "-->", found)
+			opened := number
+			number = skipTo(src, opened, opened+1, "-->", found)
+			if end := src.place(number); number > opened && strings.Contains(end.Excerpt, "-->") {
+				end.Start = strings.Index(end.Excerpt, "-->") + len("-->")
+				resumed = trimmed(end)
+				number--
+			}
+		case jiraHeading.MatchString(text):
+			found.at(place, "this is a heading in Jira's markup, and the file is read as Markdown", `Write "##" before a test's title, and "1." in place of "#" before a step.`)
 		case fenceLine.MatchString(line):
 			number = skipTo(src, number, number+1, fenceLine.FindStringSubmatch(line)[1], found)
 		case heading != nil:
-			sections = append(sections, section{level: len(heading[1] + heading[2]), title: strings.TrimSpace(heading[3]), place: place})
-		case strings.Contains(text, "|") && (wasInTable && !listMarker.MatchString(line) || text[0] == '|' || strings.Contains(next, "|") && tableRule.MatchString(next)):
+			sections = append(sections, section{level: len(heading[1] + heading[2]), title: unescaped(strings.TrimSpace(heading[3])), place: place})
+		case strings.Contains(text, "|") && (wasInTable && !plainMarker.MatchString(line) || text[0] == '|' || strings.Contains(next, "|") && tableRule.MatchString(next)):
 			b.kind, b.attached, inTable = rowBlock, wasInTable, true
 			current.blocks = append(current.blocks, b)
 		case markerLength(line) > 0:
@@ -81,20 +100,13 @@ func scan(src Source, front lineRange, found *mistakes) []section {
 			if strings.Contains(next, "=") {
 				level = 1
 			}
-			sections = append(sections, section{level: level, title: text, place: place})
+			sections = append(sections, section{level: level, title: unescaped(text), place: place})
 			number++
 		default:
 			current.blocks, attached = append(current.blocks, b), true
 		}
 	}
 	return sections
-}
-
-func markerLength(line string) int {
-	if tight := tightMarker.FindStringSubmatch(line); tight != nil {
-		return len(tight[1])
-	}
-	return len(listMarker.FindString(line))
 }
 
 var edgeComments = regexp.MustCompile(`^((?:<!--.*?-->\s*)*).*?((?:\s*<!--[^"]*?-->)*)$`)
@@ -106,6 +118,30 @@ func withoutComments(p diag.Place) diag.Place {
 		p.Start, p.End = p.Start+len(found[1]), p.End-len(found[2])
 	}
 	return p
+}
+
+// uncommented returns a line up to the end of its text, with spaces in place of a comment before it.
+func uncommented(p diag.Place) string {
+	if strings.Contains(p.Excerpt[:p.Start], "-->") {
+		return strings.Repeat(" ", p.Start) + textOf(p)
+	}
+	return p.Excerpt[:p.End]
+}
+
+var (
+	// margin is what may stand before a line's first word: its indent, and the marks of a heading or a list.
+	margin    = regexp.MustCompile(`^(?:[\s\p{Cf}\p{Zs}\d#*+.()-]|&nbsp;|` + bullet + `)*`)
+	wideSpace = regexp.MustCompile(`\p{Zs}|&nbsp;`)
+)
+
+// withoutInvisibleMargins takes out of each line's margin what a reader does not see, since it would hide a marker.
+func (s Source) withoutInvisibleMargins() Source {
+	lines := make([]string, len(s.Lines))
+	for i, line := range s.Lines {
+		start := margin.FindString(line)
+		lines[i] = wideSpace.ReplaceAllString(invisible.ReplaceAllString(start, ""), " ") + strings.TrimRight(line[len(start):], "\u200b\u2060")
+	}
+	return Source{File: s.File, Lines: lines}
 }
 
 // skipTo returns the first line, counting from the given one, that holds the mark which closes a comment or a code block.

@@ -46,7 +46,7 @@ func TestShapesOfAFile(t *testing.T) {
 			"T (ana): Type ${c} into the verification code field; Send POST to /in with 'password=${p}'",
 		},
 		"a table of data": {
-			"## T\n- Type ${user} into User, then type ${p} into Password\n\nuser | p | token\n--- | --- | ---\nana | x | y\nana | z | y",
+			"## T\n- Type ${user} into User, then type ${p} into Password\n\nuser | p | case\n--- | --- | ---\nana | x |  |\nana | z |  |",
 			"T (ana): Type ${user} into User; type ${p} into Password\nT (ana, row 2): Type ${user} into User; type ${p} into Password",
 		},
 	} {

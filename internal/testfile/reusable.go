@@ -3,7 +3,7 @@ package testfile
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"path/filepath"
 
 	"github.com/plainstep/plainstep/internal/diag"
 )
@@ -22,15 +22,12 @@ type definition struct {
 
 // define looks for the steps called name: in the same file, else in the run's files, else in their neighbours.
 func (l *loader) define(name, file string) definition {
-	var names []string
+	var searched []*document
+	key := nameKey(name)
 	search := func(docs []*document) (found []*body) {
+		searched = append(searched, docs...)
 		for _, doc := range docs {
-			for _, b := range doc.reusable {
-				names = append(names, b.name)
-				if nameKey(b.name) == nameKey(name) {
-					found = append(found, b)
-				}
-			}
+			found = append(found, doc.reusableByKey[key]...)
 		}
 		return found
 	}
@@ -46,8 +43,14 @@ func (l *loader) define(name, file string) definition {
 			}
 		}
 	}
-	if len(found) > 0 {
+	if len(found) > 0 || l.full(file) {
 		return definition{found: found}
+	}
+	var names []string
+	for _, doc := range searched {
+		for _, b := range doc.reusable {
+			names = append(names, b.name)
+		}
 	}
 	return definition{suggestion: cmp.Or(didYouMean(name, names), fmt.Sprintf(`Write them under the heading "## Steps: %s".`, name))}
 }
@@ -88,7 +91,11 @@ func (l *loader) own(file string) []*document {
 }
 
 func (l *loader) openNeighbours(file string) []*asideDocument {
-	var docs []*asideDocument
+	docs, opened := l.near[filepath.Dir(file)]
+	if opened {
+		return docs
+	}
+	listed := map[string]bool{}
 	for _, path := range l.neighbours(file) {
 		key := absolute(path)
 		if l.aside[key] == nil {
@@ -100,9 +107,10 @@ func (l *loader) openNeighbours(file string) []*asideDocument {
 			}
 			l.aside[key] = other
 		}
-		if !slices.Contains(docs, l.aside[key]) {
-			docs = append(docs, l.aside[key])
+		if !listed[key] {
+			docs, listed[key] = append(docs, l.aside[key]), true
 		}
 	}
+	l.near[filepath.Dir(file)] = docs
 	return docs
 }

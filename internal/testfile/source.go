@@ -50,7 +50,7 @@ func unreadable(path string, err error) *diag.Diagnostic {
 }
 
 // lineForms evens out what editors and word processors do to line ends and spaces.
-var lineForms = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u202f", " ", "\ufeff", "")
+var lineForms = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\u2028", "\n", "\u2029", "\n", "\u00a0", " ", "\u202f", " ", "\ufeff", "")
 
 // NewSource decodes the contents of a test or settings file.
 func NewSource(name string, data []byte) (Source, *diag.Diagnostic) {
@@ -95,24 +95,32 @@ func (s Source) place(line int) diag.Place {
 // maxMistakes bounds what is said of a file that is no test file at all.
 const maxMistakes = 200
 
-// mistakes collects diagnostics, each once.
+// mistakes collects diagnostics, each once, and no more than maxMistakes of one file.
 type mistakes struct {
-	list []*diag.Diagnostic
-	seen map[string]bool
+	list   []*diag.Diagnostic
+	seen   map[string]bool
+	inFile map[string]int
 }
 
 func (m *mistakes) add(list ...*diag.Diagnostic) {
 	if m.seen == nil {
-		m.seen = map[string]bool{}
+		m.seen, m.inFile = map[string]bool{}, map[string]int{}
 	}
 	for _, d := range list {
-		key := fmt.Sprint(d.Place.File, ":", d.Place.Line, ":", d.Place.Start, d.Message)
-		if !m.seen[key] {
-			m.seen[key] = true
-			m.list = append(m.list, d)
+		file := d.Place.File
+		key := fmt.Sprint(file, ":", d.Place.Line, ":", d.Place.Start, d.Message)
+		if m.seen[key] || m.full(file) {
+			continue
+		}
+		m.seen[key] = true
+		m.list = append(m.list, d)
+		if m.inFile[file]++; m.full(file) {
+			m.list = append(m.list, &diag.Diagnostic{Place: diag.Place{File: file}, Message: "there are too many mistakes in this file to list them all"})
 		}
 	}
 }
+
+func (m *mistakes) full(file string) bool { return m.inFile[file] >= maxMistakes }
 
 func (m *mistakes) at(place diag.Place, message, suggestion string) {
 	m.add(&diag.Diagnostic{Place: place, Message: message, Suggestion: suggestion})

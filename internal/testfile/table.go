@@ -29,9 +29,7 @@ func (l *loader) readTable(lines []block) *table {
 		l.at(t.place, "this table has no header", "Start it with a row of column names and a row such as | --- | --- |, and leave no blank line in it.")
 		return nil
 	}
-	for _, cell := range cellsOf(t.place) {
-		t.header = append(t.header, strings.Trim(cellText(cell), "*`"))
-	}
+	t.header = headerOf(t.place)
 	for _, line := range lines[2:] {
 		r := row{place: line.place, cells: cellsOf(line.place)}
 		switch {
@@ -47,6 +45,17 @@ func (l *loader) readTable(lines []block) *table {
 		l.at(t.place, "this table has no rows", "")
 	}
 	return t
+}
+
+func headerOf(line diag.Place) (names []string) {
+	for _, cell := range cellsOf(line) {
+		name := strings.Trim(cellText(cell), "*`")
+		if found := wholeEmphasis.FindStringSubmatch(name); found != nil {
+			name = found[2]
+		}
+		names = append(names, unescaped(name))
+	}
+	return names
 }
 
 func cellsOf(line diag.Place) []diag.Place {
@@ -77,30 +86,18 @@ func trimmed(p diag.Place) diag.Place {
 func cellText(cell diag.Place) string { return strings.ReplaceAll(textOf(cell), `\|`, "|") }
 
 var (
-	actionColumn   = regexp.MustCompile(`(?i)^((test|user|step) )?actions?$`)
-	stepColumn     = regexp.MustCompile(`(?i)^(test )?steps?( description| details)?$`)
-	expectedColumn = regexp.MustCompile(`(?i)^(expect|results?$|checks?$|verif)`)
-	// asideColumn is one that a manual test case keeps for its readers.
-	asideColumn = regexp.MustCompile(`(?i)^(#|no\.?|nr\.?|id|(test )?steps?( #| no\.?| number)?|notes?|comments?|remarks?|status|pass ?/ ?fail|actual.*|)$`)
-	lineBreak   = regexp.MustCompile(`(?i)<br ?/?>`)
-	emptyCell   = regexp.MustCompile(`(?i)^(|-|–|—|n/a)$`)
+	lineBreak = regexp.MustCompile(`(?i)<br ?/?>`)
+	emptyCell = regexp.MustCompile(`(?i)^(|-|–|—|n/a)$`)
 )
 
-// actions returns the column that holds the table's steps, or -1 if it is a table of data.
-func (t *table) actions() int {
-	if at := slices.IndexFunc(t.header, actionColumn.MatchString); at >= 0 {
-		return at
-	}
-	return slices.IndexFunc(t.header, stepColumn.MatchString)
-}
-
 // tableSteps reads a manual test case: in each row the action, and then what is expected of it.
-func (l *loader) tableSteps(t *table) []step.Step {
-	actions := t.actions()
+func (l *loader) tableSteps(t *table, actions int) []step.Step {
 	var expected []int
 	for column, name := range t.header {
 		switch {
-		case column == actions || asideColumn.MatchString(name):
+		case column == actions || recordColumn.MatchString(name):
+		case asideColumn.MatchString(name):
+			l.checkAside(t, column)
 		case expectedColumn.MatchString(name):
 			expected = append(expected, column)
 		default:
@@ -110,7 +107,9 @@ func (l *loader) tableSteps(t *table) []step.Step {
 	}
 	var steps []step.Step
 	for _, r := range t.rows {
-		steps = append(steps, l.cellSteps(r.cells[actions], false)...)
+		if actions >= 0 {
+			steps = append(steps, l.cellSteps(r.cells[actions], false)...)
+		}
 		for _, column := range expected {
 			steps = append(steps, l.cellSteps(r.cells[column], true)...)
 		}
@@ -118,18 +117,25 @@ func (l *loader) tableSteps(t *table) []step.Step {
 	return steps
 }
 
-func (l *loader) cellSteps(cell diag.Place, expectation bool) []step.Step {
-	var steps []step.Step
+func (l *loader) cellSteps(cell diag.Place, expectation bool) (steps []step.Step) {
+	for _, line := range cellLines(cell) {
+		steps = append(steps, l.parseLine(line, sentenceOf(cellText(line)), expectation)...)
+	}
+	return steps
+}
+
+// cellLines returns the lines of a cell that are not empty, without their list markers.
+func cellLines(cell diag.Place) (lines []diag.Place) {
 	text, line := textOf(cell), cell
 	for _, gap := range append(lineBreak.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
 		line.End = cell.Start + gap[0]
 		if line = trimmed(line); !emptyCell.MatchString(textOf(line)) {
 			line.Start += markerLength(textOf(line))
-			steps = append(steps, l.parseLine(line, cellText(line), expectation)...)
+			lines = append(lines, line)
 		}
 		line.Start = cell.Start + gap[1]
 	}
-	return steps
+	return lines
 }
 
 // variables returns the columns of each row of a table of data.
@@ -143,7 +149,7 @@ func (l *loader) variables(t *table) []map[string]string {
 	for i, r := range t.rows {
 		rows[i] = map[string]string{}
 		for column, name := range t.header {
-			rows[i][name] = cellText(r.cells[column])
+			rows[i][name] = valueOf(cellText(r.cells[column]))
 		}
 	}
 	return rows
