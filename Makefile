@@ -14,9 +14,9 @@ build:
 demo: build browser
 	./plainstep demo
 
-# Browser tests of different packages would starve each other of CPU.
+# Browser tests of different packages would starve each other of CPU. Those of one package mostly wait.
 test: browser postgres
-	$(SEEDED) go test -p 1 ./...
+	$(SEEDED) go test -p 1 -parallel 4 ./...
 
 race: browser postgres
 	$(SEEDED) go test -race -p 1 -timeout 30m ./...

@@ -91,6 +91,7 @@ func sameList(a, b *dom.Node) bool {
 	}
 	x := a.Closest(func(n *dom.Node) bool { return n.Parent.Contains(b) })
 	y := b.Closest(func(n *dom.Node) bool { return n.Parent.Contains(a) })
-	alike := x.Like(y) && x.Attr("draggable") == y.Attr("draggable")
+	marked := x.IsRecord() || x.HasAttr("class") || x.HasAttr("draggable") || x.Box.Height == y.Box.Height
+	alike := x.Like(y) && marked && x.Attr("draggable") == y.Attr("draggable")
 	return alike && len(x.Blocks()) <= len(cmp.Or(a.Closest((*dom.Node).IsRecord), a).Blocks()) && b.Head() == nil
 }

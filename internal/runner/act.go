@@ -91,7 +91,7 @@ func (r *stepRun) firstMove(ctx context.Context, traits act.Traits, a *act.Actio
 }
 
 // aiming is what has been tried to get at an element.
-type aiming struct{ pointerRested, scrolled bool }
+type aiming struct{ pointerRested, scrolled, lookedAgain bool }
 
 func (r *stepRun) makeMove(ctx context.Context, move act.Move, a *act.Action) error {
 	a.Next = nil
@@ -125,7 +125,7 @@ func (r *stepRun) findElements(ctx context.Context, now look, traits act.Traits,
 		}
 		return r.voice().Refusal(now.page, r.query(), r.choice.Result)
 	}
-	if err := r.awaitExact(ctx, now); err != nil || r.Destination.IsZero() {
+	if err := r.awaitExact(ctx, now, aim); err != nil || r.Destination.IsZero() {
 		return err
 	}
 	query := match.Query{Target: r.Destination, Purpose: match.Read}
@@ -137,7 +137,7 @@ func (r *stepRun) findElements(ctx context.Context, now look, traits act.Traits,
 }
 
 // awaitExact holds a loose match back while the element that the step names exactly may still be coming.
-func (r *stepRun) awaitExact(ctx context.Context, now look) error {
+func (r *stepRun) awaitExact(ctx context.Context, now look, aim *aiming) error {
 	if r.choice.By != resolve.ByText || r.choice.Quality == match.Exact {
 		return nil
 	}
@@ -151,6 +151,11 @@ func (r *stepRun) awaitExact(ctx context.Context, now look) error {
 		return nil
 	}
 	if r.choice.InPart && (tab.Unfinished() || slices.ContainsFunc(now.page.PlaceholdersSince(r.history.before()), (*dom.Node).InView)) || !usuallyLoose && tab.HasSlowTimer(ctx) {
+		return failure.NotYet(result.NotFound, "the page was still changing")
+	}
+	// The last timer may have run out between the look and the question.
+	if !usuallyLoose && !aim.lookedAgain && tab.HasChanged(ctx) {
+		aim.lookedAgain = true
 		return failure.NotYet(result.NotFound, "the page was still changing")
 	}
 	return nil

@@ -61,6 +61,7 @@ func checkPairs() [][2]string {
 }
 
 func TestEveryCheckCanPassAndFail(t *testing.T) {
+	t.Parallel()
 	a := newApp(t, checkedPage)
 	options := runner.Options{BaseURL: a.url + "/app", Timeout: 50 * time.Millisecond}
 	l := runner.New(options).Open(t.Context(), shared, steps(t, "Go to /app"), runner.Try{})

@@ -8,6 +8,7 @@ import (
 )
 
 func TestAnUnfinishedDocument(t *testing.T) {
+	t.Parallel()
 	const slow = `<script src="/none?ms=5000"></script>`
 	runSituations(t, map[string]situation{
 		"lacks no text":    {page: slow + `<p>Overdue</p>`, steps: `I should not see "Overdue"`, fails: "still shows"},
@@ -24,6 +25,7 @@ func TestAnUnfinishedDocument(t *testing.T) {
 }
 
 func TestWhatANameStandsFor(t *testing.T) {
+	t.Parallel()
 	const results = `<div><h2>Results (1 of 1)</h2> <dl><dt><a href=/1>Blue mug</a></dl><h2>Recent</h2><p>Red cup</p></div>`
 	const bar = `<div><div style="display:flex"><h2>Orders</h2><button>Export</button></div><p>Blue mug</p></div><p>Red cup</p>`
 	const table = `<table><tr><th><a href=#s>Summary</a><th>Owner<tr><td>Blue mug<td>Ana</table>`

@@ -21,6 +21,7 @@ const (
 )
 
 func TestClipboard(t *testing.T) {
+	t.Parallel()
 	const source = `<label>Source <input id=source value=PLUM></label>`
 	const selectSource = `Press Control+A in the Source field / `
 	runSituations(t, map[string]situation{
@@ -71,6 +72,7 @@ func TestClipboard(t *testing.T) {
 }
 
 func TestEachTestHasItsOwnClipboard(t *testing.T) {
+	t.Parallel()
 	use := func(t *testing.T, word string) {
 		a := newApp(t, `<label>Source <input value=`+word+`></label>`+pasteForm+`<button onclick="navigator.clipboard.readText().then(text=>did('read '+text))">Read</button>`)
 		mustPass(t, a.run(t, steps(t, paste+` / Click Read / Press Control+A in the Source field / Press Control+C / Wait 0.3 seconds / `+paste+` / Click Read`), runner.Options{}))
@@ -103,6 +105,7 @@ func serviceWorkerApp(t *testing.T, answer string) *app {
 }
 
 func TestServiceWorkers(t *testing.T) {
+	t.Parallel()
 	const passOn, cached = `fetch(e.request)`, `caches.match(e.request)`
 	const mock = `Mock GET /balance with status 503 / `
 	for name, c := range map[string]struct{ answer, steps, fails string }{
@@ -172,6 +175,7 @@ const onePagePDF = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 ob
 
 // The verdicts must be the same with PLAINSTEP_BROWSER set to a full Chromium and to the headless shell.
 func TestPDFs(t *testing.T) {
+	t.Parallel()
 	const (
 		sameTab, newTab = `<a href=/terms.pdf>Terms</a>`, `<a href=/terms.pdf target=_blank>Terms</a>`
 		saved           = ` / Verify that a file named "terms.pdf" is downloaded`

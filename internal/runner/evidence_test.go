@@ -41,6 +41,7 @@ func runPairs(t *testing.T, pairs map[string]pair) {
 const refuse = `<script>const save = status => fetch('/wait?ms=300&status=' + status, {method: 'POST'}).then(r => r.ok)</script>`
 
 func TestAnActionChecksItsOwnResult(t *testing.T) {
+	t.Parallel()
 	runPairs(t, map[string]pair{
 		"a switch that is put back": {`Turn on Alerts`,
 			refuse + `<button role=switch aria-checked=false onclick="ariaChecked = true; save([[200||422]]).then(ok => ariaChecked = ok)">Alerts</button>`, "Alerts"},
@@ -65,6 +66,7 @@ func TestAnActionChecksItsOwnResult(t *testing.T) {
 }
 
 func TestAPassWaitsForItsEvidence(t *testing.T) {
+	t.Parallel()
 	const virtual = `<div id=v style="height:200px;overflow:auto" onscroll="draw()"><ul id=l aria-label=Parts style="height:6000px;margin:0;position:relative"></ul></div><script>
 const parts = Array.from({length: 200}, (_, i) => i == 170 ? '[[Nut||Bolt]]' : 'Part ' + i)
 function draw(from = Math.floor(v.scrollTop / 30)) { l.innerHTML = parts.slice(from, from + 9).map((p, i) => '<li style="position:absolute;height:30px;top:' + (from + i) * 30 + 'px">' + p).join('') }

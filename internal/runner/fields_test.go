@@ -3,6 +3,7 @@ package runner_test
 import "testing"
 
 func TestFields(t *testing.T) {
+	t.Parallel()
 	runSituations(t, map[string]situation{
 		"a number field that refills itself with zero": {
 			page:  `<label>Count <input type=number value=7 oninput="if(!this.value)this.value=0"></label>`,

@@ -47,6 +47,7 @@ func button(attributes, name, path string) string {
 func row(name, cells string) string { return `<tr><td>` + name + `<td>` + cells }
 
 func TestHealing(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ before, after, steps, did, fails string }{
 		"a new name with the same test id": {
 			before: button(`data-testid=keep`, "Save", "save"), after: button(`data-testid=keep`, "Apply changes", "save"),

@@ -53,6 +53,7 @@ func TestAModelIsAskedOnceAndRemembered(t *testing.T) {
 }
 
 func TestAModelIsOnlyAnAdviser(t *testing.T) {
+	t.Parallel()
 	page := button(``, "Unsubscribe", "unsubscribe") + button(``, "Order 21", "order") + button(``, "Remove", "a") + button(``, "Remove", "b") + button(``, "Save", "save")
 	for name, c := range map[string]struct {
 		model             scriptedModel
@@ -102,6 +103,7 @@ func TestAFreeFormStepIsTranslatedOnceAndReplayed(t *testing.T) {
 }
 
 func TestATranslationCannotPassAnExpectationForNothing(t *testing.T) {
+	t.Parallel()
 	for answer, fails := range map[string]string{
 		`["Expect the page to show \"Shipping address\""]`: "",
 		`["Expect the page to show \"Shipping options\""]`: "does not show",

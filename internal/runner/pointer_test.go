@@ -3,6 +3,7 @@ package runner_test
 import "testing"
 
 func TestPointer(t *testing.T) {
+	t.Parallel()
 	runSituations(t, map[string]situation{
 		"a button under a fixed footer": {
 			page:  `<div style="height:660px"></div><button onclick="did('send')">Send</button><div style="height:900px"></div><footer onclick="did('footer')" style="position:fixed;inset:auto 0 0;height:120px;background:#ccc"></footer>`,
@@ -149,6 +150,7 @@ func TestPointer(t *testing.T) {
 }
 
 func TestLongLists(t *testing.T) {
+	t.Parallel()
 	list := func(extra string) string {
 		return `<table onclick="did(event.target.closest('tr').cells[0].textContent)"><tr><th>Part<th></tr><tbody id=b></table><script>
 			for (let n = 1; n <= 400; n++) b.insertAdjacentHTML('beforeend', '<tr><td>Part ' + n + '<td><button>Restock</button> <button aria-label="Drop ' + n + '">x</button>');` + extra + `</script>`

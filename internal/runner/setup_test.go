@@ -13,6 +13,7 @@ import (
 )
 
 func TestMocksAndScripts(t *testing.T) {
+	t.Parallel()
 	const page = `<script>fetch('/api/cart?x=1').then(async r => say(r.status + ' ' + await r.text()), () => say('blocked'))</script>`
 	runSituations(t, map[string]situation{
 		"a status":        {page: page, steps: `Mock GET /api/cart with status 500 / I should see "500"`},

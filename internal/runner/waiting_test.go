@@ -8,6 +8,7 @@ import (
 )
 
 func TestWaiting(t *testing.T) {
+	t.Parallel()
 	runSituations(t, map[string]situation{
 		"an error that follows a request": {
 			page:  `<button onclick="wait(400).then(()=>say('Refused'))">Save</button>`,
@@ -133,6 +134,7 @@ func TestWaiting(t *testing.T) {
 }
 
 func TestClocksAreNotWork(t *testing.T) {
+	t.Parallel()
 	for name, script := range map[string]string{
 		"an interval":          `setInterval(() => wait(200), 100)`,
 		"a chain of timers":    `(function poll() { wait(150, 'GET'); setTimeout(poll, 100) })()`,

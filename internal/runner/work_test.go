@@ -27,6 +27,7 @@ func mustBeQuick(t *testing.T, a *app, list string) {
 }
 
 func TestOverdueReads(t *testing.T) {
+	t.Parallel()
 	runSituations(t, map[string]situation{
 		"a long poll that a click started": {
 			page:  `<button onclick="wait(1,'GET').then(()=>wait(60000,'GET'))">Save</button>`,
@@ -68,6 +69,7 @@ func TestOverdueReads(t *testing.T) {
 }
 
 func TestSlowListsAreNoLongPolls(t *testing.T) {
+	t.Parallel()
 	for name, reading := range map[string]string{
 		"a second page":           `wait(100,'GET').then(()=>wait(2000,'GET'))`,
 		"the name of a long poll": `fetch('/events?ms=2000')`,
@@ -81,6 +83,7 @@ func TestSlowListsAreNoLongPolls(t *testing.T) {
 }
 
 func TestLongPollsCostNoTimeOut(t *testing.T) {
+	t.Parallel()
 	for name, script := range map[string]string{
 		"by its name":             `fetch('/api/longPoll?ms=60000')`,
 		"by an everyday name":     `fetch('/rooms/7/events?ms=60000')`,
@@ -112,6 +115,7 @@ func workerApp(t *testing.T, isShared bool, job string) *app {
 }
 
 func TestWorkersAreAwaited(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ job, fails string }{
 		"computes":                 {`spin(700); port.postMessage('Refused')`, "still shows"},
 		"tells its progress first": {`port.postMessage('Checking'); spin(700); port.postMessage('Refused')`, "still shows"},
@@ -127,6 +131,7 @@ func TestWorkersAreAwaited(t *testing.T) {
 	} {
 		for _, isShared := range []bool{false, true} {
 			t.Run(fmt.Sprintf("%s, shared %t", name, isShared), func(t *testing.T) {
+				t.Parallel()
 				a := workerApp(t, isShared, c.job)
 				if c.fails == "" {
 					mustBeQuick(t, a, saveThenAbsence+" / "+saveThenAbsence+` / I should not see "plainstep"`)
@@ -139,6 +144,7 @@ func TestWorkersAreAwaited(t *testing.T) {
 }
 
 func TestALongComputationIsAwaited(t *testing.T) {
+	t.Parallel()
 	const job = `spin(3000); port.postMessage('Refused')`
 	record := workerApp(t, false, job).run(t, steps(t, saveThenAbsence), runner.Options{Timeout: 6 * time.Second})
 	mustFail(t, record, "still shows")
@@ -160,6 +166,7 @@ func TestWorkersThatCannotAnswer(t *testing.T) {
 }
 
 func TestOpeningSockets(t *testing.T) {
+	t.Parallel()
 	open := func(t *testing.T, query, onClose string) (*app, *atomic.Int32) {
 		a := newApp(t, `<button onclick="did(s.readyState == 1 ? 'sent' : 'dropped')">Vote</button><script>let s
 			function connect() { s = new WebSocket('ws://' + location.host + '/live?`+query+`'); s.onclose = `+onClose+` }; connect()</script>`)
@@ -210,6 +217,7 @@ func TestTicking(t *testing.T) {
 }
 
 func TestScriptsAreAwaited(t *testing.T) {
+	t.Parallel()
 	run := func(script string) string { return "Run the script `" + script + "`" }
 	runSituations(t, map[string]situation{
 		"a rejection":      {steps: run(`Promise.reject(new Error("refused"))`), fails: "refused"},
