@@ -1,11 +1,11 @@
 package lock
 
 // Held returns a store for one test file whose lock is kept somewhere else than beside it. Data is what Export
-// returned, or empty. Like a lock file, it is ignored if it can't be read.
+// returned, or empty. It is ignored if it can't be read.
 func Held(testFile string, data []byte) *Store {
 	file, _ := decode(data)
 	s := NewStore()
-	s.files[Path(testFile)] = file
+	s.files[Path(testFile)], s.held = file, true
 	return s
 }
 
@@ -18,6 +18,6 @@ func (s *Store) Export(testFile string) ([]byte, error) {
 	if len(s.passed[testFile]) == 0 || file.Version > Version {
 		return nil, nil
 	}
-	file.takeIn(s.passed[testFile])
+	s.takeIn(file, testFile)
 	return file.text()
 }

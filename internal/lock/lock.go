@@ -23,6 +23,9 @@ type Test struct {
 	Steps []*Step `yaml:"steps,omitempty"`
 	// Noise holds the signatures of the errors that the page gives even when the test passes.
 	Noise []string `yaml:"noise,omitempty"`
+
+	// typed is set on a run that Typed.Hide has returned.
+	typed *Typed
 }
 
 // Step is what is remembered of one step.
@@ -78,6 +81,9 @@ const maxNoise = 40
 func merged(old, fresh *Test) *Test {
 	if old == nil {
 		return fresh
+	}
+	if fresh.typed != nil {
+		old = fresh.typed.renew(old)
 	}
 	next := &Test{Noise: old.Noise}
 	if slices.ContainsFunc(fresh.Noise, func(n string) bool { return !slices.Contains(old.Noise, n) }) {

@@ -59,7 +59,11 @@ func Signature(s result.Signal) string {
 	default:
 		line, _, _ := strings.Cut(s.Text, "\n")
 		line = address.ReplaceAllStringFunc(line, AddressPattern)
-		text := []rune(number.ReplaceAllString(generatedID.ReplaceAllString(line, "#"), "#"))
+		text := []rune(withoutNumbers(line))
 		return string(s.Kind) + " " + string(text[:min(len(text), 160)])
 	}
+}
+
+func withoutNumbers(text string) string {
+	return number.ReplaceAllString(generatedID.ReplaceAllString(text, "#"), "#")
 }

@@ -26,8 +26,9 @@ const (
 )
 
 var (
-	mergeMarker = regexp.MustCompile(`(?m)^(<{7}|>{7}|={7})( |\r?$)`)
-	errNewer    = errors.New("a newer plainstep wrote it")
+	ownKeys    = regexp.MustCompile(`(?m)^tests:`)
+	errNewer   = errors.New("a newer plainstep wrote it")
+	errForeign = errors.New("it is not plainstep's")
 )
 
 // Path returns the lock file of a test file: shop.lock for shop.md.
@@ -38,30 +39,51 @@ func Path(testFile string) string {
 // Store reads lock files as they are needed, and holds what passing tests have to add until Save. It is safe for
 // concurrent use, and several processes may save to the same files.
 type Store struct {
-	mu       sync.Mutex
-	files    map[string]*File
-	passed   map[string]map[string]*Test
+	// Permit, if set, is asked before a lock is read that stands beside no test file.
+	Permit func(path string) error
+
+	mu         sync.Mutex
+	held       bool
+	files      map[string]*File
+	unreadable map[string]error
+	passed     map[string]map[string]*Test
+	// renamed holds where each renamed test's entry was found, and orphans what leftBehind found in each project.
+	renamed  map[place]place
+	orphans  map[string][]place
 	problems []string
 }
 
 // NewStore returns a store that has read nothing yet.
 func NewStore() *Store {
-	return &Store{files: map[string]*File{}, passed: map[string]map[string]*Test{}}
+	return &Store{
+		files: map[string]*File{}, unreadable: map[string]error{}, passed: map[string]map[string]*Test{},
+		renamed: map[place]place{}, orphans: map[string][]place{},
+	}
 }
 
-// Test returns what is remembered of a test, or nil. It must not be changed.
+// Test returns what is remembered under a title, or nil. It must not be changed.
 func (s *Store) Test(testFile, title string) *Test {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	path := Path(testFile)
-	if s.files[path] == nil {
-		file, _, err := read(path)
-		if err != nil {
-			s.problems = append(s.problems, fmt.Sprintf("%s is ignored: %v", path, err))
-		}
-		s.files[path] = file
+	return s.open(Path(testFile)).Tests[title]
+}
+
+func (s *Store) open(path string) *File {
+	if s.files[path] != nil {
+		return s.files[path]
 	}
-	return s.files[path].Tests[title]
+	file, data, err := read(path)
+	switch {
+	case errors.Is(err, errForeign):
+		s.problems = append(s.problems, fmt.Sprintf("%s is ignored: %v", path, err))
+	case err != nil:
+		s.unreadable[path] = err
+		s.problems = append(s.problems, fmt.Sprintf("%s cannot be used: %v", path, err))
+	case mergeMarker.Match(data):
+		s.problems = append(s.problems, path+" had merge markers, so both sides were read; a pass without --frozen joins them")
+	}
+	s.files[path] = file
+	return file
 }
 
 // Record notes a test's passing run.
@@ -80,12 +102,21 @@ func (s *Store) Save(titles func(testFile string) []string) (problems []string) 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, testFile := range slices.Sorted(maps.Keys(s.passed)) {
-		if err := update(Path(testFile), s.passed[testFile], titles(testFile)); err != nil {
+		err := update(Path(testFile), func(file *File) {
+			s.takeIn(file, testFile)
+			file.forgetAllBut(titles(testFile))
+		})
+		if err != nil {
 			s.problems = append(s.problems, fmt.Sprintf("%s was not written: %v", Path(testFile), err))
+		} else if err := s.clearFormer(testFile); err != nil {
+			s.problems = append(s.problems, fmt.Sprintf("the former lock of %s is still there: %v", testFile, err))
 		}
 	}
 	clear(s.passed)
 	clear(s.files)
+	clear(s.unreadable)
+	clear(s.renamed)
+	clear(s.orphans)
 	problems, s.problems = s.problems, nil
 	return problems
 }
@@ -107,16 +138,27 @@ func read(path string) (*File, []byte, error) {
 
 // decode returns an empty file along with any error.
 func decode(data []byte) (*File, error) {
-	if mergeMarker.Match(data) {
-		return emptyFile(Version), errors.New("it has merge markers; the next passing run rewrites it")
+	// Other tools have files named *.lock too.
+	ours := bytes.Contains(data, []byte("Written by plainstep")) || ownKeys.Match(data)
+	switch {
+	case len(bytes.TrimSpace(data)) == 0:
+		return emptyFile(Version), nil
+	case !ours:
+		return emptyFile(Version), errForeign
+	case mergeMarker.Match(data):
+		return decodeConflict(data)
 	}
+	return decodeWhole(data)
+}
+
+func decodeWhole(data []byte) (*File, error) {
 	var file File
 	err := yaml.Unmarshal(data, &file)
 	switch {
 	case file.Version > Version:
 		return emptyFile(file.Version), errNewer
 	case err != nil || file.Version < 1 || file.Tests == nil || !file.whole():
-		return emptyFile(Version), errors.New("it is damaged, or is not plainstep's")
+		return emptyFile(Version), errors.New("it is damaged")
 	}
 	return &file, nil
 }
@@ -132,9 +174,12 @@ func (f *File) whole() bool {
 	return true
 }
 
-func (f *File) takeIn(passed map[string]*Test) {
-	for title, run := range passed {
-		f.Tests[title] = merged(f.Tests[title], run)
+// forgetAllBut drops the entries of tests that are gone. It waits while a test has none: that may be one of them under
+// a new title, which has failed or was not run.
+func (f *File) forgetAllBut(titles []string) {
+	waits := slices.ContainsFunc(titles, func(title string) bool { return f.Tests[title] == nil && !strings.HasPrefix(title, SessionPrefix) })
+	if titles != nil && !waits {
+		maps.DeleteFunc(f.Tests, func(title string, _ *Test) bool { return !slices.Contains(titles, title) })
 	}
 }
 
@@ -142,10 +187,6 @@ func (f *File) takeIn(passed map[string]*Test) {
 func (f *File) text() ([]byte, error) {
 	text := bytes.NewBufferString(header)
 	fmt.Fprintf(text, "version: %d\n", f.Version)
-	if len(f.Tests) == 0 {
-		text.WriteString("tests: {}\n")
-		return text.Bytes(), nil
-	}
 	const key = "tests:\n"
 	text.WriteString(key)
 	for _, title := range slices.Sorted(maps.Keys(f.Tests)) {
@@ -160,22 +201,23 @@ func (f *File) text() ([]byte, error) {
 	return text.Bytes(), nil
 }
 
-// update reads the file again under a lock, so that what another shard has saved meanwhile is kept.
-func update(path string, passed map[string]*Test, titles []string) error {
+// update reads the file again under a lock, so that what another shard has saved meanwhile is kept. A file that
+// is left with no test is removed.
+func update(path string, change func(*File)) error {
 	release, err := exclude(path)
 	if err != nil {
 		return err
 	}
 	defer release()
 	file, before, err := read(path)
-	// Other tools have files named *.lock too.
-	ours := bytes.Contains(before, []byte("plainstep")) || bytes.Contains(before, []byte("tests:")) || before != nil && len(bytes.TrimSpace(before)) == 0
-	if errors.Is(err, errNewer) || err != nil && !ours {
+	if err != nil {
 		return fmt.Errorf("%w; delete it to start afresh", err)
 	}
-	file.takeIn(passed)
-	if titles != nil {
-		maps.DeleteFunc(file.Tests, func(title string, _ *Test) bool { return !slices.Contains(titles, title) })
+	if change(file); len(file.Tests) == 0 {
+		if before == nil {
+			return nil
+		}
+		return os.Remove(path)
 	}
 	after, err := file.text()
 	if err != nil {

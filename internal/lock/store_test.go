@@ -52,28 +52,27 @@ func TestATestThatIsGoneIsForgotten(t *testing.T) {
 	}
 }
 
-func TestAnUnusableFileIsReportedAndIgnored(t *testing.T) {
+func TestAnUnusableFileIsReportedAndLeftAlone(t *testing.T) {
 	for _, c := range []struct {
 		content, problem string
-		replaced         bool
+		stops            bool
 	}{
-		{"version: 1\ntests:\n<<<<<<< HEAD\n  a: {}\n=======\n>>>>>>> b\n", "merge markers", true},
+		{"version: 1\ntests:\n<<<<<<< HEAD\n  a: [\n=======\n  a: {}\n>>>>>>> b\n", "merge markers", true},
 		{"version: 1\ntests:\n  a: [", "damaged", true},
 		{"version: 1\ntests:\n  a:\n", "damaged", true},
-		{"", "damaged", true},
-		{"version: 2\ntests: {}\n", "newer", false},
-		{strings.Repeat("#", lock.MaxBytes+1), "32 MB", false},
+		{"version: 2\ntests: {}\n", "newer", true},
+		{strings.Repeat("#", lock.MaxBytes+1), "32 MB", true},
 		{"# yarn lockfile v1\n", "not plainstep's", false},
 	} {
 		file, store := filepath.Join(t.TempDir(), "shop.md"), lock.NewStore()
 		if err := os.WriteFile(lock.Path(file), []byte(c.content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		remembered := store.Test(file, "a")
+		remembered, err := store.Recall(lock.Identity{File: file, Title: "a"})
 		store.Record(file, "a", run("Save"))
 		problems := strings.Join(store.Save(keepAll), "\n")
 		after, _ := os.ReadFile(lock.Path(file))
-		if remembered != nil || !strings.Contains(problems, c.problem) || (string(after) != c.content) != c.replaced {
+		if remembered != nil || !strings.Contains(problems, c.problem) || string(after) != c.content || (err != nil) != c.stops {
 			t.Errorf("%.80q: %s; now %.80q", c.content, problems, after)
 		}
 	}

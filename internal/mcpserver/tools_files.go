@@ -59,6 +59,7 @@ func (s *Server) addTestTools() {
 func (s *Server) runFiles(ctx context.Context, request *mcp.CallToolRequest, in runInput) (_ *mcp.CallToolResult, out runOutput, err error) {
 	p, refused := s.watch(in.Vars)
 	p.Locks = lock.NewStore()
+	p.Locks.Permit = p.Permit
 	batch, err := s.choose(p, in)
 	if err != nil {
 		p.Abandon(err)

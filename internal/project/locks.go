@@ -40,7 +40,7 @@ func withoutTranslated(mistakes []*diag.Diagnostic, tests []*testfile.Test, lock
 		}
 	}
 	for _, t := range tests {
-		note(slices.Concat(t.Steps, t.After), locks.Test(t.File, t.Title))
+		note(slices.Concat(t.Steps, t.After), runner.Remembered(locks, t))
 		if t.Session != nil {
 			note(t.Session.Steps, locks.Test(t.Session.Steps[0].Place.File, runner.SessionTitle(t.Session.Name)))
 		}

@@ -181,3 +181,31 @@ func TestOnlyAFirstPassIsRemembered(t *testing.T) {
 		t.Errorf("the lock holds %s", l.file())
 	}
 }
+
+func TestAnEchoedValueStaysOutOfTheLockAndStillHeals(t *testing.T) {
+	page := func(name string) string {
+		return `<label>Email <input id=i></label><button id=go onclick="fetch('/users/'+i.value,{method:'PUT'});say('Saved '+i.value)">` + name + `</button>`
+	}
+	l := newLocked(t, page("Save"), `Type ${mail} into Email / Click "Save"`)
+	if mustPass(t, l.run(t, runner.Options{Vars: map[string]string{"mail": "zoe@corp.test"}})); strings.Contains(l.file(), "corp.test") {
+		t.Error(l.file())
+	}
+	l.show("/app", page("Apply changes"))
+	mustPass(t, l.run(t, runner.Options{Vars: map[string]string{"mail": "kim@corp.test"}}))
+}
+
+func TestALockCountsAfterARenameAndStopsTheTestIfDamaged(t *testing.T) {
+	l := newLocked(t, button(``, "Save", "save")+button(``, "Save a copy", "copy"), `Click Save`)
+	mustPass(t, l.run(t, runner.Options{}))
+	l.show("/app", button(``, "Save a copy", "copy"))
+	formerLock := lock.Path(l.test.File)
+	l.test.Title, l.test.File = "Renamed", filepath.Join(filepath.Dir(formerLock), "renamed.md")
+	mustFail(t, l.run(t, runner.Options{Frozen: true}), "could not find")
+
+	if err := os.WriteFile(lock.Path(l.test.File), []byte("version: 1\ntests: ["), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if record := l.app.run(t, l.test, runner.Options{Locks: lock.NewStore(), Frozen: true}); !strings.Contains(record.Error, "damaged") {
+		t.Errorf("%s: %s", record.Status, record.Error)
+	}
+}

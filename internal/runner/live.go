@@ -74,8 +74,10 @@ func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Te
 	}
 	l.foreseeSecrets(test.Steps)
 	l.foreseeSecrets(test.After)
-	l.recall()
-	err := l.openContext(ctx, b)
+	err := l.recall()
+	if err == nil {
+		err = l.openContext(ctx, b)
+	}
 	if err == nil && test.Session != nil {
 		err = l.resumeSession(ctx, b)
 	}

@@ -6,10 +6,12 @@ import (
 
 	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/check"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/testfile"
 )
 
 // memory is a test's part of the lock.
@@ -17,6 +19,7 @@ type memory struct {
 	// usual is what the lock holds, if anything, and fresh what this run would put there.
 	usual, fresh *lock.Test
 	repeats      map[string]int
+	typed        *lock.Typed
 }
 
 // step returns a new entry for a sentence, and the one that the lock has.
@@ -29,13 +32,12 @@ func (m *memory) step(sentence string) (entry, usual *lock.Step) {
 
 // lockKey names a step in the lock. What it types is left out: that may turn out to be a secret, and a new value
 // goes into the same field.
-func (r *stepRun) lockKey() string {
-	if r.Value == "" || !act.TraitsOf(r.Step).Private && !check.TraitsOf(r.Verb).Secret {
-		return r.Mask(r.Text)
+func lockKey(s step.Step) string {
+	if s.Value == "" || !act.TraitsOf(s).Private && !check.TraitsOf(s.Verb).Secret {
+		return s.Text
 	}
-	blank := r.Step
-	blank.Value = "…"
-	return r.Mask(step.Narrate(blank, step.Control{}, step.Control{}))
+	s.Value = "…"
+	return step.Narrate(s, step.Control{}, step.Control{})
 }
 
 func (l *Live) keepsLock() bool {
@@ -60,13 +62,35 @@ func (l *Live) memorize() {
 			s.Translation = nil
 		}
 	}
-	l.runner.options.Locks.Record(l.test.File, l.test.Title, fresh)
+	l.runner.options.Locks.Record(l.test.File, l.test.Title, l.memory.typed.Hide(fresh))
 }
 
-func (l *Live) recall() {
+// recall fails if the lock cannot be read, since without it a step might pass that the lock would refuse.
+func (l *Live) recall() error {
 	l.memory.repeats, l.memory.fresh = map[string]int{}, &lock.Test{}
-	if locks := l.runner.options.Locks; locks != nil && l.test.File != "" {
-		l.memory.usual = locks.Test(l.test.File, l.test.Title)
-		l.record.HasPassed = l.memory.usual != nil
+	locks := l.runner.options.Locks
+	if locks == nil || l.test.File == "" {
+		return nil
 	}
+	remembered, err := locks.Recall(identity(l.test, l.Mask))
+	if err != nil {
+		return &failure.Failure{Message: err.Error(), Suggestion: "restore it from version control, delete it to start afresh, or run with --no-lock"}
+	}
+	l.memory.typed = l.typedValues()
+	l.memory.usual, l.record.HasPassed = l.memory.typed.Fill(remembered), remembered != nil
+	return nil
+}
+
+// Remembered returns what the locks hold of a test, under this name or a former one, or nil.
+func Remembered(locks *lock.Store, test *testfile.Test) *lock.Test {
+	remembered, _ := locks.Recall(identity(test, func(sentence string) string { return sentence }))
+	return remembered
+}
+
+func identity(test *testfile.Test, mask func(string) string) lock.Identity {
+	known := lock.Identity{File: test.File, Title: test.Title, Row: test.Row, Siblings: test.Siblings}
+	for _, s := range slices.Concat(test.Steps, test.After) {
+		known.Sentences = append(known.Sentences, mask(lockKey(s)))
+	}
+	return known
 }

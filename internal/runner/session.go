@@ -7,6 +7,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
@@ -71,7 +72,7 @@ func (l *Live) runSession(ctx context.Context, b *browser.Browser, key sessionKe
 }
 
 // SessionTitle is the title under which a lock file remembers a session's steps.
-func SessionTitle(name string) string { return "Steps: " + name }
+func SessionTitle(name string) string { return lock.SessionPrefix + name }
 
 // adoptFailure makes the session's story this test's own, so that it is explained like any other.
 func (l *Live) adoptFailure(failed *result.Test) {

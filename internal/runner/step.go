@@ -42,7 +42,7 @@ func (l *Live) begin(s step.Step, next []step.Step, origin *translation) *stepRu
 	if origin != nil {
 		r.event.From, r.event.Model = origin.sentence, origin.model
 	}
-	r.entry, r.usual = l.memory.step(r.lockKey())
+	r.entry, r.usual = l.memory.step(l.Mask(lockKey(s)))
 	return r
 }
 

@@ -2,6 +2,7 @@ package testfile
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,11 +51,16 @@ func (l *loader) link(doc *document) []*Test {
 			run.Vars = vars
 			if b.data != nil {
 				run.Title = rowTitle(b.name, shown, vars, i, titles)
+				run.Row = strings.TrimPrefix(run.Title, b.name)
 			}
 			titles[run.Title] = true
 			l.verify(all, vars)
 			tests = append(tests, &run)
 		}
+	}
+	siblings := slices.Sorted(maps.Keys(titles))
+	for _, test := range tests {
+		test.Siblings = siblings
 	}
 	return tests
 }

@@ -11,6 +11,9 @@ import (
 type Test struct {
 	// Title is the heading. The row of a data table adds its values, so that titles differ within a file.
 	Title string
+	// Row is that addition, and Siblings the titles of all the tests in the file.
+	Row      string
+	Siblings []string
 	// ID is set on a test of a workspace.
 	ID string
 	// Sentences holds such a test's own steps and checks, as lines of an ordinary test file would say them.
