@@ -59,7 +59,9 @@ func (s *Store) Recall(test Identity) (*Test, error) {
 	}
 	former, found := s.likeliest(test, candidates)
 	if !found && !s.held {
-		former, found = s.likeliest(test, s.leftBehind(filepath.Dir(path)))
+		own, _ := filepath.Abs(path)
+		others := slices.DeleteFunc(slices.Clone(s.leftBehind(filepath.Dir(path))), func(p place) bool { return p.path == own })
+		former, found = s.likeliest(test, others)
 	}
 	if !found {
 		return nil, nil
@@ -127,8 +129,8 @@ func (s *Store) leftBehind(folder string) []place {
 				folders = append(folders, path)
 			case entry.Type().IsRegular() && filepath.Ext(name) == ".lock" && !hasTestFile(name, listing) && (s.Permit == nil || s.Permit(path) == nil):
 				if file, _, err := read(path); err == nil {
-					s.files[path] = file
-					for title := range file.Tests {
+					s.files[path] = cmp.Or(s.files[path], file)
+					for title := range s.files[path].Tests {
 						entries = append(entries, place{path, title})
 					}
 				}
