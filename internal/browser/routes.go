@@ -26,7 +26,8 @@ type Request struct {
 	Body string
 }
 
-// Ruling is what a Route decides. With only Header set, the request goes on with those headers added.
+// Ruling is what a Route decides. With only Header set, the request goes on with those headers added, but for any that
+// the page has set.
 type Ruling struct {
 	Refuse bool
 	// Status, if set, answers the request with Header and Body.
@@ -154,8 +155,12 @@ func (c *Context) rule(s *devtools.Session, routes []Route, e *fetch.EventReques
 			ResponsePhrase: cmp.Or(http.StatusText(ruling.Status), "Status"),
 		})
 	default:
-		maps.Copy(request.Header, ruling.Header)
-		devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, Headers: headerEntries(request.Header)})
+		headers := headerEntries(c.withAdded(request, ruling.Header))
+		_, err := devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, Headers: headers}).Wait(context.Background())
+		if devtools.Refused(err) {
+			// Chromium would hold a request whose headers it refuses for ever.
+			devtools.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: "Failed"})
+		}
 	}
 }
 

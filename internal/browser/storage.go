@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -98,35 +97,5 @@ func (t *Tab) visitOrigins(ctx context.Context, origins []string, visit func(ori
 	}
 	devtools.Send(t.session, page.ResetNavigationHistory, cdp.Empty{})
 	t.context.ReadJournal()
-	return err
-}
-
-// Cookies returns the cookies that the tab would send to an address.
-func (t *Tab) Cookies(ctx context.Context, url string) ([]*http.Cookie, error) {
-	stored, err := ask(ctx, devtools.Send(t.session, network.GetCookies, network.GetCookiesParams{URLs: []string{url}}))
-	var cookies []*http.Cookie
-	for _, k := range stored.Cookies {
-		cookies = append(cookies, &http.Cookie{Name: k.Name, Value: k.Value})
-	}
-	return cookies, err
-}
-
-// SetCookies stores the cookies that an answer from an address has set.
-func (t *Tab) SetCookies(ctx context.Context, url string, cookies []*http.Cookie) error {
-	var list []*network.CookieParam
-	for _, k := range cookies {
-		cookie := &network.CookieParam{Name: k.Name, Value: k.Value, URL: url, Domain: k.Domain, Path: k.Path, Secure: k.Secure, HTTPOnly: k.HttpOnly}
-		if k.MaxAge != 0 {
-			k.Expires = time.Now().Add(time.Duration(k.MaxAge) * time.Second)
-		}
-		if !k.Expires.IsZero() {
-			cookie.Expires = cdp.TimeSinceEpoch(max(k.Expires.Unix(), 1))
-		}
-		list = append(list, cookie)
-	}
-	if len(list) == 0 {
-		return nil
-	}
-	_, err := ask(ctx, devtools.Send(t.session, network.SetCookies, network.SetCookiesParams{Cookies: list}))
 	return err
 }

@@ -25,7 +25,9 @@ func switches(path string, headed bool) []string {
 		// A page takes input from its first moment, and Back always loads it afresh.
 		"--allow-pre-commit-input", "--disable-back-forward-cache", "--disable-popup-blocking", "--disable-prompt-on-repost",
 		"--disable-features=RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,Translate,MediaRouter," +
-			"OptimizationHints,HttpsUpgrades,AutofillServerCommunication,GlobalMediaControls,LensOverlay,Prerender2",
+			"OptimizationHints,HttpsUpgrades,AutofillServerCommunication,GlobalMediaControls,LensOverlay,Prerender2," +
+			// With this one, Chromium 155 is known to abort a preflighted redirect while requests are intercepted.
+			"AvoidCorsURLLoaderRestartOnRedirect",
 		"--enable-automation", "--disable-dev-shm-usage", "--force-color-profile=srgb", "--enable-unsafe-swiftshader",
 	}
 	if !headed {

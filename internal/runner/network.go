@@ -33,7 +33,10 @@ func (l *Live) openContext(ctx context.Context, b *browser.Browser) error {
 	}
 	l.session.Context, l.session.Tab = opened, opened.Tabs()[0]
 	routes := options.Confine.Routes
-	if headers := options.Network.Headers; len(headers) > 0 {
+	if err := l.prepareHeaders(ctx); err != nil {
+		return err
+	}
+	if headers := l.addedHeaders(); len(headers) > 0 {
 		routes = append([]browser.Route{func(r browser.Request) *browser.Ruling {
 			if address, err := url.Parse(r.URL); err == nil && l.isOwn(address) {
 				return &browser.Ruling{Header: headers}
@@ -49,6 +52,28 @@ func (l *Live) openContext(ctx context.Context, b *browser.Browser) error {
 	return nil
 }
 
+// prepareHeaders refuses the headers that cannot be sent, and puts a Cookie header into the store, beside the app's own cookies.
+func (l *Live) prepareHeaders(ctx context.Context) error {
+	network := l.runner.options.Network
+	for name := range network.Headers {
+		if err := browser.CheckHeader(name); err != nil {
+			return err
+		}
+	}
+	for _, origin := range network.Origins {
+		if err := l.session.Tab.AddCookies(ctx, origin, strings.Join(network.Headers.Values("Cookie"), ";")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Live) addedHeaders() http.Header {
+	headers := l.runner.options.Network.Headers.Clone()
+	headers.Del("Cookie")
+	return headers
+}
+
 func (l *Live) isOwn(address *url.URL) bool {
 	return slices.ContainsFunc(l.runner.options.Network.Origins, func(own *url.URL) bool { return own.Scheme == address.Scheme && own.Host == address.Host })
 }
@@ -56,36 +81,41 @@ func (l *Live) isOwn(address *url.URL) bool {
 // httpClient makes the requests of Send, with the browser's cookies and under the same rules as the browser.
 func (l *Live) httpClient() *http.Client {
 	return &http.Client{Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
-		options, ctx, address := l.runner.options, request.Context(), request.URL.String()
+		options, ctx := l.runner.options, request.Context()
 		if check := options.Confine.CheckPage; check != nil {
 			if err := check(request.URL); err != nil {
 				return nil, err
 			}
 		}
 		request = request.Clone(ctx)
-		cookies, err := l.session.Tab.Cookies(ctx, address)
+		cookies, err := l.session.Tab.CookieHeader(ctx, request.URL)
 		if err != nil {
 			return nil, err
 		}
-		for _, cookie := range cookies {
-			request.Header.Add("Cookie", cookie.Name+"="+cookie.Value)
-		}
-		if lines := request.Header.Values("Cookie"); len(lines) > 1 {
-			request.Header.Set("Cookie", strings.Join(lines, "; "))
+		if cookies != "" {
+			request.Header.Set("Cookie", cookies)
 		}
 		transport := &http.Transport{DisableKeepAlives: true}
 		if proxy, err := url.Parse(cmp.Or(options.Confine.Proxy, options.Network.Proxy)); err == nil && proxy.Host != "" {
 			transport.Proxy = http.ProxyURL(proxy)
 		}
 		if l.isOwn(request.URL) {
-			maps.Copy(request.Header, options.Network.Headers)
+			added := l.addedHeaders()
+			if request.Header.Get("Authorization") != "" {
+				added.Del("Authorization") // The step's address has a user of its own.
+			}
+			maps.Copy(request.Header, added)
 			transport.TLSClientConfig = &tls.Config{InsecureSkipVerify: options.Network.AcceptCertificate}
 		}
 		response, err := transport.RoundTrip(request)
 		if err != nil {
 			return nil, err
 		}
-		return response, l.session.Tab.SetCookies(ctx, address, response.Cookies())
+		if err := l.session.Tab.AcceptCookies(ctx, request.URL, response.Header.Values("Set-Cookie")); err != nil {
+			_ = response.Body.Close()
+			return nil, err
+		}
+		return response, nil
 	})}
 }
 
