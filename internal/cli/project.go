@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plainstep/plainstep/internal/config"
+	"github.com/plainstep/plainstep/internal/llm/provider"
 	"github.com/plainstep/plainstep/internal/project"
 )
 
@@ -39,7 +40,7 @@ func (f *projectFlags) open(paths []string) (*project.Project, error) {
 		vars[name] = value
 	}
 	p := project.Open(cmp.Or(f.config, project.Find(paths))).With(vars)
-	p.Model = cmp.Or(f.model, p.Model)
+	p.Model, p.OpenModel = cmp.Or(f.model, p.Model), provider.Open
 	return p, nil
 }
 

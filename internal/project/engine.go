@@ -15,7 +15,6 @@ import (
 	"github.com/plainstep/plainstep/internal/draft"
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/llm"
-	"github.com/plainstep/plainstep/internal/llm/provider"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
@@ -52,7 +51,7 @@ type Engine struct {
 func (p *Project) Start(ctx context.Context, note func(string), urls ...string) (_ *Engine, err error) {
 	e := &Engine{}
 	if p.AsksModel() {
-		if e.Model, err = provider.Open(p.Model); err != nil {
+		if e.Model, err = p.OpenModel(p.Model); err != nil {
 			return nil, err
 		}
 	}

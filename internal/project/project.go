@@ -13,6 +13,7 @@ import (
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
@@ -31,6 +32,8 @@ type Project struct {
 	// Locks is nil when lock files are not to be used. Frozen reads them, but writes none and asks no model.
 	Locks  *lock.Store
 	Frozen bool
+	// OpenModel is nil where no model may be asked. The door gives it, so that the Go package links no vendor's SDK.
+	OpenModel func(spec string) (llm.Model, error)
 	// ChaosSeed is 0 unless chaos mode is on.
 	ChaosSeed int
 
@@ -112,5 +115,5 @@ func (p *Project) lookup(name string) (value string, found bool) {
 
 // AsksModel reports whether steps may be put to a model.
 func (p *Project) AsksModel() bool {
-	return p.Model != "" && resolve.Mode(p.Resolve) != resolve.TextOnly && !p.Frozen
+	return p.Model != "" && p.OpenModel != nil && resolve.Mode(p.Resolve) != resolve.TextOnly && !p.Frozen
 }

@@ -87,6 +87,7 @@ func parseGo(_ *testing.T, text string) (err error) {
 
 func TestEveryLinkOfTheManualLeadsSomewhere(t *testing.T) {
 	for path, page := range manual(t) {
+		page = regexp.MustCompile("`[^`\n]+`").ReplaceAllString(page, "code")
 		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(page, -1) {
 			target := filepath.Join(filepath.Dir(path), link[1])
 			if link[1] == "" {
