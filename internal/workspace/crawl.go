@@ -183,6 +183,10 @@ func (c *Claim) SaveIndex(status string, limits Limits) error {
 		crawl.CompletedAt = Now()
 	}
 	return c.workspace.Update(func(index *Index) error {
+		// Whoever reads that the crawl has ended must find it free.
+		if status != InProgress {
+			defer c.Release()
+		}
 		for i := range index.Crawls {
 			if entry := &index.Crawls[i]; entry.ID == crawl.CrawlID {
 				entry.Status, entry.PagesDiscovered = status, len(k.Pages)
