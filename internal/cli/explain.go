@@ -96,7 +96,7 @@ func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
 	if err := f.print(cmd.OutOrStdout(), run); err != nil || !f.comment {
 		return err
 	}
-	if _, err := pr.Comment(cmd.Context(), report.Markdown(run), len(run.Groups())+len(run.Missing) > 0); err != nil {
+	if _, err := pr.Comment(cmd.Context(), report.Markdown(run), len(run.Groups())+len(run.Unfinished()) > 0); err != nil {
 		return machineFault(fmt.Errorf("can't comment on the pull request: %w", err))
 	}
 	return nil

@@ -46,7 +46,7 @@ func reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if say(cmd, "Report: %s", page); len(run.Missing) > 0 {
+			if say(cmd, "Report: %s", page); len(run.Unfinished()) > 0 {
 				return &exit{status: exitFailed}
 			}
 			return nil
@@ -58,15 +58,19 @@ func reportCommand() *cobra.Command {
 
 // gather reads the results of several folders as one. What an earlier merge left in out is no part of it.
 func gather(dirs []string, out string) (all result.Stored, err error) {
+	var unread error
 	for _, dir := range dirs {
 		if inside(dir, out) {
 			return all, fmt.Errorf("the merged report would replace the results in %s; choose another folder with --out", dir)
 		}
 		stored, err := project.ReadResults(dir)
-		if err != nil {
-			return all, err
+		if unread = errors.Join(unread, err); err != nil && stored.Damaged == nil {
+			stored.Damaged = []result.Missing{{Name: dir, File: dir, Why: "it holds no results"}}
 		}
 		all.Add(stored)
+	}
+	if len(all.Tries)+len(all.Plans) == 0 {
+		return all, unread
 	}
 	seen := map[string]bool{}
 	passOver := func(path string) bool {

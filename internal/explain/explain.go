@@ -162,7 +162,7 @@ func List(run *result.Run) []*result.Explanation {
 	for _, group := range run.Groups() {
 		list = append(list, group...)
 	}
-	for _, m := range run.Missing {
+	for _, m := range run.Unfinished() {
 		list = append(list, &result.Explanation{
 			Test: m.Name, File: m.File, Line: m.Line, Cause: result.Unknown, Confidence: high, Evidence: []string{},
 			Summary: "There is no result: " + m.Why + ".", Fix: "Look at the output of that run, and run it again.",

@@ -62,10 +62,10 @@ func Explanations(w io.Writer, run *result.Run) {
 		}
 		lines = slices.Concat(lines, indented("  ", body), []string{""})
 	}
-	if lines = append(lines, missingLines(run)...); len(groups) > 0 || len(run.Missing) == 0 {
+	if lines = append(lines, missingLines(run)...); len(groups) > 0 || len(run.Unfinished()) == 0 {
 		lines = append(lines, causeTally(groups))
 	}
-	if len(run.Missing) > 0 {
+	if len(run.Unfinished()) > 0 {
 		lines = append(lines, "The run is incomplete.")
 	}
 	_, _ = lipgloss.Fprintln(w, strings.Join(lines, "\n"))

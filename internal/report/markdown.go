@@ -95,7 +95,7 @@ func markdownList(heading string, items []string) string {
 }
 
 func missingItems(run *result.Run) (items []string) {
-	for _, m := range run.Missing {
+	for _, m := range run.Unfinished() {
 		if m.Line > 0 {
 			m.Name += " (" + location(m.File, m.Line) + ")"
 		}

@@ -1,6 +1,9 @@
 package result
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Try is the record of one try of a test, and where it is stored.
 type Try struct {
@@ -76,4 +79,15 @@ func (r *Run) Counts() Counts {
 		}
 	}
 	return counts
+}
+
+// Unfinished returns what is missing, and the tests that were cut short.
+func (r *Run) Unfinished() []Missing {
+	list := slices.Clone(r.Missing)
+	for _, o := range r.Outcomes {
+		if last := o.Last(); last.Interrupted {
+			list = append(list, Missing{last.Test.Test, last.File, last.Line, "it was interrupted"})
+		}
+	}
+	return list
 }
