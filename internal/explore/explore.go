@@ -124,6 +124,9 @@ type Explorer struct {
 	// Load reads test files, the login file among them.
 	Load    func(path string) ([]*testfile.Test, error)
 	Workers int
+	// Retries and FailOn are for Run.
+	Retries int
+	FailOn  []string
 	// OnProgress, if set, is called by one goroutine at a time.
 	OnProgress func(Progress)
 }

@@ -50,7 +50,7 @@ func (e *Explorer) Run(ctx context.Context, ids []string) ([]Report, error) {
 		fault   error
 	)
 	_, err = suite.Run(ctx, tests, suite.Options{
-		Runner: runner.New(options), Browsers: e.Browsers, Workers: e.Workers,
+		Runner: runner.New(options), Browsers: e.Browsers, Workers: e.Workers, Retries: e.Retries, FailOn: e.FailOn,
 		Hooks: suite.Hooks{OnFinish: func(id int, outcome result.Outcome) {
 			try := outcome.Last()
 			runID, err := e.Workspace.SaveRun(tests[id].ID, try)

@@ -88,6 +88,8 @@ func TestTheStagesWithACancelledCrawl(t *testing.T) {
 	_, analyzed := a.ok("webtest_analyze_app", id)
 	_, generated := a.ok("webtest_generate_tests", args{"analysisId": id["analysisId"], "strategy": "smoke"})
 	_, ran := a.ok("webtest_run_tests", id, `"failed":0`)
+	a.server.project.FailOn = []string{"a11y"}
+	a.ok("webtest_run_tests", id, `"passed":0`, "forbids")
 
 	types := map[string]string{}
 	for resource, err := range a.Resources(t.Context(), nil) {

@@ -204,6 +204,8 @@ func (s *Server) runTests(ctx context.Context, request *mcp.CallToolRequest, in 
 	if err != nil {
 		return nil, out, err
 	}
+	// These tests are judged as run --workspace judges them.
+	e.Retries, e.FailOn, e.Runner.A11y = s.project.Retries, s.project.FailOn, s.project.ScansAccessibility()
 	reports, err := e.Run(ctx, strings.Fields(in.TestCaseID))
 	for _, r := range reports {
 		uri := e.Workspace.URI(workspace.ReportFile(r.RunID))

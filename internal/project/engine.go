@@ -16,7 +16,6 @@ import (
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/resolve"
-	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/site"
@@ -134,9 +133,7 @@ func (p *Project) RunnerOptions(e *Engine, note func(string)) runner.Options {
 	options := runner.Options{
 		BaseURL: p.BaseURL, DefaultURL: p.Defaults.URL, Timeout: p.Timeout, Defaults: p.Defaults,
 		Vars: p.Vars, LookupEnv: p.LookupEnv, Secrets: slices.Concat(p.Secrets, e.secrets),
-		EvidenceAll: p.Evidence == "all", Highlight: p.Highlight, ChaosSeed: p.ChaosSeed,
-		// Findings that are forbidden must be looked for.
-		A11y:    p.A11y || slices.Contains(p.FailOn, string(result.Accessibility)),
+		EvidenceAll: p.Evidence == "all", Highlight: p.Highlight, ChaosSeed: p.ChaosSeed, A11y: p.ScansAccessibility(),
 		Resolve: resolve.Options{Mode: resolve.Mode(p.Resolve), Healing: resolve.Healing(p.Heal)},
 		Locks:   p.Locks, Frozen: p.Frozen, Network: e.network, Confine: p.Confine,
 	}

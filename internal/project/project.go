@@ -117,3 +117,8 @@ func (p *Project) lookup(name string) (value string, found bool) {
 func (p *Project) AsksModel() bool {
 	return p.Model != "" && p.OpenModel != nil && resolve.Mode(p.Resolve) != resolve.TextOnly && !p.Frozen
 }
+
+// ScansAccessibility is also true where the findings of a scan are forbidden, since they must then be looked for.
+func (p *Project) ScansAccessibility() bool {
+	return p.A11y || slices.Contains(p.FailOn, string(result.Accessibility))
+}
