@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -44,6 +45,8 @@ type Queries struct {
 	read, write querier
 	// now is the SQL for the time in milliseconds. Machines disagree about the time, so the database tells it.
 	now string
+	// vault seals the steps of saved tests. It is set once the key has been given.
+	vault *atomic.Pointer[Vault]
 }
 
 type querier interface {
@@ -99,7 +102,7 @@ func OpenPostgres(ctx context.Context, address string) (*Store, error) {
 func (s *Store) start(ctx context.Context, now string) (*Store, error) {
 	s.reader.SetMaxOpenConns(maxConnections)
 	s.reader.SetMaxIdleConns(maxConnections)
-	s.Queries = Queries{read: s.reader, write: s.writer, now: now}
+	s.Queries = Queries{read: s.reader, write: s.writer, now: now, vault: new(atomic.Pointer[Vault])}
 	if err := s.migrate(ctx); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("can't open the database: %w", err)
@@ -137,7 +140,7 @@ func (s *Store) Atomically(ctx context.Context, do func(Tx) error) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := do(Tx{Queries{read: tx, write: tx, now: s.now}, tx}); err != nil {
+	if err := do(Tx{Queries{read: tx, write: tx, now: s.now, vault: s.vault}, tx}); err != nil {
 		return err
 	}
 	return tx.Commit()

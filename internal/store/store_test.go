@@ -84,7 +84,11 @@ func TestPruningTakesOnlyOldRunsThatHaveEnded(t *testing.T) {
 
 func TestAnEditOfAnOlderVersionIsRefused(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s *store.Store) {
+		must(s.Vault(t.Context(), anyKey))
 		test := must(s.AddTest(t.Context(), store.Test{Plan: store.Plan{Steps: "Go to /"}}))
+		if test.Name = "Renamed"; must(s.UpdateTest(t.Context(), test)).Version != test.Version {
+			t.Error("a new name made a new version")
+		}
 		test.Steps = "Go to /a"
 		must(s.UpdateTest(t.Context(), test))
 		if _, err := s.UpdateTest(t.Context(), test); !errors.Is(err, store.ErrNotFound) {
@@ -163,7 +167,7 @@ func TestVersionOneOpensWithItsSteps(t *testing.T) {
 	eachReopened(t, func(t *testing.T, open func() (*store.Store, error)) {
 		s := must(open())
 		old := addRun(t, s)
-		execute(t, s, `ALTER TABLE run_contents DROP COLUMN sealed_steps`, `UPDATE run_contents SET steps = 'Go to /old'`,
+		execute(t, s, `ALTER TABLE run_contents DROP COLUMN sealed_steps`, `ALTER TABLE tests DROP COLUMN sealed_steps`, `UPDATE run_contents SET steps = 'Go to /old'`,
 			`DELETE FROM plainstep_version WHERE version_id > 1`)
 		s.Close()
 		s = must(open())

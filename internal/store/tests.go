@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 )
@@ -24,20 +25,67 @@ func testSummary(t *Test) []any {
 	return []any{&t.ID, &t.Name, &t.URL, &t.Chaos, &t.A11y, &t.Schedule, &t.DueAt, &t.Version, &t.Verdict}
 }
 
-func testFields(t *Test) []any { return append(testSummary(t), &t.Steps) }
+// sealedTest is a test as it is stored. Its steps may spell a password out.
+type sealedTest struct {
+	Test
+	sealed []byte
+}
+
+func testFields(t *sealedTest) []any { return append(testSummary(&t.Test), &t.sealed) }
+
+var errNoKey = errors.New("saved tests are encrypted, and the vault has not been opened")
+
+// wholeTests runs a query for tests with their steps. The steps from before a lost key are empty, which no run passes on.
+func (q Queries) wholeTests(ctx context.Context, query string, args ...any) ([]Test, error) {
+	vault := q.vault.Load()
+	if vault == nil {
+		return nil, errNoKey
+	}
+	rows, err := list(ctx, q, testFields, query, args...)
+	tests := make([]Test, len(rows))
+	for i, row := range rows {
+		tests[i] = row.Test
+		tests[i].Steps, _ = vault.open(row.ID, row.sealed)
+	}
+	return tests, err
+}
+
+func (q Queries) wholeTest(ctx context.Context, query string, args ...any) (Test, error) {
+	tests, err := q.wholeTests(ctx, query, args...)
+	if len(tests) == 0 {
+		return Test{}, cmp.Or(err, ErrNotFound)
+	}
+	return tests[0], nil
+}
 
 // AddTest saves a new test, and returns it with its id.
 func (q Queries) AddTest(ctx context.Context, t Test) (Test, error) {
-	return one(ctx, q, testFields, `INSERT INTO tests (id, name, url, steps, chaos, a11y, schedule, due_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-		RETURNING `+testColumns+`, steps`, newID(), t.Name, t.URL, t.Steps, t.Chaos, t.A11y, t.Schedule, t.DueAt.column())
+	id, vault := newID(), q.vault.Load()
+	if vault == nil {
+		return Test{}, errNoKey
+	}
+	return q.wholeTest(ctx, `INSERT INTO tests (id, name, url, steps, sealed_steps, chaos, a11y, schedule, due_at) VALUES ($1, $2, $3, '', $4, $5, $6, $7, $8)
+		RETURNING `+testColumns+`, sealed_steps`, id, t.Name, t.URL, vault.seal(id, t.Steps), t.Chaos, t.A11y, t.Schedule, t.DueAt.column())
 }
 
 // UpdateTest changes a test. If t has a Version and the stored test has another, it returns ErrNotFound.
 func (q Queries) UpdateTest(ctx context.Context, t Test) (Test, error) {
-	return one(ctx, q, testFields, `UPDATE tests SET version = CASE WHEN url = $3 AND steps = $4 THEN version ELSE version + 1 END,
-		due_at = CASE WHEN schedule = $7 THEN due_at ELSE $8 END, name = $2, url = $3, steps = $4, chaos = $5, a11y = $6, schedule = $7
-		WHERE id = $1 AND (version = $9 OR $9 = 0) RETURNING `+testColumns+`, steps`,
-		t.ID, t.Name, t.URL, t.Steps, t.Chaos, t.A11y, t.Schedule, t.DueAt.column(), t.Version)
+	vault := q.vault.Load()
+	if vault == nil {
+		return Test{}, errNoKey
+	}
+	sealed, err := one(ctx, q, itself[[]byte], `SELECT sealed_steps FROM tests WHERE id = $1`, t.ID)
+	if err != nil {
+		return Test{}, err
+	}
+	// Each sealing gives other bytes, so steps that stay the same keep theirs, and with them their version.
+	if old, err := vault.open(t.ID, sealed); err != nil || old != t.Steps {
+		sealed = vault.seal(t.ID, t.Steps)
+	}
+	return q.wholeTest(ctx, `UPDATE tests SET version = CASE WHEN url = $3 AND sealed_steps = $4 THEN version ELSE version + 1 END,
+		due_at = CASE WHEN schedule = $7 THEN due_at ELSE $8 END, name = $2, url = $3, sealed_steps = $4, chaos = $5, a11y = $6, schedule = $7
+		WHERE id = $1 AND (version = $9 OR $9 = 0) RETURNING `+testColumns+`, sealed_steps`,
+		t.ID, t.Name, t.URL, sealed, t.Chaos, t.A11y, t.Schedule, t.DueAt.column(), t.Version)
 }
 
 // DeleteTest removes a test. Its runs stay.
@@ -47,7 +95,7 @@ func (q Queries) DeleteTest(ctx context.Context, id string) error {
 
 // Test returns the test with an id.
 func (q Queries) Test(ctx context.Context, id string) (Test, error) {
-	return one(ctx, q, testFields, `SELECT `+testColumns+`, steps FROM tests WHERE id = $1`, id)
+	return q.wholeTest(ctx, `SELECT `+testColumns+`, sealed_steps FROM tests WHERE id = $1`, id)
 }
 
 // Tests lists the tests by name, without their steps.
@@ -57,7 +105,7 @@ func (q Queries) Tests(ctx context.Context) ([]Test, error) {
 
 // DueTests lists the tests whose scheduled time has come.
 func (q Queries) DueTests(ctx context.Context) ([]Test, error) {
-	return list(ctx, q, testFields, `SELECT `+testColumns+`, steps FROM tests WHERE due_at > 0 AND due_at <= {now} ORDER BY due_at`)
+	return q.wholeTests(ctx, `SELECT `+testColumns+`, sealed_steps FROM tests WHERE due_at > 0 AND due_at <= {now} ORDER BY due_at`)
 }
 
 // Now returns the time by the database's clock.

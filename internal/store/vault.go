@@ -38,7 +38,7 @@ func NewKey() string {
 	return hex.EncodeToString(key)
 }
 
-// Vault opens the secrets. The first key that a database is given becomes its key.
+// Vault opens the secrets and the saved tests. The first key that a database is given becomes its key.
 func (s *Store) Vault(ctx context.Context, key string) (*Vault, error) {
 	raw, err := hex.DecodeString(strings.TrimSpace(key))
 	if err != nil || len(raw) != keyBytes {
@@ -56,10 +56,15 @@ func (s *Store) Vault(ctx context.Context, key string) (*Vault, error) {
 	} else if stored != own {
 		return nil, ErrWrongKey
 	}
-	return &Vault{s, sealer}, nil
+	vault := &Vault{s, sealer}
+	if err := vault.sealOldSteps(ctx); err != nil {
+		return nil, fmt.Errorf("can't encrypt the saved tests: %w", err)
+	}
+	s.vault.Store(vault)
+	return vault, nil
 }
 
-// ForgetKey deletes every secret, and lets the database take a new key.
+// ForgetKey deletes every secret, and lets the database take a new key. Steps stay sealed with the old one.
 func (s *Store) ForgetKey(ctx context.Context) error {
 	return s.Atomically(ctx, func(tx Tx) error {
 		_, err := tx.exec(ctx, `DELETE FROM secrets`)
@@ -87,15 +92,11 @@ func (v *Vault) Get(ctx context.Context, name string) (string, error) {
 
 // Steps returns the steps of a run. Those of a run from before a lost key are lost with it.
 func (v *Vault) Steps(ctx context.Context, id string) (string, error) {
-	type row struct {
-		plain  string
-		sealed []byte
+	sealed, err := one(ctx, v.store.Queries, itself[[]byte], `SELECT sealed_steps FROM run_contents WHERE run_id = $1`, id)
+	if err != nil || sealed == nil {
+		return "", err
 	}
-	stored, err := one(ctx, v.store.Queries, func(r *row) []any { return []any{&r.plain, &r.sealed} }, `SELECT steps, sealed_steps FROM run_contents WHERE run_id = $1`, id)
-	if err != nil || stored.sealed == nil {
-		return stored.plain, err
-	}
-	return v.open(id, stored.sealed)
+	return v.open(id, sealed)
 }
 
 // seal binds a value to its name, so that it cannot be moved to another.
