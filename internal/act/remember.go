@@ -43,6 +43,7 @@ func (a *Action) keep(value string) error {
 	if step.IsSecretName(a.Extra) {
 		a.Secrets.Add(value)
 	}
+	a.Secrets.Learn(value)
 	a.Remembered[a.Extra] = value
 	a.note("%s is %s", a.Extra, a.Quote(value))
 	return nil

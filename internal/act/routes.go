@@ -22,6 +22,7 @@ func mock(ctx context.Context, a *Action) error {
 	if err != nil {
 		return err
 	}
+	a.Secrets.Learn(string(body))
 	return a.rule(ctx, browser.Ruling{Status: cmp.Or(a.Status, http.StatusOK), Body: body, Header: http.Header{"Content-Type": {kind}}})
 }
 

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/domstorage"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -93,6 +94,7 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 	c.watchNetwork(a)
 	c.watchConsole(s)
 	c.watchClipboard(s)
+	c.watchStorage(s)
 
 	// Bodies are never read, so the browser need not keep them.
 	unbuffered := network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))}
@@ -100,6 +102,7 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 		outcome(devtools.Send(s, page.Enable, page.EnableParams{})),
 		outcome(devtools.Send(s, runtime.Enable, cdp.Empty{})),
 		outcome(devtools.Send(s, network.Enable, unbuffered)),
+		outcome(devtools.Send(s, domstorage.Enable, cdp.Empty{})),
 		outcome(devtools.Send(s, page.AddScriptToEvaluateOnNewDocument,
 			page.AddScriptToEvaluateOnNewDocumentParams{Source: watcherScript, RunImmediately: new(!t.isFirst() || !isTab)})),
 		outcome(devtools.Send(s, page.AddScriptToEvaluateOnNewDocument,

@@ -54,6 +54,7 @@ type Context struct {
 	overrides int
 	routed    map[network.RequestID]bool
 	journal   Journal
+	held      held
 	origins   []string
 
 	lastInput   time.Time

@@ -85,6 +85,7 @@ func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent)
 	if e.Request == nil || !strings.HasPrefix(e.Request.URL, "http") {
 		return
 	}
+	c.held.send(e.Request.Headers)
 	r := &request{id: e.RequestID, source: a, frame: e.FrameID, loader: e.LoaderID}
 	r.Exchange = Exchange{Method: e.Request.Method, URL: e.Request.URL, Kind: string(e.Type), Began: time.Now()}
 	r.gestured = a.tab == nil || !a.tab.lastGesture.IsZero()

@@ -62,7 +62,7 @@ func contains(c Case, found match.Result) Verdict {
 func (c Case) heldIn(region dom.Region) Truth {
 	truth := containment(region.Text(), c.Value)
 	for n := range region.Nodes() {
-		if truth == Holds || !n.Editing() || n.Secret || !dom.NewText(n.Value).Contains(c.Value) {
+		if truth == Holds || !n.Editing() || n.Concealed() || !dom.NewText(n.Value).Contains(c.Value) {
 			continue
 		}
 		if inRecord := n.Closest((*dom.Node).IsRecord) != nil; !n.InDraft() && (inRecord || n.Role != "searchbox" && !c.wasTyped(c.Value)) {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/plainstep/plainstep/internal/secret"
 )
 
 // derive works out all that follows from the recorded facts.
@@ -124,17 +126,17 @@ func stateOf(attribute string) State {
 	return NotApplicable
 }
 
-var (
-	secretAutocomplete = regexp.MustCompile(`password|one-time-code|cc-(number|csc|exp)`)
-	secretName         = regexp.MustCompile(`\b(pass ?(word|code|phrase)|passwd|pwd|t?otp|one time (code|pin)|(verification|security|authentication|2 fa|mfa) code|cv[vc]|(card|cc) ?(number|num|no)|credit card$|pin$|secret|api key|access token)\b`)
-)
+var secretAutocomplete = regexp.MustCompile(`password|one-time-code|cc-(number|csc|exp)`)
+
+// Concealed says that a field shows dots for what it holds. Verdicts go by this, and never by what is called a secret.
+func (n *Node) Concealed() bool { return n.InputType() == "password" || n.flags&flagMasked != 0 }
 
 func (n *Node) isSecret() bool {
-	if n.InputType() == "password" || n.flags&flagMasked != 0 || secretAutocomplete.MatchString(n.Attr("autocomplete")) {
+	if n.Concealed() || secretAutocomplete.MatchString(n.Attr("autocomplete")) {
 		return true
 	}
 	for _, name := range []string{n.Attr("name"), n.Attr("id"), n.Attr("aria-label"), n.LabelText()} {
-		if name != "" && secretName.MatchString(strings.Join(slices.Collect(IdentifierWords(name)), " ")) {
+		if secret.IsAskedFor(name) {
 			return true
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/step"
@@ -123,6 +124,7 @@ func (d *Draft) Do(ctx context.Context, text string) Outcome {
 	text = listMarker.ReplaceAllString(strings.TrimSpace(text), "")
 	steps, err := step.ParseWith(text, step.Options{FreeForm: d.options.Runner.Resolve.Adviser != nil})
 	if mistake, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		redact.Mistake(mistake, text)
 		d.live.MaskAll(mistake)
 		return Outcome{Failure: mistake}
 	}

@@ -70,8 +70,8 @@ func (d *Draft) withVariables(text string) string {
 		}
 		references, parts := reference.FindAllString(text, -1), reference.Split(text, -1)
 		for i, part := range parts {
-			if one.In(part) {
-				parts[i] = strings.ReplaceAll(one.Mask(part), secret.Mask, "${"+d.name(value, "")+"}")
+			if masked := one.MaskKnown(part); masked != part {
+				parts[i] = strings.ReplaceAll(masked, secret.Mask, "${"+d.name(value, "")+"}")
 			}
 			if i < len(references) {
 				parts[i] += references[i]

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
@@ -66,6 +67,7 @@ func (r Reader) Read(title, text string) ([]*testfile.Test, []Mistake) {
 			t.Title = title + strings.TrimPrefix(t.Title, untitled)
 		}
 	}
+	redact.Titles(tests)
 	switch {
 	case mistakes != nil:
 		return nil, mistakes

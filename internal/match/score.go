@@ -272,7 +272,7 @@ func (p *page) scoreHolding(n *dom.Node, w *wanted) float64 {
 		if score > 0 && slices.EqualFunc(p.contentOf(inner), w.words, same) {
 			return holdsExactly
 		}
-		if inner.Editable && !inner.Secret && inner.Value != "" {
+		if inner.Editable && !inner.Concealed() && inner.Value != "" {
 			if value := lexicon.Split(inner.Value); slices.EqualFunc(value, w.words, same) {
 				return holdsExactly
 			} else if lexicon.Index(value, w.words, same) >= 0 {

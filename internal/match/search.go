@@ -214,7 +214,7 @@ func (s *search) namesFor(n *dom.Node, ph phrase, purpose Purpose) []name {
 			names = append(slices.Clone(names), name{text: said, source: "sentence", words: lexicon.Split(said), weight: fromCaption, written: true})
 		}
 	}
-	if purpose == asAnchor && n.Editable && !n.Secret {
+	if purpose == asAnchor && n.Editable && !n.Concealed() {
 		names = slices.Clone(names)
 		(*nameList)(&names).write("value", n.Value, fromValue)
 	}

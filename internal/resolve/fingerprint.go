@@ -9,6 +9,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/secret"
 )
 
 const (
@@ -165,7 +166,8 @@ func evidence(was, now *lock.Fingerprint) (signs []string) {
 		{"address", was.Href, now.Href},
 		{"form", was.Submits, now.Submits},
 	} {
-		if sign.was != "" && sign.was == sign.now {
+		// Two masked values may differ.
+		if sign.was != "" && sign.was == sign.now && !strings.Contains(sign.was, secret.Mask) {
 			signs = append(signs, sign.name)
 		}
 	}

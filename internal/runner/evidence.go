@@ -37,6 +37,7 @@ func (l *Live) keepEvidence(ctx context.Context, event *result.Step, node *dom.N
 		return
 	}
 	l.seen = page
+	l.learnPage(ctx, page)
 	number := len(l.record.Steps)
 	event.Snapshot = l.attachFile(fmt.Sprintf("step-%d.md", number), []byte(l.Mask(snapshotText(page))))
 	shot, shown, err := l.photograph(ctx, page)
@@ -91,6 +92,7 @@ func (l *Live) Screenshot(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.learnPage(ctx, page)
 	shot, _, err := l.photograph(ctx, page)
 	return shot, err
 }
@@ -102,7 +104,7 @@ func (l *Live) photograph(ctx context.Context, page *dom.Snapshot) ([]byte, dom.
 		return nil, shown, err
 	}
 	boxes := l.secretBoxes(page)
-	if len(l.secrets.Values()) > 0 {
+	if len(boxes) > 0 || len(l.secrets.Values()) > 0 {
 		after, err := l.session.Tab.Look(ctx)
 		if err != nil {
 			return nil, shown, err

@@ -11,6 +11,7 @@ import (
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/result"
 )
 
@@ -46,7 +47,7 @@ func (l *Live) fail(ctx context.Context, err error, place diag.Place) {
 		record.Error = l.Mask(f.Message)
 		record.Failure = &diag.Diagnostic{Message: f.Message, Notes: f.Notes, Suggestion: f.Suggestion}
 		l.secrets.MaskAll(record.Failure)
-		record.Failure.Place = l.maskPlace(place)
+		record.Failure.Place = redact.Place(&l.secrets, place)
 	}
 }
 
@@ -60,6 +61,7 @@ func (l *Live) failStep(ctx context.Context, event *result.Step, err error, plac
 	if ctx.Err() != nil || l.record.BrowserFault || l.Interactive && !l.runner.options.EvidenceAll {
 		return
 	}
+	l.learnRecords(ctx)
 	pending := l.session.Context.Unanswered()
 	l.keepEvidence(ctx, event, node, true)
 	l.readJournal()
@@ -85,17 +87,6 @@ func (l *Live) failLastStep(ctx context.Context, err error) {
 		place.File = last.File
 	}
 	l.failStep(ctx, last, err, place, nil)
-}
-
-// maskPlace masks an excerpt, and keeps its carets under the same words.
-func (l *Live) maskPlace(place diag.Place) diag.Place {
-	if l.secrets.In(place.Excerpt) && place.Start <= place.End && place.End <= len(place.Excerpt) {
-		excerpt := l.Mask(place.Excerpt)
-		place.Start = min(len(l.Mask(place.Excerpt[:place.Start])), len(excerpt))
-		place.End = min(len(l.Mask(place.Excerpt[:place.End])), len(excerpt))
-		place.Excerpt = excerpt
-	}
-	return place
 }
 
 func (r *stepRun) note(format string, args ...any) {

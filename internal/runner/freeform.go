@@ -9,6 +9,7 @@ import (
 	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/resolve"
+	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
@@ -37,6 +38,7 @@ func (r *stepRun) translate(ctx context.Context) (*translation, error) {
 		if err != nil {
 			return nil, err
 		}
+		r.learnPage(ctx, page)
 		r.entry.Model = adviser.Name()
 		if lines, err = resolve.Translate(ctx, adviser, written, r.withSecretsNamed(r.Text), r.Mask(page.Outline())); err != nil {
 			return nil, failure.BadStep("%s could not translate the sentence: %v", adviser.Name(), err)
@@ -58,7 +60,7 @@ func (r *stepRun) translate(ctx context.Context) (*translation, error) {
 // withSecretsNamed puts variables in place of the secrets that a sentence spells out, so that neither the model nor
 // the lock sees them, and yet the translation can type them.
 func (r *stepRun) withSecretsNamed(sentence string) string {
-	for i, value := range spelledSecrets(sentence) {
+	for i, value := range secret.InSentence(sentence) {
 		sentence = strings.ReplaceAll(sentence, value, "${"+literalName(i)+"}")
 	}
 	return r.Mask(sentence)
@@ -66,7 +68,7 @@ func (r *stepRun) withSecretsNamed(sentence string) string {
 
 // withLiteralSecrets defines those variables, and returns the sentence that names them.
 func (r *stepRun) withLiteralSecrets(written step.Step) step.Step {
-	for i, value := range spelledSecrets(written.Text) {
+	for i, value := range secret.InSentence(written.Text) {
 		r.session.Remembered[literalName(i)] = value
 	}
 	written.Value = r.withSecretsNamed(written.Text)

@@ -3,12 +3,14 @@ package runner
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/secret"
 )
 
 // verifyHeal fails a healed step whose control no longer does what it did.
@@ -25,6 +27,7 @@ func (r *stepRun) verifyHeal(ctx context.Context) error {
 	if usual == nil {
 		usual = &result.Effects{}
 	}
+	now, usual = withTokensAsIDs(now), withTokensAsIDs(usual)
 	reads := func(e *result.Effects) bool { return len(e.Requests) > len(lock.Writes(e.Requests)) }
 	sharesRead := slices.ContainsFunc(now.Requests, func(each string) bool { return slices.Contains(usual.Requests, each) })
 	if now.Page == usual.Page && slices.Equal(lock.Writes(now.Requests), lock.Writes(usual.Requests)) && (sharesRead || !reads(now) && !reads(usual)) {
@@ -35,6 +38,20 @@ func (r *stepRun) verifyHeal(ctx context.Context) error {
 		Message: fmt.Sprintf("%s has taken the place of %q, but does something else", r.voice().Label(r.node), r.choice.Was.Name),
 		Notes:   []string{"it caused " + describeEffects(now), "when the test last passed, the step caused " + describeEffects(usual)},
 	}
+}
+
+var maskedPart = regexp.MustCompile(`[^/ ]*` + regexp.QuoteMeta(secret.Mask) + `[^/]*`)
+
+// withTokensAsIDs makes effects compare the same whether or not a token in a path was known for one.
+func withTokensAsIDs(e *result.Effects) *result.Effects {
+	e = cloneEffects(e)
+	e.Page = maskedPart.ReplaceAllString(e.Page, ":id")
+	for i, request := range e.Requests {
+		e.Requests[i] = maskedPart.ReplaceAllString(request, ":id")
+	}
+	slices.Sort(e.Requests)
+	e.Requests = slices.Compact(e.Requests)
+	return e
 }
 
 func describeEffects(e *result.Effects) string {

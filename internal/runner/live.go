@@ -26,6 +26,8 @@ type Live struct {
 	settings testfile.Settings
 	record   *result.Test
 	secrets  secret.Set
+	// foreseen holds the latest steps that were searched for secrets.
+	foreseen []step.Step
 
 	session *act.Session
 
@@ -114,6 +116,7 @@ func (l *Live) doAll(ctx context.Context, steps []step.Step, origin *translation
 }
 
 func (l *Live) skip(steps []step.Step) {
+	l.suspectSecrets(steps...)
 	for _, s := range steps {
 		l.record.NotRun = append(l.record.NotRun, s.Text)
 	}
@@ -153,6 +156,7 @@ func (l *Live) lookAtRest(ctx context.Context, watch bool) (*dom.Snapshot, error
 		return nil, browser.ErrDialog
 	}
 	err := l.wait(ctx, waiting{rest: true, errorPage: true, watch: watch}, func(look) error { return nil })
+	l.learnSession(ctx)
 	l.readJournal()
 	return l.seen, err
 }
@@ -195,7 +199,10 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 				l.failLastStep(ctx, err)
 			}
 		}
-		l.closeAction()
+		l.learnSession(ctx)
+		if l.closeAction(); len(l.record.Signals) > 0 {
+			l.learnRecords(ctx)
+		}
 	}
 	record := l.record
 	record.DurationMs = time.Since(record.StartedAt).Milliseconds()

@@ -53,6 +53,9 @@ func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 		}
 		r.choice.Result, err = r.find(ctx, now.page, r.Control, r.query())
 	} else {
+		if r.runner.options.Resolve.Adviser != nil {
+			r.learnSession(ctx)
+		}
 		r.choice = r.resolver().Choose(ctx, now.page, now.patient)
 	}
 	if prefers := act.TraitsOf(r.Step).Prefers; prefers != nil {

@@ -3,6 +3,7 @@ package runner_test
 import (
 	"bytes"
 	"image/png"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -53,4 +54,55 @@ func mustShowNoRed(t *testing.T, name string, data []byte) {
 			}
 		}
 	}
+}
+
+// Each token is made by the app, and has no name or shape where it is shown.
+const tokenPage = `<style>#said{color:red;font-size:30px}</style><p>Order ORD-2031-000123, theme high-contrast</p>
+<button onclick="go()">Start</button><script>
+const t = name => name + 'Q7' + 'x4Lm92Zr8Wv3';
+async function go() {
+	document.cookie = 'shop=' + t('cookie'); document.cookie = 'theme=high-contrast';
+	localStorage.auth = JSON.stringify({user: {accessToken: t('local')}}); sessionStorage.s = t('session'); localStorage.gone = t('gone'); localStorage.removeItem('gone');
+	const opening = indexedDB.open('d'); opening.onupgradeneeded = () => opening.result.createObjectStore('s').put(t('indexed'), 'token');
+	await new Promise(done => opening.onsuccess = done);
+	await fetch('/x?status=500&token=' + t('query'), {headers: {Authorization: 'Bearer ' + t('header')}});
+	history.pushState(0, '', '#access_token=' + t('fragment'));
+	const all = 'cookie local session gone indexed query header fragment'.split(' ').map(t).join(' ');
+	console.error('lost', all, 'ey' + 'JhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbmEifQ.Q7x4sig'); say(all);
+}</script>`
+
+func TestTokensThatTheAppMakesAreInNoOutput(t *testing.T) {
+	a := newApp(t, tokenPage)
+	a.mux.HandleFunc("/refuse", func(w http.ResponseWriter, _ *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "sentQ7x4-1", HttpOnly: true})
+		http.Error(w, `{"refresh_token": "answerQ7x4", "error": "sentQ7x4-1 is out of stock"}`, http.StatusConflict)
+	})
+	record := a.run(t, steps(t, `Click Start / I should see "gone" / Send POST to /refuse`), runner.Options{})
+	mustFail(t, record, "******** is out of stock")
+	everything := asJSON(record) + string(record.Attachments["step-3.md"])
+	mustShowNoRed(t, "the screenshot", record.Attachments["step-3.png"])
+	if at := strings.Index(everything, "Q7x4"); at >= 0 {
+		t.Errorf("a token is in …%s…", everything[max(0, at-80):at+20])
+	}
+	if !strings.Contains(everything, "Order ORD-2031-000123, theme high-contrast") || !strings.Contains(everything, "lost ********") {
+		t.Errorf("ordinary text is gone from %s", everything)
+	}
+}
+
+func TestAValueThatNeverReachedItsFieldIsJudgedByThePageOrItsLooks(t *testing.T) {
+	record := newApp(t, `<label>Zugang <input type=password></label><label>Model <input></label>`).run(t, steps(t,
+		`Type "Hidden-1x" into Nowhere / Type "hiddenword" into Zugang / Type "Phone15Pro" into Model / Type "Blue mug" into Elsewhere`,
+	), runner.Options{Timeout: 200 * time.Millisecond})
+	if all := asJSON(record); strings.Contains(strings.ToLower(all), "hidden") || !strings.Contains(all, "Phone15Pro") || !strings.Contains(all, "Blue mug") {
+		t.Error(all)
+	}
+}
+
+func TestMaskingChangesNoVerdict(t *testing.T) {
+	const page = `<p>token=a1b2c3d4e5f6</p><form aria-label=Keys><label>Token <input value="k-77"></label></form>`
+	runSituations(t, map[string]situation{
+		"the same token":       {page: page, steps: `I should see "token=a1b2c3d4e5f6"`},
+		"another token":        {page: page, steps: `I should not see "token=z9y8x7w6v5u4"`},
+		"a field that has one": {page: page, steps: `The Keys form should contain "k-77"`},
+	})
 }

@@ -19,6 +19,7 @@ const maxRepeatsOfSignal = 3
 // readJournal books what the browser has reported to the last action, and to the test's signals.
 func (l *Live) readJournal() {
 	journal := l.session.Context.ReadJournal()
+	l.learnFromJournal(journal)
 	var signals []result.Signal
 	for _, message := range journal.Messages {
 		signal := result.Signal{Kind: result.ConsoleError, Text: message.Text, URL: message.URL, Timestamp: message.Time}

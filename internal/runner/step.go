@@ -76,6 +76,10 @@ func (r *stepRun) run(ctx context.Context) bool {
 	if err != nil {
 		r.healPending = nil
 	}
+	r.learnSession(ctx)
+	if err != nil && r.node == nil {
+		r.suspectSecrets(r.Step)
+	}
 	r.narrate()
 	if err == nil && r.choice.Node != nil && r.search != nil && r.keepsLock() {
 		r.entry.Element, r.entry.Model = r.search.Remember(r.choice)

@@ -7,17 +7,15 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/proctree"
 )
 
 const (
-	askAgain   = 50 * time.Millisecond
-	askLimit   = 5 * time.Second
-	stopGrace  = 5 * time.Second
-	shownLines = 15
+	askAgain  = 50 * time.Millisecond
+	askLimit  = 5 * time.Second
+	stopGrace = 5 * time.Second
 )
 
 // Server is an app that plainstep has started.
@@ -39,7 +37,7 @@ func Start(ctx context.Context, command, dir, url string, limit time.Duration, c
 	s := &Server{ended: make(chan struct{})}
 	if err := s.launch(command, dir); err != nil {
 		s.Stop()
-		return nil, fmt.Errorf("could not run %q: %w", command, err)
+		return nil, fmt.Errorf("could not run %q: %w", secretsOfApp(command, dir).Mask(command), err)
 	}
 	waiting, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("nothing answered at %s within %s", url, limit))
 	defer cancel()
@@ -56,7 +54,7 @@ func Start(ctx context.Context, command, dir, url string, limit time.Duration, c
 			ended, err = nil, s.err
 		}
 		if err != nil {
-			err = fmt.Errorf("%q did not start the app: %w%s", command, err, s.lastLines())
+			err = s.notStarted(command, dir, err)
 			s.Stop()
 			return nil, err
 		}
@@ -101,17 +99,6 @@ func answers(ctx context.Context, client *http.Client, url string) bool {
 	}
 	defer response.Body.Close()
 	return response.StatusCode <= http.StatusInternalServerError
-}
-
-func (s *Server) lastLines() string {
-	tail := make([]byte, 4096)
-	info, err := s.log.Stat()
-	if err != nil || info.Size() == 0 {
-		return ""
-	}
-	n, _ := s.log.ReadAt(tail, max(0, info.Size()-int64(len(tail))))
-	lines := strings.Split(strings.TrimSpace(string(tail[:n])), "\n")
-	return "\nIts last output:\n  " + strings.Join(lines[max(0, len(lines)-shownLines):], "\n  ")
 }
 
 // Stop ends the app and all that it started. It asks first, and then insists. A nil Server is fine.

@@ -1,7 +1,7 @@
 package step
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/secret"
@@ -10,27 +10,75 @@ import (
 // Mask is what a secret reads as in every output.
 const Mask = secret.Mask
 
-var (
-	nameWord    = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-	acronymEnd  = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
-	secretWords = wordsOf("pass pw pwd key keys otp totp mfa pin card cvv cvc ssn jwt auth bearer cookie credential credentials")
-	// secretParts give a secret away even inside a longer word, as in PGPASSWORD.
-	secretParts = regexp.MustCompile(`password|passwd|passphrase|passcode|secret(s|key)?$|tokens?$|(api|access|private)key|cardn(o|um)|creditcard`)
-)
-
 // IsSecretName says whether a variable's name marks its value as a secret, as SHOP_PASSWORD and apiKey do.
-func IsSecretName(name string) bool {
-	for _, word := range nameWord.FindAllString(acronymEnd.ReplaceAllString(name, "${1}_$2"), -1) {
-		word = strings.ToLower(word)
-		if secretWords[word] || secretParts.MatchString(word) {
-			return true
-		}
-	}
-	return false
-}
-
-// secretField recognises the description of a field for secrets.
-var secretField = regexp.MustCompile(`(?i)pass(word|code|phrase)|\b(pin|cvv|cvc|otp|secret)\b|(security|verification|one.time) code|card number`)
+func IsSecretName(name string) bool { return secret.IsName(name) }
 
 // AsksForSecret says whether the description of a field, or the question of a prompt, is about a secret.
-func AsksForSecret(description string) bool { return secretField.MatchString(description) }
+func AsksForSecret(description string) bool { return secret.IsAskedFor(description) }
+
+// Types says whether the step enters its value as text, or expects a field to hold it.
+func (s Step) Types() bool {
+	return s.Verb == Fill || s.Verb == Append || s.Verb == Set || s.Verb == AnswerPrompt || s.Verb == AssertValue
+}
+
+// field is all that the step says of its element.
+func (s Step) field() string {
+	if c := s.Control; c != nil {
+		return strings.Join([]string{c.Name, c.By.Label, c.By.Name, c.By.TestID, c.By.CSS}, " ")
+	}
+	return s.Target
+}
+
+// Secrets returns the secrets that steps spell out, as far as their words tell. It needs no page, so it also knows
+// those of steps that never run. Expand fills variables in, and leaves a text as it is if it can't.
+func Secrets(steps []Step, expand func(string) string) []string {
+	var found secret.Set
+	// focus describes the field that a step which names none would type into.
+	focus := ""
+	for _, s := range steps {
+		value, field := expand(s.Value), expand(s.field())
+		switch {
+		case s.Verb.IsFreeForm():
+			found.Add(secret.InSentence(s.Text)...)
+		case s.Types():
+			if field == "" {
+				field = focus
+			}
+			if secret.IsAskedFor(field) && !isUnknown(s.Value, value) && (s.Verb != Set || !isSwitchedTo(value)) {
+				found.Add(value)
+			}
+		case s.Verb == Navigate || s.Verb == Send || s.Verb == Script:
+			found.AddEncoded(secret.InCode(value + "\n" + expand(s.Extra))...)
+		case s.Verb == Mock:
+			// A mock's token is often a word such as "test", which is masked where it stands and left elsewhere.
+			found.AddEncoded(slices.DeleteFunc(secret.InAnswer(expand(s.Extra)), secret.IsStock)...)
+		}
+		focus = focusAfter(s, field, focus)
+	}
+	return found.Values()
+}
+
+func isUnknown(written, expanded string) bool {
+	return written == expanded && len(Variables(written)) > 0
+}
+
+// isSwitchedTo spares the value of a step such as: Set "Show password" to on.
+func isSwitchedTo(value string) bool {
+	return wordsOf("on off true false yes no checked unchecked enabled disabled")[strings.ToLower(value)]
+}
+
+func focusAfter(s Step, field, before string) string {
+	switch {
+	case s.Verb == Press && s.Value == "Tab" && secret.IsAccount(field+" "+before):
+		return "password"
+	case s.Verb == AssertDialog:
+		return s.Value
+	case s.Verb == Press && s.Value == "Tab" && secret.IsAskedFor(before):
+		return before // A password is followed by its confirmation.
+	case s.Verb == Press && s.Value == "Tab", s.Verb == Navigate:
+		return ""
+	case field != "" && (!s.Verb.IsCheck() || s.Verb == AssertFocused):
+		return field
+	}
+	return before
+}

@@ -1,0 +1,110 @@
+// Package redact masks what is shown of tests before they run, or without their running: titles, steps and mistakes.
+package redact
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/secret"
+	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+// Secrets returns the secrets that tests spell out, in their steps and in their rows of data.
+func Secrets(tests ...*testfile.Test) *secret.Set {
+	var found secret.Set
+	for _, t := range tests {
+		expand := func(text string) string {
+			if expanded, err := step.Expand(text, func(name string) (string, bool) { value, ok := t.Vars[name]; return value, ok }); err == nil {
+				return expanded
+			}
+			return text
+		}
+		steps := slices.Concat(t.Steps, t.After)
+		if t.Session != nil {
+			steps = slices.Concat(t.Session.Steps, steps)
+		}
+		found.Add(step.Secrets(steps, expand)...)
+		for name, value := range t.Vars {
+			if secret.IsName(name) {
+				found.Add(value)
+			}
+		}
+		for _, s := range steps {
+			// Only the page will tell what such a field is, and by then the title has been shown.
+			if value := expand(s.Value); s.Types() && secret.LooksLikePassword(value) {
+				found.Add(value)
+			}
+		}
+	}
+	return &found
+}
+
+// Title masks a name for the tests. It depends on their text alone, since locks, histories and plans know a test by its title.
+func Title(title string, tests ...*testfile.Test) string {
+	var telling secret.Set
+	lower := strings.ToLower(title)
+	for _, value := range Secrets(tests...).Values() {
+		// Masking "Wrong password" would spoil the title, and tell what the password is.
+		if !secret.IsStock(value) && len(value) > 2 && strings.Contains(lower, strings.ToLower(value)) {
+			telling.Add(value)
+		}
+	}
+	return telling.Mask(title)
+}
+
+// Titles masks the titles of tests that have just been read, and keeps those of one file apart.
+func Titles(tests []*testfile.Test) {
+	taken := map[[2]string]bool{}
+	for _, t := range tests {
+		taken[[2]string{t.File, t.Title}] = true
+	}
+	for _, t := range tests {
+		masked := Title(t.Title, t)
+		if masked == t.Title {
+			continue
+		}
+		t.Title = masked
+		for n := 2; taken[[2]string{t.File, t.Title}]; n++ {
+			t.Title = fmt.Sprintf("%s (%d)", masked, n)
+		}
+		taken[[2]string{t.File, t.Title}] = true
+	}
+}
+
+// Mistakes masks the lines that mistakes quote.
+func Mistakes(mistakes ...*diag.Diagnostic) {
+	for _, d := range mistakes {
+		Mistake(d, d.Place.Excerpt)
+	}
+}
+
+// Mistake masks a mistake in a line. Such a line may be no step at all, so it is also read as loose words.
+func Mistake(d *diag.Diagnostic, line string) {
+	var found secret.Set
+	found.Add(secret.InSentence(line)...)
+	found.AddEncoded(secret.InCode(line)...)
+	if strings.HasPrefix(strings.TrimSpace(line), "|") || secret.IsAskedFor(line) {
+		for word := range strings.FieldsFuncSeq(line, func(c rune) bool { return strings.ContainsRune(" \t|\"'“”`", c) }) {
+			if secret.LooksLikePassword(word) {
+				found.Add(word)
+			}
+		}
+	}
+	place := Place(&found, d.Place)
+	found.MaskAll(d)
+	d.Place = place
+}
+
+// Place masks an excerpt, and keeps its carets under the same words.
+func Place(secrets *secret.Set, place diag.Place) diag.Place {
+	excerpt := secrets.Mask(place.Excerpt)
+	if excerpt != place.Excerpt && 0 <= place.Start && place.Start <= place.End && place.End <= len(place.Excerpt) {
+		place.Start = min(len(secrets.Mask(place.Excerpt[:place.Start])), len(excerpt))
+		place.End = min(len(secrets.Mask(place.Excerpt[:place.End])), len(excerpt))
+	}
+	place.Excerpt = excerpt
+	return place
+}

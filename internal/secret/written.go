@@ -1,0 +1,54 @@
+package secret
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	// inSentence finds what a sentence gives as a password, as in: Log in with password "hunter2".
+	inSentence = regexp.MustCompile(`(?i)(?:` + strings.Join(passwordParts, "|") + `|\bpin|\bcvv|\bcvc|\botp|secret|token|api key|card(?: number)?)(?:\s+(?:is|of|to|as|with))?[\s:=]+` +
+		`(?:["'“‘]([^"'”’]+)["'”’]|(\S*\d[^\s,.]*))`)
+	beforeField = regexp.MustCompile(`["'“‘]([^"'”’]+)["'”’]\s+(?i:as|for|in|into|in to|to)\s+((?:["'“‘]?[\pL-]+["'”’]? ?){1,4})`)
+	// inSignIn finds the last argument of a script's call such as login("ana", "hunter2").
+	inSignIn = regexp.MustCompile(`(?i)(?:log_?[io]n|sign_?(?:in|up)|authenticate)\w*\([^()]*, ?` + quotedValue + `\)`)
+)
+
+// InSentence returns the secrets that a sentence of plain English spells out.
+func InSentence(sentence string) (values []string) {
+	keep := func(value string) {
+		if !strings.Contains(value, "${") && strings.TrimSpace(value) != "" {
+			values = append(values, value)
+		}
+	}
+	for _, found := range inSentence.FindAllStringSubmatch(sentence, -1) {
+		keep(found[1] + found[2])
+	}
+	for _, found := range beforeField.FindAllStringSubmatch(sentence, -1) {
+		if field, _, _ := strings.Cut(found[2], " and "); IsAskedFor(field) {
+			keep(found[1])
+		}
+	}
+	return values
+}
+
+// InCode returns the secrets that a test spells out in an address, a request's body, a script or a command.
+func InCode(code string) []string {
+	found := append(shaped(code), named(code, byTest)...)
+	if at, ok := firstGroup(inSignIn, code); ok {
+		found = append(found, at)
+	}
+	return valuesAt(code, found)
+}
+
+// InAnswer returns the secrets in what an app says, or a test says for it.
+func InAnswer(text string) []string { return valuesAt(text, recognised(text)) }
+
+func recognised(text string) []span { return append(shaped(text), named(text, byApp)...) }
+
+func valuesAt(text string, found []span) (values []string) {
+	for _, at := range found {
+		values = append(values, text[at.start:at.end])
+	}
+	return values
+}
