@@ -34,7 +34,7 @@ func (c Config) Run(t *testing.T, baseURL string, paths ...string) {
 	}
 	engine, store, err := prepare(t, p, batch.URLs(p)...)
 	if err != nil {
-		fatal(t, err)
+		fatal(t, batch.Masked(err))
 	}
 	options := p.SuiteOptions(engine, p.RunnerOptions(engine, nil))
 	options.Store = store

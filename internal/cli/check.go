@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -42,11 +43,12 @@ func checkCommand() *cobra.Command {
 
 func list(cmd *cobra.Command, t *testfile.Test) {
 	say(cmd, "%s", t.Title)
+	secrets := redact.Secrets(t)
 	for _, steps := range [][]step.Step{t.Steps, t.After} {
 		for _, s := range steps {
-			say(cmd, "  %-24s %s", s.Verb, s.Text)
+			say(cmd, "  %-24s %s", s.Verb, secrets.Mask(s.Text))
 			for _, part := range s.Understanding() {
-				say(cmd, "  %-24s   %-8s %s", "", part[0], part[1])
+				say(cmd, "  %-24s   %-8s %s", "", part[0], secrets.Mask(part[1]))
 			}
 		}
 	}

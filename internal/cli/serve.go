@@ -51,7 +51,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&f.publicURL, "public-url", "", "the `URL` under which people reach the dashboard, if it has a name")
 	flags.StringSliceVar(&f.allow, "allow-host", nil, "test only this `HOST[:PORT]`, which may start with \"*.\", or with \"*\" any public one; may be repeated")
 	flags.BoolVar(&f.resetToken, "reset-token", false, "make and print a new token, and sign everyone out")
-	flags.BoolVar(&f.resetKey, "reset-key", false, "delete the secrets and the webhook, when their key is lost")
+	flags.BoolVar(&f.resetKey, "reset-key", false, "give up the secrets, the webhook and the steps of saved tests, when their key is lost")
 	return cmd
 }
 

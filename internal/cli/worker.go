@@ -98,7 +98,7 @@ func isUsers(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), s
 func (f *workerFlags) openWorker(cmd *cobra.Command, db *store.Store, key string) (worker jobs.Worker, err error) {
 	vault, err := db.Vault(cmd.Context(), key)
 	if errors.Is(err, store.ErrWrongKey) {
-		return worker, fmt.Errorf("%w\nGive the right one in PLAINSTEP_KEY or as %s. If it is lost, \"plainstep serve --reset-key\" deletes the secrets", err, filepath.Join(f.data, keyFileName))
+		return worker, fmt.Errorf("%w\nGive the right one in PLAINSTEP_KEY or as %s. If it is lost, \"plainstep serve --reset-key\" gives up the secrets and the steps of saved tests", err, filepath.Join(f.data, keyFileName))
 	} else if err != nil {
 		return worker, err
 	}

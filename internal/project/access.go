@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/site"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -48,7 +49,7 @@ func (p *Project) Access(urls ...string) (way Access, err error) {
 		if way.headers.Set(name, value); !httpguts.ValidHeaderFieldValue(value) {
 			err = errors.Join(err, fmt.Errorf("the value of the header %s must be one line of text", name))
 		}
-		way.secrets = append(way.secrets, secretsOfHeader(name, value)...)
+		way.secrets = append(way.secrets, secret.InHeader(name, value)...)
 	}
 	if login := expand(p.Site.BasicAuth); login != "" {
 		_, password, found := strings.Cut(login, ":")
@@ -97,22 +98,4 @@ func asBrowsersWrite(address string) *url.URL {
 	}
 	parsed.Host = strings.TrimSuffix(strings.ToLower(parsed.Host), map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
 	return parsed
-}
-
-// minCookieSecret spares a cookie such as "lang=en", whose value would be blotted out of every page.
-const minCookieSecret = 8
-
-func secretsOfHeader(name, value string) (secrets []string) {
-	switch {
-	case strings.EqualFold(name, "cookie"):
-		for cookie := range strings.SplitSeq(value, ";") {
-			if key, text, _ := strings.Cut(cookie, "="); len(text) >= minCookieSecret || step.IsSecretName(key) {
-				secrets = append(secrets, text)
-			}
-		}
-	case strings.EqualFold(name, "authorization") || step.IsSecretName(name):
-		// A scheme such as "Bearer" comes first.
-		secrets = append(secrets, value[strings.LastIndex(value, " ")+1:])
-	}
-	return secrets
 }

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"strings"
 	"testing"
 )
 
@@ -17,11 +16,5 @@ func TestWhichOriginsAreTheApps(t *testing.T) {
 		if own, awaited := p.origins([]string{c.used}); len(own) != 1 || own[0].Host != c.own || awaited.Host != c.awaited {
 			t.Errorf("%+v: got %v and %v", c, own, awaited)
 		}
-	}
-}
-
-func TestEachLongCookieOfAHeaderIsSecret(t *testing.T) {
-	if got := strings.Join(secretsOfHeader("Cookie", "sid=0123456789; lang=en; token=abcd"), " "); got != "0123456789 abcd" {
-		t.Error(got)
 	}
 }

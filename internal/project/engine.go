@@ -105,7 +105,12 @@ func (e *Engine) startApp(ctx context.Context, p *Project, access Access, note f
 	server, err := site.Start(ctx, p.Site.Start, filepath.Dir(p.File), access.awaited.String(), cmp.Or(p.Site.StartTimeout, defaultStartTimeout), access.Client(true))
 	if err != nil {
 		var secrets secret.Set
-		secrets.Add(e.secrets...)
+		secrets.Add(slices.Concat(p.Secrets, e.secrets)...)
+		for name, value := range p.Vars {
+			if secret.IsName(name) {
+				secrets.Add(value)
+			}
+		}
 		return AppFault{errors.New(secrets.Mask(err.Error()))}
 	}
 	e.closers = append(e.closers, server.Stop)

@@ -15,6 +15,7 @@ import (
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
@@ -78,6 +79,7 @@ func Open(file string) *Project {
 	p := &Project{Locks: lock.NewStore(), LookupEnv: os.LookupEnv}
 	if file != "" {
 		p.Config, p.Mistakes = config.Load(file, browser.DeviceNames())
+		redact.Mistakes(p.Mistakes...)
 	}
 	p.Model, p.Out = cmp.Or(os.Getenv("PLAINSTEP_MODEL"), p.Model), cmp.Or(p.Out, result.DefaultDir)
 	// The file's variables are defaults, which the environment overrides.

@@ -56,7 +56,7 @@ func (p *Project) Run(ctx context.Context, b *Batch, engine func() (*Engine, err
 		return nil, "", MachineFault{err}
 	}
 	e, err := engine()
-	if err != nil {
+	if err = b.Masked(err); err != nil {
 		publishFault(store, err)
 		return nil, "", err
 	}

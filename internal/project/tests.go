@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/suite"
@@ -36,12 +38,15 @@ func (p *Project) Load(paths ...string) ([]*testfile.Test, error) {
 		paths = []string{"."}
 	}
 	tests, mistakes := testfile.Load(paths, options)
+	redact.Titles(tests)
 	if len(mistakes) > 0 && !options.FreeForm && p.Locks != nil {
 		options.FreeForm = true
-		if tests, _ = testfile.Load(paths, options); p.permitLocks(tests) == nil {
+		tests, _ = testfile.Load(paths, options)
+		if redact.Titles(tests); p.permitLocks(tests) == nil {
 			mistakes = withoutTranslated(mistakes, tests, p.Locks)
 		}
 	}
+	redact.Mistakes(mistakes...)
 	if mistakes = slices.Concat(p.Mistakes, mistakes); len(mistakes) > 0 {
 		return nil, Mistakes(mistakes)
 	} else if len(tests) == 0 {
@@ -142,6 +147,14 @@ func (b *Batch) URLs(p *Project) (urls []string) {
 		urls = append(urls, cmp.Or(p.BaseURL, t.URL))
 	}
 	return urls
+}
+
+// Masked hides the tests' own secrets in what an app said as it failed to start, such as the users that it seeded.
+func (b *Batch) Masked(err error) error {
+	if _, failed := errors.AsType[AppFault](err); failed {
+		return AppFault{errors.New(redact.Secrets(b.whole...).Mask(err.Error()))}
+	}
+	return err
 }
 
 // Grep matches a pattern, and also the same text taken literally, so that a title such as "Sign in (ana)" can be pasted.

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/plainstep/plainstep/internal/secret"
 )
 
 // maxRecordBytes is far above the record of the longest test.
@@ -44,6 +46,8 @@ func Read(file string) (*Test, error) {
 		return nil, fmt.Errorf("%s is not the record of a test: it has no status", file)
 	}
 	t.DurationMs = int64(record.DurationMs)
+	// Another tool, or an older version, may have left tokens in it.
+	new(secret.Set).MaskAll(t)
 	// Older versions of razo tell a retry only by its folder.
 	if found := retryFolder.FindStringSubmatch(filepath.Dir(file)); found != nil && t.Retry == 0 {
 		t.Retry, _ = strconv.Atoi(found[1])

@@ -88,6 +88,12 @@ func TestWhatASessionHoldsIsSecretIfItIsAToken(t *testing.T) {
 	}
 }
 
+func TestEachLongCookieOfAHeaderIsSecret(t *testing.T) {
+	if got := strings.Join(secret.InHeader("Cookie", "sid=0123456789; lang=en; token=abcd"), " "); got != "0123456789 abcd" {
+		t.Error(got)
+	}
+}
+
 func TestATokenThatWasCutBeforeItWasKnownIsMasked(t *testing.T) {
 	var set secret.Set
 	set.Add("9f86d081884c7d65")

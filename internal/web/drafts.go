@@ -13,6 +13,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/editor"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/scenario"
 	"github.com/plainstep/plainstep/internal/store"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -72,7 +73,7 @@ func (s *server) accept(ctx context.Context, d draft) (store.Plan, error) {
 		}
 		return d.Plan, refused
 	}
-	d.Name = strings.Join(strings.Fields(d.Name), " ")
+	d.Name = redact.Title(strings.Join(strings.Fields(d.Name), " "), tests...)
 	if d.Name = cmp.Or(d.Name, tests[0].Title); utf8.RuneCountInString(d.Name) > maxNameLetters {
 		return d.Plan, wrong("name", "a name has at most %d letters", maxNameLetters)
 	}
