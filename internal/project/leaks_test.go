@@ -175,7 +175,7 @@ func TestNoSecretLeavesByAnyDoor(t *testing.T) {
 			l.plainstep("check", "-v")
 			l.plainstep("explain", "--pr-comment", "--pr", "7", "--model", "openai:small")
 			l.plainstep("report", "test-results")
-			l.search("output: Blue mug", "comment: out of stock", "summary.md: out of stock", "prompts: Your link", "e2e/shop.lock: lost ********",
+			l.search("output: Blue mug", "comment: The page logged", "summary.md: The page logged", "prompts: Your link", "e2e/shop.lock: lost ********",
 				"test-results/junit.xml: Rows", "test-results/history.json: Signs in with ********", "names: shop-signs-in-with/")
 		},
 		"Go": func(l *leaky) {
@@ -202,7 +202,7 @@ func TestNoSecretLeavesByAnyDoor(t *testing.T) {
 			l.plainstep("run")
 			l.give("wrong.md", "- Go to /\n- Tpye \"zqx-mistake\" into Password\n")
 			l.plainstep("run", "wrong.md", "--out", "mistaken")
-			l.search("output: seeded ana with ********", "test-results/junit.xml: seeded ana", `output: Tpye "********"`)
+			l.search("output: seeded ana with ********", "test-results/junit.xml: seed.sh", `output: Tpye "********"`)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

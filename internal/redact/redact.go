@@ -43,10 +43,13 @@ func Secrets(tests ...*testfile.Test) *secret.Set {
 }
 
 // Title masks a name for the tests. It depends on their text alone, since locks, histories and plans know a test by its title.
-func Title(title string, tests ...*testfile.Test) string {
+func Title(title string, tests ...*testfile.Test) string { return TitleBy(Secrets(tests...), title) }
+
+// TitleBy masks the given secrets in a title.
+func TitleBy(secrets *secret.Set, title string) string {
 	var telling secret.Set
 	lower := strings.ToLower(title)
-	for _, value := range Secrets(tests...).Values() {
+	for _, value := range secrets.Values() {
 		// Masking "Wrong password" would spoil the title, and tell what the password is.
 		if !secret.IsStock(value) && len(value) > 2 && strings.Contains(lower, strings.ToLower(value)) {
 			telling.Add(value)

@@ -77,6 +77,17 @@ func (l *Live) attachFile(name string, data []byte) string {
 	return name
 }
 
+// maskSnapshots hides what a step's snapshot showed before it was known for a secret.
+func (l *Live) maskSnapshots() {
+	for _, event := range l.record.Steps {
+		if text, kept := l.record.Attachments[event.Snapshot]; kept {
+			if masked := l.secrets.MaskKnown(string(text)); masked != string(text) {
+				l.attachFile(event.Snapshot, []byte(masked))
+			}
+		}
+	}
+}
+
 func snapshotText(page *dom.Snapshot) string {
 	outline := page.Outline()
 	fence := "```"

@@ -53,6 +53,10 @@ func TestHealing(t *testing.T) {
 			before: button(`data-testid=keep`, "Save", "save"), after: button(`data-testid=keep`, "Apply changes", "save"),
 			steps: `Click "Save"`, did: "save",
 		},
+		"a link that differs only in what is masked": {
+			before: `<a href="#key=a1b2c3d4e5f6g7">Archive</a>`, after: `<a href="#key=z9y8x7w6v5u4t3">Shelve</a>`,
+			steps: `Click "Archive"`, fails: "could not find",
+		},
 		"a new name with nothing to go by": {
 			before: button(``, "Archive", "archive"), after: button(``, "Shelve", "archive"),
 			steps: `Click "Archive"`, fails: "could not find",

@@ -11,6 +11,7 @@ import (
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
@@ -208,6 +209,8 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 	record.DurationMs = time.Since(record.StartedAt).Milliseconds()
 	audit.ReviewUnbooked(record, l.unbooked)
 	l.secrets.MaskAll(record)
+	l.maskSnapshots()
+	record.Test = redact.TitleBy(&l.secrets, record.Test)
 	l.judgeSignals()
 	l.judgeRefusals()
 	l.memorize()

@@ -77,7 +77,7 @@ func TestTokensThatTheAppMakesAreInNoOutput(t *testing.T) {
 		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "sentQ7x4-1", HttpOnly: true})
 		http.Error(w, `{"refresh_token": "answerQ7x4", "error": "sentQ7x4-1 is out of stock"}`, http.StatusConflict)
 	})
-	record := a.run(t, steps(t, `Click Start / I should see "gone" / Send POST to /refuse`), runner.Options{})
+	record := a.run(t, steps(t, `Click Start / I should see "Order" / Send POST to /refuse`), runner.Options{})
 	mustFail(t, record, "******** is out of stock")
 	everything := asJSON(record) + string(record.Attachments["step-3.md"])
 	mustShowNoRed(t, "the screenshot", record.Attachments["step-3.png"])
@@ -95,6 +95,22 @@ func TestAValueThatNeverReachedItsFieldIsJudgedByThePageOrItsLooks(t *testing.T)
 	), runner.Options{Timeout: 200 * time.Millisecond})
 	if all := asJSON(record); strings.Contains(strings.ToLower(all), "hidden") || !strings.Contains(all, "Phone15Pro") || !strings.Contains(all, "Blue mug") {
 		t.Error(all)
+	}
+}
+
+func TestATitleIsMaskedByWhatThePageTells(t *testing.T) {
+	test := parse(t, "test.md", "## Enter mug with swordfish\n- Type \"swordfish\" into Zugang\n- Type \"mug\" into Ware")[0]
+	record := newApp(t, `<label>Zugang <input type=password></label><label>Ware <input></label>`).run(t, test, runner.Options{})
+	if record.Test != "Enter mug with ********" {
+		t.Error(record.Test)
+	}
+}
+
+func TestASnapshotLosesWhatTurnsOutToBeASecret(t *testing.T) {
+	a := newApp(t, `<p id=p>x4Lm92Zr8Wv3Q7x4</p><button onclick="localStorage.token = p.textContent; say('Kept')">Keep</button>`)
+	record := a.run(t, steps(t, `I should see "Keep" / Click Keep`), runner.Options{EvidenceAll: true})
+	if first := string(record.Attachments["step-1.md"]); strings.Contains(first, "Q7x4") || !strings.Contains(first, "Keep") {
+		t.Error(first)
 	}
 }
 

@@ -22,7 +22,8 @@ const (
 	assigned link = iota // token=abc, --token abc
 	quoted               // "token": "abc"
 	labelled             // token: abc
-	adjacent             // token abc, /reset/abc
+	adjacent             // token abc
+	inPath               // /reset/abc
 )
 
 const (
@@ -53,7 +54,8 @@ var joints = []joint{
 	{link: assigned, pattern: regexp.MustCompile(`^(?i:%(?:25)?3D)((?:[\w.~+-]|%(?:25)?(?i:2[BF]|3D))+)`)},
 	{link: assigned, before: "--", pattern: regexp.MustCompile(`^ +(?:` + quotedValue + `|([^\s"'\\-][^\s"'\\]*))`)},
 	{link: labelled, pattern: regexp.MustCompile(`^` + closing + ` *[:=][ \t]*` + bareValue)},
-	{link: adjacent, pattern: regexp.MustCompile(`^(?:/|:?(?: is| was)?:?\s+(?:- \w+: )?\\*["'(]?)([\w.~+%|-]{11,}[\w~+-]=*)`)},
+	{link: inPath, pattern: regexp.MustCompile(`^/([\w.~%|-]{11,}[\w~-]=*)`)},
+	{link: adjacent, pattern: regexp.MustCompile(`^:?(?: is| was)?:?\s+(?:- \w+: )?\\*["'(]?([\w.~+%|-]{11,}[\w~+-]=*)`)},
 }
 
 // named finds the values whose names say that they are secrets.
@@ -151,6 +153,9 @@ func isNamedSecret(name string, says naming, how link, value string, by author) 
 		return (how == assigned || how == quoted) && looksGenerated(value)
 	case how == adjacent:
 		return looksGenerated(value)
+	case how == inPath:
+		// A picture in Base64 has slashes too, and now and then spells a name.
+		return looksGenerated(value) && name == strings.ToLower(name)
 	case says == hinting:
 		// A key may as well be that of a cache or a column, so it takes more.
 		return looksGenerated(value) || how != labelled && isDistinctive(value) && !strings.EqualFold(name, "key")

@@ -37,6 +37,7 @@ func TestTokensAreRecognisedAndTheirNeighboursAreNot(t *testing.T) {
 		{"Passwort=«geheim»", "PWD=/srv/app"},
 		{"serve --db-password «swordfish» --port 80", "serve --password-file secrets.txt"},
 		{"Your API key is «9f86d081884c7d65».", "Your tracking code is 1Z999AA10123456784."},
+		{"/invite/«9f86d081884c7d65»/accept", "data:image/png;base64,sN+ffsKnG5iWSerdUt6WKey/TpOeCsfXFGR3RDM1hZji"},
 		{"invalid session «9f86d081884c7d65»", "session storageQuotaExceededError at 2031-03-09T10:00:00Z"},
 	} {
 		var none secret.Set

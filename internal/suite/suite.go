@@ -184,6 +184,10 @@ func (j *job) run(ctx context.Context, id int, opts Options) error {
 			audit.Carry(try.Test, j.outcome.Tries[0].Test)
 		}
 		audit.Enforce(try.Test, opts.FailOn)
+		// Masking may have given two rows one title, and their retries must not mix.
+		if try.Test.Test != j.test.Title && j.mark == "" {
+			j.mark = fmt.Sprint("no", id+1)
+		}
 		if opts.Store != nil {
 			var dir string
 			if dir, err = opts.Store.Save(try.Test, j.mark); err == nil {
