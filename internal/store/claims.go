@@ -36,7 +36,8 @@ func (tx Tx) Progress(ctx context.Context, id, claim string, record []byte, evid
 		return err
 	}
 	for name, data := range evidence {
-		if _, err := tx.exec(ctx, `INSERT INTO evidence (run_id, name, data) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, id, name, append([]byte{}, data...)); err != nil {
+		if _, err := tx.exec(ctx, `INSERT INTO evidence (run_id, name, data) VALUES ($1, $2, $3)
+			ON CONFLICT (run_id, name) DO UPDATE SET data = excluded.data`, id, name, append([]byte{}, data...)); err != nil {
 			return err
 		}
 	}
