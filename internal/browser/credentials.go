@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/domstorage"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
@@ -13,8 +14,8 @@ import (
 	"github.com/plainstep/plainstep/internal/devtools"
 )
 
-// Of a stored value longer than this, such as an app's whole state, only the latest version is kept.
-const largeItem = 4 << 10
+// A page that stores more than this under one name, such as its whole state, would be slowed by telling of each change.
+const largeItem = 32 << 10
 
 // Item is a name with its value.
 type Item struct{ Name, Value string }
@@ -29,23 +30,27 @@ type Held struct {
 type held struct {
 	Held
 	sent map[Item]bool
+	// untold says that some page no longer tells of what it stores.
+	untold bool
 }
 
 func (c *Context) watchStorage(s *devtools.Session) {
-	// These are no news of the page's work, so they wake nobody.
-	devtools.On(s, domstorage.DomStorageItemAdded, func(e *domstorage.EventDomStorageItemAdded) {
-		c.peek(func() { c.held.store(Item{e.Key, e.NewValue}) })
-	})
-	devtools.On(s, domstorage.DomStorageItemUpdated, func(e *domstorage.EventDomStorageItemUpdated) {
-		c.peek(func() { c.held.store(Item{e.Key, e.NewValue}) })
-	})
+	note := func(name, value string) {
+		// This is no news of the page's work, so it wakes nobody.
+		c.peek(func() { c.held.store(Item{name, value}) })
+		if len(value) > largeItem {
+			devtools.Send(s, domstorage.Disable, cdp.Empty{})
+		}
+	}
+	devtools.On(s, domstorage.DomStorageItemAdded, func(e *domstorage.EventDomStorageItemAdded) { note(e.Key, e.NewValue) })
+	devtools.On(s, domstorage.DomStorageItemUpdated, func(e *domstorage.EventDomStorageItemUpdated) { note(e.Key, e.NewValue) })
 }
 
 func (h *held) store(item Item) {
-	if len(item.Value) > largeItem || len(h.Stored) >= maxJournalEntries {
+	if len(h.Stored) >= maxJournalEntries {
 		h.Stored = slices.DeleteFunc(h.Stored, func(old Item) bool { return old.Name == item.Name })
 	}
-	h.Stored = append(h.Stored, item)
+	h.Stored, h.untold = append(h.Stored, item), h.untold || len(item.Value) > largeItem
 }
 
 func (h *held) send(headers network.Headers) {
@@ -70,6 +75,15 @@ func (c *Context) TakeHeld() (taken Held) {
 	return taken
 }
 
+// UntoldItems asks a page for the smaller items of its web storage, if TakeHeld no longer has them.
+func (t *Tab) UntoldItems(ctx context.Context) (items []Item, err error) {
+	var untold bool
+	if t.context.peek(func() { untold = t.context.held.untold }); untold {
+		err = t.callTop(ctx, &items, "itemsUpTo", largeItem)
+	}
+	return items, err
+}
+
 // AllCookies returns the cookies of every site. It does not depend on any page's answering.
 func (c *Context) AllCookies(ctx context.Context) ([]Item, error) {
 	stored, err := ask(ctx, devtools.Send(c.browser.root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: c.id}))
@@ -83,14 +97,18 @@ func (c *Context) AllCookies(ctx context.Context) ([]Item, error) {
 	return items, nil
 }
 
-// Records returns what the page's IndexedDB holds, each value as JSON. No event tells of these, and there may be many.
+// Records returns all that the page has stored, however large. The values of its IndexedDB are JSON.
 func (t *Tab) Records(ctx context.Context) (items []Item, err error) {
 	var saved struct {
-		Databases []struct {
+		Local, Session [][2]string
+		Databases      []struct {
 			Stores []struct{ Keys, Values []json.RawMessage }
 		}
 	}
 	err = t.callTop(ctx, &saved, "saveStorage")
+	for _, item := range slices.Concat(saved.Local, saved.Session) {
+		items = append(items, Item{item[0], item[1]})
+	}
 	for _, database := range saved.Databases {
 		for _, store := range database.Stores {
 			for i := range min(len(store.Keys), len(store.Values), maxJournalEntries) {

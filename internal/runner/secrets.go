@@ -94,7 +94,8 @@ func (l *Live) learnSession(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storedLimit)
 	defer cancel()
 	cookies, _ := l.session.Context.AllCookies(ctx) // A browser that is gone shows nothing more either.
-	l.learnStored(cookies)
+	items, _ := l.session.Tab.UntoldItems(ctx)
+	l.learnStored(slices.Concat(cookies, items))
 	l.learnFromJournal(browser.Journal{})
 }
 
@@ -106,7 +107,7 @@ func (l *Live) learnPage(ctx context.Context, page *dom.Snapshot) {
 	}
 }
 
-// learnRecords reads IndexedDB, which costs too much for every step. It is for when there is trouble to tell of.
+// learnRecords reads IndexedDB and large items, which costs too much for every step. It is for when there is trouble to tell of.
 func (l *Live) learnRecords(ctx context.Context) {
 	if l.stuck || !l.session.Started {
 		return

@@ -114,6 +114,14 @@ func TestASnapshotLosesWhatTurnsOutToBeASecret(t *testing.T) {
 	}
 }
 
+func TestAPageWithALargeStateStillHasItsTokensKnown(t *testing.T) {
+	a := newApp(t, `<script>localStorage.state = 'x '.repeat(50000)</script>
+		<button onclick="say('Kept ' + (localStorage.token = 'x4Lm92Zr8Wv3' + 'Q7x4'))">Keep</button>`)
+	if all := asJSON(a.run(t, steps(t, `Click Keep`), runner.Options{})); strings.Contains(all, "Q7x4") || !strings.Contains(all, "Kept ********") {
+		t.Error(all)
+	}
+}
+
 func TestMaskingChangesNoVerdict(t *testing.T) {
 	const page = `<p>token=a1b2c3d4e5f6</p><form aria-label=Keys><label>Token <input value="k-77"></label></form>`
 	runSituations(t, map[string]situation{

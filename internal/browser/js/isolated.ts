@@ -9,7 +9,7 @@ export { offerClipboard } from "./paste";
 export { attribute, highlight, look, markup, select, viewport } from "./read";
 export { adoptRoot, elementOf, idOf } from "./registry";
 export { scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
-export { restoreStorage, saveStorage } from "./storage";
+export { itemsUpTo, restoreStorage, saveStorage } from "./storage";
 export { hasChanged, hasSlowTimer, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
 
 listen();

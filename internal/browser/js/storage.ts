@@ -57,6 +57,11 @@ export async function saveStorage(): Promise<Saved | null> {
   return saved.local.length + saved.session.length + databases.length > 0 ? saved : null;
 }
 
+export function itemsUpTo(length: number): { name: string; value: string }[] {
+  const items = [...Object.entries<string>(localStorage), ...Object.entries<string>(sessionStorage)];
+  return items.filter(([, value]) => value.length <= length).map(([name, value]) => ({ name, value }));
+}
+
 async function restoreDatabase({ name, version, stores }: Database): Promise<void> {
   const opening = indexedDB.open(name, version);
   opening.addEventListener("upgradeneeded", () => {
