@@ -58,9 +58,11 @@ func (l *loader) readBody(s section, plain bool) *body {
 			l.addTable(b, lines)
 		case plain, first.isStepOfPart():
 			b.steps = append(b.steps, l.lineSteps(first, textOf(first.place))...)
-		// Before its steps, a test may be summed up in words that a step could have.
-		case first.likeness() == likeStep, len(b.steps) > 0 && first.likeness() == likeSummary:
-			l.unmarked(first.place)
+		default:
+			// Before its steps, a test may be summed up in words that a step could have.
+			if like := first.likeness(); like == likeStep || like == likeSummary && len(b.steps) > 0 {
+				l.unmarked(first.place)
+			}
 		}
 	}
 	return b

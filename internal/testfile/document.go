@@ -56,12 +56,11 @@ var (
 func (l *loader) parse(src Source) *document {
 	l.mistakesBefore = len(l.list)
 	doc := &document{file: src.File, reusableByKey: map[string][]*body{}}
-	visible := src.withoutInvisibleMargins()
-	front := findFrontMatter(visible, &l.mistakes)
+	front := findFrontMatter(src.withoutInvisibleMargins(), &l.mistakes)
 	if !l.readFrontMatter(doc, src, front) {
 		return doc
 	}
-	sections := scan(visible, front, &l.mistakes)
+	sections := scan(src.withSoftBreaks(front).withoutInvisibleMargins(), front, &l.mistakes)
 	if len(sections)-1 > MaxHeadings {
 		l.at(diag.Place{File: src.File}, fmt.Sprintf("this file has more than %d headings", MaxHeadings), "Split it into several files.")
 		return doc

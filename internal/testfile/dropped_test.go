@@ -13,7 +13,7 @@ const oneStep = "## T\n\n1. Reload\n\n"
 func TestEveryWayToNumberAStepIsRead(t *testing.T) {
 	for _, marker := range []string{
 		"2.3 ", "2.3.1. ", "4b) ", "**7.** ", "__7__. ", "*7)* ", "**Step 7**: ", "Step 7 - ", "Step #7 ", `7\. `, "7: ", "[7] ", "(c) ", "iv. ", "B. ", "②",
-		"\uf0a7\t", "o ", "§\t", "➢ ", "■ ", "☑ ", "✅ ", "→ ", "[ ] ", `\- `, "- 7. ", "7. ☐ ", "- **Step 7:** ",
+		"\uf0a7\t", "o ", "§\t", "§ ", "➢ ", "■ ", "☑ ", "✅ ", "→ ", "[ ] ", `\- `, "- 7. ", "7. ☐ ", "- **Step 7:** ",
 		"\u2060- ", "\u200e7.\u200b ", "\u3000-\u2003", "&nbsp;- ", "<!-- new --> 7. ", "<!-- a\nb --> 7. ", "A remark.\v7. ",
 	} {
 		if got := read(oneStep + marker + "Click Pay"); got != "T: Reload; Click Pay" {

@@ -2,6 +2,7 @@ package testfile
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/diag"
@@ -142,6 +143,15 @@ func (s Source) withoutInvisibleMargins() Source {
 		lines[i] = wideSpace.ReplaceAllString(invisible.ReplaceAllString(start, ""), " ") + strings.TrimRight(line[len(start):], "\u200b\u2060")
 	}
 	return Source{File: s.File, Lines: lines}
+}
+
+// softBreaks are the line ends that a word processor puts inside a paragraph.
+var softBreaks = strings.NewReplacer("\v", "\n", "\u2028", "\n", "\u2029", "\n")
+
+// withSoftBreaks ends a line at each soft break below the front matter. In YAML such a character is a part of a value.
+func (s Source) withSoftBreaks(front lineRange) Source {
+	body := softBreaks.Replace(strings.Join(s.Lines[front.last:], "\n"))
+	return Source{File: s.File, Lines: slices.Concat(s.Lines[:front.last], strings.Split(body, "\n"))}
 }
 
 // skipTo returns the first line, counting from the given one, that holds the mark which closes a comment or a code block.

@@ -25,7 +25,7 @@ var (
 	// likelyMarker may also start a sentence, as in "1.5 seconds is the limit", but hardly before a capital.
 	likelyMarker = regexp.MustCompile(`^\s*` + emphasis + `(?:\d{1,9}(?:\.\d{1,9})+|` + stepNumber + `|\(?(?:[a-z]|[ivx]{2,4})\\?[.)]|o|\\[-*+]|\\?\[[ xX]?\\?\])` + emphasis + `\s+` + checkBox)
 	// possibleMarker is one only before a step: "A. Smith wrote this" and "⚠ Slow" are remarks.
-	possibleMarker = regexp.MustCompile(`^\s*` + emphasis + `(?:\(?(?:[A-Z]|[IVX]{2,4})[.)]|\d{1,9}(?::| [-–—])|#\d{1,9}[.:]?|\[\d{1,9}\]|[-=]>|(?:[\p{So}→⇒−]\x{FE0F}?)+)` + emphasis + `\s+`)
+	possibleMarker = regexp.MustCompile(`^\s*` + emphasis + `(?:\(?(?:[A-Z]|[IVX]{2,4})[.)]|\d{1,9}(?::| [-–—])|#\d{1,9}[.:]?|\[\d{1,9}\]|[-=]>|(?:[\p{So}→⇒−§Øü]\x{FE0F}?)+)` + emphasis + `\s+`)
 	capitalWord    = regexp.MustCompile(`^(\p{Lu}\p{Ll}|I )`)
 )
 

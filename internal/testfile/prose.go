@@ -96,6 +96,7 @@ func disguisedLikeness(line string, inSentence bool) likeness {
 	if best == likeStep || len(line) > step.MaxLineBytes {
 		return best
 	}
+	asWritten := line
 	line = html.UnescapeString(invisible.ReplaceAllString(line, ""))
 	parts := partition.Split(line, maxParts)
 	for _, part := range slices.Compact(append([]string{line}, parts...)) {
@@ -104,7 +105,10 @@ func disguisedLikeness(line string, inSentence bool) likeness {
 		if asideLead.MatchString(found[1]) {
 			break
 		}
-		like := likenessOf(strings.TrimSpace(bare[len(found[0]):]), inSentence)
+		if bare = strings.TrimSpace(bare[len(found[0]):]); bare == asWritten {
+			continue
+		}
+		like := likenessOf(bare, inSentence)
 		if like == likeSummary && inSentence && part != line {
 			continue // One sentence among others must be plainly a step.
 		}

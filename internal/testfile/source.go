@@ -50,7 +50,7 @@ func unreadable(path string, err error) *diag.Diagnostic {
 }
 
 // lineForms evens out what editors and word processors do to line ends and spaces.
-var lineForms = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\u2028", "\n", "\u2029", "\n", "\u00a0", " ", "\u202f", " ", "\ufeff", "")
+var lineForms = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u202f", " ", "\ufeff", "")
 
 // NewSource decodes the contents of a test or settings file.
 func NewSource(name string, data []byte) (Source, *diag.Diagnostic) {
