@@ -139,3 +139,16 @@ func TestTypedValuesStayOutOfTheFileAndComeBack(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestALockWithoutPlaceholdersOpensWholeAndLosesOnlyItsData(t *testing.T) {
+	before, file, store := text("testdata/echoed.md"), filepath.Join(t.TempDir(), "shop.md"), lock.NewStore()
+	write(t, lock.Path(file), before)
+	typed := &lock.Typed{}
+	typed.Add("Email", "ana@corp.test")
+	store.Record(file, "One", typed.Hide(typed.Fill(store.Test(file, "One"))))
+	problems := store.Save(keepAll)
+	want := strings.NewReplacer("ana@corp.test", "${typed Email}", "\r\n", "\n").Replace(before)
+	if got := text(file); got != want || len(problems) > 0 {
+		t.Errorf("%v\n%s", problems, got)
+	}
+}
