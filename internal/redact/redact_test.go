@@ -45,6 +45,8 @@ func TestAMistakeQuotesItsLineWithoutTheSecret(t *testing.T) {
 	for line, shown := range map[string]bool{
 		`Tpye "swordfish" into Password`: false, `Tpye "swordfish" into the "API key" field`: false, `Log in with password "swordfish"`: false,
 		`Type "swordfish" into Password and then dance`: false, `Tpye "swordfish" into Search`: true,
+		`Log in with "ana" / "swordfish"`: false, `Sign in as ana@corp.test / swordfish2!X`: false, `Log in with "Ana" and "swordfish2!X"`: false,
+		`Sign in with Google / swordfish`: true, `Sign in as ana@corp.test and swordfish`: true,
 	} {
 		_, mistakes := testfile.Parse("a.md", []byte("## A\n- Go to /\n- "+line), testfile.Options{})
 		if len(mistakes) == 0 {

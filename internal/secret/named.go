@@ -24,6 +24,7 @@ const (
 	labelled             // token: abc
 	adjacent             // token abc
 	inPath               // /reset/abc
+	paired               // ["token", "abc"]
 )
 
 const (
@@ -32,7 +33,8 @@ const (
 	maxReach = 8 << 10
 
 	quotedValue = `(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|\\+"(.*?)\\+"|&quot;(.*?)&quot;|` + "`([^`\n]*)`" + `)`
-	closing     = `(?:\\*["']|&quot;)?\]?`
+	quote       = `(?:\\*["']|&quot;)`
+	closing     = quote + `?\]?`
 	bareValue   = `([^\s"'<>\\,;&(){}\[\]]*[^\s"'<>\\,;&(){}\[\].:…])`
 )
 
@@ -49,14 +51,24 @@ var joints = []joint{
 	// A hidden field or a meta tag, and a script that fills a field in.
 	{link: quoted, pattern: regexp.MustCompile(`^(?:["'](?: [\w-]+="[^"]*"){0,4}? (?:value|content)=|["'\]]{1,3}\)\.value ?= ?)` + quotedValue)},
 	{link: quoted, before: "(", pattern: regexp.MustCompile(`^["'], ?` + quotedValue)},
-	{link: assigned, pattern: regexp.MustCompile(`^\]?=([^\s"'<>\\&;=][^\s"'<>\\&;]*)`)},
+	// A header or a field in a list of them.
+	{link: quoted, pattern: regexp.MustCompile(`^` + quote + `,\s*` + quote + `?[Vv]alue` + quote + `?: ?` + quotedValue)},
+	{link: paired, before: "[", pattern: regexp.MustCompile(`^` + quote + `,\s*` + quotedValue)},
+	{link: assigned, pattern: regexp.MustCompile(`^(?:\]|%5[Dd])?=([^\s"'<>\\&;=][^\s"'<>\\&;]*)`)},
 	// An address within an address.
-	{link: assigned, pattern: regexp.MustCompile(`^(?i:%(?:25)?3D)((?:[\w.~+-]|%(?:25)?(?i:2[BF]|3D))+)`)},
+	{link: assigned, pattern: regexp.MustCompile(`^(?i:(?:%(?:25)?5D)?%(?:25)?3D)((?:[\w.~+-]|%(?:25)?(?i:2[BF]|3D))+)`)},
 	{link: assigned, before: "--", pattern: regexp.MustCompile(`^ +(?:` + quotedValue + `|([^\s"'\\-][^\s"'\\]*))`)},
 	{link: labelled, pattern: regexp.MustCompile(`^` + closing + ` *[:=][ \t]*` + bareValue)},
 	{link: inPath, pattern: regexp.MustCompile(`^/([\w.~%|-]{11,}[\w~-]=*)`)},
 	{link: adjacent, pattern: regexp.MustCompile(`^:?(?: is| was)?:?\s+(?:- \w+: )?\\*["'(]?([\w.~+%|-]{11,}[\w~+-]=*)`)},
 }
+
+var (
+	listStart = regexp.MustCompile(`^` + closing + ` ?(?:=>|[:=]) *\[`)
+	listItem  = regexp.MustCompile(`^,?\s*(?:` + quotedValue + `|(\d+))`)
+	// element is what follows the name in <password>abc</password>. Its last group is the name that closes it.
+	element = regexp.MustCompile(`^(?: [^<>]*)?>\s*(?:<!\[CDATA\[)?([^<\n]*?)(?:\]\]>)?\s*<\\?/(?:\w+:)?([\w-]+)>`)
+)
 
 // named finds the values whose names say that they are secrets.
 func named(text string, by author) (found []span) {
@@ -65,7 +77,17 @@ func named(text string, by author) (found []span) {
 		if len(name) > maxName || !mayFollowName(rest, strings.HasSuffix(text[:start], "--")) {
 			continue
 		}
+		if items := inList(name, rest); items != nil {
+			for _, at := range items {
+				found = append(found, span{end + at.start, end + at.end})
+			}
+			end += items[len(items)-1].end
+			continue
+		}
 		says := namingOf(name)
+		if name == "pass" && isBesideAccount(text[max(0, start-maxName):start], rest, by) {
+			says = certain
+		}
 		if says == hinting && start > 0 && text[start-1] == ' ' {
 			// "API key" is a name of two words.
 			from := strings.LastIndexAny(text[max(0, start-maxName):start-1], " \n\"") + 1 + max(0, start-maxName)
@@ -74,7 +96,13 @@ func named(text string, by author) (found []span) {
 		if says == ordinary || strings.HasSuffix(text[:start], "nexpected ") {
 			continue
 		}
-		lead := strings.TrimRight(text[max(0, start-maxName):start], `"'`)
+		lead := strings.TrimRight(text[max(0, start-maxName):start], `"'\`)
+		// In a page, <code> is no parameter.
+		if at, ok := inElement(name, lead, rest); ok && says != parameter && isNamedSecret(name, says, quoted, rest[at.start:at.end], by) {
+			found = append(found, span{end + at.start, end + at.end})
+			end += at.end
+			continue
+		}
 		for _, j := range joints {
 			if !strings.HasSuffix(lead, j.before) {
 				continue
@@ -93,6 +121,48 @@ func named(text string, by author) (found []span) {
 		}
 	}
 	return found
+}
+
+// inList finds the secrets of a list, as in "recovery_codes": ["a", "b"]. The list may have been cut short.
+func inList(name, rest string) (found []span) {
+	if !strings.Contains(rest[:min(len(rest), len(`&quot;] => [`))], "[") {
+		return nil
+	}
+	done, one := len(listStart.FindString(rest)), strings.TrimSuffix(strings.TrimSuffix(name, "s"), "S")
+	if done == 0 || namingOf(name) != certain && namingOf(one) != certain {
+		return nil
+	}
+	// Under other names, a list more often holds complaints or the words of a text.
+	ofCodes := strings.HasSuffix(strings.ToLower(name), "codes")
+	for {
+		at, ok := firstGroup(listItem, rest[done:])
+		if !ok {
+			return found
+		}
+		value := rest[done+at.start : done+at.end]
+		if looksGenerated(value) || LooksLikePassword(value) || ofCodes && isNamedSecret(name, certain, quoted, value, byApp) {
+			found = append(found, span{done + at.start, done + at.end})
+		}
+		done += len(listItem.FindString(rest[done:]))
+	}
+}
+
+// inElement finds the text of an XML element, whose name may have a prefix.
+func inElement(name, lead, rest string) (span, bool) {
+	if !strings.HasSuffix(lead, "<") && !strings.HasSuffix(lead, ":") {
+		return span{}, false
+	}
+	at := element.FindStringSubmatchIndex(rest)
+	if at == nil || rest[at[4]:at[5]] != name {
+		return span{}, false
+	}
+	return span{at[2], at[3]}, true
+}
+
+// isBesideAccount tells the password in user=ana&pass=abc from a ticket or a count of tests.
+func isBesideAccount(before, rest string, by author) bool {
+	after, _, _ := strings.Cut(rest[:min(len(rest), maxName)], " ")
+	return (by == byTest || strings.HasSuffix(before, "&") || strings.Contains(after, "&")) && IsAccount(before+" "+after)
 }
 
 // nextName finds the next identifier. It starts with a letter, and is no part of a percent escape.
@@ -117,7 +187,7 @@ func nextName(text string, from int) (start, end int) {
 func mayFollowName(rest string, isFlag bool) bool {
 	if rest == "" {
 		return false
-	} else if isFlag || strings.IndexByte(`=:"'\]%&`, rest[0]) >= 0 || strings.HasPrefix(rest, " =") || strings.HasPrefix(rest, " :") {
+	} else if isFlag || strings.IndexByte(`=:"'\]%&>`, rest[0]) >= 0 || strings.HasPrefix(rest, " =") || strings.HasPrefix(rest, " :") {
 		return true
 	}
 	next := strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(rest, " is "), " was "), " \t\n/:")
@@ -126,7 +196,10 @@ func mayFollowName(rest string, isFlag bool) bool {
 }
 
 func firstGroup(pattern *regexp.Regexp, text string) (span, bool) {
-	at := pattern.FindStringSubmatchIndex(text)
+	return matchedGroup(pattern.FindStringSubmatchIndex(text))
+}
+
+func matchedGroup(at []int) (span, bool) {
 	for i := 2; i < len(at); i += 2 {
 		if at[i] >= 0 {
 			return span{at[i], at[i+1]}, true
@@ -147,10 +220,13 @@ func withoutSurroundings(value, lead string) string {
 
 func isNamedSecret(name string, says naming, how link, value string, by author) bool {
 	switch {
-	case isStandIn(value), name == "PWD":
+	case isStandIn(value), name == "PWD", says == hinting && strings.EqualFold(name, "key") && dottedName.MatchString(value):
 		return false
 	case says == parameter:
 		return (how == assigned || how == quoted) && looksGenerated(value)
+	case how == paired:
+		// It may as well be a list of fields.
+		return looksGenerated(value) || LooksLikePassword(value)
 	case how == adjacent:
 		return looksGenerated(value)
 	case how == inPath:

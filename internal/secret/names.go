@@ -25,7 +25,7 @@ var (
 	hintingWords   = setOf(`pass key auth bearer cookie credential credentials sid sig signature nonce authorization`)
 	sessionEndings = strings.Fields(`session sessionid sess sessid csrf xsrf`)
 	// parameterWords hint only as the whole name of a parameter: a tracking code is for the reader.
-	parameterWords = setOf(`code state ticket hash hmac otc verifier codeverifier oobcode authcode samlresponse assertion`)
+	parameterWords = setOf(`code state ticket hash hmac otc verifier codeverifier oobcode authcode samlresponse assertion access refresh`)
 	// linkWords come before the token in the address of a link that is mailed.
 	linkWords = setOf(`invite invitation reset verify verifyemail confirm confirmemail activate magic magiclink unsubscribe passwordreset`)
 	// fillerWords leave the meaning of a name as it is.

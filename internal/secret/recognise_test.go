@@ -39,6 +39,18 @@ func TestTokensAreRecognisedAndTheirNeighboursAreNot(t *testing.T) {
 		{"Your API key is «9f86d081884c7d65».", "Your tracking code is 1Z999AA10123456784."},
 		{"/invite/«9f86d081884c7d65»/accept", "data:image/png;base64,sN+ffsKnG5iWSerdUt6WKey/TpOeCsfXFGR3RDM1hZji"},
 		{"invalid session «9f86d081884c7d65»", "session storageQuotaExceededError at 2031-03-09T10:00:00Z"},
+		{"user%5Bpassword%5D=«abc»&x=1", "user%5Bname%5D=ana&x=1"},
+		{"user=ana&pass=«sword»", "/tickets?zone=2&pass=weekly"},
+		{`{"refresh": "«aB3dE5fG7hJ9kL1»"}`, `{"refresh": "2031-03-09T10:00:00Z", "access": "administrator"}`},
+		{`{"recovery_codes": ["«aB3d-E5fG»", "«plum-tree»", «48213377»], "n": ["kept"]}`, `{"country_codes": ["PT-11"], "tokens": ["blue"], "password": ["Passwords differ"]}`},
+		{`said "{\"backupCodes\":[\"«1111-2222»\",\"«3333-4444»\"]}"`, `{"recovery_codes": ["is missing"]}`},
+		{`<password>«sword»</password><wsse:Password Type="text">«fish»</wsse:Password>`, `login <password> <b>now</b> <code>9f86d081884c7d65</code>`},
+		{`[["x-auth-token","«aB3dE5fG7hJ9»"]]`, `[["x-request-id","aB3dE5fG7hJ9"], ["password","password_confirmation"]]`},
+		{`{"name":"api_key","value":"«abcd»"}`, `{"name":"city","value":"Lisbon"}, {"name":"password","label":"Yours"}`},
+		{"/reset-password/MQ/«bx1k2m-0a1b2c3d4e5f60718293»/", "/reset-password/MQ/set-password/ /verify/orders/9f86d081884c7d65"},
+		{"mysql -u root -p«sword» shop; mysqldump -p'«a b»'", "mysql -P3306 -p shop && mkdir -pv db; docker run --name mysql -p3306:3306 db"},
+		{`curl -u admin:«sword» localhost; curl -s --user "ana:«a b»"`, "curl -u admin:$PASS localhost && docker run -u 1000:1000 app"},
+		{"Missing key: «9f86d081884c7d65»", "Missing key: checkout.title2024"},
 	} {
 		var none secret.Set
 		text, want := strings.NewReplacer("«", "", "»", "").Replace(pair[0]), pair[0]

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// shape is a kind of token that is known on sight. The pattern's one group is the secret.
+// shape is a kind of token that is known on sight. The pattern's group that matches is the secret.
 type shape struct {
 	// signs spare most texts the pattern: a match holds one of them.
 	signs   []string
@@ -17,6 +17,14 @@ type shape struct {
 
 // A token may follow an escape, as in %3DeyJ, but not the letters of a word.
 const tokenStart = `(?:\b|%[0-9A-Fa-f]{2}|\\[nt])`
+
+// commandWords are what follows the name of a program, up to the end of its command.
+const commandWords = `(?: (?:"[^"\n]*"|'[^'\n]*'|\\\n|[^\n|;&"'])*?)?`
+
+// notAPassword is a variable of the shell, or the ports in: docker run --name mysql -p3306:3306.
+var notAPassword = regexp.MustCompile(`^\$(?:[A-Z_][A-Z_\d]*$|[a-z_]+$|\()|^[\d.:]+:\d+$`)
+
+func isGivenPassword(value string) bool { return !isStandIn(value) && !notAPassword.MatchString(value) }
 
 var shapes = []shape{
 	{signs: []string{"eyJ"}, pattern: regexp.MustCompile(`(eyJ[\w-]{7,}=*(?:\.[\w-]*=*){0,3}\.[\w-]+)`)},
@@ -44,6 +52,24 @@ var shapes = []shape{
 	},
 	{signs: []string{"AKIA", "ASIA"}, pattern: regexp.MustCompile(tokenStart + `(A[KS]IA[A-Z0-9]{16})\b`)},
 	{signs: []string{"hooks.slack.com/"}, pattern: regexp.MustCompile(`hooks\.slack\.com/services/([\w/]{20,})`)},
+	// A mailed link may name the user before its token, as in /reset/MQ/abc.
+	{
+		signs:   []string{"reset", "activate", "confirm", "verify"},
+		pattern: regexp.MustCompile(`/(?:[a-z]+[_-])*(?:reset|activate|confirm|verify)(?:[_-][a-z]+)*/[a-z]*[A-Z\d][\w-]*/([\w.~-]{11,}[\w~-])`),
+		fits:    looksGenerated,
+	},
+	// Other programs mean a port by -p, and a user's id by -u.
+	{
+		signs:   []string{"mysql", "mariadb"},
+		pattern: regexp.MustCompile(`\b(?:mysql|mariadb)[\w.-]*` + commandWords + ` -p(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"';&|]+))`),
+		fits:    isGivenPassword,
+	},
+	{
+		signs: []string{"curl"},
+		pattern: regexp.MustCompile(`\bcurl(?:\.exe)?` + commandWords + ` (?:-[a-zA-Z]*[uU] *|--(?:proxy-)?user[ =]+)` +
+			`(?:"[^":\n]*:([^"\n]+)"|'[^':\n]*:([^'\n]+)'|[^\s:"']*:(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"';&|]+)))`),
+		fits: isGivenPassword,
+	},
 }
 
 // span is where a secret stands in a text.
@@ -54,9 +80,9 @@ func shaped(text string) (found []span) {
 		if !slices.ContainsFunc(s.signs, func(sign string) bool { return strings.Contains(text, sign) }) {
 			continue
 		}
-		for _, at := range s.pattern.FindAllStringSubmatchIndex(text, -1) {
-			if s.fits == nil || s.fits(text[at[2]:at[3]]) {
-				found = append(found, span{at[2], at[3]})
+		for _, match := range s.pattern.FindAllStringSubmatchIndex(text, -1) {
+			if at, ok := matchedGroup(match); ok && (s.fits == nil || s.fits(text[at.start:at.end])) {
+				found = append(found, at)
 			}
 		}
 	}

@@ -16,6 +16,8 @@ var (
 	uuid          = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	// contact is an address of a page, a file or a person.
 	contact = regexp.MustCompile(`^(/[\w.-]+)+/?$|^\.+/|://|^[^@\s]+@[\w-]+(\.[\w-]+)+$`)
+	// dottedName is the key of a translation or a setting, such as checkout.title2024.
+	dottedName = regexp.MustCompile(`^(?:[a-z]{2,}(?:[A-Z_-][a-z]{2,})*\d{0,4}(?:\.|$)){2,}$`)
 	// stateWord is what stands in the place of a secret that is not there, or says what is wrong with it.
 	stateWord = regexp.MustCompile(`(?i)^(true|false|null|nil|none|undefined|nan|yes|no|not|is|was|has|must|should|can't|cannot|too|does|do|at|please|` +
 		`required|optional|invalid|valid|missing|expired|empty|blank|unset|wrong|incorrect|mismatch|unknown|revoked|deleted|string|bearer|basic|include|omit|` +

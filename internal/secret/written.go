@@ -3,6 +3,7 @@ package secret
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -10,6 +11,9 @@ var (
 	inSentence = regexp.MustCompile(`(?i)(?:` + strings.Join(passwordParts, "|") + `|\bpin|\bcvv|\bcvc|\botp|secret|token|api key|card(?: number)?)(?:\s+(?:is|of|to|as|with))?[\s:=]+` +
 		`(?:["'“‘]([^"'”’]+)["'”’]|(\S*\d[^\s,.]*))`)
 	beforeField = regexp.MustCompile(`["'“‘]([^"'”’]+)["'”’]\s+(?i:as|for|in|into|in to|to)\s+((?:["'“‘]?[\pL-]+["'”’]? ?){1,4})`)
+	// afterAccount finds an account, what parts it from the next word, and that word: Log in as ana / hunter2.
+	afterAccount = regexp.MustCompile(`(?i)\b(?:log|sign)[ -]?(?:in|on|up)\b.*?\b(?:as|with|using)\s+(?:user\s+)?` +
+		`(?:["'“‘]([^"'”’]+)["'”’]|([^\s/,]+))(\s*/\s+|/|,\s*|\s+and\s+)(?:"([^"]+)"|['“‘]([^'”’]+)['”’]|(\S*[^\s,.]))`)
 	// inSignIn finds the last argument of a script's call such as login("ana", "hunter2").
 	inSignIn = regexp.MustCompile(`(?i)(?:log_?[io]n|sign_?(?:in|up)|authenticate)\w*\([^()]*, ?` + quotedValue + `\)`)
 )
@@ -27,6 +31,14 @@ func InSentence(sentence string) (values []string) {
 	for _, found := range beforeField.FindAllStringSubmatch(sentence, -1) {
 		if field, _, _ := strings.Cut(found[2], " and "); IsAskedFor(field) {
 			keep(found[1])
+		}
+	}
+	for _, found := range afterAccount.FindAllStringSubmatch(sentence, -1) {
+		account, slashed, inQuotes, value := found[1]+found[2], strings.Contains(found[3], "/"), found[4]+found[5] != "", found[4]+found[5]+found[6]
+		// "Sign in with Google / Apple" gives no password.
+		isPair := strings.Contains(account, "@") || strings.ContainsFunc(value, unicode.IsDigit) || inQuotes && account == strings.ToLower(account)
+		if LooksLikePassword(value) || slashed && isPair && !contact.MatchString(value) {
+			keep(value)
 		}
 	}
 	return values

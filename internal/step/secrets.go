@@ -47,6 +47,11 @@ func Secrets(steps []Step, expand func(string) string) []string {
 			if secret.IsAskedFor(field) && !isUnknown(s.Value, value) && (s.Verb != Set || !isSwitchedTo(value)) {
 				found.Add(value)
 			}
+		case s.Verb == AssertText || s.Verb == AssertContainsText:
+			// The text of "the password error" is no secret.
+			if secret.IsAskedFor(field) && !isUnknown(s.Value, value) && (isInput(field) || secret.LooksLikePassword(value)) {
+				found.Add(value)
+			}
 		case s.Verb == Navigate || s.Verb == Send || s.Verb == Script:
 			found.AddEncoded(secret.InCode(value + "\n" + expand(s.Extra))...)
 		case s.Verb == Mock:
@@ -60,6 +65,11 @@ func Secrets(steps []Step, expand func(string) string) []string {
 
 func isUnknown(written, expanded string) bool {
 	return written == expanded && len(Variables(written)) > 0
+}
+
+func isInput(description string) bool {
+	parts := strings.Fields(strings.ToLower(description))
+	return len(parts) > 0 && wordsOf("field input textbox")[parts[len(parts)-1]]
 }
 
 // isSwitchedTo spares the value of a step such as: Set "Show password" to on.

@@ -18,6 +18,10 @@ func TestStepsSpellSecretsOut(t *testing.T) {
 		"Run the script `document.querySelector('#password').value = 'one'; login('ana', 'two')`":                   "one two",
 		`Mock /in with '{"token": "four", "password": "is too short", "name": "Ana"}'`:                              "four",
 		`Send POST to /in with '{"user": "ana", "password": "it is"}' / Go to /r?token=a%2Bb&page=2`:                "it is a%2Bb a+b",
+		`Send POST to /in with 'user%5Bemail%5D=ana&user%5Bpassword%5D=one'`:                                        "one",
+		`Send POST to /in with 'user=ana&pass=one' / Go to /tickets?pass=weekly`:                                    "one",
+		`Expect the API key field to contain "one" / Expect the password error to contain "Too short"`:              "one",
+		`Mock GET /me with '{"auth":{"access":"aB3dE5fG7hJ9kL1"},"access":"read-only"}'`:                            "aB3dE5fG7hJ9kL1",
 	} {
 		var steps []Step
 		for line := range strings.SplitSeq(lines, " / ") {
