@@ -28,20 +28,21 @@ func (f *projectFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.vars, "var", nil, "a variable, as `NAME=VALUE`; may be repeated")
 }
 
-// open reads the settings, and lays the flags over them.
-func (f *projectFlags) open(paths []string) (*project.Project, error) {
+// open reads the settings, and lays the flags over them. It returns the project even with an error.
+func (f *projectFlags) open(paths []string) (_ *project.Project, err error) {
 	vars := map[string]string{}
 	for _, assignment := range f.vars {
 		name, value, ok := strings.Cut(assignment, "=")
 		if !ok || name == "" {
 			// The text may be a secret that lost its name, so it is not repeated.
-			return nil, errors.New("--var takes NAME=VALUE")
+			err = errors.New("--var takes NAME=VALUE")
+			continue
 		}
 		vars[name] = value
 	}
 	p := project.Open(cmp.Or(f.config, project.Find(paths))).With(vars)
 	p.Model, p.OpenModel = cmp.Or(f.model, p.Model), provider.Open
-	return p, nil
+	return p, err
 }
 
 // openSound is open for a command that reads no tests, with whose mistakes those of the settings would be reported.

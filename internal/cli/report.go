@@ -25,6 +25,9 @@ func reportCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			stored, err := gather(dirs, out)
+			if errors.Is(err, errNoResults) {
+				project.Abandon(out, err)
+			}
 			if err != nil {
 				return err
 			}
@@ -56,6 +59,8 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
+var errNoResults = errors.New("no shard has results")
+
 // gather reads the results of several folders as one. What an earlier merge left in out is no part of it.
 func gather(dirs []string, out string) (all result.Stored, err error) {
 	var unread error
@@ -70,7 +75,7 @@ func gather(dirs []string, out string) (all result.Stored, err error) {
 		all.Add(stored)
 	}
 	if len(all.Tries)+len(all.Plans) == 0 {
-		return all, unread
+		return all, fmt.Errorf("%w: %w", errNoResults, unread)
 	}
 	seen := map[string]bool{}
 	passOver := func(path string) bool {

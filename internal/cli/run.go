@@ -20,17 +20,14 @@ func runCommand() *cobra.Command {
 		Short:   "Run the tests in files or folders",
 		Example: "  plainstep run shop.md --url http://localhost:3000\n  plainstep run tests --tag smoke --retries 1",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			p, err := flags.open(paths)
-			if err != nil {
-				return err
-			}
+			p, wrongVars := flags.open(paths)
 			s, err := flags.read(cmd, p)
 			var batch *project.Batch
-			if err == nil {
+			if err = errors.Join(wrongVars, err); err == nil {
 				batch, err = s.choose(paths)
 			}
 			if err != nil {
-				p.Abandon(err)
+				project.Abandon(p.Out, err)
 				return err
 			}
 			run, page, err := s.run(cmd, batch)

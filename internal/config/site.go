@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
@@ -59,6 +60,8 @@ func (s *Site) setHeaders(mapping *yaml.Node) (err error) {
 	for name := range s.Headers {
 		if !httpguts.ValidHeaderFieldName(name) {
 			err = errors.Join(err, fmt.Errorf("%q is not the name of a header", name))
+		} else {
+			err = errors.Join(err, browser.CheckHeader(name))
 		}
 	}
 	return err

@@ -81,7 +81,7 @@ func TestAMovedFileTakesItsEntriesAlong(t *testing.T) {
 	root, store := t.TempDir(), lock.NewStore()
 	gone, staying, moved := filepath.Join(root, "a.md"), filepath.Join(root, "b.md"), filepath.Join(root, "shop", "c.md")
 	for _, path := range []string{filepath.Join(root, "plainstep.yaml"), staying, moved} {
-		write(t, path, "")
+		write(t, path, "## Undo")
 	}
 	store.Record(gone, "Save", run("Save"))
 	store.Record(gone, "Pay", run("Pay"))
@@ -111,7 +111,7 @@ func TestAMovedFileTakesItsEntriesAlong(t *testing.T) {
 func TestTypedValuesStayOutOfTheFileAndComeBack(t *testing.T) {
 	echoes := []string{
 		"Saved Zoe7@corp.test.", "ZOE7@CORP.TEST", "/u?mail=Zoe7%40corp.test", "no zoe7@corp.test", "/notes/quarterly-plan-for-lisbon",
-		"Title: Quarterly plan f…", "console-error bad Zoe#@corp.test", "Second line",
+		"Title: Quarterly plan f…", "console-error bad Zoe#@corp.test", "Second line", "Okonkwo, Marguerite",
 	}
 	seen := &lock.Test{Noise: echoes[6:7], Steps: []*lock.Step{{
 		Step: "Click Save", Element: &lock.Fingerprint{Type: "button", Name: "Save", Row: echoes[0]},
@@ -121,6 +121,7 @@ func TestTypedValuesStayOutOfTheFileAndComeBack(t *testing.T) {
 	typed.Add("the Email field", "Zoe7@corp.test")
 	typed.Add("Note", "Quarterly plan for Lisbon\nSecond line")
 	typed.Add("Search", "save")
+	typed.Add("Name", "Marguerite Okonkwo")
 
 	// The first record is as a lock without placeholders has it.
 	file, store := filepath.Join(t.TempDir(), "shop.md"), lock.NewStore()
@@ -129,7 +130,7 @@ func TestTypedValuesStayOutOfTheFileAndComeBack(t *testing.T) {
 		store.Save(keepAll)
 	}
 	written := strings.ToLower(text(file))
-	for _, value := range []string{"zoe", "corp", "quarterly", "second"} {
+	for _, value := range []string{"zoe", "corp", "quarterly", "second", "okonkwo"} {
 		if strings.Contains(written, value) || !strings.Contains(written, "name: save") {
 			t.Fatal(written)
 		}

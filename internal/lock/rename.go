@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -44,38 +45,66 @@ func (s *Store) Recall(test Identity) (*Test, error) {
 	if err := s.unreadable[path]; err != nil {
 		return nil, fmt.Errorf("%s cannot be used: %w", path, err)
 	}
-	if known := file.Tests[test.Title]; known != nil {
+	known := file.Tests[test.Title]
+	if known != nil && (len(known.Steps) == 0 || known.stepsAmong(setOf(test.Sentences)) > 0) {
 		return known, nil
 	}
-	var candidates []place
-	if test.Siblings != nil {
-		left := maps.Clone(file.Tests)
-		for _, title := range test.Siblings {
-			delete(left, title)
-		}
-		for title := range left {
-			candidates = append(candidates, place{path, title})
+	var gone, retitled []place
+	siblings := setOf(test.Siblings)
+	for title := range file.Tests {
+		if siblings[title] {
+			retitled = append(retitled, place{path, title})
+		} else if test.Siblings != nil {
+			gone = append(gone, place{path, title})
 		}
 	}
-	former, found := s.likeliest(test, candidates)
-	if !found && !s.held {
-		own, _ := filepath.Abs(path)
-		others := slices.DeleteFunc(slices.Clone(s.leftBehind(filepath.Dir(path))), func(p place) bool { return p.path == own })
-		former, found = s.likeliest(test, others)
+	former, found := s.likeliest(test, gone)
+	if !found && !s.held && known == nil {
+		former, found = s.likeliest(test, s.inOtherLocks(test))
+	}
+	// The entry under its title is another test's, so they may have swapped titles.
+	if !found && known != nil {
+		if former, found = s.likeliest(test, retitled); found {
+			s.lent[former] = true
+		}
 	}
 	if !found {
-		return nil, nil
+		return known, nil
 	}
 	s.renamed[place{path, test.Title}] = former
 	return s.files[former.path].Tests[former.title], nil
 }
 
+func setOf(texts []string) map[string]bool {
+	set := map[string]bool{}
+	for _, text := range texts {
+		set[text] = true
+	}
+	return set
+}
+
+// inOtherLocks returns the entries whose file is gone, and those of the test's title whose file no longer has it.
+func (s *Store) inOtherLocks(test Identity) []place {
+	own, _ := filepath.Abs(Path(test.File))
+	return slices.DeleteFunc(slices.Clone(s.ofProject(filepath.Dir(own))), func(p place) bool {
+		testFile := s.owners[p.path]
+		if p.path == own || testFile == "" {
+			return p.path == own
+		} else if p.title != test.Title || s.Permit != nil && s.Permit(testFile) != nil {
+			return true
+		}
+		text, err := os.ReadFile(testFile)
+		if err != nil || bytes.Contains(text, []byte(strings.TrimSpace(strings.TrimSuffix(test.Title, test.Row)))) {
+			return true
+		}
+		s.lent[p] = true
+		return false
+	})
+}
+
 // likeliest returns the entry that has the most of a test's steps, and among equals the nearest name.
 func (s *Store) likeliest(test Identity, candidates []place) (place, bool) {
-	sentences, shared := map[string]bool{}, map[place]int{}
-	for _, sentence := range test.Sentences {
-		sentences[sentence] = true
-	}
+	sentences, shared := setOf(test.Sentences), map[place]int{}
 	for _, c := range candidates {
 		if strings.HasSuffix(c.title, test.Row) && strings.HasPrefix(c.title, SessionPrefix) == strings.HasPrefix(test.Title, SessionPrefix) {
 			if count := s.files[c.path].Tests[c.title].stepsAmong(sentences); count > 0 {
@@ -114,10 +143,10 @@ func (t *Test) stepsAmong(sentences map[string]bool) int {
 	return found
 }
 
-// leftBehind returns the entries of the project's locks that have no test file beside them.
-func (s *Store) leftBehind(folder string) []place {
+// ofProject returns the entries of all the project's locks.
+func (s *Store) ofProject(folder string) []place {
 	root := projectOf(folder)
-	if entries, searched := s.orphans[root]; searched {
+	if entries, searched := s.entries[root]; searched {
 		return entries
 	}
 	var entries []place
@@ -127,9 +156,12 @@ func (s *Store) leftBehind(folder string) []place {
 			switch name, path := entry.Name(), filepath.Join(folders[i], entry.Name()); {
 			case entry.IsDir() && name[0] != '.' && name != "node_modules":
 				folders = append(folders, path)
-			case entry.Type().IsRegular() && filepath.Ext(name) == ".lock" && !hasTestFile(name, listing) && (s.Permit == nil || s.Permit(path) == nil):
+			case entry.Type().IsRegular() && filepath.Ext(name) == ".lock" && (s.Permit == nil || s.Permit(path) == nil):
 				if file, _, err := read(path); err == nil {
 					s.files[path] = cmp.Or(s.files[path], file)
+					if beside := testFileOf(name, listing); beside != "" {
+						s.owners[path] = filepath.Join(folders[i], beside)
+					}
 					for title := range s.files[path].Tests {
 						entries = append(entries, place{path, title})
 					}
@@ -137,15 +169,17 @@ func (s *Store) leftBehind(folder string) []place {
 			}
 		}
 	}
-	s.orphans[root] = entries
+	s.entries[root] = entries
 	return entries
 }
 
-func hasTestFile(lockName string, listing []fs.DirEntry) bool {
-	return slices.ContainsFunc(listing, func(other fs.DirEntry) bool {
-		extension := filepath.Ext(other.Name())
-		return extension != "" && extension != ".lock" && Path(other.Name()) == lockName
-	})
+func testFileOf(lockName string, listing []fs.DirEntry) string {
+	for _, other := range listing {
+		if extension := filepath.Ext(other.Name()); extension != "" && extension != ".lock" && Path(other.Name()) == lockName {
+			return other.Name()
+		}
+	}
+	return ""
 }
 
 // projectOf returns the nearest folder with settings or a repository, or else the folder itself.
@@ -166,9 +200,9 @@ func (s *Store) takeIn(file *File, testFile string) {
 	path := Path(testFile)
 	for title, run := range s.passed[testFile] {
 		old := file.Tests[title]
-		if former, renamed := s.renamed[place{path, title}]; renamed && old == nil {
+		if former, renamed := s.renamed[place{path, title}]; renamed {
 			old = s.files[former.path].Tests[former.title]
-			if former.path == path {
+			if former.path == path && !s.lent[former] {
 				delete(file.Tests, former.title)
 			}
 		}
@@ -180,7 +214,7 @@ func (s *Store) takeIn(file *File, testFile string) {
 func (s *Store) clearFormer(testFile string) error {
 	moved := map[string][]string{}
 	for title := range s.passed[testFile] {
-		if former, renamed := s.renamed[place{Path(testFile), title}]; renamed && former.path != Path(testFile) {
+		if former, renamed := s.renamed[place{Path(testFile), title}]; renamed && former.path != Path(testFile) && !s.lent[former] {
 			moved[former.path] = append(moved[former.path], former.title)
 		}
 	}

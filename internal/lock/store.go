@@ -47,9 +47,12 @@ type Store struct {
 	files      map[string]*File
 	unreadable map[string]error
 	passed     map[string]map[string]*Test
-	// renamed holds where each renamed test's entry was found, and orphans what leftBehind found in each project.
-	renamed  map[place]place
-	orphans  map[string][]place
+	// renamed holds where each renamed test's entry was found, and lent those that a test may read but not take away.
+	renamed map[place]place
+	lent    map[place]bool
+	// entries holds those of each project that has been searched, and owners the test file beside each of its locks.
+	entries  map[string][]place
+	owners   map[string]string
 	problems []string
 }
 
@@ -57,7 +60,7 @@ type Store struct {
 func NewStore() *Store {
 	return &Store{
 		files: map[string]*File{}, unreadable: map[string]error{}, passed: map[string]map[string]*Test{},
-		renamed: map[place]place{}, orphans: map[string][]place{},
+		renamed: map[place]place{}, lent: map[place]bool{}, entries: map[string][]place{}, owners: map[string]string{},
 	}
 }
 
@@ -104,7 +107,9 @@ func (s *Store) Save(titles func(testFile string) []string) (problems []string) 
 	for _, testFile := range slices.Sorted(maps.Keys(s.passed)) {
 		err := update(Path(testFile), func(file *File) {
 			s.takeIn(file, testFile)
-			file.forgetAllBut(titles(testFile))
+			for _, title := range file.forgetAllBut(s.withAwaited(testFile, titles(testFile))) {
+				s.problems = append(s.problems, fmt.Sprintf("%s has forgotten %q, which is no longer in %s", Path(testFile), title, testFile))
+			}
 		})
 		if err != nil {
 			s.problems = append(s.problems, fmt.Sprintf("%s was not written: %v", Path(testFile), err))
@@ -116,9 +121,26 @@ func (s *Store) Save(titles func(testFile string) []string) (problems []string) 
 	clear(s.files)
 	clear(s.unreadable)
 	clear(s.renamed)
-	clear(s.orphans)
+	clear(s.lent)
+	clear(s.entries)
+	clear(s.owners)
 	problems, s.problems = s.problems, nil
 	return problems
+}
+
+// withAwaited adds the titles of the tests that have moved out of a file, and have not passed in their new one yet.
+func (s *Store) withAwaited(testFile string, titles []string) []string {
+	own, _ := filepath.Abs(Path(testFile))
+	for now, former := range s.renamed {
+		arrived := false
+		for file, passed := range s.passed {
+			arrived = arrived || Path(file) == now.path && passed[now.title] != nil
+		}
+		if titles != nil && former.path == own && now.path != Path(testFile) && !arrived {
+			titles = append(slices.Clip(titles), former.title)
+		}
+	}
+	return titles
 }
 
 // read returns an empty file along with any error. The bytes are nil if there were none, or they could not be read.
@@ -131,6 +153,8 @@ func read(path string) (*File, []byte, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return emptyFile(Version), nil, err
+	} else if len(data) == 0 {
+		return emptyFile(Version), nil, errors.New("it is empty")
 	}
 	file, err := decode(data)
 	return file, data, err
@@ -176,11 +200,16 @@ func (f *File) whole() bool {
 
 // forgetAllBut drops the entries of tests that are gone. It waits while a test has none: that may be one of them under
 // a new title, which has failed or was not run.
-func (f *File) forgetAllBut(titles []string) {
+func (f *File) forgetAllBut(titles []string) (forgotten []string) {
 	waits := slices.ContainsFunc(titles, func(title string) bool { return f.Tests[title] == nil && !strings.HasPrefix(title, SessionPrefix) })
-	if titles != nil && !waits {
-		maps.DeleteFunc(f.Tests, func(title string, _ *Test) bool { return !slices.Contains(titles, title) })
+	kept := setOf(titles)
+	for _, title := range slices.Sorted(maps.Keys(f.Tests)) {
+		if titles != nil && !waits && !kept[title] {
+			forgotten = append(forgotten, title)
+			delete(f.Tests, title)
+		}
 	}
+	return forgotten
 }
 
 // text encodes a test at a time, since the encoder holds a whole document in memory, at many times its size.

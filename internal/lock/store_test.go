@@ -60,6 +60,7 @@ func TestAnUnusableFileIsReportedAndLeftAlone(t *testing.T) {
 		{"version: 1\ntests:\n<<<<<<< HEAD\n  a: [\n=======\n  a: {}\n>>>>>>> b\n", "merge markers", true},
 		{"version: 1\ntests:\n  a: [", "damaged", true},
 		{"version: 1\ntests:\n  a:\n", "damaged", true},
+		{"", "empty", true},
 		{"version: 2\ntests: {}\n", "newer", true},
 		{strings.Repeat("#", lock.MaxBytes+1), "32 MB", true},
 		{"# yarn lockfile v1\n", "not plainstep's", false},
@@ -98,5 +99,42 @@ func TestPatternsDropWhatIsGenerated(t *testing.T) {
 		if got := lock.AddressPattern(address); got != want {
 			t.Errorf("%s gives %s", address, got)
 		}
+	}
+}
+
+func TestAnEntryFollowsItsStepsToAnotherTitleOrFile(t *testing.T) {
+	dir, store := t.TempDir(), lock.NewStore()
+	a, b := filepath.Join(dir, "a.md"), filepath.Join(dir, "b.md")
+	write := func(text string) {
+		if err := os.WriteFile(a, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	recalls := func(file, title, button string) bool {
+		found, _ := store.Recall(lock.Identity{File: file, Title: title, Siblings: []string{"Saves", "Prints"}, Sentences: []string{"Click " + button}})
+		return found.Find("Click "+button, 0) != nil
+	}
+	write("## Saves\n## Prints\n")
+	store.Record(a, "Saves", run("Save"))
+	store.Record(a, "Prints", run("Print"))
+	store.Save(keepAll)
+	if !recalls(a, "Prints", "Save") || !recalls(a, "Saves", "Print") {
+		t.Error("swapped titles are not followed")
+	}
+	if recalls(b, "Saves", "Save") {
+		t.Error("a copy has taken the entry of a test that is still there")
+	}
+	store.Save(keepAll)
+	write("## Prints\n")
+	for range 2 {
+		if !recalls(b, "Saves", "Save") {
+			t.Fatal("a moved test has lost its entry before it has passed")
+		}
+		store.Record(a, "Prints", run("Print"))
+		store.Save(func(string) []string { return []string{"Prints"} })
+	}
+	store.Record(a, "Prints", run("Print"))
+	if problems := store.Save(func(string) []string { return []string{"Prints"} }); !strings.Contains(fmt.Sprint(problems), `forgotten "Saves"`) {
+		t.Errorf("an entry was dropped in silence: %q", problems)
 	}
 }

@@ -22,6 +22,7 @@ const (
 
 var (
 	placeholder = regexp.MustCompile(`\$\{(typed [^{}]*?)(?:, first (\d+))?\}`)
+	personsName = regexp.MustCompile(`^\p{Lu}[\pL'’.-]+( \p{Lu}[\pL'’.-]*){1,3}$`)
 	nonWord     = regexp.MustCompile(`[^\pL\pN]+`)
 )
 
@@ -57,6 +58,12 @@ func (t *Typed) Add(field, value string) {
 			{", in an error", withoutNumbers(line)},
 		} {
 			t.addForm(name+form[0], []rune(form[1]))
+		}
+		// A page may show one part of a person's name, or turn it round.
+		if personsName.MatchString(line) {
+			for i, word := range strings.Fields(line) {
+				t.addForm(fmt.Sprint(name, ", word ", i+1), []rune(word))
+			}
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (s *Server) runFiles(ctx context.Context, request *mcp.CallToolRequest, in 
 	p.Locks.Permit = p.Permit
 	batch, err := s.choose(p, in)
 	if err != nil {
-		p.Abandon(err)
+		project.Abandon(p.Out, err)
 		return nil, out, forAgent(err)
 	}
 	tell := progress(ctx, request)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"os"
 	"slices"
@@ -98,4 +99,13 @@ func asBrowsersWrite(address string) *url.URL {
 	}
 	parsed.Host = strings.TrimSuffix(strings.ToLower(parsed.Host), map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
 	return parsed
+}
+
+// sameServer knows the names of this machine for one.
+func sameServer(a, b *url.URL) bool {
+	local := func(address *url.URL) bool {
+		ip, _ := netip.ParseAddr(address.Hostname())
+		return address.Hostname() == "localhost" || ip.IsLoopback() || ip.IsUnspecified()
+	}
+	return a.Host == b.Host || a.Port() == b.Port() && local(a) && local(b)
 }

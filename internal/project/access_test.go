@@ -18,3 +18,11 @@ func TestWhichOriginsAreTheApps(t *testing.T) {
 		}
 	}
 }
+
+func TestThisMachineIsOneServerUnderAnyName(t *testing.T) {
+	for other, want := range map[string]bool{"http://localhost:3000": true, "http://[::1]:3000": true, "http://localhost:3001": false, "http://preview.test:3000": false} {
+		if sameServer(asBrowsersWrite("http://127.0.0.1:3000"), asBrowsersWrite(other)) != want {
+			t.Errorf("%s: want %t", other, want)
+		}
+	}
+}

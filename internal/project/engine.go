@@ -115,7 +115,7 @@ func (e *Engine) startApp(ctx context.Context, p *Project, access Access, note f
 	}
 	e.closers = append(e.closers, server.Stop)
 	// An app that is elsewhere than the settings say, such as a preview, is not the one that start would launch.
-	if own := asBrowsersWrite(p.Defaults.URL); server != nil || own != nil && own.Host != access.awaited.Host {
+	if own := asBrowsersWrite(p.Defaults.URL); server != nil || own != nil && !sameServer(own, access.awaited) {
 		return nil
 	}
 	found := fmt.Sprintf("something already answers at %s://%s", access.awaited.Scheme, access.awaited.Host)

@@ -59,8 +59,8 @@ func Publish(store *result.Store, run *result.Run) (path string, err error) {
 }
 
 // Abandon replaces the results of the last run, which may be green, by the reason why this one could not start.
-func (p *Project) Abandon(cause error) {
-	if store, err := result.Open(p.Out); err == nil {
+func Abandon(out string, cause error) {
+	if store, err := result.Open(out); err == nil {
 		defer store.Close()
 		publishFault(store, cause)
 	}
