@@ -91,7 +91,7 @@ func (d *Draft) markdown(dir, title string) (string, error) {
 			}
 			text = movePath(text, file, moved)
 		}
-		content += fmt.Sprintf("%d. %s\n", i+1, d.withVariables(text))
+		content += fmt.Sprintf("%d. %s\n", i+1, testfile.AsMarkdown(d.withVariables(text)))
 	}
 	return content, nil
 }

@@ -46,6 +46,15 @@ func TestEveryActionSurvivesTheTripThroughText(t *testing.T) {
 	}
 }
 
+func TestAValueKeepsItsBackslash(t *testing.T) {
+	row := Rows(`Type "a\*b\_c" into Notes`)[0]
+	row.Text = ""
+	text, _ := Text([]Row{row})
+	if tests, _ := (Reader{}).Read("Test", text); len(tests) != 1 || tests[0].Steps[0].Value != `a\*b\_c` || Rows(text)[0].Fields != row.Fields {
+		t.Errorf("got %q", text)
+	}
+}
+
 func TestRowsLoseNothing(t *testing.T) {
 	for _, line := range []string{"Click Save (as: Keep it)", "Expect Notes not to be empty", `Type "a\nb" into Notes`, "Clik Save"} {
 		if rows := Rows(line); rows[0].Action != Sentence || rows[0].Fields[0] != line {

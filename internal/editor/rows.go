@@ -10,6 +10,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/testfile"
 )
 
 // Row is one step as the editor shows it.
@@ -129,6 +130,10 @@ func Text(rows []Row) (text string, mistakes []Mistake) {
 			continue
 		}
 		line := cmp.Or(row.Text, actions[at].sentence(row))
+		// A row in its author's own words is Markdown already.
+		if row.Text == "" && row.Action != Sentence {
+			line = testfile.AsMarkdown(line)
+		}
 		lines[i] = strings.NewReplacer("\r", " ", "\n", " ").Replace(line)
 		if message := actions[at].fault(row, lines[i]); message != "" {
 			mistakes = append(mistakes, Mistake{Line: i + 1, Message: message})

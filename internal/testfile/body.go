@@ -56,11 +56,14 @@ func (l *loader) readBody(s section, plain bool) *body {
 			b.steps = append(b.steps, l.itemSteps(lines)...)
 		case first.kind == rowBlock:
 			l.addTable(b, lines)
+		case first.kind == fenceBlock:
+			l.at(first.place, "a code block is not run, and here it stands in place of steps", `Write its lines as a list. If it is a comment, start each line with ">".`)
 		case plain, first.isStepOfPart():
 			b.steps = append(b.steps, l.lineSteps(first, textOf(first.place))...)
 		default:
 			// Before its steps, a test may be summed up in words that a step could have.
-			if like := first.likeness(); like == likeStep || like == likeSummary && len(b.steps) > 0 {
+			like, begun := first.likeness(), len(b.steps) > 0 || first.role == stepsRole
+			if like == likeStep || begun && (like == likeSummary || isNearStep(textOf(first.place), first.inSentence)) {
 				l.unmarked(first.place)
 			}
 		}

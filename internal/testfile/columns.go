@@ -73,12 +73,26 @@ func (t *table) stepColumns(mentioned map[string]bool) (actions int, holdsSteps 
 	return -1, checks || named >= 0
 }
 
+// isStepAsHeader says whether a column's name is really the first row of a table that was given no header.
+func isStepAsHeader(name string, overActions bool) bool {
+	if actionColumn.MatchString(name) || stepColumn.MatchString(name) || descriptionColumn.MatchString(name) {
+		return false
+	}
+	like := likenessOf(name, true)
+	return like == likeStep || overActions && like > likeProse
+}
+
 // checkAside makes sure that a column which is passed over holds no step.
-func (l *loader) checkAside(t *table, column int) {
+// Beside steps a demand is a check, while beside data it may only describe the row.
+func (l *loader) checkAside(t *table, column int, besideSteps bool) {
 	name := t.header[column]
 	for _, r := range t.rows {
 		for _, line := range cellLines(r.cells[column]) {
-			if !l.full(t.place.File) && !rowNumber.MatchString(cellText(line)) && likenessOf(cellText(line), !stepColumn.MatchString(name)) == likeStep {
+			text := cellText(line)
+			if l.full(t.place.File) || rowNumber.MatchString(text) {
+				continue
+			}
+			if likenessOf(text, !stepColumn.MatchString(name)) == likeStep || besideSteps && isClearCheck(text) {
 				l.at(line, fmt.Sprintf("this looks like a step, but the column %q is not run", name), "Move it to the steps, or reword it as a remark.")
 			}
 		}
@@ -105,7 +119,7 @@ func (l *loader) checkColumnsAreUsed(t *table, steps []step.Step) {
 		switch {
 		case used[name], recordColumn.MatchString(name) && !strings.EqualFold(name, "status"):
 		case namesRow, labelColumn.MatchString(name), asideColumn.MatchString(name):
-			l.checkAside(t, column)
+			l.checkAside(t, column, false)
 		default:
 			l.at(t.place, fmt.Sprintf("no step uses the column %q", name), fmt.Sprintf(`Write ${%s} in a step. If the column is only for readers, call it "Notes".`, name))
 		}

@@ -27,15 +27,15 @@ func TestStepsOutsideAListRun(t *testing.T) {
 		"**2. Click Pay**":                     "Click Pay",
 		"2. _Click Pay_":                       "Click Pay",
 		"### Expected result\nThe total is 4.": "The total is 4",
-		"### Then\nAll of this:\n\n\"Paid\"\n\nIt broke in May.":      `"Paid"`,
-		"**Expected:** The cart is empty.":                            "The cart is empty",
-		"2. Click Pay\n   Expected result: \"Paid\"":                  `Click Pay; "Paid"`,
-		"Expected:\nPay is hidden":                                    "Pay is hidden",
-		"### Steps\nClick Pay\n### Checks\n- Pay is hidden":           "Click Pay; Pay is hidden",
-		"### Setup\nThe user is a guest.\n\nGo to /pay":               "Go to /pay",
-		"|Step|Details|Expected|\n|-|-|-|\n|1|Click Pay|\"Paid\"|":    `Click Pay; "Paid"`,
-		"|No.|What I do|Outcome|\n|-|-|-|\n|1|Click Pay|Pay is gone|": "Click Pay; Pay is gone",
-		"|#|Check|\n|-|-|\n|1|Pay is hidden|":                         "Pay is hidden",
+		"### Then\nAll of this:\n\n\"Paid\"\n\nNote: it broke in May.": `"Paid"`,
+		"**Expected:** The cart is empty.":                             "The cart is empty",
+		"2. Click Pay\n   Expected result: \"Paid\"":                   `Click Pay; "Paid"`,
+		"Expected:\nPay is hidden":                                     "Pay is hidden",
+		"### Steps\nClick Pay\n### Checks\n- Pay is hidden":            "Click Pay; Pay is hidden",
+		"### Setup\nThe user is a guest.\n\nGo to /pay":                "Go to /pay",
+		"|Step|Details|Expected|\n|-|-|-|\n|1|Click Pay|\"Paid\"|":     `Click Pay; "Paid"`,
+		"|No.|What I do|Outcome|\n|-|-|-|\n|1|Click Pay|Pay is gone|":  "Click Pay; Pay is gone",
+		"|#|Check|\n|-|-|\n|1|Pay is hidden|":                          "Pay is hidden",
 	} {
 		if got := read(oneStep + text); got != "T: Reload; "+want {
 			t.Errorf("%q: got %s", text, got)
@@ -45,24 +45,36 @@ func TestStepsOutsideAListRun(t *testing.T) {
 
 func TestAStepThatCannotRunNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"## T\nType \"a\" into Name.\n\n1. Reload":             ":2: this looks like a step",
-		"## T\nopen the cart\n\n1. Reload":                     ":2: this looks like a step",
-		"# Shop\nGo to /in\n" + oneStep:                        ":2: this looks like a step",
-		"Click Pay\n\n## T\nReload":                            ":1: this looks like a step",
-		oneStep + "The Pay button is disabled.":                ":5: this looks like a step",
-		oneStep + "The total is 4":                             ":5: this looks like a step",
-		oneStep + "Click Pay. That ends the order.":            ":5: this looks like a step",
-		oneStep + "Afterwards: **Click** Pay":                  ":5: this looks like a step",
-		oneStep + "<ul><li>Cli\u00adck <b>Pay</b></li></ul>":   ":5: this looks like a step",
-		oneStep + "# Click Pay":                                ":5: this looks like a step, but it is written as a heading",
-		"## T\n### Step 1: Click Pay\n- Pay is hidden":         ":2: this looks like a step, but it is written as a heading",
-		"h1. T\n* Reload":                                      ":1: this is a heading in Jira's markup",
-		oneStep + "1.2 Clik Pay.":                              ":5: this is not a step",
-		oneStep + "### Expected\nIt all works.":                ":6: plainstep can't tell",
-		oneStep + "Expected: it all works.":                    ":5: plainstep can't tell",
-		"|Action|Notes|\n|-|-|\n|Reload|Click Pay|":            `:3: this looks like a step, but the column "Notes"`,
-		"- Type ${a} into A\n\n|a|total|\n|-|-|\n|1|2|":        `:3: no step uses the column "total"`,
-		"## Notes\n|Who|Does|\n|-|-|\n|Ana|Click Pay|\n## T\n": ":4: this looks like a step",
+		"## T\nType \"a\" into Name.\n\n1. Reload":                  ":2: this looks like a step",
+		"## T\nopen the cart\n\n1. Reload":                          ":2: this looks like a step",
+		"# Shop\nGo to /in\n" + oneStep:                             ":2: this looks like a step",
+		"Click Pay\n\n## T\nReload":                                 ":1: this looks like a step",
+		oneStep + "The Pay button is disabled.":                     ":5: this looks like a step",
+		oneStep + "The total is 4":                                  ":5: this looks like a step",
+		oneStep + "Click Pay. That ends the order.":                 ":5: this looks like a step",
+		oneStep + "Afterwards: **Click** Pay":                       ":5: this looks like a step",
+		oneStep + "<ul><li>Cli\u00adck <b>Pay</b></li></ul>":        ":5: this looks like a step",
+		oneStep + "# Click Pay":                                     ":5: this looks like a step, but it is written as a heading",
+		"## T\n### Step 1: Click Pay\n- Pay is hidden":              ":2: this looks like a step, but it is written as a heading",
+		oneStep + "### Expected\nPay is hidden.\nIt all works.":     ":7: plainstep can't tell",
+		oneStep + "### Expected\n```\nPay is hidden\n```":           ":6: a code block is not run",
+		"## T\nSteps:\n```\nReload\n```\nExpected: Pay is hidden":   ":3: a code block is not run",
+		"|Click Delete|\n|-|\n|Click Pay|":                          ":1: this looks like a step, but it is the header",
+		"|Action|Notes|\n|-|-|\n|Reload|Page should show Order 17|": `:3: this looks like a step, but the column "Notes"`,
+		oneStep + `After paying, the page should show "Paid".`:      ":5: this looks like a step",
+		oneStep + "Once the dialog closes, click Pay.":              ":5: this looks like a step",
+		oneStep + `Exepct the page to show "Paid"`:                  ":5: this looks like a step",
+		oneStep + `Search for "mug"`:                                ":5: this looks like a step",
+		oneStep + "Verify the order is processed":                   ":5: this looks like a step",
+		oneStep + "`Click Pay`":                                     ":5: this looks like a step",
+		oneStep + "(Click Pay)":                                     ":5: this looks like a step",
+		"h1. T\n* Reload":                                           ":1: this is a heading in Jira's markup",
+		oneStep + "1.2 Clik Pay.":                                   ":5: this is not a step",
+		oneStep + "### Expected\nIt all works.":                     ":6: plainstep can't tell",
+		oneStep + "Expected: it all works.":                         ":5: plainstep can't tell",
+		"|Action|Notes|\n|-|-|\n|Reload|Click Pay|":                 `:3: this looks like a step, but the column "Notes"`,
+		"- Type ${a} into A\n\n|a|total|\n|-|-|\n|1|2|":             `:3: no step uses the column "total"`,
+		"## Notes\n|Who|Does|\n|-|-|\n|Ana|Click Pay|\n## T\n":      ":4: this looks like a step",
 	} {
 		if got := read(text); !strings.HasPrefix(got, "t.md"+want) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
@@ -84,6 +96,7 @@ func TestProseStaysAComment(t *testing.T) {
 		"1.5 seconds is the most that it takes.", "A. Smith wrote this.", "⚠️ Slow on Mondays", "Note: click Pay only once.", "**Owner:** Ana", "The bug is fixed.",
 		"Run these tests daily.", "See [the ticket](https://a.test/1).", "![The cart](cart.png)", "Click tracking is tested elsewhere.", "2024 was the year it broke.",
 		"Select boxes are slow here. Check with Ana before changing this.", "Enter is not handled by the form.",
+		"See JIRA-123 for details", "Check with Ana before changing this test.", "After the redesign, this broke.", "(Slow on Mondays)", "Clock changes break this",
 		"Press releases are listed on another page.", "Wait times vary.", "<details><summary>History</summary>It broke once.</details>",
 	} {
 		if got := read("# Shop\n\n" + prose + "\n\n## T\n\n" + prose + "\n\n1. Reload\n\n" + prose); got != "T: Reload" {
@@ -126,6 +139,19 @@ func TestWhatAFormatterAddsMeansNothing(t *testing.T) {
 		}
 		if got := read("## a\\_b\n- " + written); got != "a_b: "+want {
 			t.Errorf("%s: got %s", written, got)
+		}
+	}
+}
+
+func TestABackslashSurvivesBeingWritten(t *testing.T) {
+	for sentence, want := range map[string]string{
+		`Type "a\*b c\_d" into "A"`: "Type `a\\*b c\\_d` into \"A\"",
+		`Click "a\_b"`:              "Click `a\\_b`",
+		`Type "${a}\_b" into A`:     "Type `${a}\\_b` into A",
+		`Type "C:\.git" into A`:     `Type "C:\.git" into A`,
+	} {
+		if got := AsMarkdown(sentence); got != want {
+			t.Errorf("%s: got %s", sentence, got)
 		}
 	}
 }

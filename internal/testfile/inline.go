@@ -60,6 +60,40 @@ func sentenceOf(line string) string {
 	return unescaped(withoutMarkup(line, false))
 }
 
+var quoteOrWord = regexp.MustCompile(codeSpan + "|" + quoteSpan + `|\S+`)
+
+// AsMarkdown writes a sentence as a line of a test file. A value whose backslash would be taken for a formatter's goes in backticks.
+func AsMarkdown(sentence string) string {
+	meant := understandPlain(sentence)
+	if meant == nil || !strings.Contains(sentence, `\`) || sameValues(understand(sentence), meant) {
+		return sentence
+	}
+	line := quoteOrWord.ReplaceAllStringFunc(sentence, func(found string) string {
+		if pieces := step.Pieces(found); len(pieces) == 1 && unescaped(found) != found {
+			return "`" + pieces[0].Text + "`"
+		}
+		return found
+	})
+	if sameValues(understand(line), meant) {
+		return line
+	}
+	return sentence
+}
+
+// sameValues says whether two readings of a sentence agree, however its parts are quoted.
+func sameValues(a, b []step.Step) bool {
+	words := func(description string) (texts []string) {
+		for _, piece := range step.Pieces(description) {
+			texts = append(texts, piece.Text)
+		}
+		return texts
+	}
+	return slices.EqualFunc(a, b, func(a, b step.Step) bool {
+		return a.Verb == b.Verb && a.Value == b.Value && a.Extra == b.Extra &&
+			slices.Equal(words(a.Target), words(b.Target)) && slices.Equal(words(a.Onto), words(b.Onto))
+	})
+}
+
 func hasVerb(steps []step.Step, verbs ...step.Verb) bool {
 	return slices.ContainsFunc(steps, func(s step.Step) bool { return slices.Contains(verbs, s.Verb) })
 }

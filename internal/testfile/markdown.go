@@ -28,6 +28,8 @@ const (
 	proseBlock blockKind = iota
 	itemBlock
 	rowBlock
+	// fenceBlock is the line that opens a code block.
+	fenceBlock
 )
 
 // block is one line of a section. Its place underlines its text, without any list marker.
@@ -54,7 +56,7 @@ var (
 	tableRule   = regexp.MustCompile(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?$`)
 )
 
-// scan cuts the lines into sections. It leaves out the front matter, code blocks, quotations and HTML comments.
+// scan cuts the lines into sections. It leaves out the front matter, the inside of code blocks, quotations and HTML comments.
 func scan(src Source, front lineRange, found *mistakes) []section {
 	sections := []section{{place: diag.Place{File: src.File}}}
 	attached, inTable := false, false
@@ -87,6 +89,7 @@ func scan(src Source, front lineRange, found *mistakes) []section {
 		case jiraHeading.MatchString(text):
 			found.at(place, "this is a heading in Jira's markup, and the file is read as Markdown", `Write "##" before a test's title, and "1." in place of "#" before a step.`)
 		case fenceLine.MatchString(line):
+			current.blocks = append(current.blocks, block{kind: fenceBlock, place: place})
 			number = skipTo(src, number, number+1, fenceLine.FindStringSubmatch(line)[1], found)
 		case heading != nil:
 			sections = append(sections, section{level: len(heading[1] + heading[2]), title: unescaped(strings.TrimSpace(heading[3])), place: place})

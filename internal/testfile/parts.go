@@ -52,11 +52,17 @@ func withRoles(blocks []block, current role) (kept []block) {
 	endPart := func() {
 		part := kept[begun:]
 		alone := current >= stepsRole && !slices.ContainsFunc(part, func(b block) bool {
+			if b.role != current || b.kind == fenceBlock {
+				return false
+			}
 			return b.kind != proseBlock || b.likeness() > likeProse || literal.MatchString(textOf(b.place))
 		})
 		for i := range part {
 			part[i].required = part[i].required || alone
 		}
+		// A code block is a comment, except where it may hold a check, or all the steps.
+		part = slices.DeleteFunc(part, func(b block) bool { return b.kind == fenceBlock && !b.required && b.role != expectedRole })
+		kept = kept[:begun+len(part)]
 		begun = len(kept)
 	}
 	for _, b := range blocks {
@@ -92,8 +98,7 @@ func (b block) isStepOfPart() bool {
 	case stepsRole:
 		return b.required || like >= likeSummary
 	default:
-		claims := !b.inSentence || demand.MatchString(text) || literal.MatchString(text)
-		return b.required || like > likeProse || claims && text[len(text)-1] != ':'
+		return b.required || like > likeProse || text[len(text)-1] != ':' && !isAside(text)
 	}
 }
 

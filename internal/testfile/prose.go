@@ -49,6 +49,15 @@ var (
 	handVerb    = regexp.MustCompile(`(?i)^((i|then|and|when|given|now|next|first|finally),? )*((double-|right-)?click|tap|type|enter|fill|press|select|choose|tick|untick|uncheck|hover|drag|scroll|wait|reload|go (back|forward)|expect|assert)\b`)
 )
 
+// referral sends the reader to a person or a document, in words that the language also reads.
+var referral = regexp.MustCompile(`(?i)^(see (also\b[^"“]*|[^"“]* for (more|(more |further |the )?(details|info|information|context|background))\.?)|(check|confirm|verify) with [^"“]*)$`)
+
+// isAside says whether a line speaks to the reader wherever it stands.
+func isAside(text string) bool {
+	label := lead.FindStringSubmatch(decoration.ReplaceAllString(text, ""))[1]
+	return referral.MatchString(text) || asideLead.MatchString(label)
+}
+
 // namesAControl tells "Type 4 into Size" from "Type checking happens on the server", which the language also reads.
 func namesAControl(text string) bool {
 	return len(strings.Fields(text)) <= 3 || properName.MatchString(text) || controlKind.MatchString(text)
@@ -58,7 +67,7 @@ func namesAControl(text string) bool {
 func likenessOf(text string, inSentence bool) likeness {
 	steps := understand(text)
 	switch {
-	case steps == nil, pointer.MatchString(text):
+	case steps == nil, pointer.MatchString(text), referral.MatchString(text):
 		return likeProse
 	case steps[0].Verb == step.Run && !literal.MatchString(text):
 		return likeRemark // "Run these tests daily" could name reusable steps.

@@ -95,9 +95,11 @@ func (l *loader) tableSteps(t *table, actions int) []step.Step {
 	var expected []int
 	for column, name := range t.header {
 		switch {
+		case isStepAsHeader(name, column == actions):
+			l.at(cellsOf(t.place)[column], "this looks like a step, but it is the header of its table", `Put a row of column names above it, such as | Action |.`)
 		case column == actions || recordColumn.MatchString(name):
 		case asideColumn.MatchString(name):
-			l.checkAside(t, column)
+			l.checkAside(t, column, true)
 		case expectedColumn.MatchString(name):
 			expected = append(expected, column)
 		default:
