@@ -75,23 +75,38 @@ func (p pattern) match(r reading, tokens []token, then next) bool {
 	if len(p) == 0 {
 		return then(r, tokens)
 	}
-	first := p[0]
+	first := &p[0]
 	if first.word != "" {
 		return len(tokens) > 0 && first.takes(tokens[0].word) && p[1:].match(r, tokens[1:], then)
 	}
-	after := func(r reading, rest []token) bool { return p[1:].match(r, rest, then) }
+	after := func(r reading, rest []token) bool { return p[1:].mayStart(rest) && p[1:].match(r, rest, then) }
 	if first.slot != nil {
 		return first.slot(r, tokens, after)
 	}
 	for _, choice := range first.choices {
-		if choice.match(r, tokens, after) {
+		if choice.mayStart(tokens) && choice.match(r, tokens, after) {
 			return true
 		}
 	}
 	return false
 }
 
-func (e element) takes(word string) bool {
+// mayStart turns most patterns down by their first word, which spares copying the reading.
+func (p pattern) mayStart(tokens []token) bool {
+	if len(p) == 0 || p[0].slot != nil {
+		return true
+	} else if p[0].word != "" {
+		return len(tokens) > 0 && p[0].takes(tokens[0].word)
+	}
+	for _, choice := range p[0].choices {
+		if choice.mayStart(tokens) && (len(choice) > 0 || p[1:].mayStart(tokens)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *element) takes(word string) bool {
 	ending, ok := strings.CutPrefix(word, e.word)
 	return ok && (ending == "" || e.inflects && (ending == "s" || ending == "es"))
 }
