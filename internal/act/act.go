@@ -16,6 +16,7 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 // Move is one try at an action. If it has sent no input, it may return a retryable failure, and is then tried again on
@@ -39,8 +40,11 @@ type Action struct {
 	// DialogExpected says that a later step is about a native dialog.
 	DialogExpected bool
 
-	// Next is the move that follows once the page has reacted to this one.
-	Next Move
+	// Wait tries an attempt on fresh looks at the page, for as long as the patience allows, and returns its last error.
+	Wait func(context.Context, widget.Patience, func(*dom.Snapshot) error) error
+	// UsedNext reports whether a step that follows is about something in this element.
+	UsedNext func(*dom.Node) bool
+
 	// Result is what the action must leave. Settled says that it has been seen to hold already.
 	Result  Result
 	Settled bool
@@ -50,6 +54,10 @@ type Action struct {
 	Touched  []*dom.Node
 	Notes    []string
 	Requests []result.Request
+
+	// sent says that input has been sent, so that the move cannot begin again, and tried tells of that input.
+	sent  bool
+	tried []string
 }
 
 // Result returns nil if a page shows what an action must leave, and otherwise why it does not.
@@ -105,6 +113,7 @@ func (a *Action) missed(after Aftermath, before *dom.Snapshot, format string, ar
 	if complaint := after.complaint(before); complaint != "" {
 		f.Notes = []string{"the page says " + a.Quote(complaint)}
 	}
+	f.Notes = append(f.Notes, a.whatWasTried()...)
 	return f.Suggesting("if the page is meant to refuse it, check that element, or the error, in the next step")
 }
 
@@ -134,8 +143,6 @@ func (a *Action) requireEnabled(node *dom.Node) error {
 
 // Handle is what takes the pointer for an element.
 func Handle(node *dom.Node) dom.Ref {
-	if node.Handle != nil && !node.Visible {
-		return node.Handle.Ref
-	}
-	return node.Ref
+	handle, _ := widget.Handle(node)
+	return handle.Ref
 }

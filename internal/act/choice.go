@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 // choice is what has been chosen in a control.
@@ -25,13 +26,22 @@ func (c choice) result(after Aftermath) error {
 	if now == nil || !now.Shown() {
 		return c.gone(after, c.before)
 	}
-	chosen, _ := now.Choices()
+	shown := widget.Chosen(now)
+	chosen := shown.Labels
+	if c.picked != nil && widget.TakesSeveral(c.control) {
+		if lost := lostChoice(widget.Listed(c.control), now); lost != "" && len(c.control.Entries) > 0 {
+			return c.missed(after, c.before, "%s was picked, but %s has lost %s", c.Quote(strings.Join(c.wanted, ", ")), c.Label(c.control), c.Quote(lost))
+		}
+	}
+	if shown.Partial && now.Held() != c.control.Held() {
+		return nil
+	}
 	if !slices.ContainsFunc(c.wanted, func(want string) bool { return !c.shows(chosen, want) }) || c.tookItOtherwise(now, chosen, after) {
 		return nil
 	}
-	shown := strings.Join(chosen, ", ")
-	f := c.missed(after, c.before, "%s was picked, but %s is set to %s", c.Quote(strings.Join(c.wanted, ", ")), c.Label(c.control), c.Quote(shown))
-	f.Actual = shown
+	held := strings.Join(chosen, ", ")
+	f := c.missed(after, c.before, "%s was picked, but %s is set to %s", c.Quote(strings.Join(c.wanted, ", ")), c.Label(c.control), c.Quote(held))
+	f.Actual = held
 	return f
 }
 
@@ -55,11 +65,11 @@ func (c choice) tookItOtherwise(now *dom.Node, chosen []string, after Aftermath)
 	if after.complaint(c.before) != "" {
 		return false
 	}
-	was, _ := c.control.Choices()
+	was := widget.Chosen(c.control).Labels
 	movedOn := after.Wrote || after.Page.URL != c.before.URL || !slices.Equal(after.Page.Text().Lines(), c.before.Text().Lines())
 	last := c.wanted[len(c.wanted)-1]
 	shownElsewhere := after.Page.Text().Count(last) > c.before.Text().Count(last)
-	isMenu := commands.MatchString(strings.Join(was, " ")) || c.picked != nil && (!now.FormControl() && now.Attr("aria-haspopup") != "listbox" && !prompt.MatchString(now.PlainText()))
+	isMenu := commands.MatchString(strings.Join(was, " ")) || c.picked != nil && (!now.FormControl() && now.Attr("aria-haspopup") != "listbox" && !widget.IsPrompt(now.PlainText()))
 	if len(cmp.Or(now.StandsFor, now).Options) > 0 || c.picked == nil {
 		return cmp.Or(now.StandsFor, now).Value == "" && slices.Equal(chosen, was) && (shownElsewhere || isMenu && movedOn)
 	}
@@ -75,7 +85,4 @@ func (c choice) tookItOtherwise(now *dom.Node, chosen []string, after Aftermath)
 	return shownElsewhere || !slices.Equal(chosen, was) || isMenu && movedOn || after.Reached && !now.FormControl()
 }
 
-var (
-	commands = regexp.MustCompile(`(?i)^\W*(\w+ )?(actions?|jump|go to|more|add|insert|move|export|sort|options)\b`)
-	prompt   = regexp.MustCompile(`(?i)^\W*(please )?(select|choose|pick)\b`)
-)
+var commands = regexp.MustCompile(`(?i)^\W*(\w+ )?(actions?|jump|go to|more|add|insert|move|export|sort|options)\b`)

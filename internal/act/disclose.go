@@ -6,11 +6,12 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/target"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 func open(ctx context.Context, a *Action) error {
 	node, before := a.Node, a.Page
-	if node.Openness() == dom.True || node.Role == "tab" && node.Selectedness() == dom.True {
+	if widget.Openness(node) == dom.True || node.Role == "tab" && node.Selectedness() == dom.True {
 		a.note("it was open already")
 		return nil
 	}
@@ -23,7 +24,17 @@ func open(ctx context.Context, a *Action) error {
 			return a.missed(after, before, "%s was clicked, but did not open", a.Label(node))
 		}
 	}
-	return a.clickOn(ctx, node.Opener())
+	return a.fold(ctx, node, true)
+}
+
+// fold presses a toggle, or works a node of a tree until the action's result shows.
+func (a *Action) fold(ctx context.Context, node *dom.Node, open bool) error {
+	if !widget.InTree(node) {
+		return a.clickOn(ctx, node.Opener())
+	}
+	return a.Operate(ctx, func(o *widget.Operator) {
+		o.Fold(node, open, func(page *dom.Snapshot) bool { return a.Result(Aftermath{Page: page}) == nil })
+	})
 }
 
 func hasOpened(was *dom.Node, before *dom.Snapshot, after Aftermath) bool {
@@ -33,9 +44,9 @@ func hasOpened(was *dom.Node, before *dom.Snapshot, after Aftermath) bool {
 	}
 	revealed := after.Page.ShowsMoreThan(before, now.Opener()) && after.complaint(before) == ""
 	switch {
-	case now.Openness() == dom.True:
+	case widget.Openness(now) == dom.True:
 		return revealed || now.Role == "combobox" || now.Panel() != nil || now.Tag == "summary" || now.Tag == "details" || after.Page.ShowsMoreThan(before, now.Opener())
-	case now.Openness() == dom.False:
+	case widget.Openness(now) == dom.False:
 		return revealed && !now.Opener().HasAttr("aria-controls") // Some toggles never update what they state.
 	}
 	return revealed || after.Reached && after.complaint(before) == "" || now.Selectedness() == dom.True && was.Selectedness() != dom.True
@@ -43,26 +54,26 @@ func hasOpened(was *dom.Node, before *dom.Snapshot, after Aftermath) bool {
 
 func closeIt(ctx context.Context, a *Action) error {
 	node, before := a.Node, a.Page
-	state := node.Openness()
+	state := widget.Openness(node)
 	isPanel := node.IsDialog() || node.Role == "menu" || node.Role == "listbox"
 	if state == dom.False {
 		a.note("it was closed already")
 		return nil
 	}
-	toggles := node.Expandedness() == dom.True && !isPanel || node.Widget() && !isPanel
+	toggles := node.Expandedness() == dom.True && !isPanel || (node.Widget() || widget.InTree(node)) && !isPanel
 	closer := match.Find(a.Page, match.Query{Target: target.Plain("the close button"), Purpose: match.Click, Within: node}).Node
 	leaves := !toggles && (closer != nil || isPanel)
 	a.Result = func(after Aftermath) error {
 		now := after.Page.Successor(node)
 		if now == nil || !now.Shown() || leaves && (now.Behind || !now.HasText() && node.HasText()) ||
-			!leaves && (before.ShowsMoreThan(after.Page, node.Opener()) || now.Openness() == dom.False && (now.Opener().HasAttr("aria-controls") || now.FormControl() || now.Tag == "summary")) {
+			!leaves && (before.ShowsMoreThan(after.Page, node.Opener()) || widget.Openness(now) == dom.False && (now.Opener().HasAttr("aria-controls") || now.FormControl() || now.Tag == "summary")) {
 			return nil
 		}
 		return a.missed(after, before, "%s is still open", a.Label(node))
 	}
 	switch {
 	case !leaves:
-		return a.clickOn(ctx, node.Opener())
+		return a.fold(ctx, node, false)
 	case closer != nil:
 		return a.clickOn(ctx, closer)
 	}
@@ -73,8 +84,19 @@ func openTab(ctx context.Context, a *Action) error {
 	query, before := match.Query{Target: target.Named(a.Value), Purpose: match.Click, Within: a.Node}, a.Page
 	found := match.Find(a.Page, query)
 	tab := found.Node
+	if tab == nil && found.Tied == nil {
+		query.Within = nil
+		if err := a.Operate(ctx, func(o *widget.Operator) {
+			o.SeekTab(func(page *dom.Snapshot) bool {
+				tab = match.Find(page, query).Node
+				return tab != nil
+			})
+		}); err != nil {
+			return err
+		}
+	}
 	if tab == nil {
-		return a.Refusal(a.Page, query, found)
+		return a.Refusal(before, query, found)
 	}
 	a.Result = func(after Aftermath) error {
 		now := after.Page.Successor(tab)

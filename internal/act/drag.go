@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 // leastMove is how far, in pixels, a thing must have gone to have moved.
@@ -18,10 +19,17 @@ func drag(ctx context.Context, a *Action) error {
 	if err := a.requireEnabled(dragged); err != nil {
 		return err
 	}
+	side := map[string]widget.Side{"above": widget.Before, "below": widget.After}[a.Extra]
 	a.Result = func(after Aftermath) error {
 		now, place := after.Page.Successor(dragged), after.Page.Successor(onto)
 		if now == nil {
 			now = onlyShowing(after.Page, dragged)
+		}
+		if side != widget.Onto {
+			if place = cmp.Or(place, onlyShowing(after.Page, onto)); now == nil || place == nil || !widget.IsBeside(now, place, side) {
+				return a.missed(after, before, "%s was dropped %s %s, but is not there", a.Label(dragged), a.Extra, a.Label(onto))
+			}
+			return nil
 		}
 		// A list or a column shows what it has taken in. Any other place may only answer, as a bin does.
 		shows := sameList(dragged, onto) || onto.Head() != nil && !discards.MatchString(onto.PlainText())
@@ -33,13 +41,13 @@ func drag(ctx context.Context, a *Action) error {
 				return nil
 			}
 			return a.missed(after, before, "%s has moved, but not to %s", a.Label(dragged), a.Label(onto))
-		case dropArea(place).Text().String() != dropArea(onto).Text().String(), len(place.Descendants()) != len(onto.Descendants()),
+		case widget.DropArea(place).Text().String() != widget.DropArea(onto).Text().String(), len(place.Descendants()) != len(onto.Descendants()),
 			(now == nil || !now.Shown()) && sameList(dragged, onto), !shows && after.changed(before):
 			return nil
 		}
 		return a.missed(after, before, "%s was dropped on %s, but is not there", a.Label(dragged), a.Label(onto))
 	}
-	return a.Tab.Drag(ctx, Handle(dragged), Handle(onto))
+	return a.Operate(ctx, func(o *widget.Operator) { o.Drag(dragged, onto, side) })
 }
 
 var discards = regexp.MustCompile(`(?i)\b(trash|bin|delete|remove|archive|discard)`)
@@ -58,29 +66,21 @@ func hasMoved(was, wasOnto, now, onto *dom.Node) bool {
 	shifted := func(before, after dom.Box) bool {
 		return math.Hypot(now.Box.X-after.X-(was.Box.X-before.X), now.Box.Y-after.Y-(was.Box.Y-before.Y)) > leastMove
 	}
-	return shifted(wasOnto.Box, onto.Box) && (shifted(was.Page().Root.Box, now.Page().Root.Box) || dropArea(onto).Holds(now))
+	return shifted(wasOnto.Box, onto.Box) && (shifted(was.Page().Root.Box, now.Page().Root.Box) || widget.DropArea(onto).Holds(now))
 }
 
 func tradedPlaces(was, wasOnto, now, onto *dom.Node) bool {
 	return math.Hypot(now.Box.X-onto.Box.X+was.Box.X-wasOnto.Box.X, now.Box.Y-onto.Box.Y+was.Box.Y-wasOnto.Box.Y) < leastMove
 }
 
-// dropArea is the part of the page that a place to drop stands for: a column goes by its heading.
-func dropArea(onto *dom.Node) dom.Region {
-	if head := onto.Head(); head != nil {
-		return head.Under()
-	}
-	return onto.Region()
-}
-
 func isAt(dragged, onto *dom.Node, swapped bool) bool {
-	if sameList(dragged, onto) && !dropArea(onto).Holds(dragged) {
+	if sameList(dragged, onto) && !widget.DropArea(onto).Holds(dragged) {
 		x := dragged.Closest(func(n *dom.Node) bool { return n.Parent.Contains(onto) })
 		y := onto.Closest(func(n *dom.Node) bool { return n.Parent.Contains(dragged) })
 		// They are neighbours now, or have changed places.
 		return x.Box.Distance(y.Box) < min(x.Box.Height, x.Box.Width) || swapped
 	}
-	return dropArea(onto).Holds(dragged) || dragged.Box.Distance(onto.Box) < leastMove ||
+	return widget.DropArea(onto).Holds(dragged) || dragged.Box.Distance(onto.Box) < leastMove ||
 		onto.Parent.Parent != nil && onto.Parent.Contains(dragged) && len(onto.Parent.Children) < len(onto.Parent.Descendants()) && !onto.Repeated()
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 // enter gives a control a value, in the way that suits the control.
@@ -19,10 +20,25 @@ func enter(ctx context.Context, a *Action) error {
 	if a.Value == secret.Mask {
 		return failure.BadStep("%s stands for a secret; write ${NAME} instead", secret.Mask)
 	}
-	node := a.Node
-	switch {
-	case node == nil:
+	if a.Node == nil {
 		return typeAtFocus(ctx, a)
+	} else if a.Node.IsCell() && !a.Node.Editable {
+		return a.editCell(ctx, a.Node)
+	}
+	return a.enterInto(ctx, a.Node)
+}
+
+func (a *Action) enterInto(ctx context.Context, node *dom.Node) error {
+	dates, isDate := a.datesFor(node)
+	switch {
+	case isDate:
+		return a.pickDates(ctx, node, dates)
+	case a.Verb == step.PickDates:
+		return a.notARange(node)
+	case a.Value == "" && a.Verb != step.Append && (node.Family == dom.Dropdown || widget.TakesNoKeys(node) && (node.Family != dom.NoFamily || widget.OffersCalendar(node))):
+		return a.clearWidget(ctx, node)
+	case node.Family == dom.Dated:
+		return a.typeInto(ctx, node.Parts[0])
 	case a.Verb == step.Set && node.Checked != dom.NotApplicable && len(node.Radios()) == 0:
 		on, known := truth(a.Value)
 		if !known {
@@ -33,10 +49,9 @@ func enter(ctx context.Context, a *Action) error {
 			a.Verb, a.Value = map[bool]step.Verb{true: step.Check, false: step.Uncheck}[on], ""
 		}
 		return err
-	case node.Role == "slider" && node.Tag != "input":
+	case node.Family == dom.Slider || node.Family == dom.Rating:
 		return a.slide(ctx, node)
-	case node.Tag == "select" || a.Verb == step.Set && !node.Editable && node.Tag != "input" && node.Tag != "textarea":
-		a.Verb = step.Choose
+	case node.Tag == "select" || a.Verb == step.Set && (node.Family == dom.Dropdown || !node.Editable && node.Tag != "input" && node.Tag != "textarea"):
 		return a.chooseIn(ctx, node)
 	}
 	return a.typeInto(ctx, node)
@@ -65,10 +80,10 @@ func (a *Action) typeInto(ctx context.Context, node *dom.Node) error {
 	if err := a.requireEnabled(node); err != nil {
 		return err
 	}
-	if a.Verb == step.Set && node.Role != "slider" {
+	if a.Verb == step.Set {
 		a.Verb = step.Fill
 	}
-	typed, err := a.Tab.Type(ctx, node.Ref, Handle(node), a.Value, a.Verb == step.Append)
+	typed, err := a.typeAs(ctx, node, a.Value, a.Verb == step.Append)
 	if typed.Strayed {
 		return failure.Final(result.Mismatch, "%s lost the focus before all of the text was in it", a.Label(node))
 	} else if err != nil {
@@ -81,11 +96,21 @@ func (a *Action) typeInto(ctx context.Context, node *dom.Node) error {
 	if a.Verb == step.Append {
 		e.text = typed.Before + a.Value
 	}
-	a.Result, a.Settled = e.result, !typed.Left && !typed.Spread && e.text != "" && isFormOf(typed.After, e.text, typed.Before)
+	a.Result, a.Settled = e.result, !typed.Left && !typed.Spread && !typed.Code && e.text != "" && isFormOf(typed.After, e.text, typed.Before)
 	if a.Settled && dom.Normalize(typed.After) != dom.Normalize(e.text) {
 		a.note("the field now holds %s", a.Quote(typed.After))
 	}
 	return nil
+}
+
+func (a *Action) typeAs(ctx context.Context, field *dom.Node, text string, appends bool) (browser.Typed, error) {
+	handle, spot := widget.Handle(field)
+	hidden := field.Family == dom.Editor && field.Handle != nil
+	typed, err := a.Tab.Type(ctx, field.Ref, handle.Ref, text, browser.Typing{Append: appends, HiddenText: hidden, At: spot})
+	if hidden && appends {
+		typed.Before = field.Value
+	}
+	return typed, err
 }
 
 // entry is a text that has been typed into a field.
@@ -107,7 +132,11 @@ func (e entry) result(after Aftermath) error {
 	if e.Secret {
 		e.Secrets.Add(held)
 	}
-	if e.text == "" && isCleared(held, e.field.Held()) || e.text != "" && (isFormOf(now.Value, e.text, e.typed.Before) || e.wentElsewhere(now, after)) {
+	if e.typed.Code && now.Family == dom.Editor {
+		if isSameCode(now, e.text) {
+			return nil
+		}
+	} else if e.text == "" && isCleared(held, e.field.Held()) || e.text != "" && (isFormOf(now.Value, e.text, e.typed.Before) || e.wentElsewhere(now, after)) {
 		return nil
 	}
 	f := e.missed(after, e.before, "%s did not take the text", e.Label(e.field))
@@ -118,6 +147,15 @@ func (e entry) result(after Aftermath) error {
 	}
 	f.Actual, f.Notes = held, slices.Insert(f.Notes, 0, "it holds "+e.Quote(held))
 	return f
+}
+
+// isSameCode overlooks only white space. An editor draws just the lines around its caret, which is at the end.
+func isSameCode(editor *dom.Node, text string) bool {
+	squeezed := func(code string) string { return strings.Join(strings.Fields(dom.Normalize(code)), "") }
+	const lineHeight = 30
+	got, want := squeezed(editor.Value), squeezed(text)
+	overflows := float64(strings.Count(text, "\n")+len(text)/100)*lineHeight > editor.FieldBox.Box.Height
+	return got == want || want == "" && editor.FieldBox.Pale() || overflows && got != "" && strings.Contains(want, got[len(got)/2:])
 }
 
 // wentElsewhere reports whether the page has made something of the text: chips, the boxes of a code, the lines of an
@@ -146,15 +184,15 @@ func (e entry) wentElsewhere(field *dom.Node, after Aftermath) bool {
 			return true
 		}
 	}
-	// An editor draws only some of a long text, and may number its lines.
+	// An editor draws only some of a long text.
 	pieces := strings.FieldsFunc(e.Value, func(c rune) bool { return strings.ContainsRune("\n,;", c) })
-	if field.Tag != "input" && (field.Tag != "textarea" || field.Handle != nil) && len(pieces) > 0 && strings.Contains(e.Value, "\n") {
+	if field.Family == dom.Editor && len(pieces) > 0 && strings.Contains(e.Value, "\n") {
 		pieces = pieces[len(pieces)-1:]
-	} else if len(field.Chips()) > 0 || emptied {
+	} else if len(field.Entries) > 0 || emptied {
 		pieces = strings.FieldsFunc(e.Value, func(c rune) bool { return strings.ContainsRune("\n,; ", c) })
 	}
 	shown := ""
-	if len(field.Chips()) > 0 || field.Tag != "input" && (field.Tag != "textarea" || field.Handle != nil) {
+	if len(field.Entries) > 0 || field.Family == dom.Editor {
 		shown = field.Held()
 	}
 	if consumed := strings.ContainsAny(e.Value, "\n,;") || strings.HasSuffix(e.Value, " "); (consumed || !field.Editable) && after.complaint(e.before) == "" {

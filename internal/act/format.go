@@ -4,13 +4,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lexicon"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 // bare keeps the letters and digits of a text, in lower case and without accents.
@@ -84,27 +84,9 @@ func isSameFigure(held, typed string) bool {
 	return digits == want || isPhone || strings.ContainsAny(held, "•*●") && len([]rune(held)) >= len(want)
 }
 
-// moments returns each date or time that a text may stand for.
-func moments(text string) (all []time.Time) {
-	text = strings.ToUpper(ordinalEnding.ReplaceAllString(strings.ReplaceAll(text, ",", ""), "$1"))
-	dates := []string{"", "2006-01-02", "2006/01/02", "1/2/2006", "2/1/2006", "1/2/06", "2/1/06", "2.1.2006", "2-1-2006", "1-2-2006", "2 Jan 2006", "Jan 2 2006", "2 January 2006", "January 2 2006", "2-Jan-2006"}
-	for _, weekday := range []string{"", "Mon ", "Monday "} {
-		for _, date := range dates {
-			for _, clock := range []string{"", " 15:04", " 15:04:05", " 3:04 PM", " 3:04PM", "T15:04"} {
-				if at, err := time.Parse(strings.TrimSpace(weekday+date+clock), text); err == nil && date+clock != "" {
-					all = append(all, at)
-				}
-			}
-		}
-	}
-	return all
-}
-
-var ordinalEnding = regexp.MustCompile(`(\d)(st|nd|rd|th)\b`)
-
 func isSameMoment(held, typed string) bool {
-	wanted := moments(typed)
-	return len(wanted) > 0 && slices.ContainsFunc(moments(held), func(at time.Time) bool { return slices.ContainsFunc(wanted, at.Equal) })
+	wanted := widget.Moments(typed)
+	return len(wanted) > 0 && slices.ContainsFunc(widget.Moments(held), func(m widget.Moment) bool { return slices.Contains(wanted, m) })
 }
 
 // isCleared reports whether a field holds nothing, or only what it puts there itself: a zero, or the blanks of a mask.

@@ -12,21 +12,12 @@ import (
 	"github.com/plainstep/plainstep/internal/step"
 )
 
-const maxListedOptions = 12
-
 func (a *Action) noOption(page *dom.Snapshot, control *dom.Node, found match.Result) *failure.Failure {
 	if len(found.Tied) > 1 {
 		return failure.NotYet(result.Ambiguous, "%s has %d options named %s", a.Label(control), len(found.Tied), a.Quote(a.Value))
 	}
 	f := failure.NotYet(result.NotFound, "%s has no option %s", a.Label(control), a.Quote(a.Value))
-	f.Elaborate = func(f *failure.Failure) {
-		for _, option := range OptionNames(page, control) {
-			f.Nearest = append(f.Nearest, a.Quote(option))
-		}
-		if len(f.Nearest) > 0 {
-			f.Notes = append(f.Notes, "it offers: "+strings.Join(f.Nearest, ", "))
-		}
-	}
+	f.Elaborate = func(f *failure.Failure) { a.listOffers(f, OptionNames(page, control)) }
 	return f
 }
 
@@ -90,5 +81,13 @@ func (a *Action) selectNative(ctx context.Context, list *dom.Node, values []stri
 		a.Verb = step.Choose
 	}
 	a.Result = choice{Action: a, control: list, before: a.Page, wanted: labels}.result
+	return a.selectAt(ctx, list, positions)
+}
+
+func (a *Action) selectAt(ctx context.Context, list *dom.Node, positions []int) error {
+	labels := []string{}
+	for _, at := range positions {
+		labels = append(labels, list.Options[at].RawLabel)
+	}
 	return a.About(list, a.Tab.SelectOptions(ctx, list.Ref, Handle(list), positions, labels))
 }

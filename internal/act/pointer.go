@@ -8,6 +8,7 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 func (a *Action) pressOn(ctx context.Context, node *dom.Node, button browser.Button) error {
@@ -17,7 +18,8 @@ func (a *Action) pressOn(ctx context.Context, node *dom.Node, button browser.But
 	if list := node.Closest(func(n *dom.Node) bool { return n.Tag == "select" }); list != nil && list != node && node.Box.Height == 0 {
 		return a.selectNative(ctx, list, []string{node.Name()})
 	}
-	return a.About(node, a.Tab.Click(ctx, Handle(node), button))
+	handle, spot := widget.Handle(node)
+	return a.About(node, a.Tab.ClickAt(ctx, handle.Ref, spot, button))
 }
 
 func (a *Action) clickOn(ctx context.Context, node *dom.Node) error {
@@ -29,6 +31,9 @@ func (a *Action) clickOn(ctx context.Context, node *dom.Node) error {
 func click(button browser.Button) Move {
 	return func(ctx context.Context, a *Action) error {
 		node, before := a.Node, a.Page
+		if a.Leads && (widget.InTree(node) || widget.Openness(node) == dom.True) {
+			return open(ctx, a)
+		}
 		label := node.Closest(func(n *dom.Node) bool { return n.Interactive() || n.Control != nil || n.Head() != nil }) == nil && node.HasText()
 		if label && !before.Partial && button == browser.SingleClick() && (a.Subject.Head().Kind.IsPressed() || node.Boxed() || node.Usability() == dom.Mixed) {
 			a.Result = func(after Aftermath) error {

@@ -1,52 +1,41 @@
 package act
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"strconv"
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
-	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
-// maxSliderPresses bounds the arrow keys that move a custom slider.
-const maxSliderPresses = 500
-
-// slide moves a slider that the page draws itself, with the arrow keys.
+// slide sets a slider or a rating.
 func (a *Action) slide(ctx context.Context, node *dom.Node) error {
-	want, err := strconv.ParseFloat(a.Value, 64)
-	if err != nil {
+	want, isNumber := widget.Amount(a.Value)
+	if !isNumber {
 		return failure.BadStep("%s takes a number", a.Label(node))
 	}
 	if err := a.requireEnabled(node); err != nil {
 		return err
 	}
-	position := func(page *dom.Snapshot) float64 {
-		at, _ := strconv.ParseFloat(cmp.Or(page.Successor(node), node).Value, 64)
-		return at
-	}
-	distance, presses, before := math.Inf(1), 0, a.Page
-	var nudge Move
-	nudge = func(ctx context.Context, a *Action) error {
-		at := position(a.Page)
-		if at == want {
-			return nil
-		}
-		if presses++; math.Abs(want-at) >= distance || presses > maxSliderPresses {
-			return failure.Final(result.Mismatch, "%s cannot be moved to %s", a.Label(node), a.Value)
-		}
-		distance, a.Next = math.Abs(want-at), nudge
-		return a.Tab.Press(ctx, map[bool]string{true: "ArrowRight", false: "ArrowLeft"}[at < want])
-	}
-	a.Verb, a.Next = step.Set, nudge
+	before := a.Page
+	a.Verb = step.Set
 	a.Result = func(after Aftermath) error {
-		if after.Page.Successor(node) == nil || position(after.Page) == want {
+		now := after.Page.Successor(node)
+		if now == nil {
+			return a.gone(after, before)
+		} else if widget.IsAt(now, want) {
 			return nil
 		}
-		return a.missed(after, before, "%s did not stay at %s", a.Label(node), a.Value)
+		f := a.missed(after, before, "%s did not stay at %s: it is at %s", a.Label(node), a.Value, a.Quote(now.Value))
+		f.Actual = now.Value
+		return f
 	}
-	return a.Tab.Focus(ctx, node.Ref, Handle(node))
+	return a.Operate(ctx, func(o *widget.Operator) {
+		if node.Family == dom.Rating {
+			o.Rate(node, want)
+		} else {
+			o.Slide(node, want)
+		}
+	})
 }

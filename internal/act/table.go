@@ -96,11 +96,19 @@ func TraitsOf(s step.Step) Traits {
 		return Traits{Move: press, Purpose: match.ReadField}
 	case step.Fill, step.Clear:
 		return Traits{Move: enter, Purpose: match.Fill, Types: true, Private: true, Local: true}
-	case step.Append, step.PickDate:
-		return Traits{Move: enter, Purpose: match.Fill, Types: true, Private: s.Verb == step.Append}
+	case step.Append:
+		return Traits{Move: enter, Purpose: match.Fill, Types: true, Private: true}
+	case step.PickDate, step.PickDates:
+		return Traits{Move: enter, Purpose: match.Fill, Types: true}
+	case step.Remove:
+		return Traits{Move: remove, Purpose: match.Choose}
+	case step.Sort:
+		return Traits{Move: sortTable, Purpose: match.Read}
+	case step.SelectRow, step.DeselectRow:
+		return Traits{Move: selectRow(s.Verb == step.SelectRow)}
 	case step.Set:
 		return Traits{Move: enter, Purpose: match.Set, Types: true, Private: true}
-	case step.Select, step.Choose, step.ChooseMany, step.Pick:
+	case step.Select, step.Choose, step.ChooseMany, step.Pick, step.SelectPath:
 		return Traits{Move: choose, Purpose: match.Choose}
 	case step.Check, step.TurnOn:
 		return Traits{Move: toggle(true), Purpose: match.Toggle, Local: true}

@@ -6,6 +6,7 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 func toggle(on bool) Move {
@@ -17,7 +18,7 @@ func (a *Action) flip(ctx context.Context, node *dom.Node, on bool) error {
 	want, before := dom.StateFrom(on), a.Page
 	switch node.Tickedness() {
 	case want:
-		a.note("it already was")
+		a.note(widget.NoteAlready)
 		return nil
 	case dom.NotApplicable:
 		return failure.NotYet(result.NotReady, "%s does not show whether it is on or off", a.Label(node)).Suggesting("use Click instead")
@@ -31,5 +32,8 @@ func (a *Action) flip(ctx context.Context, node *dom.Node, on bool) error {
 		}
 		return a.missed(after, before, "%s was clicked, but did not change", a.Label(node))
 	}
-	return a.clickOn(ctx, node)
+	if err := a.requireEnabled(node); err != nil {
+		return err
+	}
+	return a.Operate(ctx, func(o *widget.Operator) { o.Flip(node, want) })
 }

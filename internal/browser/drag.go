@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -14,37 +15,24 @@ import (
 const (
 	// Scripts begin a drag on one move past a threshold, and choose the place to drop on later ones.
 	dragThreshold = 12
-	dragMoves     = 5
+	// mostLingering is how many frames the pointer rests on the place to drop, at most.
+	mostLingering = 20
 )
 
 type dragData = input.DragData
 
-// Drag carries one element onto another, whether the page uses HTML drag and drop or follows the pointer itself.
-func (t *Tab) Drag(ctx context.Context, from, onto dom.Ref) error {
+// Drag carries one element onto a spot of another, whether the page uses HTML drag and drop or follows the pointer itself.
+func (t *Tab) Drag(ctx context.Context, from, onto dom.Ref, at *dom.Spot) error {
 	if _, err := t.aim(ctx, onto); err != nil {
 		return fmt.Errorf("the place to drop: %w", err)
-	}
-	if err := t.arm(ctx, from); err != nil {
-		return err
 	}
 	c := t.context
 	c.update(func() { t.drag = nil })
 	on(c, t.session, input.DragIntercepted, func(e *input.EventDragIntercepted) { t.drag = e.Data })
 	devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	defer devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
-
-	t.mouse("mousePressed", t.pointer, SingleClick())
-	if err := t.awaitInput(ctx); err != nil {
-		return sent(err)
-	}
-	var pressed string
-	if err := t.callOn(ctx, from, &pressed, "guardVerdict"); err != nil {
-		return sent(err)
-	}
-	if pressed != "reached" {
-		t.mouse("mouseReleased", t.pointer, Button{"left", 0, 1})
-		_ = t.awaitInput(ctx)
-		return t.disarm(ctx, from)
+	if _, err := t.Grab(ctx, from, nil); err != nil {
+		return err
 	}
 	// Some pages begin a drag only once the button has been held for a moment.
 	if held, err := t.Work(ctx, BeforeAction); err == nil && held.Due > 0 {
@@ -53,34 +41,66 @@ func (t *Tab) Drag(ctx context.Context, from, onto dom.Ref) error {
 		case <-ctx.Done():
 		}
 	}
-	return sent(t.carry(ctx, onto))
+	return sent(cmp.Or(t.carry(ctx, onto, at), t.Release(ctx)))
 }
 
-func (t *Tab) carry(ctx context.Context, onto dom.Ref) error {
+// Grab presses the button on an element and keeps it down. It returns where.
+func (t *Tab) Grab(ctx context.Context, ref dom.Ref, at *dom.Spot) (Point, error) {
+	if err := t.arm(ctx, ref, at); err != nil {
+		return Point{}, err
+	}
+	t.mouse("mousePressed", t.pointer, SingleClick())
+	var pressed string
+	if err := cmp.Or(t.awaitInput(ctx), t.callOn(ctx, ref, &pressed, "guardVerdict")); err != nil {
+		return Point{}, sent(err)
+	}
+	if pressed != "reached" {
+		_ = t.Release(ctx)
+		return Point{}, cmp.Or[error](t.disarm(ctx, ref), &NotReady{"did not take the press"})
+	}
+	return t.pointer, nil
+}
+
+// Release lets the button go where the pointer is.
+func (t *Tab) Release(ctx context.Context) error {
+	t.mouse("mouseReleased", t.pointer, Button{"left", 0, 1})
+	return delivered(t.awaitInput(ctx))
+}
+
+func (t *Tab) carry(ctx context.Context, onto dom.Ref, at *dom.Spot) error {
 	// The place is chosen before anything moves, since what is being carried will cover it.
 	start := t.pointer
-	end, err := t.findPoint(ctx, onto, false)
+	end, err := t.findPoint(ctx, onto, false, at)
 	if err == nil {
-		err = t.dragTo(ctx, towards(start, end, dragThreshold))
-	} else if err = t.dragTo(ctx, Point{start.X, start.Y + dragThreshold}); err == nil {
+		err = t.DragTo(ctx, towards(start, end, dragThreshold))
+	} else if err = t.DragTo(ctx, Point{start.X, start.Y + dragThreshold}); err == nil {
 		// The drag must have begun before the page scrolls away from under it.
-		end, err = t.aim(ctx, onto)
+		end, err = t.findPoint(ctx, onto, true, at)
 	}
-	for move := 1; move <= dragMoves+1 && err == nil; move++ {
-		share := min(float64(move)/dragMoves, 1)
-		err = t.dragTo(ctx, Point{start.X + (end.X-start.X)*share, start.Y + (end.Y-start.Y)*share})
+	// A list sorts itself as the pointer passes, and ignores it while its items slide. So the pointer goes straight there.
+	for _, point := range []Point{towards(start, end, 2*dragThreshold), towards(end, start, 2), end} {
+		err = cmp.Or(err, t.DragTo(ctx, point))
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = t.linger(ctx, end)
 	}
-	if data := t.carried(); data != nil {
+	if data := t.carried(); data != nil && err == nil {
 		t.dragEvent("drop", end, data)
-		if err := t.awaitInput(ctx); err != nil {
-			return delivered(err)
+		t.context.update(func() { t.drag = nil })
+		return delivered(t.awaitInput(ctx))
+	}
+	return err
+}
+
+// linger stays over the place until the page has stopped making room there.
+func (t *Tab) linger(ctx context.Context, at Point) error {
+	for range mostLingering {
+		work, err := t.Work(ctx, BeforeVerdict)
+		if err := cmp.Or(err, t.DragTo(ctx, at)); err != nil || work.Due == 0 {
+			return err
 		}
 	}
-	t.mouse("mouseReleased", end, Button{"left", 0, 1})
-	return delivered(t.awaitInput(ctx))
+	return nil
 }
 
 func towards(from, to Point, distance float64) Point {
@@ -88,10 +108,12 @@ func towards(from, to Point, distance float64) Point {
 	return Point{step(from.X, to.X), step(from.Y, to.Y)}
 }
 
-func (t *Tab) dragTo(ctx context.Context, point Point) error {
+// DragTo moves the pointer with its button down.
+func (t *Tab) DragTo(ctx context.Context, point Point) error {
 	if data := t.carried(); data == nil {
 		t.mouse("mouseMoved", point, Button{"left", 1, 0})
 	} else {
+		t.pointer = point
 		t.dragEvent("dragEnter", point, data)
 		t.dragEvent("dragOver", point, data)
 	}

@@ -1,9 +1,11 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/runtime"
@@ -24,6 +26,8 @@ type field struct {
 	Value string
 	// OneCharacter marks a box of a code, which passes the focus on.
 	OneCharacter bool
+	// Monospaced marks an editor for code.
+	Monospaced bool
 	// Focused says that the focus is on, or inside, the element that was asked about.
 	Focused bool
 	// Unfilled is the value of that element, if it is an input with room for more.
@@ -37,14 +41,26 @@ type Typed struct {
 	Left bool
 	// Spread says that the field is the first box of a code, which passes the focus on.
 	Spread bool
+	// Code says that the field is an editor for code.
+	Code bool
 	// Strayed says that the focus went to another field with the text not all in this one, which is no box of a code.
 	Strayed bool
 }
 
-// Type puts text into a field with real keys, replacing what it held unless keep is set. handle is what a person would
-// click to get there, which for most fields is the field itself.
-func (t *Tab) Type(ctx context.Context, ref, handle dom.Ref, text string, keep bool) (Typed, error) {
-	f, err := t.enter(ctx, ref, handle)
+// Typing says how to type.
+type Typing struct {
+	// Append keeps what the field holds.
+	Append bool
+	// HiddenText says that the field only takes the keys for an editor, which keeps the text itself.
+	HiddenText bool
+	// At is where on the handle to click, if not in its middle.
+	At *dom.Spot
+}
+
+// Type puts text into a field with real keys. handle is what a person would click to get there, which for most fields
+// is the field itself.
+func (t *Tab) Type(ctx context.Context, ref, handle dom.Ref, text string, how Typing) (Typed, error) {
+	f, err := t.enter(ctx, ref, handle, how.At)
 	if err != nil {
 		return Typed{}, err
 	}
@@ -56,12 +72,17 @@ func (t *Tab) Type(ctx context.Context, ref, handle dom.Ref, text string, keep b
 		}
 		return Typed{}, errors.New(refusal)
 	}
-	if keep {
+	// Backspace in an empty input would take away the chip before it.
+	isCode, before := f.Monospaced || how.HiddenText, f.Value
+	if how.Append {
 		err = t.Press(ctx, "Control+End")
-	} else if f.Value != "" || handle != ref || f.Kind == "rich" {
+	} else if f.Value != "" || how.HiddenText || f.Kind == "rich" {
 		f, err = t.empty(ctx, ref, f)
+		before = f.Value
 	}
-	if err == nil {
+	if err == nil && isCode {
+		err = t.typeCode(ctx, ref, text)
+	} else if err == nil {
 		err = t.typeInto(ctx, ref, f, text)
 	}
 	if err != nil {
@@ -70,11 +91,11 @@ func (t *Tab) Type(ctx context.Context, ref, handle dom.Ref, text string, keep b
 	after := field{}
 	err = t.callOn(ctx, ref, &after, "fieldState")
 	strayed := err == nil && !after.Focused && handle == ref && f.Kind == "text" && after.Unfilled != nil && len(*after.Unfilled) < len(strings.TrimSpace(text))
-	return Typed{Before: f.Value, After: after.Value, Spread: f.OneCharacter, Left: !after.Focused || handle != ref, Strayed: strayed && !strings.Contains(text, "\n")}, delivered(err)
+	return Typed{Before: before, After: after.Value, Spread: f.OneCharacter, Code: isCode, Left: !after.Focused || handle != ref, Strayed: strayed && !strings.Contains(text, "\n")}, delivered(err)
 }
 
 // enter gives a field the focus. A plain field needs no click, which saves a frame.
-func (t *Tab) enter(ctx context.Context, ref, handle dom.Ref) (f field, err error) {
+func (t *Tab) enter(ctx context.Context, ref, handle dom.Ref, at *dom.Spot) (f field, err error) {
 	if _, err := t.aim(ctx, handle); err != nil {
 		return f, err
 	}
@@ -90,7 +111,11 @@ func (t *Tab) enter(ctx context.Context, ref, handle dom.Ref) (f field, err erro
 			return f, nil
 		}
 	}
-	if err := t.Click(ctx, handle, SingleClick()); err != nil {
+	// A second click would close the list that the first has opened.
+	if handle != ref && t.callOn(ctx, ref, &f, "fieldState") == nil && f.Focused && f.Kind == "text" {
+		return f, nil
+	}
+	if err := t.ClickAt(ctx, handle, at, SingleClick()); err != nil {
 		return f, err
 	}
 	if err := t.callOn(ctx, ref, &f, "fieldAfterClick"); err != nil {
@@ -132,7 +157,7 @@ func (t *Tab) empty(ctx context.Context, ref dom.Ref, f field) (field, error) {
 func (t *Tab) typeInto(ctx context.Context, ref dom.Ref, f field, text string) error {
 	if f.OneCharacter {
 		for _, char := range text {
-			if err := t.typeText(ctx, string(char)); err != nil {
+			if err := t.Keys(ctx, string(char)); err != nil {
 				return err
 			}
 			if err := t.callOn(ctx, ref, nil, "nextFrame"); err != nil {
@@ -150,7 +175,29 @@ func (t *Tab) typeInto(ctx context.Context, ref dom.Ref, f field, text string) e
 		}
 		text = string(chars[len(chars)-1:])
 	}
-	return t.typeText(ctx, text)
+	return t.Keys(ctx, text)
+}
+
+// typeCode pastes, since an editor answers keys by closing brackets, indenting and completing words. A last letter is
+// typed all the same, so that it may offer its completions.
+func (t *Tab) typeCode(ctx context.Context, ref dom.Ref, text string) error {
+	last, size := utf8.DecodeLastRuneInString(text)
+	if !unicode.IsLetter(last) {
+		size = 0
+	}
+	if pasted := text[:len(text)-size]; pasted != "" {
+		t.markGesture()
+		if err := cmp.Or(t.callOn(ctx, ref, nil, "pasteText", pasted), t.callOn(ctx, ref, nil, "nextFrame")); err != nil {
+			return err
+		}
+	}
+	return t.Keys(ctx, text[len(text)-size:])
+}
+
+// Blur takes the focus from the element that has it, as a click on nothing would.
+func (t *Tab) Blur(ctx context.Context, near dom.Ref) error {
+	t.markGesture()
+	return delivered(t.callOn(ctx, near, nil, "blur"))
 }
 
 // typingIsUnheard reports whether no script listens to the focused field's keys or input. Then the page cannot tell

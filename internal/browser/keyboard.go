@@ -126,8 +126,8 @@ func (t *Tab) keyEvent(kind input.DispatchKeyEventType, key kb.Key, bits int64) 
 	sendInput(t, input.DispatchKeyEvent, params)
 }
 
-// typeText sends a key press for each character, without waiting between them.
-func (t *Tab) typeText(ctx context.Context, text string) error {
+// Keys sends a key press for each character, without waiting between them.
+func (t *Tab) Keys(ctx context.Context, text string) error {
 	t.markGesture()
 	for _, char := range text {
 		if char == '\t' { // The key would move the focus instead.

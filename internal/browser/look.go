@@ -11,6 +11,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/devtools"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 // look is the last snapshot of a tab, and what it was made from.
@@ -56,7 +57,7 @@ func (t *Tab) LookFor(ctx context.Context, words []string) (*dom.Snapshot, error
 		}
 	}
 	if !sameFrames(frames, t.lastLook.frames) {
-		snapshot, err := dom.Assemble(frames)
+		snapshot, err := widget.Assemble(frames)
 		if err != nil {
 			return nil, err
 		}

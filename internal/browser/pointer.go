@@ -51,12 +51,12 @@ func (a aiming) err() error {
 
 // aim scrolls an element into view if need be, and returns a point of the top viewport at which it takes the pointer.
 func (t *Tab) aim(ctx context.Context, ref dom.Ref) (Point, error) {
-	return t.findPoint(ctx, ref, true)
+	return t.findPoint(ctx, ref, true, nil)
 }
 
-func (t *Tab) findPoint(ctx context.Context, ref dom.Ref, mayScroll bool) (Point, error) {
+func (t *Tab) findPoint(ctx context.Context, ref dom.Ref, mayScroll bool, at *dom.Spot) (Point, error) {
 	var aimed aiming
-	err := t.callOn(ctx, ref, &aimed, "aim", mayScroll)
+	err := t.callOn(ctx, ref, &aimed, "aim", mayScroll, at)
 	for err == nil && aimed.Reason == "" {
 		var w *world
 		if w, err = t.worldFor(ref); err != nil || w.frame == t.main {
@@ -72,8 +72,10 @@ func (t *Tab) findPoint(ctx context.Context, ref dom.Ref, mayScroll bool) (Point
 }
 
 // Hover moves the pointer onto an element, once the element is still and uncovered.
-func (t *Tab) Hover(ctx context.Context, ref dom.Ref) error {
-	point, err := t.aim(ctx, ref)
+func (t *Tab) Hover(ctx context.Context, ref dom.Ref) error { return t.hover(ctx, ref, nil) }
+
+func (t *Tab) hover(ctx context.Context, ref dom.Ref, at *dom.Spot) error {
+	point, err := t.findPoint(ctx, ref, true, at)
 	if err != nil {
 		return err
 	}
@@ -93,7 +95,7 @@ func (t *Tab) Hover(ctx context.Context, ref dom.Ref) error {
 		return still.err()
 	}
 	// The frame itself may be moving, and the browser may not yet know that it has scrolled into view.
-	again, err := t.aim(ctx, ref)
+	again, err := t.findPoint(ctx, ref, true, at)
 	if err != nil {
 		return err
 	}
@@ -116,7 +118,12 @@ func (t *Tab) RestPointer(ctx context.Context) error {
 // Click presses an element with the real pointer. If something else slips under the pointer at the last moment, the
 // press is swallowed before the page sees it, and the error is a NotReady.
 func (t *Tab) Click(ctx context.Context, ref dom.Ref, button Button) error {
-	if err := t.arm(ctx, ref); err != nil {
+	return t.ClickAt(ctx, ref, nil, button)
+}
+
+// ClickAt is Click at a spot of the element, if that is in reach.
+func (t *Tab) ClickAt(ctx context.Context, ref dom.Ref, at *dom.Spot, button Button) error {
+	if err := t.arm(ctx, ref, at); err != nil {
 		return err
 	}
 	for count := range button.count {
@@ -130,8 +137,8 @@ func (t *Tab) Click(ctx context.Context, ref dom.Ref, button Button) error {
 }
 
 // arm puts the pointer on an element, and has the page script guard the next press.
-func (t *Tab) arm(ctx context.Context, ref dom.Ref) error {
-	if err := t.Hover(ctx, ref); err != nil {
+func (t *Tab) arm(ctx context.Context, ref dom.Ref, at *dom.Spot) error {
+	if err := t.hover(ctx, ref, at); err != nil {
 		return err
 	}
 	var armed aiming
@@ -193,6 +200,13 @@ func (t *Tab) Scroll(ctx context.Context, ref dom.Ref, direction string) error {
 func (t *Tab) ScrollToOffset(ctx context.Context, ref dom.Ref, top float64) error {
 	t.markInput()
 	return t.attempt(ctx, ref, "scrollToOffset", top)
+}
+
+// ScrollAround scrolls the nearest box around an element by screenfuls, and reports whether it had any way to go.
+func (t *Tab) ScrollAround(ctx context.Context, ref dom.Ref, across, down float64) (moved bool, err error) {
+	t.markInput()
+	err = t.callOn(ctx, ref, &moved, "scrollAround", across, down)
+	return moved, err
 }
 
 // attempt calls a function of the page script that returns why it could do nothing, or else nothing.

@@ -47,6 +47,8 @@ type Verdict struct {
 	// before the verdict can be other than it is.
 	Undrawn []dom.VirtualList
 	Dormant *dom.Node
+	// Narrow says the same of the columns of a grid.
+	Narrow bool
 	// Excuses says that the test expects the error page that it is on.
 	Excuses bool
 	// Download is the file that was judged.

@@ -133,7 +133,7 @@ func countsRecords(things string) func(Case) Verdict {
 func isEmpty(c Case, found match.Result) Verdict {
 	n := found.Node
 	switch {
-	case n.FormControl() && n.Role != "listbox" || n.Tag == "select":
+	case n.FormControl() && n.Role != "listbox" || n.Family == dom.Dropdown || n.Family == dom.Picker || n.Tag == "select":
 		return c.compared(truthOf(strings.TrimSpace(n.Held()) == ""), c.Label(n)+" holds", n.Held())
 	case found.Caption != nil && !n.Region().SaysEmpty():
 		return c.compared(truthOf(found.Value.String() == ""), c.Label(found.Caption)+" holds", found.Value.String())

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/target"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 func hasValue(c Case, found match.Result) Verdict {
@@ -19,9 +21,11 @@ func hasValue(c Case, found match.Result) Verdict {
 	// A number that only the markup has must not pass for the number that is shown.
 	case n.Tag == "select" && n.Value == c.Value && (lexicon.HasLetters(n.PlainText()) || lexicon.HasLetters(c.Value)):
 		return c.compared(Holds, c.Label(n)+" has value", n.Value)
-	case n.Tag == "select" || len(n.Radios()) > 0 || n.StandsFor != nil:
+	case n.Family == dom.Slider || n.Family == dom.Rating:
+		return standsAt(c, n)
+	case n.Tag == "select" || len(n.Radios()) > 0 || n.StandsFor != nil && !n.StandsFor.HasAttr("multiple") || n.Family == dom.Options:
 		return hasOption(c, found)
-	case !n.FormControl() && n.Tag != "input" && n.Value == "":
+	case !n.FormControl() && n.Tag != "input" && n.Value == "" && n.Family == dom.NoFamily:
 		return hasText(c, found)
 	}
 	held := n.Held()
@@ -29,25 +33,48 @@ func hasValue(c Case, found match.Result) Verdict {
 	if truth == Fails && !lexicon.HasLetters(c.Value) && equality(dom.NewText(held), c.Value) == Unknown {
 		truth = Unknown
 	}
+	// The sections of a date are spaced by the layout, and the ends of a range are joined by a sign or a picture.
+	if n.Family == dom.Dated && slices.Equal(pieces.FindAllString(held, -1), pieces.FindAllString(strings.ReplaceAll(c.Value, " to ", " "), -1)) {
+		truth = Holds
+	}
 	return c.compared(truth, c.Label(n)+" has value", held)
 }
 
+var pieces = regexp.MustCompile(`\d+|(?i:[ap]m)|\p{Lu}\p{Ll}+`)
+
+// standsAt takes a slider's or a rating's number, with or without its unit.
+func standsAt(c Case, n *dom.Node) Verdict {
+	want, isNumber := widget.Amount(c.Value)
+	truth := truthOf(isNumber && widget.IsAt(n, want) || dom.NewText(n.Attr("aria-valuetext")).Equals(c.Value) && c.Value != "")
+	if truth == Fails && !isNumber {
+		truth = truthOf(slices.Contains(widget.Chosen(n).Labels, c.Value))
+	}
+	return c.compared(truth, c.Label(n)+" has value", n.Value)
+}
+
 func hasOption(c Case, found match.Result) Verdict {
-	chosen, known := found.Node.Choices()
-	if !known {
+	if found.Node.Family == dom.Rating {
+		return standsAt(c, found.Node)
+	}
+	choice := widget.Chosen(found.Node)
+	chosen := choice.Labels
+	if !choice.Known {
 		return unknown("check for what the choice changes on the page", "%s does not show what is chosen in it", c.Label(found.Node))
 	}
 	truth := Fails
 	for _, label := range chosen {
 		text := dom.NewText(label)
 		// A comma lists several choices only in a control that is named for several.
-		listed := strings.HasSuffix(found.Node.Name(), "s") && slices.ContainsFunc(strings.Split(label, ", "), func(each string) bool { return dom.NewText(each).Equals(c.Value) })
+		listed := (strings.HasSuffix(found.Node.Name(), "s") || widget.TakesSeveral(found.Node)) && slices.ContainsFunc(strings.Split(label, ", "), func(each string) bool { return dom.NewText(each).Equals(c.Value) })
 		if _, value, captioned := strings.Cut(label, ": "); len(found.Node.Options) == 0 && (listed || captioned && dom.NewText(value).Equals(c.Value)) {
 			truth = Holds
 		}
 		if truth = either(truth, equality(text, c.Value)); truth == Fails && len(found.Node.Options) == 0 && strings.Contains(label, ", ") && text.Contains(c.Value) {
 			truth = Unknown
 		}
+	}
+	if truth == Fails && choice.Partial {
+		return unknown("check for what the choice changes on the page", "%s only counts some of what is chosen in it: %s", c.Label(found.Node), c.Quote(found.Node.Held()))
 	}
 	return c.compared(truth, c.Label(found.Node)+" is set to", strings.Join(chosen, ", "))
 }

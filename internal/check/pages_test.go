@@ -14,6 +14,7 @@ import (
 	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 // These tests need no browser: they read what one has said of each page.
@@ -68,7 +69,7 @@ func pageOf(t testing.TB, html string) *dom.Snapshot {
 		}
 		facts[html] = testServer.ReplaceAllString(browsertest.Snapshot(t, recorder, whole).Frames()[0].Facts, "app.test")
 	}
-	return must(dom.Assemble([]dom.Frame{{ID: "top", Facts: facts[html]}}))
+	return must(widget.Assemble([]dom.Frame{{ID: "top", Facts: facts[html]}}))
 }
 
 type fataler interface{ Fatalf(string, ...any) }

@@ -9,6 +9,7 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/target"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 const neverSeen = "it was never seen during this test"
@@ -93,7 +94,7 @@ func (c Case) quoteIfAny(text string) string {
 
 // isOpen knows that a dialog or the like is closed by not being there.
 func isOpen(c Case) Verdict {
-	v := inState((*dom.Node).Openness)(c)
+	v := inState(widget.Openness)(c)
 	if v.Truth != Unknown && c.onlyClaimsToHaveChanged(v.Node) {
 		return unknown("check for what it shows or hides", "%s says that it has opened or closed, but nothing has come or gone", c.Label(v.Node))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 func state(read func(*dom.Node) dom.State, yes, no string, lasting bool) entry {
@@ -60,6 +61,13 @@ func (c Case) stated(n *dom.Node, state dom.State) Verdict {
 	return v
 }
 
+func mixedness(n *dom.Node) dom.State {
+	if state := n.Tickedness(); state != dom.NotApplicable {
+		return dom.StateFrom(state == dom.Mixed)
+	}
+	return dom.NotApplicable
+}
+
 func focus(n *dom.Node) dom.State {
 	if n.Closest((*dom.Node).Interactive) == nil && !n.HasAttr("tabindex") && !slices.ContainsFunc(n.Descendants(), (*dom.Node).Interactive) {
 		return dom.NotApplicable
@@ -107,7 +115,7 @@ func isSelected(c Case) Verdict {
 	if len(lists) != 1 || len(c.Subject.Plainly()) > 1 {
 		return v
 	}
-	chosen, _ := lists[0].Choices()
+	chosen := widget.Chosen(lists[0]).Labels
 	return c.compared(truthOf(lists[0].Options[slices.IndexFunc(lists[0].Options, named)].Selected), c.Label(lists[0])+" is set to", strings.Join(chosen, ", "))
 }
 

@@ -60,6 +60,8 @@ func entryOf(verb step.Verb) entry {
 		return state((*dom.Node).Usability, "enabled", "disabled", false)
 	case step.AssertChecked:
 		return state((*dom.Node).Tickedness, "checked", "not checked", true)
+	case step.AssertMixed:
+		return state(mixedness, "partly checked", "not partly checked", true)
 	case step.AssertOn:
 		return state((*dom.Node).Tickedness, "on", "off", true)
 	case step.AssertFocused:

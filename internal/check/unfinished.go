@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -29,11 +30,11 @@ func (c Case) doubtPlaceholder(v Verdict) Verdict {
 
 func (c Case) doubtUndrawn(v Verdict) Verdict {
 	c.suggestScrolling(&v)
-	if v.Undrawn == nil && v.Dormant == nil {
+	if v.Undrawn == nil && v.Dormant == nil && !v.Narrow {
 		return Verdict{}
 	}
 	doubted := unknown("narrow the list with a search or a filter first", "only a part of the page is drawn, and the rest could not be scrolled through")
-	doubted.Undrawn, doubted.Dormant = v.Undrawn, v.Dormant
+	doubted.Undrawn, doubted.Dormant, doubted.Narrow = v.Undrawn, v.Dormant, v.Narrow
 	return doubted
 }
 
@@ -47,6 +48,10 @@ func (c Case) suggestScrolling(v *Verdict) {
 			v.Undrawn = append(v.Undrawn, list)
 		}
 	}
+	// A row has the same number of cells however many are drawn, but not the same words.
+	v.Narrow = c.Verb != step.AssertRowCount && c.Verb != step.AssertItemCount && slices.ContainsFunc(c.Page.VirtualColumns(), func(holder *dom.Node) bool {
+		return v.region.Owner == nil || v.region.Holds(holder) || v.region.Owner.Parent == holder
+	})
 	if v.Dormant = c.Page.Dormant(strings.Fields(strings.ToLower(dom.Normalize(c.Value)))); v.Dormant == nil && v.Node == nil {
 		v.Dormant = match.Dormant(c.Page, c.Subject)
 	}

@@ -80,7 +80,7 @@ func (n *Node) Href() string {
 	return href
 }
 
-// HasClassWord reports whether one of the lower-case words is a part of a class name, as "card" is of "product-card" and "MuiCard".
+// HasClassWord reports whether one of the lower-case words is a part of a class name, as "card" is of "product-card" and "ProductCard".
 func (n *Node) HasClassWord(words ...string) bool {
 	for word := range IdentifierWords(n.Attr("class")) {
 		if slices.Contains(words, word) {
@@ -138,4 +138,12 @@ func IdentifierWords(s string) iter.Seq[string] {
 			yield(strings.ToLower(s[start:]))
 		}
 	}
+}
+
+// Source returns the address of the picture or the document that the element shows through a background or a frame.
+func (n *Node) Source() string {
+	if len(n.Children) > 0 && n.Children[0].frame != n.frame {
+		return n.Children[0].frame.url
+	}
+	return n.Attr(":background")
 }

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"slices"
 	"unicode/utf8"
 )
@@ -47,8 +48,14 @@ func (n *Node) LeadingLine() string {
 	return ""
 }
 
+// CaptionNode returns the element that shows CaptionBefore and nothing else, or nil.
+func (n *Node) CaptionNode() *Node {
+	text, at := n.captionBefore()
+	return at.Closest(func(a *Node) bool { return text != "" && trimLabel(a.PlainText()) == text && !a.Contains(n) })
+}
+
 func (n *Node) captionBefore() (string, *Node) {
-	from := n.firstRun
+	from := cmp.Or(n.FieldBox, n).firstRun
 	for _, label := range n.Labels {
 		if label.Contains(n) {
 			from = label.firstRun
@@ -59,7 +66,7 @@ func (n *Node) captionBefore() (string, *Node) {
 
 // textBeside looks from a run onwards or backwards for the nearest text, which must not lie beyond another control.
 func (n *Node) textBeside(from, direction int) (string, *Node) {
-	limit := n
+	limit := cmp.Or(n.FieldBox, n)
 	for range captionLevels {
 		if limit.Parent == nil || limit.Role == "row" || limit.Role == "listitem" {
 			break
@@ -71,7 +78,7 @@ func (n *Node) textBeside(from, direction int) (string, *Node) {
 	passed := false
 	for i, seen := from, 0; i >= limit.firstRun && i < limit.endRun && seen < 40; i, seen = i+direction, seen+1 {
 		r := n.page.runs[i]
-		if !r.shown() || !hasLetters(r.text) {
+		if !r.shown() || !hasLetters(r.text) || n.Family == Editor && r.node.InToolbar() {
 			continue
 		}
 		holder := r.node.Closest(func(a *Node) bool { return a.Contains(n) || a.looksLikeLabel() || a.Widget() })
@@ -130,7 +137,7 @@ func (n *Node) controlBetween(holder *Node, run int) bool {
 		if other == holder || (step < 0 && other.endRun <= run && !other.Contains(n)) || (step > 0 && other.firstRun > run) {
 			return false
 		}
-		if other.FormControl() && other.Shown() && !other.Contains(n) && !n.Contains(other) && other.Handle != n {
+		if other.FormControl() && other.Shown() && !other.Contains(n) && !cmp.Or(n.FieldBox, n).Contains(other) && other.Handle != n && (n.Family != Editor || !other.InToolbar()) {
 			return true
 		}
 	}
@@ -139,6 +146,9 @@ func (n *Node) controlBetween(holder *Node, run int) bool {
 
 func (n *Node) near(text *Node, slack float64) bool {
 	field, other := n.Place(), text.Box
+	if n.FieldBox != nil {
+		field = n.FieldBox.Box
+	}
 	if n.frame != text.frame && n.frame.owner != nil {
 		field = n.frame.owner.Box
 	}

@@ -43,6 +43,9 @@ const (
 	flagUnpressable
 	flagAnimated
 	flagDraft
+	flagOutlined
+	flagGrab
+	flagPale
 	// The rest are worked out here.
 	flagDataRow
 )
@@ -62,14 +65,14 @@ type frameFacts struct {
 }
 
 // Assemble joins the frames of a tab, the top frame first, into one snapshot.
-// A frame whose owner is not displayed is left out.
-func Assemble(frames []Frame) (*Snapshot, error) {
+// A frame whose owner is not displayed is left out. recognise marks the controls that the page builds from parts.
+func Assemble(frames []Frame, recognise func(*Snapshot)) (*Snapshot, error) {
 	if len(frames) == 0 {
 		return nil, errors.New("page facts: no frame")
 	}
 	size := strings.Count(frames[0].Facts, "\nE")
 	d := decoder{
-		page:  &Snapshot{Nodes: make([]*Node, 0, size), byRef: make(map[Ref]*Node, size), frames: frames},
+		page:  &Snapshot{Nodes: make([]*Node, 0, size), byRef: make(map[Ref]*Node, size), frames: frames, recognise: recognise},
 		owned: map[Ref]Frame{},
 	}
 	for _, frame := range frames[1:] {

@@ -31,33 +31,37 @@ func (s *Snapshot) derive() {
 	}
 	for _, n := range s.Nodes {
 		if id := n.Attr(":control"); id != "" {
-			if n.Control = s.byRef[Ref{n.Ref.Frame, integer(id)}]; n.Control != nil {
+			if n.Control = s.byRef[Ref{n.Ref.Frame, integer(id)}].labelled(); n.Control != nil {
 				n.Control.Labels = append(n.Control.Labels, n)
 			}
 		}
 	}
-	for _, n := range s.Nodes {
-		if n.Tag == "input" || n.Tag == "select" || n.Tag == "textarea" {
-			n.findHandle()
-		}
-		n.Secret = n.Editable && n.isSecret()
-		if !n.Editable && n.Tag != "select" && (n.Role == "combobox" || n.StandsFor != nil) {
-			n.Value = join(n.runs(), false, ' ')
-		} else if n.Editable && n.Role == "combobox" && n.Value == "" {
-			n.Value = n.choiceBeside()
-		}
-	}
-	s.markDrafts()
 	s.readFigures()
 	s.findDataRows()
+	s.recognise(s)
+	for _, n := range s.Nodes {
+		n.Secret = n.Editable && n.isSecret()
+	}
+	s.markDrafts()
 	s.findModal()
+}
+
+// labelled returns the control that a label means when it points at this element, which may be a box around it.
+func (n *Node) labelled() *Node {
+	if n == nil || n.Widget() || n.FormControl() || n.Role != "" {
+		return n
+	}
+	if at := slices.IndexFunc(n.Descendants(), func(d *Node) bool { return d.FormControl() && d.Visible }); at >= 0 {
+		return n.Descendants()[at]
+	}
+	return nil
 }
 
 func boxOfChildren(n *Node) Box {
 	var box Box
 	for _, child := range n.Children {
 		if child.flags&flagVisible != 0 && !child.Box.empty() {
-			box = box.union(child.Box)
+			box = box.Union(child.Box)
 		}
 	}
 	return box
@@ -141,97 +145,6 @@ func (n *Node) isSecret() bool {
 		}
 	}
 	return false
-}
-
-// smallestControl is the least size, in pixels, at which a person could aim at a control itself.
-const smallestControl = 6
-
-// findHandle finds what a person presses for a control that is hidden behind a styled replacement.
-func (n *Node) findHandle() {
-	sized := n.Box.Width >= smallestControl && n.Box.Height >= smallestControl
-	if (n.Visible && sized) || n.Parent == nil {
-		return
-	}
-	switch kind := n.InputType(); {
-	case n.Tag == "select":
-		n.findStandIn()
-	case kind == "checkbox" || kind == "radio" || kind == "file":
-		n.findLabelHandle(sized)
-	case n.Tag == "textarea" && n.flags&flagUndisplayed == 0:
-		// Code editors take their keys in a text area that nobody sees.
-		for up, steps := n.Parent, 0; up != nil && steps < 3; up, steps = up.Parent, steps+1 {
-			if up.Visible && up.Box.Height > 2*smallestControl && up.HasClassWord("editor", "mirror", "codemirror") {
-				n.Handle = up
-				return
-			}
-		}
-	case kind == "range" && n.Parent.Visible && n.flags&flagUndisplayed == 0:
-		n.Handle = n.Parent
-	case n.Role == "combobox":
-		// A searchable dropdown keeps its field tiny or clear until something is typed.
-		if n.Parent.Visible {
-			n.Handle = n.Parent
-		} else if around := n.Parent.Parent; around != nil && around.Visible && around.HasClassWord("select") {
-			n.Handle = around
-		}
-	}
-}
-
-// choiceBeside returns the chosen option that a searchable dropdown shows beside its empty field.
-func (n *Node) choiceBeside() string {
-	for up, steps := n.Parent, 0; up != nil && steps < 3 && up.HasClassWord("select", "value", "input", "control"); up, steps = up.Parent, steps+1 {
-		chosen := up.joinRuns(func(r run) bool {
-			holder := r.node.Closest(func(a *Node) bool {
-				return a == up || a.Tag == "label" || a.Role == "option" || a.HasClassWord("placeholder", "label")
-			})
-			return r.shown() && holder == up && r.node.Box.Y < n.Place().Bottom() && n.Place().Y < r.node.Box.Bottom() && r.node.HasClassWord("item", "value", "selected", "selection", "tag")
-		})
-		if chosen != "" {
-			return chosen
-		}
-	}
-	return ""
-}
-
-func (n *Node) findLabelHandle(sized bool) {
-	for _, label := range n.Labels {
-		if label.Visible {
-			n.Handle = label
-			return
-		}
-	}
-	if n.Parent.Closest(func(a *Node) bool { return a.Checked != NotApplicable }) != nil || n.Attr("aria-hidden") == "true" {
-		return
-	}
-	if n.flags&flagTransparent != 0 && sized && n.Parent.Visible {
-		// A clear control that lies over its own picture takes the press itself.
-		n.Visible = true
-	} else if n.InputType() != "file" && n.Parent.Visible && n.Parent.HasClassWord("checkbox", "radio", "switch", "toggle") {
-		n.Handle = n.Parent
-	}
-}
-
-func (n *Node) findStandIn() {
-	if n.flags&flagTransparent != 0 && n.Parent.Visible && n.Box.Height >= smallestControl && n.Attr("aria-hidden") != "true" {
-		n.Visible = true
-		return
-	}
-	siblings := n.Parent.Children
-	at := slices.Index(siblings, n)
-	for _, i := range []int{at + 1, at - 1} {
-		if i < 0 || i >= len(siblings) || !siblings[i].Visible || siblings[i].Tag == "label" || siblings[i].Tag == "select" {
-			continue
-		}
-		standIn := siblings[i]
-		if inner := slices.IndexFunc(standIn.Descendants(), func(d *Node) bool { return d.Visible && d.Role == "combobox" && d.Tag != "select" }); inner >= 0 {
-			standIn = standIn.Descendants()[inner]
-		}
-		if standIn.Role == "combobox" || standIn.HasClassWord("select", "dropdown", "chosen", "choices", "selectize", "ts") {
-			n.Handle, n.Visible, standIn.StandsFor = standIn, false, n
-			standIn.Labels = append(standIn.Labels, n.Labels...)
-			return
-		}
-	}
 }
 
 // IsDialog reports whether the element is a dialog by its role, or is the open modal.

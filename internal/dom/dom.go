@@ -12,6 +12,9 @@ type Ref struct {
 // Box is a rectangle in CSS pixels, relative to the top frame's viewport.
 type Box struct{ X, Y, Width, Height float64 }
 
+// Spot is a place in an element's box, as shares of its width and its height.
+type Spot [2]float64
+
 // State is a state that an element may not have at all, such as being checked.
 type State uint8
 
@@ -36,10 +39,11 @@ type Snapshot struct {
 	// Viewport is the top frame's window.
 	Viewport Box
 
-	frames []Frame
-	runs   []run
-	byRef  map[Ref]*Node
-	modal  *Node
+	frames    []Frame
+	runs      []run
+	byRef     map[Ref]*Node
+	modal     *Node
+	recognise func(*Snapshot)
 	// stitched says that its virtual lists have all their rows.
 	stitched bool
 	text     func() Text
@@ -88,6 +92,14 @@ type Node struct {
 	Control *Node
 	// StandsFor is the hidden select that this element replaces on the screen.
 	StandsFor *Node
+	// Family is the sort of widget that it was recognised as, and FieldBox what a person takes for the whole of it.
+	Family   Family
+	FieldBox *Node
+	// Parts holds the sections of a date or the stars of a rating, and PartOf is the widget of such a part.
+	Parts  []*Node
+	PartOf *Node
+	// Entries holds the chips or the choice that a field shows beside its text.
+	Entries []string
 	// Inert says that the page has switched it off with the inert attribute.
 	Inert bool
 	// Behind says that an open modal lies over it.
@@ -183,6 +195,21 @@ func (n *Node) Picture() bool { return n.flags&flagPicture != 0 }
 // Boxed reports whether the element has a background or a border of its own.
 func (n *Node) Boxed() bool { return n.flags&(flagFilled|flagBordered) != 0 }
 
+// Framed reports whether a border or a ring is drawn around the element.
+func (n *Node) Framed() bool { return n.flags&(flagBordered|flagOutlined) != 0 }
+
+// Filled reports whether the element has a background of its own.
+func (n *Node) Filled() bool { return n.flags&flagFilled != 0 }
+
+// Transparent reports whether the element has a place on the screen, but is wholly clear.
+func (n *Node) Transparent() bool { return n.flags&flagTransparent != 0 }
+
+// Undisplayed reports whether the element has no place in the layout.
+func (n *Node) Undisplayed() bool { return n.flags&flagUndisplayed != 0 }
+
+// Grabbable reports whether the pointer turns into a hand or a cross of arrows over the element.
+func (n *Node) Grabbable() bool { return n.flags&flagGrab != 0 }
+
 // Page returns the snapshot that the element is part of.
 func (n *Node) Page() *Snapshot { return n.page }
 
@@ -198,6 +225,15 @@ func (b Box) Right() float64 { return b.X + b.Width }
 // Bottom returns the y of the bottom edge.
 func (b Box) Bottom() float64 { return b.Y + b.Height }
 
+// Middle returns the x and the y of the centre.
+func (b Box) Middle() (x, y float64) { return b.X + b.Width/2, b.Y + b.Height/2 }
+
+// Covers reports whether the centre of another box lies in this one.
+func (b Box) Covers(other Box) bool {
+	x, y := other.Middle()
+	return b.X <= x && x <= b.Right() && b.Y <= y && y <= b.Bottom()
+}
+
 // Distance returns the width of the gap between two boxes, or 0 if they touch.
 func (b Box) Distance(other Box) float64 {
 	return max(0, b.X-other.Right(), other.X-b.Right(), b.Y-other.Bottom(), other.Y-b.Bottom())
@@ -205,7 +241,8 @@ func (b Box) Distance(other Box) float64 {
 
 func (b Box) empty() bool { return b.Width <= 0 || b.Height <= 0 }
 
-func (b Box) union(other Box) Box {
+// Union returns the smallest box around both.
+func (b Box) Union(other Box) Box {
 	if b.empty() {
 		return other
 	}

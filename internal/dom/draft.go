@@ -7,7 +7,7 @@ func (s *Snapshot) markDrafts() {
 			continue
 		}
 		editor := n
-		if n.Tag == "textarea" && n.Handle != nil {
+		if n.Family == Editor && n.Handle != nil {
 			editor = n.Handle
 			editor.flags |= flagDraft
 		}

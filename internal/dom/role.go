@@ -101,7 +101,7 @@ func (n *Node) FormControl() bool {
 	case "checkbox", "radio", "switch", "textbox", "searchbox", "spinbutton", "slider", "combobox", "listbox", "radiogroup":
 		return true
 	}
-	return n.Editable || n.Tag == "select" || n.InputType() == "file" || n.StandsFor != nil
+	return n.Editable || n.Tag == "select" || n.InputType() == "file" || n.StandsFor != nil || n.Parts != nil || n.Family == Slider
 }
 
 var controlTypes = map[string]string{
@@ -124,10 +124,16 @@ func (n *Node) ControlType() string {
 	switch {
 	case n.Tag == "select":
 		return "select"
+	case n.Family == Editor:
+		return "editor"
 	case n.Tag == "textarea":
 		return "text area"
-	case n.flags&flagEditable != 0 && n.Role != "combobox":
-		return "editor"
+	case n.Family == Dated || n.Family == Picker:
+		return "date picker"
+	case n.Family == Slider:
+		return "slider"
+	case n.Family == Rating && n.Role != "slider" || n.Family == Options && n.Role == "":
+		return "radio group"
 	case n.StandsFor != nil:
 		return "combobox"
 	case n.customSelect():
@@ -150,15 +156,7 @@ func (n *Node) ControlType() string {
 }
 
 // customSelect reports whether a button or a plain box is built to stand in for a select.
-func (n *Node) customSelect() bool {
-	if n.FormControl() || (n.Role != "button" && n.Role != "") || !n.Interactive() {
-		return false
-	}
-	isSelect := func(a *Node) bool {
-		return a != nil && slices.ContainsFunc(strings.Fields(a.Attr("class")), func(class string) bool { return class == "select" || strings.HasSuffix(class, "-select") })
-	}
-	return n.Attr("aria-haspopup") == "listbox" || isSelect(n) || isSelect(n.Parent) && n.HasText() && n.Parent.Children[0] == n
-}
+func (n *Node) customSelect() bool { return n.Family == Dropdown && !n.FormControl() }
 
 // Radios returns the radio buttons of an element that holds one group of them and no other field.
 func (n *Node) Radios() []*Node {

@@ -23,6 +23,7 @@ const (
 	runGreen
 	runRaised
 	runStruck
+	runPale
 	// The rest are worked out here.
 	runDraft
 )
@@ -63,8 +64,8 @@ func (s *Snapshot) Text() Text { return s.text() }
 
 // Text returns the text in the element. For a field that is what it holds.
 func (n *Node) Text() Text {
-	if n.Editable && (n.Tag == "input" || n.Tag == "textarea") {
-		return NewText(n.Value)
+	if n.Editable && (n.Tag == "input" || n.Tag == "textarea") || n.Family == Dated || n.Family == Editor && n.Handle != nil {
+		return NewText(n.Held())
 	}
 	if n.InDraft() {
 		return textOf(n.runs())

@@ -23,7 +23,7 @@ func TestContainsIsExactAsToLettersAndDigits(t *testing.T) {
 func TestDamagedFactsAreAnError(t *testing.T) {
 	const head = "P\t1\tu\tt\tu\t1\t1\n"
 	for _, facts := range []string{"", "P\t2\tu\tt\tu\t1\t1", head + "E\t1\t5\thtml\t0\t0\t0\t0\t0", head + "T\t0\t0\tx", head + "E\t1"} {
-		if _, err := Assemble([]Frame{{Facts: facts}}); err == nil {
+		if _, err := Assemble([]Frame{{Facts: facts}}, func(*Snapshot) {}); err == nil {
 			t.Errorf("no error for %q", facts)
 		}
 	}

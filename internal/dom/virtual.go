@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -92,7 +91,7 @@ func (n *Node) leavesRowsUndrawn(s Scroller) bool {
 	}
 	var drawn Box
 	for _, row := range rows {
-		drawn = drawn.union(row.Box)
+		drawn = drawn.Union(row.Box)
 	}
 	if float64(len(rows))*rows[0].Box.Height < drawn.Height/2 || n.Closest(func(a *Node) bool { return a.Editable || a.Tag == "svg" }) != nil {
 		return false
@@ -126,10 +125,9 @@ func (n *Node) leavesRowsUndrawn(s Scroller) bool {
 
 // Stitch returns the page with all the rows that its virtual lists drew in other views of it, each in its place.
 func (s *Snapshot) Stitch(lists []VirtualList, views []*Snapshot) (*Snapshot, error) {
-	frames := slices.Clone(s.frames)
-	nextID := math.MaxInt32 / 2
-	// Later lists first, so that the offsets of the earlier ones stay right.
-	for _, list := range slices.Backward(lists) {
+	var splices []splice
+	nextID := firstCopyID
+	for _, list := range lists {
 		var added strings.Builder
 		// A row is known by its text and roughly by its place, which a list may correct as it measures its rows.
 		places := map[string][]Box{}
@@ -147,30 +145,15 @@ func (s *Snapshot) Stitch(lists []VirtualList, views []*Snapshot) (*Snapshot, er
 					places[text] = append(places[text], place)
 				}
 				if !known && view != s {
-					row.copyRecords(&added, shift, &nextID)
+					added.WriteString(row.records(move{down: shift, nextID: &nextID}))
 				}
 			}
 		}
-		at := slices.IndexFunc(frames, func(f Frame) bool { return f.ID == list.Holder.Ref.Frame })
-		facts := frames[at].Facts + "\n"
-		frames[at].Facts = strings.TrimRight(facts[:list.Holder.endByte], "\n") + "\n" + strings.TrimRight(added.String()+facts[list.Holder.endByte:], "\n")
+		splices = append(splices, splice{list.Holder.Ref.Frame, list.Holder.endByte, list.Holder.endByte, added.String()})
 	}
-	whole, err := Assemble(frames)
+	whole, err := s.spliced(splices)
 	if err == nil {
 		whole.stitched = true
 	}
 	return whole, err
-}
-
-// copyRecords writes the element's facts, moved down by shift. Lists reuse their elements, so the copies get new numbers.
-func (n *Node) copyRecords(out *strings.Builder, shift float64, nextID *int) {
-	frame := n.page.frames[slices.IndexFunc(n.page.frames, func(f Frame) bool { return f.ID == n.Ref.Frame })]
-	for line := range strings.Lines(frame.Facts[n.firstByte:n.endByte]) {
-		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		if fields[0] == "E" {
-			*nextID++
-			fields[1], fields[6] = strconv.Itoa(*nextID), strconv.Itoa(int(number(fields[6])+shift))
-		}
-		out.WriteString(strings.Join(fields, "\t") + "\n")
-	}
 }

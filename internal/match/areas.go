@@ -52,7 +52,9 @@ func (p *page) areaFit(n *dom.Node, k target.Kind) float64 {
 	case "message":
 		return p.messageFit(n)
 	case "tooltip":
-		return grade(n.Role == "tooltip" && n.HasText(), n.HasText() && n.Floating() && p.called(n, "tooltip", "popover", "tippy"))
+		// The role may be on an unseen copy of the text, or on a box without a size.
+		return grade(n.Role == "tooltip" && n.HasText(), n.HasText() && n.Floating() && len(n.Descendants()) < smallUnit/4 &&
+			(p.called(n, "tooltip", "popover") || slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Role == "tooltip" && !d.Visible })))
 	case "menu":
 		if n.Widget() || len(n.Children) == 0 {
 			return 0

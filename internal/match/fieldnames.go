@@ -33,6 +33,13 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 	if names.write("placeholder", n.Placeholder(), fromPlaceholder); len(*names) > from {
 		(*names)[from].whole = sampleValue.MatchString(n.Placeholder())
 	}
+	// A section of a date may bear the name of the whole after its own.
+	if whole := n.PartOf; whole != nil {
+		own, _, _ := strings.Cut(n.AriaName(), ",")
+		names.write("ARIA label", own, fromAria)
+		p.nameByIdentifiers(names, n)
+		return
+	}
 	names.write("ARIA label", n.AriaName(), fromAria)
 	names.write("tooltip", n.Tooltip(), fromTooltip)
 	if label == "" && (n.Checked == dom.NotApplicable || !n.HasText()) {
@@ -47,8 +54,10 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 		names.write("prompt", n.Options[0].Label, fromUnitText)
 	}
 	p.nameByHeading(names, n)
-	if n.Role != "listbox" && !n.Editable && n.Checked == dom.NotApplicable && !p.isRadioGroup(n) {
+	if n.Role != "listbox" && !n.Editable && n.Checked == dom.NotApplicable && !p.isRadioGroup(n) && n.Family != dom.Options {
 		names.write("value", n.PlainText(), fromValue)
+	} else if n.Family == dom.Dropdown && n.FieldBox != n && label == "" {
+		names.write("value", n.FieldBox.PlainText(), fromValue)
 	}
 	if n.Editable && n.Closest(func(a *dom.Node) bool { return a.Role == "search" }) != nil {
 		names.hint("place", "search", fromIconName)
@@ -118,7 +127,7 @@ func (p *page) looksLikeSearch(n *dom.Node) bool {
 
 // nameByPlace names an unlabelled field after its group, its column or its row.
 func (p *page) nameByPlace(names *nameList, n *dom.Node) {
-	if p.isRadioGroup(n) || n.Role == "listbox" {
+	if p.isRadioGroup(n) || n.Role == "listbox" || n.Tag == "fieldset" {
 		names.write("title", n.Title(), fromText)
 	}
 	cell := n.Closest((*dom.Node).IsCell)

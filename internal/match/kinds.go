@@ -30,7 +30,7 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 		return grade(n.Role == "link" || n.Tag == "a", pressed && named, clickable)
 	case "field":
 		box := lexicon.JoinStems(ph.Noun, "") == "box"
-		return grade(n.Editable, n.FormControl() && n.Checked == dom.NotApplicable && f.role == control, named && (p.dropdownFit(n) >= nearKind && n.LabelText() != "" || box && n.Role == "checkbox" || p.isRadioGroup(n)), named && n.FormControl() && f.role == control)
+		return grade(n.Editable || n.Family == dom.Dated, n.Family == dom.Picker || n.FormControl() && n.Checked == dom.NotApplicable && f.role == control, named && (p.dropdownFit(n) >= nearKind && n.LabelText() != "" || box && n.Role == "checkbox" || p.isRadioGroup(n)), named && n.FormControl() && f.role == control)
 	case "textarea":
 		return grade(n.Editable && n.Tag != "input", false, named && n.Editable)
 	case "checkbox":
@@ -40,7 +40,7 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 	case "radio":
 		return grade(n.Role == "radio" || n.Role == "menuitemradio")
 	case "radiogroup":
-		return grade(p.isRadioGroup(n), named && n.Role == "radio")
+		return grade(p.isRadioGroup(n) || n.Family == dom.Options, named && n.Role == "radio")
 	case "dropdown":
 		return max(p.dropdownFit(n), grade(false, false, false, named && (pressed && n.Href() == "" || n.Editable)))
 	case "slider":
@@ -122,7 +122,7 @@ func (p *page) dropdownFit(n *dom.Node) float64 {
 	popup := n.Attr("aria-haspopup")
 	toggles := n.Attr("data-toggle") == "dropdown" || n.Attr("data-bs-toggle") == "dropdown"
 	inList := n.Role == "option" || n.Role == "menuitem" || n.Checked != dom.NotApplicable || p.called(n, "item", "option")
-	return grade(n.Tag == "select" || n.Role == "combobox" || n.StandsFor != nil || popup == "listbox",
+	return grade(n.Tag == "select" || n.Role == "combobox" || n.StandsFor != nil || popup == "listbox" || n.Family == dom.Dropdown && (!n.Editable || n.ReadOnly || len(n.Entries) > 0),
 		!inList && (n.Role == "listbox" || popup != "" && popup != "false" && popup != "dialog" || toggles || p.called(n, "dropdown", "select", "combobox") || p.calledNearby(n, "select") && !n.Editable),
 		!inList && (n.Expanded != dom.NotApplicable || n.Parent != nil && p.called(n.Parent, "dropdown")))
 }

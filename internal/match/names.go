@@ -47,7 +47,7 @@ func (p *page) namesOf(n *dom.Node) []name {
 	}
 	var names nameList
 	switch {
-	case n.FormControl() || p.isRadioGroup(n):
+	case n.FormControl() || p.isRadioGroup(n) || n.Family == dom.Options:
 		p.nameField(&names, n)
 	case f.role == text || f.role == piece && n.HasText():
 		names.write("text", n.PlainText(), fromText)
@@ -70,8 +70,11 @@ func (p *page) namesOf(n *dom.Node) []name {
 func (p *page) nameControl(names *nameList, n *dom.Node) {
 	text := n.PlainText()
 	bare := isBare(n)
+	if n.Role == "treeitem" {
+		text = n.Name() // The rest is its branch.
+	}
 	names.write("text", text, fromText)
-	if n.Widget() || n.Tag == "a" || len(n.Descendants()) < 8 {
+	if n.Role != "treeitem" && (n.Widget() || n.Tag == "a" || len(n.Descendants()) < 8) {
 		p.nameParts(names, n)
 	}
 	aria, tooltip := fromAria, fromTooltip
@@ -94,8 +97,8 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 	} else if hidden := n.HiddenText(); hidden != "" {
 		names.write("text", text+" "+hidden, fromOverruled)
 	}
-	if p.dropdownFit(n) >= nearKind && n.LabelText() == "" {
-		if caption := n.Caption(); p.called(n, "select", "selected", "selection", "combobox") || n.Attr("aria-haspopup") == "listbox" {
+	if (p.dropdownFit(n) >= nearKind || n.Family == dom.Picker) && n.LabelText() == "" {
+		if caption := n.Caption(); n.Family != dom.NoFamily || p.called(n, "select", "selected", "selection", "combobox") || n.Attr("aria-haspopup") == "listbox" {
 			names.write("caption", caption, fromCaption)
 		} else {
 			names.write("caption", caption, fromClass)

@@ -88,7 +88,7 @@ func (p *page) roleOf(n, widget *dom.Node) role {
 	switch {
 	case n.Tag == "select" && n.Handle != nil:
 		return piece
-	case n.Widget():
+	case n.Widget() || n.FormControl() && n.Family != dom.NoFamily:
 		return control
 	case widget != nil:
 		return piece

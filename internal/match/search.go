@@ -76,7 +76,7 @@ func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
 // asControl scores an element as a control, a text or a picture.
 func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	f := s.of(n)
-	fit := grade(f.role != structure && f.role != piece || s.isRadioGroup(n) && purpose != Click || n.Role == "listbox")
+	fit := grade(f.role != structure && f.role != piece || s.isRadioGroup(n) && purpose != Click || n.Role == "listbox" || n.Family == dom.Options && (purpose == Choose || purpose == Set))
 	if ph.Kind != "" {
 		fit = s.controlFit(n, ph)
 	}
@@ -124,7 +124,7 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	switch {
 	case ph.Kind.IsArea():
 		fit = s.areaFit(n, ph.Kind)
-	case ph.Kind == "" && n.Hollow():
+	case ph.Kind == "" && (n.Hollow() || (purpose == Fill || purpose == Set) && n.IsCell()):
 		fit = nearKind
 	case ph.Kind == "" && (purpose == asContainer || purpose == Read || purpose == asAnchor) && n.Visible && n.Tag != "body" && n.Tag != "html" && !n.Widget() && (n.HasText() || len(n.Children) > 0 || n.Picture() || n.Tag == "canvas" || n.Box.Height > largestIcon):
 		// With no kind, only what the page's authors called an area can name it, as in "the gallery".
@@ -158,7 +158,7 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 		names = append(names, s.toneOf(n)...)
 	}
 	// "The price of Blue mug" is a cell, though it is not called one.
-	if ph.Kind == "cell" || ph.Kind == "" && s.related && purpose >= 0 && s.query.Want != Itself && n.IsCell() && n.Parent.IsDataRow() {
+	if ph.Kind == "cell" || ph.Kind == "" && s.related && purpose >= 0 && (s.query.Want != Itself || purpose == Fill || purpose == Set) && n.IsCell() && n.Parent.IsDataRow() {
 		if header := n.ColumnHeader(); header != nil && s.of(header).role != structure {
 			(*nameList)(&names).write("column", header.PlainText(), fromOtherPart)
 		}

@@ -5,11 +5,16 @@ import (
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lexicon"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 // suitability says how well the element suits what the step does with it.
 func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) float64 {
 	f := s.of(n)
+	// A day that only fills up the grid of another month is not that month's day.
+	if purpose == Click && widget.IsOutsideItsMonth(n) {
+		return 0
+	}
 	if !n.Shown() && purpose != Attach && !s.query.hollow || n.Inert && purpose != Read && purpose != ReadField && purpose >= 0 {
 		return 0
 	}
@@ -25,12 +30,13 @@ func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) float64 {
 		heading := f.role == text && !f.operable && !kinded && (n.IsTitle() || n.Parent != nil && n.Parent.IsTitle() || n.Tag == "label" || n.Role == "columnheader")
 		return choose(f.operable && (kinded || !n.Editable) || kinded && !ph.Kind.IsPressed(), !heading && !n.Editable, n.Editable, true)
 	case Fill:
-		return choose(n.Editable, false, n.Role == "slider" || n.Role == "spinbutton" || n.Role == "textbox" || n.InputType() == "color", isControl && n.Role == "combobox" && n.Tag != "select")
+		return choose(n.Editable || n.Family == dom.Dated, n.Family == dom.Picker || n.Family == dom.Dropdown,
+			n.Role == "slider" || n.Role == "spinbutton" || n.Role == "textbox" || n.InputType() == "color", isControl && n.Role == "combobox" && n.Tag != "select" || isDataCell(n) && s.related)
 	case Set:
-		return choose(isControl && n.FormControl() && n.Role != "radio" || s.isRadioGroup(n), s.dropdownFit(n) >= nearKind, n.Role == "radio")
+		return choose(isControl && n.FormControl() && n.Role != "radio" || s.isRadioGroup(n), s.dropdownFit(n) >= nearKind || n.Family != dom.NoFamily, n.Role == "radio", isDataCell(n) && s.related)
 	case Choose:
 		dropdown := s.dropdownFit(n)
-		return choose(dropdown == sameKind || s.isRadioGroup(n), dropdown == nearKind, dropdown > 0 || isControl && n.Editable, isControl && n.Checked == dom.NotApplicable && ph.name != nil)
+		return choose(dropdown == sameKind || s.isRadioGroup(n), dropdown == nearKind || n.Family != dom.NoFamily && n.Family != dom.Editor && n.Family != dom.Slider, dropdown > 0 || isControl && n.Editable, isControl && n.Checked == dom.NotApplicable && ph.name != nil)
 	case Toggle:
 		return choose(isControl && n.Checked != dom.NotApplicable, false, isControl && !n.FormControl() && s.called(n, "switch", "toggle", "checkbox", "check"))
 	case Attach:
@@ -41,6 +47,11 @@ func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) float64 {
 		return choose(kinded || !n.Editable, true)
 	}
 	return suited
+}
+
+// isDataCell reports whether the element is a cell that may open for editing.
+func isDataCell(n *dom.Node) bool {
+	return n.IsCell() && n.Closest((*dom.Node).IsDataRow) != nil && !slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Editable && d.Shown() })
 }
 
 // aboutFit checks the unquoted words beside a quoted name. An action among them must be the element's own.

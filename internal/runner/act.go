@@ -13,23 +13,18 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
-// act makes an action's moves, each once the page is ready for it, and then sees to its result.
+// act makes an action's move once the page is ready for it, and then sees to its result.
 func (r *stepRun) act(ctx context.Context) error {
 	traits := act.TraitsOf(r.Step)
 	if traits.Move == nil {
 		return failure.BadStep("%q cannot be run here", r.Text)
 	}
-	a := &act.Action{Session: r.session, Bound: &r.Bound, Voice: r.voice(), Origin: r.session.Tab, Secret: r.secret}
-	err := r.firstMove(ctx, traits, a)
-	for err == nil && a.Next != nil {
-		move := a.Next
-		err = r.wait(ctx, waiting{rest: true}, func(now look) error {
-			a.Page = now.page
-			return r.makeMove(ctx, move, a)
-		})
-	}
+	a := r.newAction()
+	err := r.move(ctx, traits, a)
 	r.secret = a.Secret
 	r.event.Notes, r.event.Requests = append(r.event.Notes, a.Notes...), a.Requests
 	if err != nil {
@@ -47,7 +42,26 @@ func (r *stepRun) act(ctx context.Context) error {
 	return r.confirm(ctx, a, traits)
 }
 
-func (r *stepRun) firstMove(ctx context.Context, traits act.Traits, a *act.Action) error {
+func (r *stepRun) newAction() *act.Action {
+	a := &act.Action{Session: r.session, Bound: &r.Bound, Voice: r.voice(), Origin: r.session.Tab, Secret: r.secret, UsedNext: r.usedNext}
+	a.Wait = func(ctx context.Context, patience widget.Patience, attempt func(*dom.Snapshot) error) error {
+		return r.waitWith(ctx, patience, a.DialogExpected, attempt)
+	}
+	return a
+}
+
+// usedNext reports whether the next action is about something that only this element holds.
+func (r *stepRun) usedNext(box *dom.Node) bool {
+	return slices.ContainsFunc(r.following(), func(s step.Bound) bool {
+		named := r.elementsNamedBy(s, box.Page())
+		if s.Subject.IsZero() && act.TraitsOf(s.Step).Purpose == match.Choose {
+			named = box.Region().Showing(s.Value)
+		}
+		return actsOnPage(s.Step) && len(named) > 0 && !slices.ContainsFunc(named, func(n *dom.Node) bool { return !box.Contains(n) })
+	})
+}
+
+func (r *stepRun) move(ctx context.Context, traits act.Traits, a *act.Action) error {
 	a.DialogExpected = r.expectsDialog()
 	switch {
 	case traits.Timing == act.AtOnce:
@@ -71,8 +85,12 @@ func (r *stepRun) firstMove(ctx context.Context, traits act.Traits, a *act.Actio
 				return err
 			}
 		}
-		if err := r.findElements(ctx, now, traits, &aim); err != nil {
-			return err
+		if err := r.findElements(ctx, now, traits, &aim); err != nil || r.countsUndrawnRows() {
+			if now.page, err = r.seek(ctx, now, &aim, err); err != nil {
+				return err
+			} else if err = r.findElements(ctx, now, traits, &aim); err != nil {
+				return err
+			}
 		}
 		a.Page, a.Node, a.Onto, a.Found, a.DialogExpected = now.page, r.node, r.onto, r.choice.Result, r.expectsDialog()
 		if !traits.Passive {
@@ -91,10 +109,9 @@ func (r *stepRun) firstMove(ctx context.Context, traits act.Traits, a *act.Actio
 }
 
 // aiming is what has been tried to get at an element.
-type aiming struct{ pointerRested, scrolled, lookedAgain bool }
+type aiming struct{ pointerRested, scrolled, lookedAgain, sought bool }
 
 func (r *stepRun) makeMove(ctx context.Context, move act.Move, a *act.Action) error {
-	a.Next = nil
 	err := a.About(a.Node, move(ctx, a))
 	if r.node == nil {
 		r.node, r.page = a.Node, a.Page

@@ -10,6 +10,7 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 const (
@@ -21,6 +22,7 @@ const (
 // drawing is what a check has done to have all of a page drawn.
 type drawing struct {
 	revealed int
+	sought   bool
 	// whole is the page with all its rows, as of when its drawn part read as text.
 	whole *dom.Snapshot
 	text  string
@@ -33,8 +35,20 @@ func (c *checking) drawRest(ctx context.Context, claim check.Case, verdict check
 		d.revealed++
 		return claim, verdict, cmp.Or[error](c.session.Tab.ScrollTo(ctx, verdict.Dormant.Ref), failure.NotYet(result.NotFound, "a part of the page is still fading in"))
 	}
-	if verdict.Undrawn == nil {
+	if c.countsUndrawnRows() {
+		_, err := c.scrollToEnd(ctx)
+		return claim, verdict, cmp.Or[error](err, failure.NotYet(result.NotFound, "the end of the list is not drawn yet"))
+	}
+	if verdict.Undrawn == nil && !verdict.Narrow {
 		return claim, verdict, nil
+	}
+	// One row is found sooner than all are read.
+	if showsRowOf(c.Subject) != nil && c.node == nil && !claim.Pinned && !check.NeedsRest(c.Step) && !d.sought {
+		d.sought = true
+		if page, err := c.bringOut(ctx, claim.Page); err != nil || page != nil {
+			claim = claim.On(cmp.Or(page, claim.Page))
+			return claim, check.Judge(claim), err
+		}
 	}
 	if text := claim.Page.Text().String(); text != d.text {
 		whole, err := c.scrollThrough(ctx, claim.Page, verdict.Undrawn)
@@ -59,9 +73,13 @@ func (c *checking) drawRest(ctx context.Context, claim check.Case, verdict check
 
 // scrollThrough reads virtual lists from end to end, puts them back, and returns the page with all their rows. It
 // returns nil for a list that is too long for that.
-func (l *Live) scrollThrough(ctx context.Context, page *dom.Snapshot, lists []dom.VirtualList) (*dom.Snapshot, error) {
+func (r *stepRun) scrollThrough(ctx context.Context, page *dom.Snapshot, lists []dom.VirtualList) (*dom.Snapshot, error) {
 	var views []*dom.Snapshot
-	deadline := time.Now().Add(l.session.NavigationLimit())
+	deadline := time.Now().Add(r.session.NavigationLimit())
+	page, err := r.widen(ctx, page)
+	if err != nil {
+		return nil, err
+	}
 	for i, list := range lists {
 		box, stride := list.Scroller, list.Scroller.View*0.9
 		if slices.ContainsFunc(lists[:i], func(done dom.VirtualList) bool { return done.Scroller.Node == box.Node }) {
@@ -69,8 +87,8 @@ func (l *Live) scrollThrough(ctx context.Context, page *dom.Snapshot, lists []do
 		} else if box.Extent > maxViews*stride {
 			return nil, nil
 		}
-		whole, err := l.readViews(ctx, box, stride, deadline, &views)
-		if _, back := l.viewAt(ctx, box, box.Top); err != nil || back != nil || !whole {
+		whole, err := r.readViews(ctx, box, stride, deadline, &views)
+		if _, back := r.viewAt(ctx, box, box.Top); err != nil || back != nil || !whole {
 			return nil, cmp.Or(err, back)
 		}
 	}
@@ -81,10 +99,13 @@ func (l *Live) scrollThrough(ctx context.Context, page *dom.Snapshot, lists []do
 	return whole, nil
 }
 
-func (l *Live) readViews(ctx context.Context, box dom.Scroller, stride float64, deadline time.Time, views *[]*dom.Snapshot) (whole bool, err error) {
+func (r *stepRun) readViews(ctx context.Context, box dom.Scroller, stride float64, deadline time.Time, views *[]*dom.Snapshot) (whole bool, err error) {
 	// A list that keeps growing is loading more for us, and has no end.
 	for top, longest := 0.0, 2*box.Extent; time.Now().Before(deadline) && box.Extent <= longest; top += stride {
-		view, err := l.viewAt(ctx, box, top)
+		view, err := r.viewAt(ctx, box, top)
+		if err == nil {
+			view, err = r.widen(ctx, view)
+		}
 		if err != nil {
 			return false, err
 		}
@@ -95,6 +116,14 @@ func (l *Live) readViews(ctx context.Context, box dom.Scroller, stride float64, 
 		}
 	}
 	return false, nil
+}
+
+// widen returns the page with the cells that its grids have not drawn.
+func (r *stepRun) widen(ctx context.Context, page *dom.Snapshot) (wide *dom.Snapshot, err error) {
+	a := r.newAction()
+	a.Page = page
+	err = a.Operate(ctx, func(o *widget.Operator) { wide = o.Widen() })
+	return wide, err
 }
 
 // viewAt scrolls a box, and returns the page once it has drawn the rows there.

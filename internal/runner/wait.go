@@ -13,6 +13,7 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 const (
@@ -238,4 +239,34 @@ func (w *waiter) doWithoutScripts(ctx context.Context) error {
 		f.Notes = []string{w.work.What}
 	}
 	return f
+}
+
+// waitWith is the wait of a move that is under way. It returns the attempt's error from the last look that the patience allows.
+func (l *Live) waitWith(ctx context.Context, patience widget.Patience, dialogExpected bool, attempt func(*dom.Snapshot) error) error {
+	var stages []waiting
+	switch patience {
+	case widget.Eagerly:
+		stages = []waiting{{}, {rest: true}, {verdict: true}}
+	case widget.UntilStill:
+		stages = []waiting{{rest: true}, {verdict: true}}
+	case widget.AtRest, widget.UntilTimeout:
+		stages = []waiting{{rest: true}}
+	}
+	var reason error
+	for _, needs := range stages {
+		needs.dialog, needs.watch = dialogExpected, true
+		err := l.wait(ctx, needs, func(now look) error {
+			if now.page == nil {
+				return act.ErrInterrupted
+			}
+			if reason = attempt(now.page); patience == widget.UntilTimeout {
+				return reason
+			}
+			return nil
+		})
+		if err != nil || reason == nil {
+			return err
+		}
+	}
+	return reason
 }

@@ -64,6 +64,16 @@ func field(name string, s Step, c, onto Control) string {
 		return Quote(s.Value)
 	case "extra":
 		return Quote(s.Extra)
+	case "path":
+		options := strings.Split(s.Value, PathMark)
+		for i, option := range options {
+			options[i] = Quote(option)
+		}
+		return strings.Join(options, PathMark)
+	case "side":
+		return cmp.Or(s.Extra, "onto")
+	case "direction":
+		return s.Extra
 	case "filename":
 		return unlessEmpty(s.Value, Quote(s.Value))
 	case "name":

@@ -58,6 +58,7 @@ func ParseWith(line string, opts Options) ([]Step, error) {
 		s.Place = place(line, p.own)
 		s.Text = line[s.Place.Start:s.Place.End]
 		s.Whole = whole(line, parts[i:])
+		s.Leads = i+1 < len(parts) && arrows.in(parts[i+1].joint)
 		if message, suggestion := fault(s, p.times); message != "" {
 			return nil, &diag.Diagnostic{Place: s.Place, Message: message, Suggestion: suggestion}
 		}

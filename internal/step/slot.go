@@ -32,6 +32,8 @@ func slotNamed(name string) slot {
 		return one(variableName)
 	case "list":
 		return list
+	case "path":
+		return path
 	case "code":
 		return one(func(r *reading, t token) bool { r.Value = t.code; return t.quoted() })
 	case "body":
@@ -169,6 +171,19 @@ func list(r reading, tokens []token, then next) bool {
 	}
 	r.Value = strings.Join(options, ", ")
 	return len(options) > 1 && then(r, tokens)
+}
+
+// path takes two or more quoted options with arrows between them.
+func path(r reading, tokens []token, then next) bool {
+	var options []string
+	for len(tokens) > 0 && tokens[0].quoted() && !strings.Contains(tokens[0].text, PathMark) {
+		if options, tokens = append(options, tokens[0].text), tokens[1:]; len(tokens) < 2 || !arrows[tokens[0].word] {
+			r.Value = strings.Join(options, PathMark)
+			return len(options) > 1 && then(r, tokens)
+		}
+		tokens = tokens[1:]
+	}
+	return false
 }
 
 var (

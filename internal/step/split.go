@@ -74,7 +74,7 @@ func (s *splitter) read(tokens, joint []token, previous *part) (clause, bool) {
 		return clause{}, false
 	}
 	c, ok := s.readClause(s.line, slices.Concat(borrowed, tokens), previous.led)
-	if previous.Verb == Navigate || previous.Verb == Open {
+	if previous.Verb == Navigate || previous.Verb == Open && borrowed[0].word == "open" {
 		c.Verb = Click
 	}
 	return c, ok && c.Verb.IsCheck() == previous.Verb.IsCheck() && c.Verb != Wait

@@ -32,6 +32,8 @@ type Step struct {
 	Negated bool
 	// Waits says that a check is worded as a wait for something to end, so that it may be false at first.
 	Waits bool
+	// Leads says that a click is only the way to the next step, as the first of `Click "File" > "Export"` is.
+	Leads bool
 	// As replaces the narrated sentence in reports.
 	As string
 	// Whole is set on the first step of a line that was split where the rest might belong to a name, as in

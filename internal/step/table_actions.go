@@ -5,6 +5,7 @@ import "slices"
 func pointerVerbs() []entry {
 	const family = "Pointer"
 	const scroll = "scroll [{page}] [back] [all the way]"
+	const carry = "((drag [and drop]|drop) {target}|drag {target} and drop it) [to] [just|right|directly]"
 	const side = " [of {page}|of {target}]"
 	return []entry{{
 		verb: Click, family: family,
@@ -14,7 +15,7 @@ func pointerVerbs() []entry {
 			{pattern: "(follow|toggle) {target}"},
 			{pattern: "(confirm|continue|proceed|finish|submit|save) [it] by (clicking|tapping) [on] {target}"},
 			{pattern: "(in|on|under) {within} , (click|tap) [on] {target}"},
-			{"(select|choose|pick|switch to) {target}", endingIn("tab row link button card item option icon cell image")},
+			{"(select|choose|pick|switch to) {target}", endingIn("tab link button card item option icon cell image")},
 		},
 		sentence: "Click {control}", help: "Clicks, once the element is visible, still, enabled and uncovered. `twice` or `3 times` repeats it.",
 		examples: []string{"Click Save", `Click Remove in the row containing "Blue mug"`, "Press the Save button", "Follow the Docs link", `Click "Sports" > "Fitness"`},
@@ -38,9 +39,11 @@ func pointerVerbs() []entry {
 		sentence: "Hover over {control}", help: "Moves the pointer onto an element.", examples: []string{"Hover over Products"},
 	}, {
 		verb: Drag, family: family,
-		forms: forms("drag [and drop] {target} onto {onto}", "drag [and drop] {target} (to|into|over) {onto}",
+		forms: append(forms("drag [and drop] {target} onto {onto}", "drag [and drop] {target} (to|into|over) {onto}",
 			"drag {target} and drop it (on|onto|in|into) {onto}", "drop {target} (on|onto|into) {onto}"),
-		sentence: "Drag {control} onto {onto}", help: "Drags one element and drops it on another.", examples: []string{`Drag "Paint fence" onto "Done"`},
+			form{carry + " (above|before|ahead of|in front of) {onto}", withExtra("above")}, form{carry + " (below|after|beneath|underneath) {onto}", withExtra("below")}),
+		sentence: "Drag {control} {side} {onto}", help: "Drags one element and drops it on another, or just `above` or `below` it in its list.",
+		examples: []string{`Drag "Paint fence" onto "Done"`, `Drag "Print badges" above "Book room"`},
 	}, {
 		verb: ScrollTo, family: family, forms: forms("scroll [down|up] to {target}", "scroll {target} into view", "scroll [down|up] until {target} is visible"),
 		sentence: "Scroll to {control}", help: "Brings an element into view. Other steps do so by themselves.", examples: []string{"Scroll to the Reviews heading"},
@@ -61,6 +64,7 @@ func inputVerbs() []entry {
 	const typing = "(type|enter|input|write|put|fill) [in] [[the] (text|value)]"
 	const textKinds = "field box input area textarea textbox editor"
 	const within = "(in|from|on|under|for|as)"
+	const sortBy = "sort [{target}] by [the] [column] {value} [column]"
 	const file = "(attach|upload) [[the|a] (file|image|document)]"
 	choosing := func(verb string) []form {
 		return []form{
@@ -87,7 +91,7 @@ func inputVerbs() []entry {
 		help:     "Replaces what a field holds, with real key events. Dates are written as `2031-03-09`. With no field named, it types where the focus is.",
 		examples: []string{`Type "ana" into Username`, `Fill in the email field with "ana@example.test"`, `Enter email "ana@example.test" and password ${PASSWORD}`},
 	}, {
-		verb: Set, family: family, forms: forms("(set|change|update) [the value of] {target} to {value}"),
+		verb: Set, family: family, forms: forms("(set|change|update) [the value of] {target} to {value}", "(slide|move) {target} to {number}", "(rate|give) {target} [with] {number} star~"),
 		sentence: "Set {control} to {value}", help: "Does what suits the control: types, chooses, slides or ticks.", examples: []string{"Set Quantity to 2"},
 	}, {
 		verb: Append, family: family, forms: forms("append [the text] {value} (to|in|into) {target}"),
@@ -124,8 +128,34 @@ func inputVerbs() []entry {
 		forms:    forms("(choose|select|pick) [the] options {quoted} "+within+" {target}", "(choose|select|pick) [[the] options] {list} "+within+" {target}"),
 		sentence: "Choose options {value} in {control}", help: "Picks several options of one list.", examples: []string{`Select "Red" and "Blue" from Colours`},
 	}, {
-		verb: PickDate, family: family, forms: forms("(pick|choose|select) [the] date {literal} " + within + " {target}"),
-		sentence: "Pick date {value} in {control}", help: "Sets a date field.", examples: []string{`Pick date "2031-03-09" in Arrival`},
+		verb: SelectPath, family: family, forms: forms("(select|choose|pick) {path} " + within + " {target}"),
+		sentence: "Select {path} from {control}", help: "Picks an option of a cascade or a tree, by the way to it.", examples: []string{`Select "Portugal" > "Porto" from Region`},
+	}, {
+		verb: Remove, family: family,
+		forms:    forms("(remove|deselect|unselect) [the] [chip|tag|option] {quoted} [chip|tag|option] (from|in) {target}", "delete [the] ((chip|tag) {quoted}|{quoted} (chip|tag)) (from|in) {target}"),
+		sentence: "Remove {value} from {control}", help: "Takes one chip or choice out of a field, and leaves the others.", examples: []string{`Remove "French" from Languages`},
+	}, {
+		verb: PickDate, family: family, forms: forms("(pick|choose|select) [the] (date [and time]|time|day) {literal} " + within + " {target}"),
+		sentence: "Pick date {value} in {control}", help: "Sets a date or a time, in the field's [calendar or its sections](widgets.md#dates-and-times).",
+		examples: []string{`Pick date "2031-03-09" in Arrival`, `Pick time "14:30" in Start`},
+	}, {
+		verb: PickDates, family: family, forms: forms("(pick|choose|select) [the] (dates|[date] range) [from] {literal} (to|until|through|-) {extra} " + within + " {target}"),
+		sentence: "Pick dates {value} to {extra} in {control}", help: "Sets a range of dates.", examples: []string{`Pick dates "2031-03-10" to "2031-03-14" in Offer period`},
+	}, {
+		verb: Sort, family: family,
+		forms: []form{
+			{sortBy + " [[,] [in] ascending [order]|[,] [from] (a to z|low to high)]", withExtra("ascending")},
+			{sortBy + " [,] ([in] descending [order]|[from] (z to a|high to low))", withExtra("descending")},
+			{"sort [{target}] ascending by {value}", withExtra("ascending")}, {"sort [{target}] descending by {value}", withExtra("descending")},
+		},
+		sentence: "Sort[ {control}] by {value} {direction}", help: "Clicks a column's header until its rows are in that order.",
+		examples: []string{"Sort the table by Price", "Sort the Orders table by Date descending"},
+	}, {
+		verb: SelectRow, family: family, forms: []form{{"(select|choose|pick|switch to) {target}", endingIn("row")}},
+		sentence: "Select {control}", help: "Ticks a row's checkbox, or clicks the row if it has none.", examples: []string{`Select the row containing "Ana"`},
+	}, {
+		verb: DeselectRow, family: family, forms: []form{{"(deselect|unselect) {target}", endingIn("row")}},
+		sentence: "Deselect {control}", help: "Takes that back.", examples: []string{`Deselect the row containing "Ana"`},
 	}, {
 		verb: Check, family: family,
 		forms: []form{

@@ -36,6 +36,8 @@ func stateChecks() []entry {
 		state(AssertDisabled, AssertEnabled, "disabled|greyed out|grayed out", "is disabled", "It cannot be used.", "Expect the Save button to be disabled"),
 		state(AssertChecked, AssertUnchecked, "checked|ticked", "is checked", "It is ticked.", `Expect "Remember me" to be checked`),
 		state(AssertUnchecked, AssertChecked, "unchecked|unticked", "is not checked", "It is there, and not ticked.", "Verify that In stock is not checked"),
+		state(AssertMixed, "", "(partly|partially|half) (checked|ticked|selected)|half-checked|half-ticked|indeterminate", "<is|is not> partly checked",
+			"It stands for some ticked boxes and some that are not.", `Expect "Select all" to be partly checked`),
 		state(AssertOn, AssertOff, "[turned|switched|toggled] on", "is on", "A switch is on.", "Expect Dark mode to be on"),
 		state(AssertOff, AssertOn, "[turned|switched|toggled] off", "is off", "A switch is off.", "Expect Dark mode to be off"),
 		state(AssertOpen, AssertClosed, "open|opened|expanded", "is open", "A menu, a section or a dialog is open.", "Expect Details to be expanded",

@@ -25,7 +25,7 @@ const (
 	OpenTab     Verb = "open-tab" // Value is a tab of the tab list Target
 	Hover       Verb = "hover"
 	Focus       Verb = "focus"
-	Drag        Verb = "drag"
+	Drag        Verb = "drag" // Extra is "above" or "below", or empty for onto
 	Fill        Verb = "fill" // with no Target, types where the focus is
 	Append      Verb = "append"
 	Clear       Verb = "clear"
@@ -35,7 +35,13 @@ const (
 	Choose      Verb = "choose"
 	ChooseMany  Verb = "choose-many" // Value lists the options, with commas between
 	Pick        Verb = "pick"
+	SelectPath  Verb = "select-path" // Value is the way through a cascade, with PathMark between its options
+	Remove      Verb = "remove"      // Value is a chip or a choice of Target
 	PickDate    Verb = "pick-date"
+	PickDates   Verb = "pick-dates" // from Value to Extra
+	Sort        Verb = "sort"       // Value is the column, and Extra "ascending" or "descending"; Target is optional
+	SelectRow   Verb = "select-row"
+	DeselectRow Verb = "deselect-row"
 	Check       Verb = "check"
 	Uncheck     Verb = "uncheck"
 	TurnOn      Verb = "turn-on"
@@ -44,6 +50,9 @@ const (
 	ScrollTo    Verb = "scroll-to"
 	Scroll      Verb = "scroll" // Value is "top", "bottom", "up" or "down"; Target is an optional scrolling box
 )
+
+// PathMark stands between the options of a SelectPath.
+const PathMark = " > "
 
 // Verbs for native dialogs, set-up and bookkeeping.
 const (
@@ -74,6 +83,7 @@ const (
 	AssertFocused      Verb = "assert-focused"
 	AssertChecked      Verb = "assert-checked"
 	AssertUnchecked    Verb = "assert-unchecked"
+	AssertMixed        Verb = "assert-partly-checked"
 	AssertOn           Verb = "assert-on"
 	AssertOff          Verb = "assert-off"
 	AssertEmpty        Verb = "assert-empty"

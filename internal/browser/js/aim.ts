@@ -11,6 +11,9 @@ export interface Aim {
   reason?: string;
 }
 
+/** Shares of a box's width and height. */
+type Spot = [number, number];
+
 export const GONE = "has left the page";
 const CONTROL = 'a[href], button, input, select, textarea, summary, [role="button"], [role="link"], [role="checkbox"], [role="switch"], [role="menuitem"]';
 /** Shares of a box's width and height to try, the middle first. */
@@ -61,13 +64,16 @@ function describe(element: Element): string {
   return text && text.length <= 80 ? `${tag} "${text}"` : tag;
 }
 
-function search(target: Element): Aim {
+function search(target: Element, spot: Spot | null, strictly: boolean): Aim {
   let reason = "is outside the part of the page that can be scrolled to";
   let fallback: Aim | undefined;
   for (const box of boxesOf(target)) {
     const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
     const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
     if (right - left < 1 || bottom - top < 1) continue;
+    const wanted = spot && { x: box.left + box.width * spot[0], y: box.top + box.height * spot[1] };
+    if (wanted && reaches(target, elementAt(wanted.x, wanted.y))) return wanted;
+    if (wanted && strictly) return refusal("is not in reach at the place to press");
     for (const [across, down] of SPOTS) {
       const point = { x: left + (right - left) * across, y: top + (bottom - top) * down };
       const hit = elementAt(point.x, point.y);
@@ -85,16 +91,17 @@ let aimed: Aim = refusal(GONE);
 
 export const lastAim = (): Aim => aimed;
 
-export function aim(id: number, mayScroll: boolean): Aim {
+/** Prefers the spot, if one is given, to the middle. */
+export function aim(id: number, mayScroll: boolean, spot: Spot | null): Aim {
   const target = elementOf(id);
   if (!target) return refusal(GONE);
   if (boxesOf(target).length === 0) return refusal("has no size");
-  aimed = search(target);
+  aimed = search(target, spot, mayScroll);
   // Sticky bars cover one edge or the other.
   for (const block of ["center", "end", "start"] as const) {
     if (!aimed.reason || !mayScroll) break;
     target.scrollIntoView({ block, inline: block === "center" ? "nearest" : "center", behavior: "instant" });
-    const found = search(target);
+    const found = search(target, spot, false);
     if (!found.reason || block === "center") aimed = found;
   }
   return aimed;

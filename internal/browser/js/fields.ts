@@ -10,6 +10,7 @@ interface Field {
   kind: "text" | "rich" | "picker" | "";
   value: string;
   oneCharacter: boolean;
+  monospaced?: boolean;
   focused: boolean;
   unfilled?: string;
 }
@@ -26,7 +27,7 @@ function describe(element: Element | null, asked: Element | undefined): Field {
     return { ...field, kind: PICKERS.has(element.type) ? "picker" : "text", value: element.value, oneCharacter: element.maxLength === 1 };
   }
   if (element instanceof HTMLElement && (element.isContentEditable || (element as { editContext?: unknown }).editContext)) {
-    return { ...field, kind: "rich", value: element.innerText.trim() };
+    return { ...field, kind: "rich", value: element.innerText.trim(), monospaced: /mono|courier|consolas|menlo/i.test(getComputedStyle(element).fontFamily) };
   }
   return field;
 }
@@ -68,6 +69,11 @@ export function focus(id: number): string {
     if (each instanceof HTMLElement || each instanceof SVGElement) each.focus({ preventScroll: true });
   }
   return holds(element, focused()) ? "" : "cannot take the focus";
+}
+
+export function blur(): void {
+  const active = focused();
+  if (active instanceof HTMLElement) active.blur();
 }
 
 function announce(element: Element): void {

@@ -3,12 +3,12 @@
 import { listen } from "./guard";
 
 export { aim, aimThroughFrame, holdsStill } from "./aim";
-export { fieldAfterClick, fieldState, focus, focusField, selectOptions, setValue } from "./fields";
+export { blur, fieldAfterClick, fieldState, focus, focusField, selectOptions, setValue } from "./fields";
 export { guard, guardVerdict, hasPointer, unguard } from "./guard";
-export { offerClipboard } from "./paste";
+export { offerClipboard, pasteText } from "./paste";
 export { attribute, highlight, look, markup, select, viewport } from "./read";
 export { adoptRoot, elementOf, idOf } from "./registry";
-export { scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
+export { scrollAround, scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
 export { itemsUpTo, restoreStorage, saveStorage } from "./storage";
 export { hasChanged, hasSlowTimer, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
 

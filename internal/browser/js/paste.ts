@@ -75,16 +75,24 @@ function pasting(event: ClipboardEvent): void {
   if (!event.isTrusted) return;
   event.stopImmediatePropagation();
   event.preventDefault();
-  const init = { bubbles: true, cancelable: true, composed: true };
   const active = focused();
-  const target = active && event.target === document.activeElement ? active : event.composedPath()[0];
-  if (!target?.dispatchEvent(new ClipboardEvent("paste", { ...init, clipboardData: transfer(offered) }))) return;
+  paste(active && event.target === document.activeElement ? active : event.composedPath()[0], offered);
+}
+
+/** Pastes where the focus is, and leaves the test's clipboard as it was. */
+export function pasteText(text: string): void {
+  paste(focused() ?? undefined, { "text/plain": text });
+}
+
+function paste(target: EventTarget | undefined, content: Clip): void {
+  const init = { bubbles: true, cancelable: true, composed: true };
+  if (!target?.dispatchEvent(new ClipboardEvent("paste", { ...init, clipboardData: transfer(content) }))) return;
 
   const field = focused();
-  const { "text/plain": text = "", "text/html": html } = offered;
+  const { "text/plain": text = "", "text/html": html } = content;
   if (!field?.matches(":read-write") || (!text && !html)) return;
   const plain = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-  const carried = plain ? { data: text } : { dataTransfer: transfer(offered) };
+  const carried = plain ? { data: text } : { dataTransfer: transfer(content) };
   if (!field.dispatchEvent(new InputEvent("beforeinput", { ...init, ...carried, inputType: "insertFromPaste" }))) return;
   if (html && !plain && (field as HTMLElement).contentEditable !== "plaintext-only") document.execCommand("insertHTML", false, html);
   else document.execCommand("insertText", false, field instanceof HTMLInputElement ? text.replace(/[\r\n]+$/, "").replace(/\r?\n/g, " ") : text);

@@ -50,6 +50,21 @@ export async function scrollTo(id: number): Promise<string> {
   return "";
 }
 
+/** Moves the nearest box around an element that has more to show that way, by screenfuls. Lists that draw their own scroll bar hide their overflow. */
+export async function scrollAround(id: number, across: number, down: number): Promise<boolean> {
+  const hasMore = (box: Element): boolean =>
+    (across === 0 ? box.scrollHeight > box.clientHeight + 1 : box.scrollWidth > box.clientWidth + 1) && box.clientHeight > 0 && getComputedStyle(box).overflow !== "visible";
+  let box: Element | null | undefined = elementOf(id);
+  while (box && !hasMore(box)) box = parentOf(box);
+  if (!box || box === document.body || box === document.documentElement) return false;
+  const [left, top] = [box.scrollLeft, box.scrollTop];
+  box.scrollBy({ left: across * box.clientWidth, top: down * box.clientHeight, behavior: "instant" });
+  const moved = box.scrollLeft !== left || box.scrollTop !== top;
+  await nextFrame();
+  await nextFrame();
+  return moved;
+}
+
 /** Puts a scrolling box, or the window for the root element, at an offset. */
 export async function scrollToOffset(id: number, top: number): Promise<string> {
   const element = elementOf(id);

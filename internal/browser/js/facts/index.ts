@@ -6,7 +6,7 @@ import { focused } from "../tree";
 import { type Area, NOWHERE, areaOf, contentArea, cutByClip, holdsPositioned, pageArea, showsIn, viewport, windowScroller } from "./clip";
 import { IconReader, backgroundName } from "./icon";
 import { type Layer, layerRecords } from "./layers";
-import { boxFlags, endlesslyAnimated, fadedFlag, scrollExtent } from "./looks";
+import { boxFlags, endlesslyAnimated, fadedFlag, isPale, scrollExtent, sidewaysExtent } from "./looks";
 import type { Sieve } from "./sieve";
 import { attributesOf, captionOf, liveState } from "./state";
 import { type Paint, TextWriter, generatedText } from "./text";
@@ -35,6 +35,7 @@ interface Kin {
 const PLAIN_KIN = 50;
 const LARGEST_ICON = 72;
 const WORKED_UNSEEN = "input[type=checkbox],input[type=radio],input[type=file],select";
+const GRABBING = new Set(["grab", "grabbing", "move", "all-scroll"]);
 const skipped = new Set(["head", "script", "style", "template", "noscript", "defs", "symbol", "title", "desc", "clipPath", "mask", "datalist"]);
 const leaves = new Set(["input", "select", "textarea", "img", "iframe", "frame", "canvas", "video", "audio", "progress", "meter", "hr"]);
 
@@ -100,6 +101,7 @@ class Walk {
     const inSight = shown && showsIn(box, area) && longest > 1.5;
     if (inSight) flags |= transparent ? Flag.transparent : Flag.visible;
     if (scope.pointer && !outer.pointer) flags |= Flag.pointer;
+    if (GRABBING.has(cursor) && cursor !== outer.style.cursor) flags |= Flag.grab;
     if (element === this.focused) flags |= Flag.focused;
     if (scope.unpressable && !outer.unpressable) flags |= Flag.unpressable;
     if (inSight && (kin.plain < PLAIN_KIN || element.hasAttribute("style"))) kin.box = boxFlags(style);
@@ -107,11 +109,14 @@ class Walk {
     let pairs = attributesOf(element);
     const scroll = tag === "html" ? scrollExtent(document.scrollingElement ?? element) : clips && /auto|scroll/.test(style.overflowY) && scrollExtent(element);
     if (scroll) pairs += pair(":scroll", scroll);
+    const sideways = clips && /auto|scroll/.test(style.overflowX) && sidewaysExtent(element);
+    if (sideways) pairs += pair(":sideways", sideways);
     const icon = tag === "svg" && longest <= LARGEST_ICON && !element.querySelector("text");
     const picture = inSight && !element.firstChild && !leaves.has(tag) ? backgroundName(style) : undefined;
     if (icon) pairs += this.icons.describe(element);
     else if (picture) pairs += pair(":icon", picture) + pair(":background", style.backgroundImage.slice(5, -2));
     if (tag === "svg" || picture !== undefined) flags |= Flag.picture;
+    if (icon && isPale(style.fill.startsWith("rgb") ? style.fill : style.color)) flags |= Flag.pale;
     const live = liveState(element, tag, style);
     this.record(element, scope.depth, flags | (live?.flags ?? 0), box, pairs + (live?.pairs ?? ""));
     const dialog = tag === "dialog" || pairs.includes("dialog\t") || pairs.endsWith("dialog") || pairs.includes("\taria-modal\t");

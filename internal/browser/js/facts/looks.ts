@@ -7,10 +7,17 @@ const FADED = 0.66;
 
 const isClear = (colour: string): boolean => (colour.startsWith("rgba") && colour.endsWith(", 0)")) || colour.endsWith("/ 0)");
 
-/** Whether the element has a background or a border of its own. */
+/** Whether a colour is the faint grey of a placeholder or an unlit star, on a light page or a dark one. */
+export function isPale(colour: string): boolean {
+  const [red = 0, green = 0, blue = 0, alpha = 1] = colour.startsWith("rgb") ? (colour.match(/[\d.]+/g) ?? []).map(Number) : [];
+  const [least, most] = [Math.min(red, green, blue), Math.max(red, green, blue)];
+  return alpha < 0.56 || (most - least < 45 && most > 112 && least < 226);
+}
+
+/** Whether the element has a background, a border or a ring of its own. */
 export function boxFlags(style: CSSStyleDeclaration): number {
   const bordered = style.borderBottomStyle !== "none" && !isClear(style.borderBottomColor) && style.borderBottomWidth !== "0px";
-  return (isClear(style.backgroundColor) ? 0 : Flag.filled) | (bordered ? Flag.bordered : 0);
+  return (isClear(style.backgroundColor) ? 0 : Flag.filled) | (bordered ? Flag.bordered : 0) | (style.boxShadow === "none" ? 0 : Flag.outlined);
 }
 
 export const fadedFlag = (opacity: number): number => (opacity < FADED ? Flag.faded : 0);
@@ -22,6 +29,12 @@ export function endlesslyAnimated(): Set<Element> {
     if (playState === "running" && effect instanceof KeyframeEffect && effect.target && effect.getTiming().iterations === Infinity) targets.add(effect.target);
   }
   return targets;
+}
+
+/** How far a box has been scrolled sideways, its content's width and its own, if it scrolls that way. */
+export function sidewaysExtent(box: Element): string | undefined {
+  const { scrollWidth, clientWidth } = box;
+  return scrollWidth > clientWidth + 1 ? `${Math.round(box.scrollLeft)} ${scrollWidth} ${clientWidth}` : undefined;
 }
 
 /** How far a box has been scrolled, its content's height and its own, if it scrolls at all. */

@@ -6,9 +6,9 @@ import { Flag, field, pair } from "./wire";
 const LONGEST_ATTRIBUTE = 300;
 const kept = new Set(
   ("id class name type href action method role placeholder title alt autocomplete min max step maxlength multiple size draggable " +
-    "tabindex for src open colspan rowspan scope target download accept inputmode pattern value rel disabled list lang dir").split(" "),
+    "tabindex for src open colspan rowspan scope target download accept inputmode pattern value rel disabled list lang dir part selected checked expanded opened").split(" "),
 );
-const keptPattern = /^aria-|^data-(test|qa|cy|e2e|icon|lucide|feather|state|selected|active|checked|disabled|action|placeholder|label|(bs-)?(toggle|dismiss|original-title|title)|tooltip|tip|widget|card-widget)|^(icon|label)$/;
+const keptPattern = /^aria-|^data-(test|qa|cy|e2e|icon|lucide|feather|state|selected|active|checked|expanded|open|sort|unavailable|disabled|action|placeholder|label|(bs-)?(toggle|dismiss|original-title|title)|tooltip|tip|widget|card-widget)|^(icon|label)$/;
 
 /** The attributes that help to name or find the element. */
 export function attributesOf(element: Element): string {
@@ -35,8 +35,8 @@ function labelledBy(element: Element, ids: string): string {
   const root = element.getRootNode() as Document | ShadowRoot;
   const labels: Element[] = ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
   // A dropdown lists itself so that its value is read out too, but the value is no part of its name.
-  if (labels.length > 1 && labels.includes(element) && !element.hasAttribute("aria-label")) labels.splice(labels.indexOf(element), 1);
-  const text = labels.map((label) => label.getAttribute("aria-label") ?? label.textContent).join(" ");
+  const outside = labels.filter((label) => (label === element ? element.hasAttribute("aria-label") : !element.hasAttribute("aria-haspopup") || !element.contains(label)));
+  const text = (outside.length > 0 ? outside : labels).map((label) => label.getAttribute("aria-label") ?? label.textContent).join(" ");
   return pair(":labelledby", text.replace(/\s+/g, " ").trim().slice(0, LONGEST_ATTRIBUTE));
 }
 
@@ -82,7 +82,9 @@ export function liveState(element: Element, tag: string, style: CSSStyleDeclarat
     case "fieldset":
       return { flags: element.matches(":disabled") ? Flag.disabled : 0, pairs: "" };
     case "label": {
-      const { control } = element as HTMLLabelElement;
+      // Pages also point labels at controls of their own making, which the browser does not accept.
+      const label = element as HTMLLabelElement;
+      const control = label.control ?? (label.htmlFor ? (label.getRootNode() as Document | ShadowRoot).getElementById(label.htmlFor) : null);
       return control ? { flags: 0, pairs: pair(":control", String(idOf(control))) } : undefined;
     }
     case "img": {

@@ -1,6 +1,7 @@
 // Runs of text, with the gaps that a reader sees between them.
 
 import { type Area, areaOf, showsIn } from "./clip";
+import { isPale } from "./looks";
 import { Run, field } from "./wire";
 
 /** How the text of one element is painted. */
@@ -19,6 +20,7 @@ const transforms = new Map([["uppercase", Run.upper], ["lowercase", Run.lower], 
 
 function colourFlags(colour: string): number {
   if ((colour.startsWith("rgba") && colour.endsWith(", 0)")) || colour.endsWith("/ 0)")) return Run.hidden;
+  if (isPale(colour)) return Run.pale;
   const [red = 0, green = 0, blue = 0] = colour.startsWith("rgb(") ? colour.slice(4, -1).split(",").map(Number) : [];
   if (red > 80 && red > 1.7 * green && red > 1.5 * blue) return Run.red;
   return green > 60 && green > 1.4 * red && green > 1.15 * blue ? Run.green : 0;

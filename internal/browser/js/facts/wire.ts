@@ -37,6 +37,9 @@ export const Flag = {
   unpressable: 1 << 24,
   animated: 1 << 25,
   draft: 1 << 26,
+  outlined: 1 << 27,
+  grab: 1 << 28,
+  pale: 1 << 29,
 } as const;
 
 /** Facts about a run of text. */
@@ -53,6 +56,7 @@ export const Run = {
   green: 1 << 9,
   raised: 1 << 10,
   struck: 1 << 11,
+  pale: 1 << 12,
 } as const;
 
 const special = /[\\\t\n]/;

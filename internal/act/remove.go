@@ -1,0 +1,62 @@
+package act
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/widget"
+)
+
+// remove takes one choice out of a field. The others must stay.
+func remove(ctx context.Context, a *Action) error {
+	field, before := a.Node, a.Page
+	if err := a.requireEnabled(field); err != nil {
+		return err
+	}
+	isNamed := func(label string) bool { return strings.EqualFold(label, dom.Normalize(a.Value)) }
+	a.Result = func(after Aftermath) error {
+		now := after.Page.Successor(field)
+		if now == nil || !now.Shown() {
+			return a.gone(after, before)
+		}
+		held := widget.Listed(now)
+		if slices.ContainsFunc(held, isNamed) || now.Held() == field.Held() {
+			return a.missed(after, before, "%s still holds %s", a.Label(field), a.Quote(a.Value))
+		} else if lost := lostChoice(slices.DeleteFunc(widget.Listed(field), isNamed), now); lost != "" {
+			return a.missed(after, before, "%s has lost %s too", a.Label(field), a.Quote(lost))
+		}
+		return nil
+	}
+	return a.Operate(ctx, func(o *widget.Operator) { o.Remove(field, a.Value) })
+}
+
+// lostChoice returns one of the choices that a field no longer shows, or "".
+func lostChoice(choices []string, now *dom.Node) string {
+	held := widget.Listed(now)
+	if at := slices.IndexFunc(choices, func(choice string) bool { return !slices.Contains(held, choice) }); at >= 0 && !widget.Chosen(now).Partial {
+		return choices[at]
+	}
+	return ""
+}
+
+// clearWidget empties a field that does not hold its value as text to be deleted.
+func (a *Action) clearWidget(ctx context.Context, field *dom.Node) error {
+	if err := a.requireEnabled(field); err != nil {
+		return err
+	}
+	before := a.Page
+	a.Result = func(after Aftermath) error {
+		now := after.Page.Successor(field)
+		if now == nil || !now.Shown() {
+			return a.gone(after, before)
+		} else if now.Held() == "" {
+			return nil
+		}
+		f := a.missed(after, before, "%s was not cleared", a.Label(field))
+		f.Actual, f.Notes = now.Held(), slices.Insert(f.Notes, 0, "it holds "+a.Quote(now.Held()))
+		return f
+	}
+	return a.Operate(ctx, func(o *widget.Operator) { o.Clear(field) })
+}

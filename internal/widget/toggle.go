@@ -1,0 +1,88 @@
+package widget
+
+import (
+	"slices"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// findDrawnBox finds what a person presses for a checkbox, a radio button or a file input that is hidden behind a drawing.
+func findDrawnBox(input *dom.Node) {
+	if inSight(input) || input.Parent == nil {
+		return
+	}
+	if label := first(input.Labels, func(label *dom.Node) bool { return label.Visible }); label != nil {
+		input.Handle = label
+		return
+	}
+	around := input.Parent
+	if around.Closest(func(a *dom.Node) bool { return a.Checked != dom.NotApplicable }) != nil || input.Attr("aria-hidden") == "true" || !around.Visible {
+		return
+	}
+	if input.Transparent() && isSized(input) {
+		// A clear control that lies over its own picture takes the press itself.
+		input.Visible = true
+	} else if input.InputType() != "file" && around.HasClassWord("checkbox", "radio", "switch", "toggle") {
+		input.Handle = around
+	} else if input.InputType() != "file" && around.Box.Height <= largestIcon && slices.ContainsFunc(around.Subtree(), func(d *dom.Node) bool { return d.Visible && !d.Widget() && d.Interactive() }) {
+		input.Handle = around
+	}
+}
+
+// recogniseOptions finds a row of toggle buttons, or a list of checkboxes, that is one question.
+func recogniseOptions(n *dom.Node) bool {
+	const mostOptions, fullestOption = 24, 16
+	if len(n.Children) < 2 || len(n.Children) > mostOptions || len(n.Descendants()) > mostOptions*fullestOption || n.Role != "" && n.Role != "group" && n.Role != "toolbar" {
+		return false
+	}
+	var options []*dom.Node
+	for _, child := range n.Children {
+		controls := where(child.Subtree(), func(d *dom.Node) bool { return d.Shown() && d.Widget() })
+		if len(controls) > 1 || len(controls) == 1 && controls[0].Role != "button" && controls[0].Role != "checkbox" && controls[0].Role != "switch" {
+			return false
+		}
+		options = append(options, controls...)
+	}
+	if len(options) < 2 {
+		return false
+	}
+	abut := dom.SameLine(options[0].Box, options[1].Box) && options[0].Box.Distance(options[1].Box) < 2
+	if n.Role != "group" && options[0].Checked == dom.NotApplicable && !abut {
+		return false
+	}
+	n.Family = dom.Options
+	return true
+}
+
+// ShowsOptions recognises a list box, or a row of buttons, whose choices need no opening.
+func ShowsOptions(n *dom.Node) bool {
+	if n.Family == dom.Dropdown || n.Role == "button" || n.Editable {
+		return false
+	}
+	return n.Family == dom.Options || len(shownOptions(n)) > 1 || n.Role == "listbox" && len(shownOptions(n)) > 0
+}
+
+func shownOptions(n *dom.Node) []*dom.Node {
+	return where(n.Descendants(), func(d *dom.Node) bool {
+		button := (d.Role == "button" || d.Role == "link") && d.Expanded == dom.NotApplicable && (n.Family == dom.Options || d.HasLetters())
+		return d.Shown() && (button || slices.Contains([]string{"option", "tab", "checkbox", "radio"}, d.Role))
+	})
+}
+
+func chosenAmong(options []*dom.Node) (c Choice) {
+	for _, option := range options {
+		state := option.Selectedness()
+		if c.Known = c.Known || state != dom.NotApplicable; state == dom.True {
+			c.Labels = append(c.Labels, option.Name())
+		}
+	}
+	return c
+}
+
+// Flip clicks a checkbox or a switch. One that is half ticked goes whichever way the page has chosen, and may need another click.
+func (o *Operator) Flip(box *dom.Node, want dom.State) {
+	o.click(box)
+	if box.Tickedness() == dom.Mixed && o.sees(func(page *dom.Snapshot) bool { return latest(page, box).Tickedness() != dom.Mixed }) && o.now(box).Tickedness() != want {
+		o.click(o.now(box))
+	}
+}
