@@ -37,8 +37,8 @@ func (a *Action) enterInto(ctx context.Context, node *dom.Node) error {
 		return a.notARange(node)
 	case a.Value == "" && a.Verb != step.Append && (node.Family == dom.Dropdown || widget.TakesNoKeys(node) && (node.Family != dom.NoFamily || widget.OffersCalendar(node))):
 		return a.clearWidget(ctx, node)
-	case node.Family == dom.Dated:
-		return a.typeInto(ctx, node.Parts[0])
+	case node.Family == dom.Dated || a.Verb != step.Set && widget.InputOf(node).Shown() && widget.InputOf(node) != node:
+		return a.typeInto(ctx, widget.InputOf(node))
 	case a.Verb == step.Set && node.Checked != dom.NotApplicable && len(node.Radios()) == 0:
 		on, known := truth(a.Value)
 		if !known {
@@ -106,7 +106,7 @@ func (a *Action) typeInto(ctx context.Context, node *dom.Node) error {
 func (a *Action) typeAs(ctx context.Context, field *dom.Node, text string, appends bool) (browser.Typed, error) {
 	handle, spot := widget.Handle(field)
 	hidden := field.Family == dom.Editor && field.Handle != nil
-	typed, err := a.Tab.Type(ctx, field.Ref, handle.Ref, text, browser.Typing{Append: appends, HiddenText: hidden, At: spot})
+	typed, err := a.Tab.Type(ctx, field.Ref, handle.Ref, text, browser.Typing{Append: appends || len(field.Entries) > 0 && field.Value == "" && field.Tag != "input", HiddenText: hidden, At: spot})
 	if hidden && appends {
 		typed.Before = field.Value
 	}
@@ -129,6 +129,9 @@ func (e entry) result(after Aftermath) error {
 		return e.gone(after, e.before)
 	}
 	held := now.Held()
+	if lost := lostChoice(e.field.Entries, now); lost != "" && widget.TakesSeveral(e.field) {
+		return e.missed(after, e.before, "%s took the text, but has lost %s", e.Label(e.field), e.Quote(lost))
+	}
 	if e.Secret {
 		e.Secrets.Add(held)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 func (c Case) doubtPlaceholder(v Verdict) Verdict {
@@ -29,6 +30,9 @@ func (c Case) doubtPlaceholder(v Verdict) Verdict {
 }
 
 func (c Case) doubtUndrawn(v Verdict) Verdict {
+	if v.Node != nil && widget.IsDrawnInPart(v.Node) {
+		return unknown("check for what the page makes of the text", "%s draws only some of its lines", c.Label(v.Node))
+	}
 	c.suggestScrolling(&v)
 	if v.Undrawn == nil && v.Dormant == nil && !v.Narrow {
 		return Verdict{}

@@ -86,7 +86,10 @@ func (n *Node) readState() {
 	n.Checked, n.Selected, n.Expanded = stateOf(n.Attr("aria-checked")), stateOf(n.Attr("aria-selected")), stateOf(n.Attr("aria-expanded"))
 	switch n.InputType() {
 	case "checkbox", "radio":
-		n.Checked = StateFrom(has(flagChecked))
+		// Where the page draws the control, it draws what it states, and the hidden input may lag behind.
+		if n.Checked == NotApplicable || !n.Box.empty() {
+			n.Checked = StateFrom(has(flagChecked))
+		}
 		if has(flagMixed) && n.InputType() == "checkbox" {
 			n.Checked = Mixed
 		}

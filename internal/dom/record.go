@@ -85,8 +85,10 @@ func statedRecords(n *Node) ([]*Node, bool) {
 	switch {
 	case n.IsTable() || n.Role == "rowgroup":
 		if slices.ContainsFunc(n.Descendants(), func(d *Node) bool { return d.Role == "row" }) || !n.HasText() {
-			return withoutHeaderRow(withoutPinnedTwins(n.Rows())), true
+			return withoutHeaderRow(n.Rows()), true
 		}
+	case n.Role == "" && n.isSplitTable():
+		return n.Rows(), true
 	case n.Role == "list" || n.Role == "listbox" || n.Role == "tree" || n.Role == "feed" || n.Role == "menu" || n.Role == "tablist":
 		items := n.outermost((*Node).hasRecordRole)
 		if len(items) > 0 || !n.HasText() {
@@ -102,17 +104,6 @@ func (n *Node) hasRecordRole() bool {
 		return true
 	}
 	return false
-}
-
-// withoutPinnedTwins keeps one of the parts into which a grid with pinned columns cuts each row.
-func withoutPinnedTwins(rows []*Node) []*Node {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(rows, func(row *Node) bool {
-		index := row.Attr("aria-rowindex")
-		twin := index != "" && seen[index]
-		seen[index] = true
-		return twin
-	})
 }
 
 var columnName = regexp.MustCompile(`(?i)^(\w+ )?(name|title|subject|status|state|date|type|role|email|price|amount|total|qty|quantity|actions?|id|#|item|product|customer|user|owner|description|number|no\.|size|from|file|order|task|job)$`)

@@ -132,7 +132,7 @@ func (n *Node) ControlType() string {
 		return "date picker"
 	case n.Family == Slider:
 		return "slider"
-	case n.Family == Rating && n.Role != "slider" || n.Family == Options && n.Role == "":
+	case n.Family == Rating && n.Role != "slider" || n.Family == Options:
 		return "radio group"
 	case n.StandsFor != nil:
 		return "combobox"

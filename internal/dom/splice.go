@@ -167,8 +167,8 @@ func (s *Snapshot) WithCellsOf(earlier *Snapshot) *Snapshot {
 				continue
 			}
 			at := row.endByte
-			if shift < 0 {
-				at = row.Children[0].firstByte
+			if next := slices.IndexFunc(row.Children, func(d *Node) bool { return d.Box.X > cell.Box.X+shift && d.HasText() }); next >= 0 {
+				at = row.Children[next].firstByte
 			}
 			splices = append(splices, splice{row.Ref.Frame, at, at, cell.records(move{across: shift, deeper: row.depth() + 1 - cell.depth(), nextID: &nextID})})
 		}

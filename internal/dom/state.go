@@ -76,7 +76,7 @@ func (n *Node) markedState(on, off []string) State {
 
 // Tickedness says whether a checkbox, a radio button or a switch is on. A row or a label stands for its one such control.
 func (n *Node) Tickedness() State {
-	n = n.control()
+	n = n.control().TickBox()
 	if n.Tag == "input" || n.HasAttr("aria-checked") || n.HasAttr("aria-pressed") {
 		return n.Checked
 	}
@@ -84,6 +84,18 @@ func (n *Node) Tickedness() State {
 		return inner[0].Checked
 	}
 	return n.markedState([]string{"checked", "on"}, []string{"unchecked", "off"})
+}
+
+// TickBox returns the checkbox on the own line of a tree's node, or else the element.
+func (n *Node) TickBox() *Node {
+	for _, inner := range n.Descendants() {
+		if n.Role != "treeitem" || inner.Role == "treeitem" {
+			break
+		} else if inner.Role == "checkbox" && inner.Shown() {
+			return inner
+		}
+	}
+	return n
 }
 
 // Opener returns the control that is a section's title, or else the section. Anything may lie in the middle of its box.

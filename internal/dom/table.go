@@ -98,3 +98,10 @@ func (n *Node) ColumnHeader() *Node {
 	}
 	return nil
 }
+
+// isSplitTable recognises the box around a table that keeps its header in a table of its own.
+func (n *Node) isSplitTable() bool {
+	tables := n.outermost((*Node).IsTable)
+	return len(tables) > 1 && len(tables[0].Rows()) == 0 && tables[0].Box.Distance(tables[1].Box) < 2 && SameColumn(tables[0].Box, tables[1].Box) &&
+		!slices.ContainsFunc(tables[2:], func(footer *Node) bool { return len(footer.Rows()) > 0 })
+}

@@ -149,7 +149,8 @@ func (s *Snapshot) Stitch(lists []VirtualList, views []*Snapshot) (*Snapshot, er
 				}
 			}
 		}
-		splices = append(splices, splice{list.Holder.Ref.Frame, list.Holder.endByte, list.Holder.endByte, added.String()})
+		end := s.Find(list.Holder.Ref).endByte
+		splices = append(splices, splice{list.Holder.Ref.Frame, end, end, added.String()})
 	}
 	whole, err := s.spliced(splices)
 	if err == nil {

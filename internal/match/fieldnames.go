@@ -35,9 +35,10 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 	}
 	// A section of a date may bear the name of the whole after its own.
 	if whole := n.PartOf; whole != nil {
-		own, _, _ := strings.Cut(n.AriaName(), ",")
-		names.write("ARIA label", own, fromAria)
-		p.nameByIdentifiers(names, n)
+		if own, _, _ := strings.Cut(n.AriaName(), ","); whole.Family == dom.Dated {
+			names.write("ARIA label", own, fromAria)
+			p.nameByIdentifiers(names, n)
+		}
 		return
 	}
 	names.write("ARIA label", n.AriaName(), fromAria)

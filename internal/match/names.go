@@ -77,6 +77,9 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 	if n.Role != "treeitem" && (n.Widget() || n.Tag == "a" || len(n.Descendants()) < 8) {
 		p.nameParts(names, n)
 	}
+	if lines := n.Blocks(); n.IsOption() && len(lines) > 1 {
+		names.write("text", lines[0], fromMainPart)
+	}
 	aria, tooltip := fromAria, fromTooltip
 	if !bare {
 		aria, tooltip = fromOverruled, fromOverruled

@@ -90,7 +90,8 @@ func (p *page) roleOf(n, widget *dom.Node) role {
 		return piece
 	case n.Widget() || n.FormControl() && n.Family != dom.NoFamily:
 		return control
-	case widget != nil:
+	// An icon of help beside the words of a label is no part of its control.
+	case widget != nil && (!n.Picture() && n.Role != "img" || widget.Contains(n) || widget.Checked != dom.NotApplicable || !n.Closest(func(a *dom.Node) bool { return a.Control == widget }).HasText()):
 		return piece
 	case n.Interactive() || n.Tag == "a" || (n.HasAttr("class") && styledAsButton(n)):
 		return control

@@ -76,7 +76,7 @@ func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
 // asControl scores an element as a control, a text or a picture.
 func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	f := s.of(n)
-	fit := grade(f.role != structure && f.role != piece || s.isRadioGroup(n) && purpose != Click || n.Role == "listbox" || n.Family == dom.Options && (purpose == Choose || purpose == Set))
+	fit := grade(f.role != structure && f.role != piece || s.isRadioGroup(n) && purpose != Click || n.Role == "listbox" && n.Handle == nil || n.Family == dom.Options && (purpose == Choose || purpose == Set))
 	if ph.Kind != "" {
 		fit = s.controlFit(n, ph)
 	}

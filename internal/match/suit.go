@@ -38,7 +38,7 @@ func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) float64 {
 		dropdown := s.dropdownFit(n)
 		return choose(dropdown == sameKind || s.isRadioGroup(n), dropdown == nearKind || n.Family != dom.NoFamily && n.Family != dom.Editor && n.Family != dom.Slider, dropdown > 0 || isControl && n.Editable, isControl && n.Checked == dom.NotApplicable && ph.name != nil)
 	case Toggle:
-		return choose(isControl && n.Checked != dom.NotApplicable, false, isControl && !n.FormControl() && s.called(n, "switch", "toggle", "checkbox", "check"))
+		return choose(isControl && n.TickBox().Checked != dom.NotApplicable, false, isControl && !n.FormControl() && s.called(n, "switch", "toggle", "checkbox", "check"))
 	case Attach:
 		return choose(n.InputType() == "file", f.operable && !n.FormControl(), f.role == text)
 	case ReadField:

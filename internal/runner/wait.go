@@ -247,6 +247,8 @@ func (l *Live) waitWith(ctx context.Context, patience widget.Patience, dialogExp
 	switch patience {
 	case widget.Eagerly:
 		stages = []waiting{{}, {rest: true}, {verdict: true}}
+	case widget.Promptly:
+		stages = []waiting{{}, {rest: true}}
 	case widget.UntilStill:
 		stages = []waiting{{rest: true}, {verdict: true}}
 	case widget.AtRest, widget.UntilTimeout:

@@ -105,7 +105,7 @@ func (l *list) open() {
 			return
 		}
 		l.settle()
-	} else if l.control.Expanded == dom.True {
+	} else if l.control.Expanded == dom.True || l.control.Expanded == dom.NotApplicable && l.control.Focused && popupBeside(l.control) != nil {
 		return
 	}
 	l.closed = l.Page

@@ -47,7 +47,7 @@ func DatesFor(field *dom.Node, written ...string) (Dates, bool) {
 	if len(written) == 1 {
 		written = betweenDates.Split(written[0], 2)
 	}
-	d := Dates{Written: written, order: orderOf(field.Placeholder(), inputOf(field).Placeholder(), field.Held())}
+	d := Dates{Written: written, order: orderOf(field.Placeholder(), InputOf(field).Placeholder(), field.Held())}
 	for _, text := range written {
 		all := Moments(text)
 		if m, fits := inOrderOfSections(field, text); fits {
@@ -157,23 +157,15 @@ func (o *Operator) pickInPopup(field *dom.Node, d Dates) bool {
 	return true
 }
 
-// inputOf returns the part of a field that takes the keys first.
-func inputOf(field *dom.Node) *dom.Node {
-	if len(field.Parts) > 0 {
-		return field.Parts[0]
-	}
-	return field
-}
-
 func isTyped(field *dom.Node) bool {
-	input := inputOf(field)
+	input := InputOf(field)
 	return input.Editable && !input.ReadOnly
 }
 
 // openPopup clicks a field, and then the icon that it has for its calendar or its clock.
 func (o *Operator) openPopup(field *dom.Node, isOpen func(*dom.Snapshot) bool) bool {
 	before := o.Page
-	handle, spot := Handle(inputOf(field))
+	handle, spot := Handle(InputOf(field))
 	o.tries("clicked it")
 	if o.clickWith(handle, Click{At: spot}); o.sees(isOpen) {
 		return true

@@ -96,6 +96,8 @@ func (o *Operator) Drag(name, onto *dom.Node, side Side) {
 	}
 	o.tries("dragged it by " + map[bool]string{true: "its handle", false: "its name"}[isIcon(grip)])
 	o.do(func() error { return o.hands.Drag(grip, onto, spot) })
+	// An item glides to its place before the app is asked, and may then spring back.
+	o.settle()
 }
 
 // edge is a spot near one end of an item, in line with the grip of the item that is carried.

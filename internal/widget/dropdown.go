@@ -47,7 +47,7 @@ func isUnnamedInput(n *dom.Node) bool {
 func recogniseDropdown(n *dom.Node) bool {
 	takesText := n.Editable && (n.Tag != "input" || n.InputType() == "text" || n.InputType() == "search" || n.InputType() == "email")
 	popup := n.Attr("aria-haspopup")
-	stated := n.Tag != "select" && (n.Role == "combobox" || n.StandsFor != nil || popup == "listbox" || popup == "tree" || takesText && n.HasAttr("aria-autocomplete"))
+	stated := n.Tag != "select" && (n.Role == "combobox" || n.StandsFor != nil || popup == "listbox" || popup == "tree" || takesText && (n.HasAttr("aria-autocomplete") || wrapperOf(n) != nil))
 	switch {
 	case n.Tag == "select" || !n.Visible && (n.Attr("aria-hidden") == "true" || n.Attr("tabindex") == "-1"):
 		return false
@@ -55,6 +55,16 @@ func recogniseDropdown(n *dom.Node) bool {
 		return false
 	case !stated && !takesText && !mayBeSelect(n):
 		return false
+	}
+	// Of a combobox and the input in it, one is the control: the input, unless only the box has a name.
+	if inner := first(n.Descendants(), func(d *dom.Node) bool {
+		return d.Editable && !d.Undisplayed() && n.Box.Covers(d.Box) && d.Attr("aria-hidden") != "true"
+	}); inner != nil && stated {
+		if n.StandsFor == nil && (len(inner.Labels) > 0 || len(n.Labels) == 0 && n.AriaName() == "") && inner.Attr("tabindex") != "-1" {
+			n.PartOf, inner.Expanded = inner, cmp.Or(n.Expanded, inner.Expanded)
+			return false
+		}
+		inner.PartOf = n
 	}
 	box := frameAround(n)
 	if box == nil && stated {
@@ -68,7 +78,7 @@ func recogniseDropdown(n *dom.Node) bool {
 	}
 	n.FieldBox = box
 	chips := chipsOf(n)
-	if !stated && len(chips) == 0 && (takesText && box == n || !isCalledSelect(n) && !hasArrow(n)) {
+	if !stated && (len(chips) == 0 || !takesText && !n.Contains(chips[0])) && (takesText && box == n || !isCalledSelect(n) && !hasArrow(n)) {
 		n.FieldBox = nil
 		return false
 	}
@@ -77,6 +87,15 @@ func recogniseDropdown(n *dom.Node) bool {
 	}
 	readChoice(n, chips)
 	return true
+}
+
+func wrapperOf(input *dom.Node) *dom.Node {
+	return input.Closest(func(a *dom.Node) bool { return a.PartOf == input })
+}
+
+// InputOf returns what takes the keys for a control.
+func InputOf(n *dom.Node) *dom.Node {
+	return cmp.Or(first(n.Descendants(), func(d *dom.Node) bool { return d.PartOf == n && d.FormControl() }), n)
 }
 
 // mayBeSelect picks the plain boxes that are worth a closer look: those that take the focus, or are called a select.
@@ -99,7 +118,7 @@ func hasArrow(n *dom.Node) bool {
 
 func readChoice(n *dom.Node, chips []*dom.Node) {
 	if !n.Editable && n.Tag != "input" {
-		n.Value = ""
+		n.Value = InputOf(n).Value
 	} else if len(chips) > 0 && !n.Visible {
 		n.Value = "" // An unseen input may sum the chips up for a screen reader.
 	}
@@ -167,10 +186,12 @@ func Chosen(n *dom.Node) (c Choice) {
 				c.Labels = append(c.Labels, option.Label)
 			}
 		}
-		// A select that only serves the form may have the values for its labels.
-		if c.Known = true; n == native || len(c.Labels) > 0 && c.Labels[0] != "" || len(n.Entries) == 0 {
+		// A hidden select may differ from what stands in for it, and then it is what a person sees that counts.
+		unseen := func(label string) bool { return !dom.NewText(n.Held()).Contains(label) }
+		if c.Known = true; n == native || len(c.Labels) >= len(n.Entries) && !slices.ContainsFunc(c.Labels, unseen) || slices.ContainsFunc(n.Entries, counted.MatchString) {
 			return c
 		}
+		c.Labels = nil
 	}
 	switch {
 	case len(n.Entries) > 0:
@@ -195,7 +216,7 @@ func Chosen(n *dom.Node) (c Choice) {
 
 // TakesSeveral reports whether a dropdown shows that more than one of its options can be chosen.
 func TakesSeveral(n *dom.Node) bool {
-	if len(n.Entries) > 1 || n.StandsFor != nil && n.StandsFor.HasAttr("multiple") {
+	if len(n.Entries) > 1 || InputOf(n).Editable && len(chipsOf(n)) > 0 || n.StandsFor != nil && n.StandsFor.HasAttr("multiple") {
 		return true
 	}
 	line := lineOf(n)

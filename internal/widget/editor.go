@@ -14,7 +14,7 @@ func recogniseEditor(n *dom.Node) bool {
 		return false
 	case n.Editable && n.Tag != "textarea":
 		// A line that has chips beside it is a field of tags.
-		if n.Box.Height < largestIcon && recogniseDropdown(n) {
+		if n.Box.Height < largestIcon && n.Attr("aria-multiline") != "true" && recogniseDropdown(n) {
 			return true
 		}
 	case n.Tag == "textarea" || n.Role == "textbox" && len(n.Children) == 0:
@@ -65,4 +65,22 @@ func drawnText(area *dom.Node) *dom.Node {
 func isLineNumber(holder, editor *dom.Node) bool {
 	const widestGutter = 70
 	return !holder.Inline() && holder.Box.Right() < editor.Box.X+widestGutter && strings.Trim(holder.OwnText(), "0123456789") == ""
+}
+
+// IsDrawnInPart reports whether an editor may have lines that it has not drawn.
+func IsDrawnInPart(editor *dom.Node) bool {
+	const lineHeight = 24
+	if editor.Family != dom.Editor {
+		return false
+	} else if editor.Handle == nil {
+		return slices.ContainsFunc(editor.Children, func(gap *dom.Node) bool {
+			return gap.Box.Height > tallestBox && len(gap.Children) == 0 && !gap.HasText() && !gap.Picture()
+		})
+	}
+	box := editor.Handle
+	numbers := where(box.Descendants(), func(n *dom.Node) bool { return n.Visible && n.OwnText() != "" && isLineNumber(n, box) })
+	scrolled := len(numbers) > 0 && !slices.ContainsFunc(numbers, func(n *dom.Node) bool { return n.OwnText() == "1" })
+	return scrolled || box.Box.Height > 4*lineHeight && slices.ContainsFunc(box.Descendants(), func(n *dom.Node) bool {
+		return n.OwnText() != "" && n.Box.Bottom() > box.Box.Bottom()-lineHeight/2
+	})
 }

@@ -16,7 +16,8 @@ const (
 	AtRest Patience = iota
 	// UntilStill looks again when transitions and slower timers have ended too. After that, nothing more is coming.
 	UntilStill
-	// Eagerly is UntilStill with a look at once before it.
+	// Promptly is AtRest, and Eagerly is UntilStill, with a look at once before it.
+	Promptly
 	Eagerly
 	// UntilTimeout waits for as long as a step may.
 	UntilTimeout

@@ -53,7 +53,8 @@ func (o *Operator) dismiss(popup, field *dom.Node) {
 		now := page.Find(popup.Ref)
 		return now == nil || !now.Visible || !now.HasText() || statedOpen && latest(page, field).Expanded == dom.False
 	}
-	if o.waitsFor(Eagerly, closed) || !o.ok() || o.hands.UsedNext(o.now(popup)) {
+	// A field that states whether it is open has said so by the time that the page is at rest.
+	if o.waitsFor(map[bool]Patience{true: Promptly, false: Eagerly}[statedOpen], closed) || !o.ok() || o.hands.UsedNext(o.now(popup)) {
 		return
 	}
 	confirm := func() bool {

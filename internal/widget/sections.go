@@ -33,10 +33,13 @@ var (
 	halfOfDay = regexp.MustCompile(`(?i)^[ap]\.?m\.?$`)
 )
 
+// isPlaced allows for sections that stay clear until their field has the focus.
+func isPlaced(n *dom.Node) bool { return n.Visible || n.Transparent() && n.Role == "spinbutton" }
+
 // unitOf returns the unit that a small field is for, or "".
 func unitOf(n *dom.Node) unit {
-	const widest = 130
-	if n.Role != "spinbutton" && !n.Editable && n.Tag != "select" || !n.Visible || n.Box.Width > widest {
+	const widest = 170
+	if n.Role != "spinbutton" && !n.Editable && n.Tag != "select" || !isPlaced(n) || n.Box.Width > widest {
 		return ""
 	}
 	for _, name := range []string{n.Attr("aria-label"), n.AriaName(), n.LabelText(), n.Placeholder()} {
@@ -98,14 +101,16 @@ func recogniseSections(page *dom.Snapshot) {
 		var whole *dom.Node
 		var parts []*dom.Node
 		for up, level := n.Parent, 0; up != nil && level < mostLevels && up.Tag != "form" && len(up.Descendants()) < fullestBox; up, level = up.Parent, level+1 {
-			fields := where(up.Descendants(), func(d *dom.Node) bool { return isField(d) && (up.Box.Covers(d.Box) || dom.SameLine(d.Box, n.Box)) })
+			fields := where(up.Descendants(), func(d *dom.Node) bool {
+				return (isField(d) || d.Role == "spinbutton" && isPlaced(d)) && (up.Box.Covers(d.Box) || dom.SameLine(d.Box, n.Box))
+			})
 			if slices.ContainsFunc(fields, func(d *dom.Node) bool { return !isPart(d) || d.PartOf != nil || !dom.SameLine(d.Box, n.Box) }) {
 				break
 			}
 			// Two dates are one range only within one frame or one name.
 			named := up.AriaName() != "" || len(up.Labels) > 0 || up.Tag == "fieldset"
 			framed := up.Box.Height < n.Box.Height+2*boxPadding && (up.Boxed() || up.Framed() || hasDrawnFrame(up))
-			if whole == nil && len(fields) > 1 || whole != nil && (named || framed && whole.AriaName() == "" && !whole.Framed()) && (len(fields) > len(parts) || whole.AriaName() == "") {
+			if whole == nil && len(fields) > 1 && up.Visible || whole != nil && (named || framed && whole.AriaName() == "" && !whole.Framed()) && (len(fields) > len(parts) || whole.AriaName() == "") {
 				whole, parts = up, fields
 			}
 		}
@@ -115,16 +120,17 @@ func recogniseSections(page *dom.Snapshot) {
 	}
 }
 
-var endOfRange = regexp.MustCompile(`(?i)^(start|end|from|to)( ?(date|time|day))?$|^(start|end) |^(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})\b`)
+var endOfRange = regexp.MustCompile(`(?i)^(start|end|from|to)$|\b(date|day|time|yyyy)\b|^(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})\b`)
 
 func isEndOfRange(n *dom.Node) bool {
-	return n.Tag == "input" && n.Editable && n.Visible && (endOfRange.MatchString(n.Placeholder()) || endOfRange.MatchString(n.Value))
+	return n.Tag == "input" && n.Editable && n.Visible && (n.Attr("aria-haspopup") == "dialog" || endOfRange.MatchString(n.Placeholder()) || endOfRange.MatchString(n.Value))
 }
 
 func belongTogether(parts []*dom.Node) bool {
 	found := unitsOf(parts)
 	if found[0] == "" {
-		return len(parts) == 2 && (len(parts[1].Labels) == 0 || parts[1].LabelText() == parts[0].LabelText()) && parts[0].Box.Distance(parts[1].Box) < largestIcon
+		oneFrame := !parts[0].Framed() && frameAround(parts[0]) == nil && parts[0].Box.Distance(parts[1].Box) < 2*largestIcon
+		return len(parts) == 2 && (len(parts[1].Labels) == 0 || parts[1].LabelText() == parts[0].LabelText()) && (oneFrame || parts[0].Box.Distance(parts[1].Box) < 2)
 	}
 	return slices.Contains(found, month) && (slices.Contains(found, day) || slices.Contains(found, year)) || slices.Contains(found, hour) && slices.Contains(found, minute)
 }
@@ -132,7 +138,9 @@ func belongTogether(parts []*dom.Node) bool {
 func claim(whole *dom.Node, parts []*dom.Node) {
 	whole.Family, whole.Parts, whole.FieldBox = dom.Dated, parts, whole
 	for _, part := range parts {
-		part.PartOf = whole
+		if part.PartOf = whole; !part.Visible {
+			part.Handle = whole
+		}
 		// A label that points at the first part names the whole.
 		if words := slices.Collect(dom.IdentifierWords(part.LabelText())); len(words) > 0 && (len(words) > 1 || unitWords[words[0]] == "") {
 			for _, label := range part.Labels {

@@ -43,7 +43,7 @@ func recogniseOptions(n *dom.Node) bool {
 		}
 		options = append(options, controls...)
 	}
-	if len(options) < 2 {
+	if len(options) < 2 || slices.ContainsFunc(options, func(o *dom.Node) bool { return o.Role != options[0].Role }) {
 		return false
 	}
 	abut := dom.SameLine(options[0].Box, options[1].Box) && options[0].Box.Distance(options[1].Box) < 2
@@ -81,6 +81,7 @@ func chosenAmong(options []*dom.Node) (c Choice) {
 
 // Flip clicks a checkbox or a switch. One that is half ticked goes whichever way the page has chosen, and may need another click.
 func (o *Operator) Flip(box *dom.Node, want dom.State) {
+	box = box.TickBox()
 	o.click(box)
 	if box.Tickedness() == dom.Mixed && o.sees(func(page *dom.Snapshot) bool { return latest(page, box).Tickedness() != dom.Mixed }) && o.now(box).Tickedness() != want {
 		o.click(o.now(box))

@@ -38,7 +38,7 @@ export function reaches(target: Element, hit: Element | null): boolean {
   if (holds(target, hit) || hit.closest("label")?.control === target) return true;
   if (target.closest("label")?.control === hit) return true;
   // Slotted text is reported as its host.
-  if (shadowOf(hit) && holds(hit, target) && target.querySelector("slot")) return true;
+  if (shadowOf(hit) && holds(hit, target) && (target.localName === "slot" || target.querySelector("slot"))) return true;
   const passive = getComputedStyle(target).pointerEvents === "none";
   if (target.matches(CONTROL) && (passive || !target.matches("input, textarea, select"))) return false;
   // Text that lets the pointer through, or that lies under a part of its own widget, stands for that widget.

@@ -80,7 +80,7 @@ function pasting(event: ClipboardEvent): void {
 }
 
 /** Pastes where the focus is, and leaves the test's clipboard as it was. */
-export function pasteText(text: string): void {
+export function pasteText(_near: number, text: string): void {
   paste(focused() ?? undefined, { "text/plain": text });
 }
 

@@ -94,7 +94,9 @@ export function contentArea(area: Area, box: Area, element: Element, style: CSSS
   if (overflowX !== "visible") Object.assign(inner, { left: Math.max(area.left, box.left), right: Math.min(area.right, box.right) });
   if (overflowY !== "visible") Object.assign(inner, { top: Math.max(area.top, box.top), bottom: Math.min(area.bottom, box.bottom) });
   if (!showsIn(inner, inner)) return NOWHERE;
-  if (scrolls(overflowX) && element.scrollWidth > element.clientWidth) {
+  // A grid keeps its header in a box of its own, and scrolls that along with the rows.
+  const follows = () => overflowX === "hidden" && !!element.querySelector("[role=columnheader],th") && !element.querySelector("[role=gridcell],[role=cell],tbody td");
+  if (overflowX !== "visible" && element.scrollWidth > element.clientWidth && (scrolls(overflowX) || follows())) {
     const backwards = style.direction === "rtl" || style.flexDirection === "row-reverse";
     inner.left = (backwards ? box.right - element.scrollWidth : box.left) - element.scrollLeft;
     inner.right = inner.left + element.scrollWidth;
