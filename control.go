@@ -110,7 +110,24 @@ func (c Control[T]) Press(key string) {
 // DragOnto drags the control onto another.
 func (c Control[T]) DragOnto(target AnyControl) {
 	c.page.t.Helper()
-	c.do(step.Step{Verb: step.Drag, OntoControl: target.described(), Onto: target.described().String()})
+	c.drag(target, "")
+}
+
+// DragAbove drags the control to just before another in its list.
+func (c Control[T]) DragAbove(target AnyControl) {
+	c.page.t.Helper()
+	c.drag(target, "above")
+}
+
+// DragBelow drags the control to just after another in its list.
+func (c Control[T]) DragBelow(target AnyControl) {
+	c.page.t.Helper()
+	c.drag(target, "below")
+}
+
+func (c Control[T]) drag(target AnyControl, side string) {
+	c.page.t.Helper()
+	c.do(step.Step{Verb: step.Drag, OntoControl: target.described(), Onto: target.described().String(), Extra: side})
 }
 
 // ExpectVisible checks that a person can see the control.

@@ -111,6 +111,18 @@ func (c Table) ExpectRow(text string) {
 	c.do(step.Step{Verb: step.AssertRowContains, Value: text})
 }
 
+// SortBy sorts its rows by a column, ascending.
+func (c Table) SortBy(column string) {
+	c.page.t.Helper()
+	c.do(step.Step{Verb: step.Sort, Value: column, Extra: "ascending"})
+}
+
+// SortByDescending sorts them the other way.
+func (c Table) SortByDescending(column string) {
+	c.page.t.Helper()
+	c.do(step.Step{Verb: step.Sort, Value: column, Extra: "descending"})
+}
+
 // Tooltip is a tooltip, or an element that has one.
 type Tooltip struct{ Control[Tooltip] }
 

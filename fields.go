@@ -130,6 +130,18 @@ func (c Select) ExpectSelected(option string) {
 	c.do(step.Step{Verb: step.AssertSelected, Value: option})
 }
 
+// ChoosePath chooses the last of these options of a cascade or a tree, by way of the others.
+func (c Select) ChoosePath(options ...string) {
+	c.page.t.Helper()
+	c.do(step.Step{Verb: step.SelectPath, Value: strings.Join(options, step.PathMark)})
+}
+
+// Remove takes one choice away, and leaves the others.
+func (c Select) Remove(option string) {
+	c.page.t.Helper()
+	c.do(step.Step{Verb: step.Remove, Value: option})
+}
+
 // Combobox is a field that offers choices.
 type Combobox struct{ Control[Combobox] }
 
@@ -143,6 +155,18 @@ func (c Combobox) Pick(option string) {
 func (c Combobox) ExpectValue(value string) {
 	c.page.t.Helper()
 	c.do(step.Step{Verb: step.AssertValue, Value: value})
+}
+
+// Remove takes one chip away, and leaves the others.
+func (c Combobox) Remove(option string) {
+	c.page.t.Helper()
+	c.do(step.Step{Verb: step.Remove, Value: option})
+}
+
+// Clear takes away all that it holds.
+func (c Combobox) Clear() {
+	c.page.t.Helper()
+	c.do(step.Step{Verb: step.Clear})
 }
 
 // Slider is a control that slides to a value.
@@ -173,6 +197,12 @@ func (c DatePicker) PickDate(date string) {
 func (c DatePicker) ExpectValue(value string) {
 	c.page.t.Helper()
 	c.do(step.Step{Verb: step.AssertValue, Value: value})
+}
+
+// PickDates enters a range of two such dates.
+func (c DatePicker) PickDates(from, to string) {
+	c.page.t.Helper()
+	c.do(step.Step{Verb: step.PickDates, Value: from, Extra: to})
 }
 
 // FileInput is a file input, or a button that opens a file chooser.

@@ -15,6 +15,9 @@ func remove(ctx context.Context, a *Action) error {
 	if err := a.requireEnabled(field); err != nil {
 		return err
 	}
+	if !field.FormControl() && field.Family != dom.Dropdown {
+		return a.removeItem(ctx, field)
+	}
 	isNamed := func(label string) bool { return strings.EqualFold(label, dom.Normalize(a.Value)) }
 	a.Result = func(after Aftermath) error {
 		now := after.Page.Successor(field)
@@ -30,6 +33,21 @@ func remove(ctx context.Context, a *Action) error {
 		return nil
 	}
 	return a.Operate(ctx, func(o *widget.Operator) { o.Remove(field, a.Value) })
+}
+
+// removeItem takes a chip or a row out of a list that is no field.
+func (a *Action) removeItem(ctx context.Context, list *dom.Node) error {
+	before, count := a.Page, len(widget.ItemsNamed(list, a.Value))
+	a.Result = func(after Aftermath) error {
+		now := after.Page.Successor(list)
+		if now == nil || !now.Shown() {
+			return a.gone(after, before)
+		} else if len(widget.ItemsNamed(now, a.Value)) < count {
+			return nil
+		}
+		return a.missed(after, before, "%s still holds %s", a.Label(list), a.Quote(a.Value))
+	}
+	return a.Operate(ctx, func(o *widget.Operator) { o.RemoveItem(list, a.Value) })
 }
 
 // lostChoice returns one of the choices that a field no longer shows, or "".

@@ -11,8 +11,8 @@ import (
 
 // slide sets a slider or a rating.
 func (a *Action) slide(ctx context.Context, node *dom.Node) error {
-	want, isNumber := widget.Amount(a.Value)
-	if !isNumber {
+	want := widget.Amounts(a.Value)
+	if want == nil {
 		return failure.BadStep("%s takes a number", a.Label(node))
 	}
 	if err := a.requireEnabled(node); err != nil {
@@ -24,7 +24,7 @@ func (a *Action) slide(ctx context.Context, node *dom.Node) error {
 		now := after.Page.Successor(node)
 		if now == nil {
 			return a.gone(after, before)
-		} else if widget.IsAt(now, want) {
+		} else if widget.StandsAt(now, want) {
 			return nil
 		}
 		f := a.missed(after, before, "%s did not stay at %s: it is at %s", a.Label(node), a.Value, a.Quote(now.Value))
@@ -33,7 +33,7 @@ func (a *Action) slide(ctx context.Context, node *dom.Node) error {
 	}
 	return a.Operate(ctx, func(o *widget.Operator) {
 		if node.Family == dom.Rating {
-			o.Rate(node, want)
+			o.Rate(node, want[0])
 		} else {
 			o.Slide(node, want)
 		}

@@ -5,6 +5,7 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 // Traits is an action's function, and what the runner must know of it.
@@ -101,13 +102,16 @@ func TraitsOf(s step.Step) Traits {
 	case step.PickDate, step.PickDates:
 		return Traits{Move: enter, Purpose: match.Fill, Types: true}
 	case step.Remove:
-		return Traits{Move: remove, Purpose: match.Choose}
+		return Traits{Move: remove, Purpose: match.ReadField}
 	case step.Sort:
 		return Traits{Move: sortTable, Purpose: match.Read}
 	case step.SelectRow, step.DeselectRow:
 		return Traits{Move: selectRow(s.Verb == step.SelectRow)}
 	case step.Set:
-		return Traits{Move: enter, Purpose: match.Set, Types: true, Private: true}
+		// Either thumb stands for a slider that is given both its ends.
+		return Traits{Move: enter, Purpose: match.Set, Types: true, Private: true, Prefers: func(n *dom.Node) bool {
+			return len(widget.Amounts(s.Value)) == 2 && len(widget.Thumbs(n)) == 2 && widget.Thumbs(n)[0] == n
+		}}
 	case step.Select, step.Choose, step.ChooseMany, step.Pick, step.SelectPath:
 		return Traits{Move: choose, Purpose: match.Choose}
 	case step.Check, step.TurnOn:

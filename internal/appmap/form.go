@@ -21,7 +21,8 @@ type LiveForm struct {
 func Forms(page *dom.Snapshot) (forms []LiveForm) {
 	front := Front(page)
 	for _, n := range front.Descendants() {
-		if !n.FormControl() && !n.Editable || !n.Shown() || n.Behind || n.Disabled || n.ReadOnly || n.Tag == "option" || n.Role == "radio" && n.Parent.Closest(isRadioGroup) != nil {
+		picked := n.Family == dom.Dropdown || n.Family == dom.Picker
+		if !n.FormControl() && !picked || !n.Shown() || n.Behind || n.Disabled || n.ReadOnly && !picked || n.Tag == "option" || n.PartOf != nil || n.Role == "radio" && n.Parent.Closest(isRadioGroup) != nil {
 			continue
 		}
 		holder := holderOf(n, front)
@@ -98,7 +99,7 @@ func submitOf(holder *dom.Node) (best *dom.Node) {
 
 // TakesText reports whether a field takes free text, such as a name.
 func TakesText(n *dom.Node) bool {
-	return n.Editable && (n.Tag != "input" || slices.Contains([]string{"text", "search", "email", "password", "url", "tel"}, n.InputType()))
+	return n.Editable && !n.ReadOnly && (n.Tag != "input" || slices.Contains([]string{"text", "search", "email", "password", "url", "tel"}, n.InputType()))
 }
 
 func isSearchField(n *dom.Node) bool {

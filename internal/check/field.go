@@ -44,9 +44,9 @@ var pieces = regexp.MustCompile(`\d+|(?i:[ap]m)|\p{Lu}\p{Ll}+`)
 
 // standsAt takes a slider's or a rating's number, with or without its unit.
 func standsAt(c Case, n *dom.Node) Verdict {
-	want, isNumber := widget.Amount(c.Value)
-	truth := truthOf(isNumber && widget.IsAt(n, want) || dom.NewText(n.Attr("aria-valuetext")).Equals(c.Value) && c.Value != "")
-	if truth == Fails && !isNumber {
+	want := widget.Amounts(c.Value)
+	truth := truthOf(want != nil && widget.StandsAt(n, want) || dom.NewText(n.Attr("aria-valuetext")).Equals(c.Value) && c.Value != "")
+	if truth == Fails && want == nil {
 		truth = truthOf(slices.Contains(widget.Chosen(n).Labels, c.Value))
 	}
 	return c.compared(truth, c.Label(n)+" has value", n.Value)

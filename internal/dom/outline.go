@@ -104,8 +104,8 @@ func (n *Node) outlineContent() string {
 	switch {
 	case n.Secret && n.Value != "":
 		return secret.Mask
-	case n.Editable || n.Role == "slider" || n.InputType() == "file":
-		return Normalize(n.Value)
+	case n.Editable || n.Family != NoFamily && n.Family != Options || n.InputType() == "file":
+		return Normalize(n.Held())
 	}
 	return n.PlainText()
 }

@@ -39,7 +39,7 @@ func readItems(page *dom.Snapshot, words string, mask func(string) string) []Ite
 	r := &reader{page: page, words: words, mask: mask, controls: map[*dom.Node]match.Purpose{}, opened: map[*dom.Node]bool{}, sampled: map[*dom.Node]bool{}}
 	for _, purpose := range []match.Purpose{match.Click, match.Set} {
 		for _, n := range match.Eligible(page, purpose) {
-			if n.Control == nil && n.Tag != "option" {
+			if n.Control == nil && n.Tag != "option" && n.PartOf == nil {
 				r.controls[n] = purposeOf(n)
 			}
 		}
@@ -164,8 +164,8 @@ func (r *reader) state(n *dom.Node) (text string) {
 		text = " = " + strings.Join(chosen[:min(len(chosen), maxOptions)], ", ")
 	case n.Secret && n.Value != "":
 		text = " = " + secret.Mask
-	case n.Value != "" && (n.Editable || n.Role == "slider" || n.InputType() == "file"):
-		text = fmt.Sprintf(" = %q", clip(r.mask(n.Value)))
+	case (n.Editable || n.Family != dom.NoFamily || n.InputType() == "file") && n.Held() != "":
+		text = fmt.Sprintf(" = %q", clip(r.mask(n.Held())))
 	}
 	if len(offered) > maxOptions {
 		offered = append(offered[:maxOptions], fmt.Sprint(len(offered)-maxOptions, " more"))
@@ -176,7 +176,7 @@ func (r *reader) state(n *dom.Node) (text string) {
 	for _, state := range []struct {
 		holds bool
 		word  string
-	}{{n.Checked == dom.True, "checked"}, {n.Selected == dom.True, "selected"}, {n.Expanded == dom.True, "open"}, {n.Disabled, "disabled"}} {
+	}{{n.Checked == dom.True, "checked"}, {n.Checked == dom.Mixed, "partly checked"}, {n.Selected == dom.True, "selected"}, {n.Expanded == dom.True, "open"}, {n.Disabled, "disabled"}} {
 		if state.holds {
 			text += " [" + state.word + "]"
 		}

@@ -62,6 +62,8 @@ func Actions() []Action {
 	add("Turn on", step.TurnOn, "Turn on {target:Switch}")
 	add("Turn off", step.TurnOff, "Turn off {target:Switch}")
 	add("Pick date", step.PickDate, `Pick date "{value:2031-03-09}" in {F}`)
+	add("Remove choice", step.Remove, `Remove "{value:Chip or option}" from {F}`)
+	add("Select row", step.SelectRow, "Add {target:Row} to the selection")
 	add("Press key", step.Press, "Press {value:Enter, or Control+A}")
 	add("Focus", step.Focus, "Focus {T}")
 

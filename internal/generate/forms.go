@@ -72,7 +72,7 @@ func (d *draft) fillForm(ctx context.Context, form appmap.LiveForm, name string,
 	suggested := d.suggestValues(ctx, form, how)
 	for _, was := range form.Fields {
 		field := d.again(was)
-		if field == nil || !field.Shown() || was != primary && field.Value != "" && field.Checked == dom.NotApplicable {
+		if field == nil || !field.Shown() || was != primary && (field.Value != "" || len(field.Entries) > 0) && field.Checked == dom.NotApplicable {
 			continue
 		}
 		needed := field.Required || how == allFields || slices.ContainsFunc(field.Labels, func(label *dom.Node) bool { return strings.Contains(label.PlainText(), "*") })
@@ -83,7 +83,9 @@ func (d *draft) fillForm(ctx context.Context, form appmap.LiveForm, name string,
 			if err = d.fill(ctx, field, name); err == nil && d.again(was) != nil && d.again(was).Value != name && field.Tag == "input" {
 				err = errors.New("the form changes the name that is typed")
 			}
-		case needed && !field.Editable && field.Tag != "input" || needed && field.Role == "combobox":
+		case needed && (field.Family == dom.Dated && !strings.Contains(strings.ToLower(field.Name()), "time") || field.Family == dom.Picker):
+			err = d.use(ctx, `Pick date "2031-03-09" in %s`, field, match.Fill)
+		case needed && (!field.Editable && field.Tag != "input" || field.Family == dom.Dropdown):
 			err = d.chooseAny(ctx, field)
 		case field.Required && field.Checked == dom.False:
 			err = d.use(ctx, "Check %s", field, match.Toggle)

@@ -1,12 +1,14 @@
 package match
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lexicon"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 // sampleValue matches a placeholder that shows what to type, such as "name@company.com". Its words do not name the field.
@@ -50,6 +52,12 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 		}
 		names.write("caption", n.Caption(), weight)
 		p.nameByPlace(names, n)
+	}
+	if thumbs := widget.Thumbs(n); len(thumbs) == 2 {
+		for _, end := range [][]string{{"minimum", "min", "lower", "left"}, {"maximum", "max", "upper", "right"}}[max(0, slices.Index(thumbs, n))] {
+			names.write("place", end+" "+cmp.Or(thumbs[0].LabelText(), thumbs[0].Caption()), fromCaption)
+			(*names)[len(*names)-1].whole = true
+		}
 	}
 	if len(n.Options) > 0 && n.Options[0].Value == "" {
 		names.write("prompt", n.Options[0].Label, fromUnitText)

@@ -22,7 +22,9 @@ type action struct {
 	index  int
 	entry  *lock.Step
 	healed bool
-	node   *dom.Node
+	// leads says that it only opened the way to the next step.
+	leads bool
+	node  *dom.Node
 	// target is the description of node.
 	target string
 	before *dom.Snapshot
@@ -43,7 +45,7 @@ func (r *stepRun) openAction(page *dom.Snapshot) {
 		l.history.beginAction()
 	}
 	l.action = &action{
-		index: len(l.record.Steps), entry: r.entry, healed: r.choice.Was != nil, before: page, target: r.Target, url: session.Tab.URL(),
+		index: len(l.record.Steps), entry: r.entry, healed: r.choice.Was != nil, leads: r.Leads, before: page, target: r.Target, url: session.Tab.URL(),
 		tabs: len(session.Context.Tabs()), downloads: len(session.Context.Downloads()),
 	}
 	l.history.setBefore(page, session)

@@ -58,7 +58,7 @@ func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 		}
 		r.choice = r.resolver().Choose(ctx, now.page, now.patient)
 	}
-	if prefers := act.TraitsOf(r.Step).Prefers; prefers != nil {
+	if prefers := r.preference(now.page); prefers != nil {
 		if meant := slices.DeleteFunc(slices.Clone(r.choice.Tied), func(n *dom.Node) bool { return !prefers(n) }); len(meant) == 1 {
 			r.choice.Result = match.Result{Node: meant[0], Why: "of those that fit, it alone suits the step"}
 		}
@@ -71,6 +71,15 @@ func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 			Suggesting("write: " + strings.Replace(r.Text, r.Target, r.choice.Wording, 1))
 	}
 	return err
+}
+
+// preference returns what picks among elements that fit equally, or nil. The end of a path lies in what its start has opened.
+func (r *stepRun) preference(page *dom.Snapshot) func(*dom.Node) bool {
+	if way := r.action; way != nil && way.leads && way.node != nil && way.entry != r.entry {
+		branch := page.Successor(way.node)
+		return func(n *dom.Node) bool { return n.NewSince(way.before) || branch.Contains(n) && n != branch }
+	}
+	return act.TraitsOf(r.Step).Prefers
 }
 
 // absorbRestOfName takes the following steps for a part of the name, if an element has all of it.

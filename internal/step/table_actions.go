@@ -151,11 +151,11 @@ func inputVerbs() []entry {
 		sentence: "Sort[ {control}] by {value} {direction}", help: "Clicks a column's header until its rows are in that order.",
 		examples: []string{"Sort the table by Price", "Sort the Orders table by Date descending"},
 	}, {
-		verb: SelectRow, family: family, forms: []form{{"(select|choose|pick|switch to) {target}", endingIn("row")}},
-		sentence: "Select {control}", help: "Ticks a row's checkbox, or clicks the row if it has none.", examples: []string{`Select the row containing "Ana"`},
+		verb: SelectRow, family: family, forms: []form{{"(select|choose|pick|switch to) {target}", endingIn("row")}, {pattern: "add {target} to the selection"}},
+		sentence: "Add {control} to the selection", help: "Ticks a row's checkbox, or clicks the row if it has none.", examples: []string{`Select the row containing "Ana"`},
 	}, {
-		verb: DeselectRow, family: family, forms: []form{{"(deselect|unselect) {target}", endingIn("row")}},
-		sentence: "Deselect {control}", help: "Takes that back.", examples: []string{`Deselect the row containing "Ana"`},
+		verb: DeselectRow, family: family, forms: []form{{"(deselect|unselect) {target}", endingIn("row")}, {pattern: "take {target} out of the selection"}},
+		sentence: "Take {control} out of the selection", help: "Takes that back.", examples: []string{`Deselect the row containing "Ana"`},
 	}, {
 		verb: Check, family: family,
 		forms: []form{

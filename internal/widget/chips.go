@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -90,6 +91,41 @@ func (o *Operator) Remove(field *dom.Node, name string) {
 	}
 	o.closeWhatOpened(field, closed)
 }
+
+// ItemsNamed returns what has just this text in a list, or in the box that a caption shares with its list.
+func ItemsNamed(list *dom.Node, name string) []*dom.Node {
+	region := DropArea(list)
+	if list.Head() == nil && len(list.Blocks()) == 1 && list.Role == "" && list.Parent != nil && !list.Text().Contains(name) {
+		region = list.Parent.Region()
+	}
+	return where(region.Showing(name), func(n *dom.Node) bool { return hasLabel([]string{chipText(n), n.OwnText()}, name) })
+}
+
+// RemoveItem presses the cross, or the button that says so, of one chip or row.
+func (o *Operator) RemoveItem(list *dom.Node, name string) {
+	found := ItemsNamed(list, name)
+	if len(found) != 1 {
+		o.stuck(map[bool]Obstacle{true: Missing, false: Ambiguous}[len(found) == 0], "%s holds %s %d times", o.hands.Label(list), o.hands.Quote(name), len(found))
+		return
+	}
+	o.hover(found[0])
+	o.look()
+	for item := o.now(found[0]); item != nil && !item.Contains(o.now(list)); item = item.Parent {
+		buttons := outermost(item, func(n *dom.Node) bool {
+			return isIcon(n) && (isCross(n) || n.Interactive() && len(item.Blocks()) == 1 && item.Box.Width < tallestBox) || n.Widget() && removing.MatchString(n.PlainText())
+		})
+		if len(buttons) == 1 {
+			o.tries("pressed its cross")
+			o.click(buttons[0])
+			return
+		} else if len(buttons) > 1 || item.IsRecord() {
+			break
+		}
+	}
+	o.stuck(Unresponsive, "%s has no one button that removes it", o.hands.Quote(name))
+}
+
+var removing = regexp.MustCompile(`(?i)^(remove|delete)\b`)
 
 // Listed returns a control's choices one by one, though it may show them as one text with commas.
 func Listed(field *dom.Node) []string {

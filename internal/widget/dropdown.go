@@ -67,7 +67,7 @@ func recogniseDropdown(n *dom.Node) bool {
 		inner.PartOf = n
 	}
 	box := frameAround(n)
-	if box == nil && stated {
+	if box == nil && (stated || isCalledSelect(n)) {
 		box = n
 		for n.Editable && holdsOnly(box.Parent, n) && box.Parent.Box.Height < n.Box.Height+boxPadding && box.Parent.Box.Width <= max(box.Box.Width, tallestBox) {
 			box = box.Parent

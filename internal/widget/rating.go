@@ -76,7 +76,7 @@ func litStars(rating *dom.Node) float64 {
 // Rate presses a star, or the left half of one.
 func (o *Operator) Rate(rating *dom.Node, want float64) {
 	switch {
-	case IsAt(rating, want):
+	case isAt(rating, want):
 		o.note(NoteAlready) // Another press would take the rating away.
 	case want <= 0 || want > float64(len(rating.Parts)):
 		o.stuck(BadValue, "%s goes from 1 to %d", o.hands.Label(rating), len(rating.Parts))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,8 +46,57 @@ func Amount(text string) (float64, bool) {
 	return number, err == nil
 }
 
-// IsAt reports whether a slider or a rating stands at a number.
-func IsAt(n *dom.Node, want float64) bool {
+// Amounts reads one number, or the two ends of a range, as in "20 to 80". It is nil for any other text.
+func Amounts(text string) (numbers []float64) {
+	for _, piece := range betweenAmounts.Split(text, 2) {
+		number, is := Amount(piece)
+		if !is {
+			return nil
+		}
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+var betweenAmounts = regexp.MustCompile(` (to|and) | ?[–~] ?|\b ?- ?|, `)
+
+// Thumbs returns the thumbs on a slider's track, the lowest first.
+func Thumbs(slider *dom.Node) []*dom.Node {
+	if slider.Family != dom.Slider {
+		return []*dom.Node{slider}
+	}
+	thumbs := where(slider.FieldBox.Subtree(), func(n *dom.Node) bool { return n.Family == dom.Slider })
+	slices.SortStableFunc(thumbs, func(a, b *dom.Node) int { return cmp.Compare(position(a), position(b)) })
+	return thumbs
+}
+
+// StandsAt reports whether a thumb is at a number, or its slider's two thumbs at two.
+func StandsAt(slider *dom.Node, numbers []float64) bool {
+	if len(numbers) == 1 {
+		return isAt(slider, numbers[0])
+	}
+	return slices.EqualFunc(Thumbs(slider), numbers, isAt)
+}
+
+// Slide moves each thumb, in the order in which neither stops the other.
+func (o *Operator) Slide(slider *dom.Node, numbers []float64) {
+	thumbs := Thumbs(slider)
+	switch {
+	case len(numbers) == 1:
+		o.slide(slider, numbers[0])
+	case len(thumbs) != len(numbers):
+		o.stuck(BadValue, "%s takes one number", o.hands.Label(slider))
+	case numbers[0] > position(thumbs[1]):
+		o.slide(thumbs[1], numbers[1])
+		o.slide(o.now(thumbs[0]), numbers[0])
+	default:
+		o.slide(thumbs[0], numbers[0])
+		o.slide(o.now(thumbs[1]), numbers[1])
+	}
+}
+
+// isAt reports whether a slider or a rating stands at a number.
+func isAt(n *dom.Node, want float64) bool {
 	at, known := Amount(n.Value)
 	return known && math.Abs(at-want) < 1e-6
 }
@@ -66,19 +116,19 @@ func scaleOf(thumb *dom.Node) scale {
 	return scale{number(0, "min", "aria-valuemin"), number(100, "max", "aria-valuemax"), number(0, "step")}
 }
 
-// Slide brings a slider to a value. It drags the thumb, since some sliders take a value only when they are let go.
-func (o *Operator) Slide(thumb *dom.Node, want float64) {
+// slide brings a slider to a value. It drags the thumb, since some sliders take a value only when they are let go.
+func (o *Operator) slide(thumb *dom.Node, want float64) {
 	s := scaleOf(thumb)
 	steps := (want - s.least) / s.step
 	switch {
-	case IsAt(thumb, want):
+	case isAt(thumb, want):
 		o.note(NoteAlready)
 		return
 	case want < s.least || want > s.most || s.step > 0 && math.Abs(steps-math.Round(steps)) > 1e-6:
 		o.stuck(BadValue, "%s cannot be set to that: it goes from %v to %v in steps of %v", o.hands.Label(thumb), s.least, s.most, cmp.Or(s.step, 1))
 		return
 	}
-	arrived := func(page *dom.Snapshot) bool { return IsAt(latest(page, thumb), want) }
+	arrived := func(page *dom.Snapshot) bool { return isAt(latest(page, thumb), want) }
 	if o.dragThumb(thumb, s, want); !o.waitsFor(AtRest, arrived) {
 		o.nudge(thumb, want)
 	}
@@ -129,7 +179,7 @@ func (o *Operator) dragThumb(thumb *dom.Node, s scale, want float64) {
 		} else if (want-at)*(want-was) < 0 {
 			perUnit *= 0.7 // It went too far.
 		}
-		if IsAt(o.now(thumb), want) || stalls > 2 || !o.ok() {
+		if isAt(o.now(thumb), want) || stalls > 2 || !o.ok() {
 			break
 		}
 	}
@@ -141,7 +191,7 @@ func (o *Operator) nudge(thumb *dom.Node, want float64) {
 	const mostPresses = 500
 	o.tries("pressed the arrow keys")
 	o.focus(o.now(thumb))
-	for at, step, presses := position(o.now(thumb)), 0.0, 0; o.ok() && !IsAt(o.now(thumb), want) && presses < mostPresses; {
+	for at, step, presses := position(o.now(thumb)), 0.0, 0; o.ok() && !isAt(o.now(thumb), want) && presses < mostPresses; {
 		burst := 1
 		if step > 0 {
 			burst = max(1, min(int(math.Abs(want-at)/step+1e-6), mostPresses-presses))
