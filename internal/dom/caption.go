@@ -81,7 +81,7 @@ func (n *Node) textBeside(from, direction int) (string, *Node) {
 		if !r.shown() || !hasLetters(r.text) || n.Family == Editor && r.node.InToolbar() {
 			continue
 		}
-		holder := r.node.Closest(func(a *Node) bool { return a.Contains(n) || a.looksLikeLabel() || a.Widget() })
+		holder := r.node.Closest(func(a *Node) bool { return a.Contains(n) || a.looksLikeLabel() || a.Widget() || a.Control != nil })
 		if !holder.Contains(n) && holder.Widget() && n.Checked == NotApplicable {
 			continue // A toolbar or a help link may stand between a field and its label.
 		}

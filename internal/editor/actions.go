@@ -63,7 +63,7 @@ func Actions() []Action {
 	add("Turn off", step.TurnOff, "Turn off {target:Switch}")
 	add("Pick date", step.PickDate, `Pick date "{value:2031-03-09}" in {F}`)
 	add("Remove choice", step.Remove, `Remove "{value:Chip or option}" from {F}`)
-	add("Select row", step.SelectRow, "Add {target:Row} to the selection")
+	add("Pick dates", step.PickDates, `Pick dates "{value:First day}" to "{extra:Last day}" in {F}`)
 	add("Press key", step.Press, "Press {value:Enter, or Control+A}")
 	add("Focus", step.Focus, "Focus {T}")
 
@@ -72,6 +72,11 @@ func Actions() []Action {
 	add("Right-click", step.RightClick, "Right-click {T}")
 	add("Hover", step.Hover, "Hover over {T}")
 	add("Drag", step.Drag, "Drag {T} onto {onto:Where to drop it}")
+	add("Drag above", step.Drag, "Drag {T} above {onto:The item after it}")
+	add("Drag below", step.Drag, "Drag {T} below {onto:The item before it}")
+	add("Select row", step.SelectRow, "Add {target:Row} to the selection")
+	add("Deselect row", step.DeselectRow, "Take {target:Row} out of the selection")
+	add("Sort", step.Sort, `Sort {target:Table} by "{value:Column}" {extra:ascending or descending}`)
 	add("Expand", step.Open, "Expand {T}")
 	add("Collapse", step.Close, "Collapse {T}")
 	add("Open tab of list", step.OpenTab, `Open tab "{value:Tab}" in {target:Tab list}`)
@@ -120,7 +125,7 @@ func Actions() []Action {
 
 	group = "Checks of state"
 	for _, verb := range []step.Verb{
-		step.AssertHidden, step.AssertEnabled, step.AssertDisabled, step.AssertChecked, step.AssertUnchecked, step.AssertOn, step.AssertOff,
+		step.AssertHidden, step.AssertEnabled, step.AssertDisabled, step.AssertChecked, step.AssertUnchecked, step.AssertMixed, step.AssertOn, step.AssertOff,
 		step.AssertOpen, step.AssertClosed, step.AssertEmpty, step.AssertIsSelected, step.AssertLoaded, step.AssertFocused,
 	} {
 		state := string(verb[strings.LastIndex(string(verb), "-")+1:])

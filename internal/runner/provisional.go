@@ -17,6 +17,7 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 const raiseTimeout = "if the server is only slow, raise --timeout"
@@ -35,6 +36,7 @@ type provisional struct {
 	superseded bool
 
 	// An action has its result, and the steps after it.
+	action    step.Step
 	result    act.Result
 	tab       *browser.Tab
 	followers []step.Bound
@@ -60,7 +62,7 @@ func (l *Live) hasProvisionalCheck() bool {
 
 // confirm waits for an action's result to show. Whether it stays is settled once the page is at rest.
 func (r *stepRun) confirm(ctx context.Context, a *act.Action, traits act.Traits) error {
-	p := &provisional{index: len(r.record.Steps), place: r.Place, node: r.node, result: a.Result, tab: a.Origin, followers: r.following()}
+	p := &provisional{index: len(r.record.Steps), place: r.Place, node: r.node, action: r.Step, result: a.Result, tab: a.Origin, followers: r.following()}
 	// A program's next call may yet say that it meant the text to be refused.
 	deferred := r.Stepwise && traits.Types && len(p.followers) == 0
 	if !a.Settled && !deferred {
@@ -112,10 +114,17 @@ func (l *Live) isWaived(p *provisional, page *dom.Snapshot) bool {
 		}
 		named := l.elementsNamedBy(s, page)
 		if check.TraitsOf(s.Verb).ReadsOutcome() && p.node != nil && slices.ContainsFunc(named, func(n *dom.Node) bool { return n == page.Successor(p.node) }) {
-			return true
+			return !p.leavesUnsaid(s, page)
 		}
 		return before != nil && slices.ContainsFunc(named, raised)
 	})
+}
+
+// leavesUnsaid reports whether a check names just one of a field's several choices, and does not say that the action was refused.
+func (p *provisional) leavesUnsaid(s step.Bound, page *dom.Snapshot) bool {
+	several := widget.TakesSeveral(p.node) || widget.TakesSeveral(page.Successor(p.node))
+	contradicts := strings.Contains(p.action.Value, s.Value) && s.Negated != (p.action.Verb == step.Remove)
+	return several && (s.Verb == step.AssertSelected || s.Verb == step.AssertContainsText) && !contradicts
 }
 
 // elementsNamedBy returns what a later step is likely to be about, without asking the browser, the lock or a model.
