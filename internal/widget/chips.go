@@ -74,7 +74,7 @@ func hasLabel(labels []string, name string) bool {
 func (o *Operator) Remove(field *dom.Node, name string) {
 	gone := func(page *dom.Snapshot) bool { return !hasLabel(Listed(latest(page, field)), name) }
 	if gone(o.Page) && !Chosen(field).Partial {
-		o.stuck(Missing, "%s does not hold %s", o.hands.Label(field), o.hands.Quote(name)).Offered = Listed(field)
+		o.lacks(Listed(field), "%s does not hold %s", o.hands.Label(field), o.hands.Quote(name))
 		return
 	}
 	closed := o.Page

@@ -173,14 +173,14 @@ func (l *list) find(name string, maySearch bool) *dom.Node {
 		return nil
 	}
 	if !offered(l.Page) && !l.scrollUntil(inside, false, offered) && !l.waitsFor(UntilTimeout, offered) {
-		stuck := l.stuck(Missing, "%s has no option %s", l.hands.Label(l.control), l.hands.Quote(name))
+		var names []string
 		if len(listed) == 0 {
 			listed = l.entries(l.Page)
 		}
 		for _, n := range listed {
-			stuck.Offered = append(stuck.Offered, cmp.Or(n.Closest((*dom.Node).IsOption), n).Name())
+			names = append(names, cmp.Or(n.Closest((*dom.Node).IsOption), n).Name())
 		}
-		stuck.Offered = slices.Compact(stuck.Offered)
+		l.lacks(slices.Compact(names), "%s has no option %s", l.hands.Label(l.control), l.hands.Quote(name))
 		return nil
 	}
 	found := l.named(l.Page, name)

@@ -33,7 +33,7 @@ func timesIn(nodes []*dom.Node) []*dom.Node {
 func clockColumns(nodes []*dom.Node) (columns [][]*dom.Node) {
 	var column []*dom.Node
 	for _, n := range append(nodes, nil) {
-		if n != nil && (!n.Visible || !(len(n.OwnText()) <= 2 && isNumber(n.OwnText()) || halfOfDay.MatchString(n.OwnText()))) {
+		if n != nil && (!n.Visible || (len(n.OwnText()) > 2 || !isNumber(n.OwnText())) && !halfOfDay.MatchString(n.OwnText())) {
 			continue
 		}
 		if len(column) > 0 && (n == nil || !dom.SameColumn(n.Box, column[0].Box)) {

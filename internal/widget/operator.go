@@ -101,12 +101,13 @@ const (
 	BadValue
 )
 
-func (o *Operator) stuck(why Obstacle, format string, args ...any) *Stuck {
-	stuck := &Stuck{Why: why, Message: fmt.Sprintf(format, args...)}
-	if o.Err == nil {
-		o.Err = stuck
-	}
-	return stuck
+func (o *Operator) stuck(why Obstacle, format string, args ...any) {
+	o.do(func() error { return &Stuck{Why: why, Message: fmt.Sprintf(format, args...)} })
+}
+
+// lacks is stuck for a choice that is not among those offered.
+func (o *Operator) lacks(offered []string, format string, args ...any) {
+	o.do(func() error { return &Stuck{Missing, fmt.Sprintf(format, args...), offered} })
 }
 
 func (o *Operator) ok() bool { return o.Err == nil }
