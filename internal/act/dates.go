@@ -25,7 +25,7 @@ func (a *Action) datesFor(field *dom.Node) (widget.Dates, bool) {
 	case a.Verb == step.PickDate || a.Verb == step.PickDates:
 		return dates, true
 	}
-	return dates, widget.TakesNoKeys(field) && field.Family != dom.Dropdown || a.Verb != step.Fill && widget.OffersCalendar(field)
+	return dates, widget.TakesNoKeys(field) && field.Family != dom.Dropdown || a.Verb == step.Set && field.Editable && field.Family != dom.Dropdown || a.Verb != step.Fill && widget.OffersCalendar(field)
 }
 
 func (a *Action) pickDates(ctx context.Context, field *dom.Node, dates widget.Dates) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
@@ -78,7 +79,12 @@ func (t *Tab) carry(ctx context.Context, onto dom.Ref, at *dom.Spot) error {
 		end, err = t.findPoint(ctx, onto, true, at)
 	}
 	// A list sorts itself as the pointer passes, and ignores it while its items slide. So the pointer goes straight there.
-	for _, point := range []Point{towards(start, end, 2*dragThreshold), towards(end, start, 2), end} {
+	approach := towards(end, start, 2)
+	if at != nil && math.Abs(end.X-start.X) > math.Abs(end.Y-start.Y) && at[1] != 0.5 {
+		// Some go by the way that the pointer last moved, which must be towards the edge.
+		approach = Point{end.X, end.Y + math.Copysign(dragThreshold/2, 0.5-at[1])}
+	}
+	for _, point := range []Point{towards(start, end, 2*dragThreshold), approach, towards(end, approach, 1), end} {
 		err = cmp.Or(err, t.DragTo(ctx, point))
 	}
 	if err == nil {

@@ -94,7 +94,9 @@ func (n *Node) HasClassWord(words ...string) bool {
 func (n *Node) HasStateClass(words ...string) bool {
 	for class := range strings.FieldsSeq(n.Attr("class")) {
 		parts := slices.Collect(IdentifierWords(class))
-		negated := slices.ContainsFunc(parts, func(w string) bool { return w == "not" || w == "no" || w == "non" || w == "has" || w == "text" })
+		negated := slices.ContainsFunc(parts, func(w string) bool {
+			return w == "not" || w == "no" || w == "non" || w == "has" || w == "text" || w == "hover"
+		})
 		if len(parts) > 0 && !negated && !strings.ContainsAny(class, ":[") && slices.Contains(words, parts[len(parts)-1]) {
 			return true
 		}

@@ -3,7 +3,6 @@ package dom
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/plainstep/plainstep/internal/secret"
 )
@@ -75,7 +74,7 @@ func (n *Node) readState() {
 	if len(n.attrs) == 0 && n.Tag != "summary" {
 		return
 	}
-	n.Disabled = n.Disabled || n.Attr("aria-disabled") == "true" || (n.HasAttr("disabled") && strings.Contains(n.Tag, "-"))
+	n.Disabled = n.Disabled || n.Attr("aria-disabled") == "true" || (n.HasAttr("disabled") && n.IsComponent())
 	n.ReadOnly = has(flagReadOnly) || n.Attr("aria-readonly") == "true"
 	n.Required = has(flagRequired) || n.Attr("aria-required") == "true"
 	n.Editable = has(flagEditable) || n.Tag == "textarea"
@@ -101,7 +100,10 @@ func (n *Node) readState() {
 		n.Checked = stateOf(n.Attr("aria-pressed"))
 	}
 	if n.Checked == NotApplicable && (n.Role == "checkbox" || n.Role == "switch" || n.Role == "radio") {
-		n.Checked = False
+		n.Checked = StateFrom(n.IsComponent() && (n.HasAttr("checked") || n.HasAttr("selected")))
+	}
+	if n.Selected == NotApplicable && n.IsComponent() && n.HasAttr("selected") && n.Attr("selected") != "false" {
+		n.Selected = True
 	}
 	if current := n.Attr("aria-current"); n.Selected == NotApplicable && current != "" {
 		n.Selected = StateFrom(current != "false")

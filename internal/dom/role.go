@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -49,7 +50,22 @@ func (n *Node) role() string {
 	if n.flags&flagEditable != 0 {
 		return "textbox"
 	}
-	return tagRoles[n.Tag]
+	return cmp.Or(tagRoles[n.Tag], n.componentRole())
+}
+
+// IsComponent reports whether the element is a custom one.
+func (n *Node) IsComponent() bool { return strings.Contains(n.Tag, "-") }
+
+// componentRole goes by a custom element's name, since it may state its role in a way that no script can read.
+func (n *Node) componentRole() string {
+	role := n.Tag[strings.LastIndexByte(n.Tag, '-')+1:]
+	if !n.IsComponent() || !n.HasAttr("tabindex") || !slices.Contains([]string{"radio", "checkbox", "switch", "tab", "option"}, role) ||
+		slices.ContainsFunc(n.Descendants(), func(d *Node) bool {
+			return d.Tag == "input" || d.Tag == "button" || d.HasAttr("role") && d.Tag != "svg"
+		}) {
+		return ""
+	}
+	return role
 }
 
 func (n *Node) landmarkRole() string {

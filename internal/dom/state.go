@@ -38,9 +38,12 @@ func (n *Node) IsDisabled() bool {
 	pressed := control.Handle == nil && control.Visible && (control.Widget() && !control.FormControl() || control.HasStateClass("btn", "button"))
 	return slices.ContainsFunc(control.tightly(), func(each *Node) bool {
 		marked := each.HasAttr("data-disabled") && each.Attr("data-disabled") != "false" || each.HasAttr("disabled") && each.Tag != "fieldset"
-		return marked || each.HasStateClass("disabled") || pressed && each.flags&flagUnpressable != 0
+		return marked || each.HasStateClass("disabled") || pressed && each.flags&flagUnpressable != 0 && !each.Parent.takesPointerFor()
 	})
 }
+
+// takesPointerFor recognises a component that listens in the place of the control in it.
+func (n *Node) takesPointerFor() bool { return n != nil && n.IsComponent() && n.flags&flagPointer != 0 }
 
 // Usability says whether the element can be used. It is Mixed for a control that is only greyed out.
 func (n *Node) Usability() State {

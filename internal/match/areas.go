@@ -54,7 +54,7 @@ func (p *page) areaFit(n *dom.Node, k target.Kind) float64 {
 	case "tooltip":
 		// The role may be on an unseen copy of the text, or on a box without a size.
 		return grade(n.Role == "tooltip" && n.HasText(), n.HasText() && n.Floating() && len(n.Descendants()) < smallUnit/4 &&
-			(p.called(n, "tooltip", "popover") || slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Role == "tooltip" && !d.Visible })))
+			(p.called(n, "tooltip", "popover") || p.called(n, "popup") && !slices.ContainsFunc(n.Subtree(), (*dom.Node).Interactive) || slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Role == "tooltip" && !d.Visible })))
 	case "menu":
 		if n.Widget() || len(n.Children) == 0 {
 			return 0

@@ -58,6 +58,7 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 			names.write("place", end+" "+cmp.Or(thumbs[0].LabelText(), thumbs[0].Caption()), fromCaption)
 			(*names)[len(*names)-1].whole = true
 		}
+		names.write("label", cmp.Or(thumbs[0].LabelText(), thumbs[0].Caption()), fromText)
 	}
 	if len(n.Options) > 0 && n.Options[0].Value == "" {
 		names.write("prompt", n.Options[0].Label, fromUnitText)

@@ -26,7 +26,7 @@ func (s *search) resolve(parts []part, purpose Purpose) []outcome {
 	s.related = len(parts) > 1
 	for _, ph := range parts[0].phrases {
 		found := s.candidates(ph, purpose)
-		if ph.name == nil && ph.holds == nil && ph.Order == 0 && len(parts) > 1 && purpose != asContainer {
+		if ph.name == nil && ph.holds == nil && (ph.Order == 0 || ph.Kind == "slider") && len(parts) > 1 && purpose != asContainer {
 			outcomes = append(outcomes, s.namedByNext(ph, parts, purpose)...)
 		}
 		found = s.narrow(found, ph, parts[1:])
@@ -46,12 +46,16 @@ func (s *search) resolve(parts []part, purpose Purpose) []outcome {
 // namedByNext reads "the field for Email" and "the row for Ana" as "the Email field" and "the Ana row".
 func (s *search) namedByNext(ph phrase, parts []part, purpose Purpose) []outcome {
 	next := parts[1]
-	if next.Link != target.BelongsTo && (next.Link != target.Inside || !ph.Kind.IsUnit()) || next.Whole == nil {
+	if next.Link != target.BelongsTo && (next.Link != target.Inside || !ph.Kind.IsUnit() && ph.Kind != "slider") || next.Whole == nil {
 		return nil
 	}
 	ph.name = wantedOf(next.Whole)
 	ph.weight *= perRelation
-	if found := s.narrow(s.candidates(ph, purpose), ph, parts[2:]); len(found) > 0 {
+	found := s.narrow(s.candidates(ph, purpose), ph, parts[2:])
+	if ph.Order != 0 {
+		found = s.inOrder(found, ph)
+	}
+	if len(found) > 0 {
 		return []outcome{{ph, found}}
 	}
 	return nil

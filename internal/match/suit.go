@@ -30,7 +30,7 @@ func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) float64 {
 		heading := f.role == text && !f.operable && !kinded && (n.IsTitle() || n.Parent != nil && n.Parent.IsTitle() || n.Tag == "label" || n.Role == "columnheader")
 		return choose(f.operable && (kinded || !n.Editable) || kinded && !ph.Kind.IsPressed(), !heading && !n.Editable, n.Editable, true)
 	case Fill:
-		return choose(n.Editable || n.Family == dom.Dated, n.Family == dom.Picker || n.Family == dom.Dropdown,
+		return choose(widget.InputOf(n).Editable || n.Family == dom.Dated || n.Family == dom.Picker, n.Family == dom.Dropdown,
 			n.Role == "slider" || n.Role == "spinbutton" || n.Role == "textbox" || n.InputType() == "color", isControl && n.Role == "combobox" && n.Tag != "select" || isDataCell(n) && s.related)
 	case Set:
 		return choose(isControl && n.FormControl() && n.Role != "radio" || s.isRadioGroup(n), s.dropdownFit(n) >= nearKind || n.Family != dom.NoFamily, n.Role == "radio", isDataCell(n) && s.related)

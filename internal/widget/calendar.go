@@ -113,6 +113,12 @@ func titled(days []*dom.Node) monthGrid {
 				y, g.yearTitle = yearIn(text), n
 			}
 		}
+		// A month that goes by its number stands next to its year.
+		if number := first(over, func(n *dom.Node) bool {
+			return y != 0 && isNumber(shownText(n)) && integer(shownText(n)) <= 12 && dom.SameLine(n.Box, g.yearTitle.Box) && n.Box.Distance(g.yearTitle.Box) < largestIcon
+		}); m == 0 && number != nil {
+			m, g.monthTitle = time.Month(integer(shownText(number))), number
+		}
 	}
 	const unmistakable = 20
 	for up, level := days[unmistakable-1], 0; up != nil && level < 3; up, level = up.Parent, level+1 {
@@ -208,7 +214,7 @@ func (c *calendar) arrowsBeside(title *dom.Node, above float64) (arrows []*dom.N
 		if !c.holds(n) || len(arrows) > 0 && arrows[len(arrows)-1].Contains(n) || !n.Visible || n.Box.Bottom() > above+2 || title != nil && (!dom.SameLine(n.Box, title.Box) || n.Contains(title)) {
 			continue
 		}
-		named := n.Interactive() && len(n.PlainText()) < len("Previous month ") && turning.MatchString(n.PlainText())
+		named := n.Interactive() && len(n.PlainText()) < len("Previous month ") && turning.MatchString(n.PlainText()) || !n.HasText() && isSized(n) && n.Box.Width <= largestIcon && n.ClassEndsIn("prev", "next")
 		pressed := isIcon(n) && !holdsSeveralIcons(n) && n.Closest(func(a *dom.Node) bool {
 			return a.Interactive() && (a.Contains(title) && a.Box.Height < largestIcon || a.FormControl())
 		}) == nil

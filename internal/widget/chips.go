@@ -32,7 +32,25 @@ func chipsOf(field *dom.Node) []*dom.Node {
 			chips = append(chips, chip)
 		}
 	}
+	if len(chips) == 0 && field.Value == "" && (field.Role == "combobox" || field.Attr("aria-haspopup") == "listbox") || len(chips) == 0 && !field.Editable && field.HasAttr("aria-haspopup") {
+		return chipsUnder(field)
+	}
 	return chips
+}
+
+// chipsUnder returns the removable chips that a dropdown keeps just under its box, with nothing else beside them.
+func chipsUnder(field *dom.Node) []*dom.Node {
+	box := field.FieldBox
+	around := box
+	for level := 0; level < boxLevels/2+1 && around.Box.Bottom() < box.Box.Bottom()+shortestBox && around.Parent != nil; level++ {
+		around = around.Parent
+	}
+	if around.Box.Y < box.Box.Y-smallestControl || !holdsOnly(around, field) {
+		return nil
+	}
+	return outermost(around, func(n *dom.Node) bool {
+		return n.Box.Y >= box.Box.Bottom() && popupAround(n, field) == nil && isChip(n, field) && slices.ContainsFunc(outermost(n, isIcon), isCross)
+	})
 }
 
 // isChip recognises one line of text with a background, a border or a cross of its own.
@@ -95,8 +113,8 @@ func (o *Operator) Remove(field *dom.Node, name string) {
 // ItemsNamed returns what has just this text in a list, or in the box that a caption shares with its list.
 func ItemsNamed(list *dom.Node, name string) []*dom.Node {
 	region := DropArea(list)
-	if list.Head() == nil && len(list.Blocks()) == 1 && list.Role == "" && list.Parent != nil && !list.Text().Contains(name) {
-		region = list.Parent.Region()
+	if around := list.Closest(func(a *dom.Node) bool { return len(a.Blocks()) > 1 }); around != nil && around.Tag != "body" && list.Head() == nil && !list.Text().Contains(name) {
+		region = around.Region()
 	}
 	return where(region.Showing(name), func(n *dom.Node) bool { return hasLabel([]string{chipText(n), n.OwnText()}, name) })
 }
@@ -110,7 +128,7 @@ func (o *Operator) RemoveItem(list *dom.Node, name string) {
 	}
 	o.hover(found[0])
 	o.look()
-	for item := o.now(found[0]); item != nil && !item.Contains(o.now(list)); item = item.Parent {
+	for item := o.now(found[0]); item != nil && item.Box.Height < tallestBox; item = item.Parent {
 		buttons := outermost(item, func(n *dom.Node) bool {
 			return isIcon(n) && (isCross(n) || n.Interactive() && len(item.Blocks()) == 1 && item.Box.Width < tallestBox) || n.Widget() && removing.MatchString(n.PlainText())
 		})

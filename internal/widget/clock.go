@@ -2,6 +2,7 @@ package widget
 
 import (
 	"slices"
+	"time"
 
 	"github.com/plainstep/plainstep/internal/dom"
 )
@@ -58,9 +59,17 @@ func (o *Operator) setClock(shown func() []*dom.Node, m Moment) bool {
 		o.fillSections(clock, 0, m)
 		return true
 	case len(timesIn(shown())) > 2:
-		entry := first(timesIn(shown()), func(n *dom.Node) bool { return tells(n.OwnText(), []Moment{m}, "") })
+		// A list of whole hours may lead on to one of minutes.
+		entryFor := func(m Moment) *dom.Node {
+			return first(timesIn(shown()), func(n *dom.Node) bool { return tells(n.OwnText(), []Moment{m}, "") })
+		}
+		o.tries("clicked the time")
+		if whole := entryFor(Moment{Time: m.Truncate(time.Hour), HasClock: true}); whole != nil && entryFor(m) == nil && len(timesIn(shown())) == 24 {
+			o.click(whole)
+			o.settle()
+		}
+		entry := entryFor(m)
 		if entry != nil {
-			o.tries("clicked the time")
 			o.click(entry)
 		}
 		return entry != nil

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/plainstep/plainstep/internal/dom"
 )
@@ -19,7 +18,7 @@ var (
 // recognisePicker finds a button that shows a date, or asks for one, in the place of a field.
 func recognisePicker(n *dom.Node) bool {
 	const longestRange = 60
-	if n.Role != "button" || n.Box.Width < 1.5*largestIcon || n.Box.Height > 2*largestIcon || len(n.Labels) == 0 && !n.HasAttr("aria-haspopup") && n.Expanded == dom.NotApplicable && !n.Framed() {
+	if n.Role != "button" || n.Tag == "input" || n.Box.Width < 1.5*largestIcon || n.Box.Height > 2*largestIcon || len(n.Labels) == 0 && !n.HasAttr("aria-haspopup") && n.Expanded == dom.NotApplicable && !n.Framed() {
 		return false
 	}
 	text := n.PlainText()
@@ -174,6 +173,9 @@ func (o *Operator) openPopup(field *dom.Node, isOpen func(*dom.Snapshot) bool) b
 	icon := first(icons, func(n *dom.Node) bool {
 		return n.HasAttr("aria-haspopup") || speaksOf(n, "calendar", "date", "datepicker", "picker", "clock", "time", "toggle", "appointment")
 	})
+	if icon == nil && len(icons) == 1 && !isTyped(field) {
+		icon = icons[0]
+	}
 	if icon == nil || popupBeside(o.now(field)) != nil && popupBeside(o.now(field)).NewSince(before) {
 		return false
 	}
@@ -195,32 +197,44 @@ func (o *Operator) typeDates(field *dom.Node, d Dates, closed *dom.Snapshot) {
 	if field.Parts == nil {
 		texts = []string{strings.Join(texts, " - ")}
 	}
-	held := func(page *dom.Snapshot) bool { return d.HeldBy(latest(page, field)) }
-	enter := func(texts []string) {
-		o.tries("typed " + o.hands.Quote(strings.Join(texts, ", ")))
-		for i, text := range texts {
-			o.typeInto(o.now(inputs[i]), text)
-		}
-		o.look()
-		// Enter would send a form, were there no popup to take it.
-		if popup := popupBeside(o.now(field)); popup != nil && popup.NewSince(closed) && confirmButton(popup) == nil {
-			o.press("Enter")
-		}
-		o.closeWhatOpened(field, closed)
-		o.blur(field)
+	if m := d.moments[0]; len(d.moments) == 1 && m.HasDate && !m.HasClock && d.order == "" && m.written(inputs[0].Placeholder()) == "" && o.typeAsCalendarReads(field, m, closed) {
+		texts = nil
 	}
-	opened := popupBeside(o.now(field)) != nil
-	if m := d.moments[0]; opened && m.HasDate && !m.HasClock && len(d.moments) == 1 && texts[0] == m.Format(time.DateOnly) && d.order == "" && o.Page.Root.Language() != "" {
-		// A field with a calendar that gives no hint may still take only one form. One that spells the month cannot be mistaken.
-		if enter(texts); o.sees(held) && !isRefused(o.now(field)) {
-			return
-		}
-		texts = []string{m.Format(map[bool]string{true: "01/02/2006", false: "02/01/2006"}[slices.Contains([]string{"en", "en-us"}, strings.ToLower(field.Language()))])}
+	for i, text := range texts {
+		o.tries("typed " + o.hands.Quote(text))
+		o.typeInto(o.now(inputs[i]), text)
 	}
-	enter(texts)
+	o.look()
+	// Enter would send a form, were there no popup to take it.
+	if popup := popupBeside(o.now(field)); popup != nil && popup.NewSince(closed) && confirmButton(popup) == nil {
+		o.press("Enter")
+	}
+	o.closeWhatOpened(field, closed)
+	o.blur(field)
 	if o.settle(); isRefused(o.now(field)) && !isRefused(field) {
 		o.stuck(Unresponsive, "%s has marked the date as wrong", o.hands.Label(field))
 	}
+}
+
+// typeAsCalendarReads tries the usual forms in a field that gives no hint of its own. The one that is right turns the
+// field's open calendar to the month. It reports whether there is one.
+func (o *Operator) typeAsCalendarReads(field *dom.Node, m Moment, closed *dom.Snapshot) bool {
+	c := &calendar{Operator: o, holds: func(n *dom.Node) bool { return n.NewSince(closed) }}
+	shows := func(page *dom.Snapshot, count int) bool {
+		distance, known := c.distance(page, count)
+		return known && distance == 0
+	}
+	if len(c.months(o.Page)) == 0 {
+		return false
+	}
+	swapped := 12*m.Year() + m.Day() - 1
+	return slices.ContainsFunc([]string{"01/02/2006", "02/01/2006", "02.01.2006"}, func(form string) bool {
+		o.tries("typed " + o.hands.Quote(m.Format(form)))
+		o.typeInto(o.now(InputOf(field)), m.Format(form))
+		return o.sees(func(page *dom.Snapshot) bool {
+			return shows(page, monthCount(m.Time)) && (m.Day() > 12 || m.Day() == int(m.Month()) || !shows(page, swapped))
+		})
+	})
 }
 
 func isRefused(field *dom.Node) bool { return field.Attr("aria-invalid") == "true" }

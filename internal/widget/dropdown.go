@@ -49,6 +49,11 @@ func recogniseDropdown(n *dom.Node) bool {
 	popup := n.Attr("aria-haspopup")
 	stated := n.Tag != "select" && (n.Role == "combobox" || n.StandsFor != nil || popup == "listbox" || popup == "tree" || takesText && (n.HasAttr("aria-autocomplete") || wrapperOf(n) != nil))
 	switch {
+	case n.Transparent() && n.Role == "button" && popup != "" && len(n.Labels) > 0 && n.Labels[0].Contains(n) && isSized(n):
+		// A clear button lies over the words of its label and its choice.
+		n.Family, n.FieldBox, n.Visible = dom.Dropdown, n.Labels[0], true
+		readChoice(n, nil)
+		return true
 	case n.Tag == "select" || !n.Visible && (n.Attr("aria-hidden") == "true" || n.Attr("tabindex") == "-1"):
 		return false
 	case !stated && !takesText && (n.Role != "" && n.Role != "button" || !n.Interactive() || n.Box.Height < shortestBox || n.Box.Width < largestIcon):
@@ -95,6 +100,9 @@ func wrapperOf(input *dom.Node) *dom.Node {
 
 // InputOf returns what takes the keys for a control.
 func InputOf(n *dom.Node) *dom.Node {
+	if n.Family == dom.NoFamily {
+		return n
+	}
 	return cmp.Or(first(n.Descendants(), func(d *dom.Node) bool { return d.PartOf == n && d.FormControl() }), n)
 }
 
@@ -116,7 +124,25 @@ func hasArrow(n *dom.Node) bool {
 	})
 }
 
+// captionInside returns the words in a field's box that name it, or nil. They float, or come first in a label that is the box.
+func captionInside(n *dom.Node) *dom.Node {
+	box := n.FieldBox
+	texts := where(box.Descendants(), func(d *dom.Node) bool { return d.Visible && hasWord(d.OwnText()) })
+	if box.Tag == "label" && len(texts) > 0 {
+		return texts[0]
+	}
+	return first(texts, func(d *dom.Node) bool {
+		floating := d.Closest(func(a *dom.Node) bool { return a == box || a.Floating() })
+		return floating != box && (d.OwnText() == n.AriaName() || floating.ClassEndsIn("label") && len(texts) > 1 && d.Box.Y < box.Box.Y+smallestControl*2)
+	})
+}
+
 func readChoice(n *dom.Node, chips []*dom.Node) {
+	// A label around the whole field would take its choice for a part of its name.
+	caption := captionInside(n)
+	if caption != nil && !slices.ContainsFunc(n.Labels, func(label *dom.Node) bool { return !label.Contains(n) }) {
+		caption.Control, n.Labels = n, []*dom.Node{caption}
+	}
 	if !n.Editable && n.Tag != "input" {
 		n.Value = InputOf(n).Value
 	} else if len(chips) > 0 && !n.Visible {
@@ -132,7 +158,7 @@ func readChoice(n *dom.Node, chips []*dom.Node) {
 	if !n.Editable && n.HasText() {
 		shownIn = n
 	}
-	text := shownIn.TextWhere(func(holder *dom.Node) bool { return showsChoice(holder, n) })
+	text := shownIn.TextWhere(func(holder *dom.Node) bool { return holder != caption && showsChoice(holder, n) })
 	if lines := text.Lines(); len(lines) > 0 && !isPrompt(text.String(), n) {
 		// Choices that are elements of their own, with commas between, are several.
 		n.Entries = []string{text.String()}

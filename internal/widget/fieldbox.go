@@ -111,7 +111,7 @@ func Handle(n *dom.Node) (*dom.Node, *dom.Spot) {
 // freeSpot is a place in a field's box where a press hits no chip, and no cross that may come up under the pointer.
 func freeSpot(field *dom.Node) *dom.Spot {
 	box, chips := field.FieldBox.Box, chipsOf(field)
-	if len(chips) == 0 {
+	if len(chips) == 0 || !box.Covers(chips[0].Box) {
 		if box.Width > 3*largestIcon {
 			return nil
 		}
@@ -121,4 +121,14 @@ func freeSpot(field *dom.Node) *dom.Spot {
 	last := chips[len(chips)-1].Box
 	_, y := last.Middle()
 	return &dom.Spot{(last.Right() + clearance - box.X) / box.Width, (y - box.Y) / box.Height}
+}
+
+// recogniseResting finds an empty field that is clear while its label rests in its place.
+func recogniseResting(n *dom.Node) bool {
+	if !n.Editable || !n.Transparent() || !isSized(n) || n.Attr("aria-hidden") == "true" || n.Attr("tabindex") == "-1" {
+		return false
+	}
+	box := frameAround(n)
+	n.Visible = box != nil && box.HasText() && n.LabelText()+n.AriaName() != "" && box.Text().Contains(cmp.Or(n.LabelText(), n.AriaName()))
+	return n.Visible
 }

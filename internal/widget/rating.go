@@ -52,6 +52,8 @@ func litStars(rating *dom.Node) float64 {
 		}
 		if value, err := strconv.ParseFloat(radio.Attr("value"), 64); err == nil && value <= float64(len(stars)) {
 			return value
+		} else if at := placeAmong(stars, radio); at >= 0 && len(radios) < 2*len(stars) {
+			return float64(at + 1)
 		} else if len(radios)%len(stars) == 0 {
 			return float64((i+1)*len(stars)) / float64(len(radios))
 		}

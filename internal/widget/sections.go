@@ -78,11 +78,11 @@ func unitsOf(parts []*dom.Node) []unit {
 
 // isClockSection recognises a nameless field of two digits that has a colon beside it.
 func isClockSection(n *dom.Node) bool {
-	if n.Tag != "input" || !n.Editable || !n.Visible || n.Box.Width > largestIcon || len(n.Value) > 2 {
+	if n.Tag != "select" && (n.Tag != "input" || !n.Editable) || !n.Visible || n.Box.Width > largestIcon+smallestControl || len(n.Value) > 2 {
 		return false
 	}
-	row := n.Closest(func(a *dom.Node) bool { return a.HasText() || a.Box.Height > tallestBox/2 })
-	return row != nil && strings.Trim(row.PlainText(), ": ") == "" && row.HasText()
+	row := n.Closest(func(a *dom.Node) bool { return a != n && a.HasText() || a.Box.Height > tallestBox/2 })
+	return row != nil && strings.Contains(row.PlainText(), ":") && strings.Trim(row.PlainText(), ": 0123456789APM") == ""
 }
 
 // recogniseSections finds the dates and times that are made of a field for each unit, and the ranges that have one for each end.

@@ -9,7 +9,9 @@ import (
 // SeekTab brings out a tab that its list has no room for, through the list's menu of further tabs or its arrows.
 func (o *Operator) SeekTab(found func(*dom.Snapshot) bool) bool {
 	const mostPresses = 30
-	for _, tabs := range where(o.Page.Nodes, func(n *dom.Node) bool { return n.Role == "tablist" && n.Visible && !n.Behind }) {
+	for _, tabs := range where(o.Page.Nodes, func(n *dom.Node) bool {
+		return n.Visible && !n.Behind && (n.Role == "tablist" || len(n.Children) > 2 && n.Children[0].Role == "" && isTab(n.Children[0]))
+	}) {
 		buttons := overflowButtons(tabs)
 		if more := first(buttons, func(n *dom.Node) bool {
 			return n.HasAttr("aria-haspopup") || speaksOf(n, "more", "overflow", "ellipsis") && !speaksOf(n, "left", "right", "prev", "next", "scroll")
@@ -24,7 +26,7 @@ func (o *Operator) SeekTab(found func(*dom.Snapshot) bool) bool {
 		for _, arrow := range slices.Backward(buttons) {
 			o.tries("scrolled the tabs")
 			for range mostPresses {
-				was := first(o.now(tabs).Descendants(), func(n *dom.Node) bool { return n.Role == "tab" })
+				was := first(o.now(tabs).Descendants(), isTab)
 				if was == nil || o.now(arrow).IsDisabled() || !o.clickIfInReach(o.now(arrow)) {
 					break
 				}
@@ -39,15 +41,17 @@ func (o *Operator) SeekTab(found func(*dom.Snapshot) bool) bool {
 	return false
 }
 
+func isTab(n *dom.Node) bool { return n.Role == "tab" || n.ClassEndsIn("tab") && n.Interactive() }
+
 // overflowButtons returns the buttons at the ends of a tab list that has more tabs than it shows.
 func overflowButtons(tabs *dom.Node) []*dom.Node {
 	bar := tabs
 	for bar.Parent != nil && bar.Parent.Box.Height <= tabs.Box.Height+boxPadding/2 {
 		bar = bar.Parent
 	}
-	clipped := slices.ContainsFunc(tabs.Descendants(), func(n *dom.Node) bool { return n.Role == "tab" && !n.Visible })
+	clipped := slices.ContainsFunc(tabs.Descendants(), func(n *dom.Node) bool { return isTab(n) && !n.Visible })
 	buttons := outermost(bar, func(n *dom.Node) bool {
-		inTab := n.Closest(func(a *dom.Node) bool { return a.Role == "tab" && !a.HasAttr("aria-haspopup") }) != nil
+		inTab := n.Closest(func(a *dom.Node) bool { return isTab(a) && !a.HasAttr("aria-haspopup") }) != nil
 		isMore := n.HasAttr("aria-haspopup") && (clipped || counted.MatchString(n.PlainText()) || n.PlainText() == "More" || speaksOf(n, "more", "overflow"))
 		return !inTab && (isMore || clipped && isIcon(n) && !isCross(n) && !speaksOf(n, "add", "plus", "new"))
 	})

@@ -35,7 +35,7 @@ func recognise(page *dom.Snapshot) {
 	recogniseSections(page)
 	for _, n := range page.Nodes {
 		if n.Family == dom.NoFamily && n.PartOf == nil && (n.Visible || n.FormControl() && !n.Undisplayed()) {
-			_ = recogniseSlider(n) || recogniseRating(n) || recogniseEditor(n) || recognisePicker(n) || recogniseDropdown(n) || recogniseOptions(n)
+			_ = recogniseSlider(n) || recogniseRating(n) || recogniseEditor(n) || recognisePicker(n) || recogniseDropdown(n) || recogniseOptions(n) || recogniseResting(n)
 		}
 	}
 	for _, n := range page.Nodes {
@@ -83,7 +83,7 @@ const largestIcon = 56
 func isIcon(n *dom.Node) bool {
 	text := n.PlainText()
 	return n.Visible && isSized(n) && n.Box.Width <= largestIcon && n.Box.Height <= largestIcon && (!hasWord(text) || text == "x") &&
-		!slices.ContainsFunc(n.Subtree(), (*dom.Node).FormControl) && (text != "" || slices.ContainsFunc(n.Subtree(), func(d *dom.Node) bool { return d.Picture() || d.Interactive() }))
+		!slices.ContainsFunc(n.Subtree(), (*dom.Node).FormControl) && (text != "" || slices.ContainsFunc(n.Subtree(), func(d *dom.Node) bool { return d.Picture() || d.Interactive() || d.Tooltip()+d.AriaName() != "" }))
 }
 
 // outermost returns the visible elements inside n that pass the test and lie in no other that does.

@@ -1,7 +1,7 @@
 // Finding a point at which an element really takes the pointer.
 
 import { elementOf, shadowOf } from "./registry";
-import { elementAt, holds, parentOf } from "./tree";
+import { contentBoxes, elementAt, holds, parentOf } from "./tree";
 import { hasChanged, nextFrame, timeLeft, watchForChange } from "./work";
 
 export interface Aim {
@@ -24,12 +24,8 @@ const RESTLESS_FRAMES = 20;
 const refusal = (reason: string): Aim => ({ x: 0, y: 0, reason });
 
 function boxesOf(element: Element): DOMRect[] {
-  const solid = (boxes: DOMRectList): DOMRect[] => [...boxes].filter((box) => box.width > 0 && box.height > 0);
-  const own = solid(element.getClientRects());
-  if (own.length > 0) return own;
-  const range = document.createRange();
-  range.selectNodeContents(element);
-  return solid(range.getClientRects());
+  const own = [...element.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
+  return own.length > 0 ? own : contentBoxes(element, false);
 }
 
 /** Whether a press on hit is, to a person, a press on target. */
@@ -40,9 +36,11 @@ export function reaches(target: Element, hit: Element | null): boolean {
   // Slotted text is reported as its host.
   if (shadowOf(hit) && holds(hit, target) && (target.localName === "slot" || target.querySelector("slot"))) return true;
   const passive = getComputedStyle(target).pointerEvents === "none";
+  // A component may take the pointer for the control in it.
+  if (passive && shadowOf(hit) === target.getRootNode() && getComputedStyle(hit).cursor === "pointer") return true;
   if (target.matches(CONTROL) && (passive || !target.matches("input, textarea, select"))) return false;
   // Text that lets the pointer through, or that lies under a part of its own widget, stands for that widget.
-  if (holds(hit, target)) return passive && hit !== document.body && hit !== document.documentElement;
+  if (holds(hit, target)) return (passive || (hit === parentOf(target) && hit.matches("td, li, [role], [tabindex]"))) && hit !== document.body && hit !== document.documentElement;
   let widget = parentOf(target);
   if (widget && !holds(widget, hit)) widget = parentOf(widget);
   if (!widget || widget === document.body || !holds(widget, hit) || getComputedStyle(hit).position === "fixed") return false;

@@ -29,3 +29,14 @@ export function focused(): Element | null {
   for (let inner = active; inner; inner = shadowOf(inner)?.activeElement ?? null) active = inner;
   return active;
 }
+
+/** The boxes of what an element without a box of its own shows, such as a slot. */
+export function contentBoxes(element: Element, textOnly: boolean): DOMRect[] {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes({ flatten: true }) : [...element.childNodes];
+  const range = document.createRange();
+  return assigned.flatMap((node) => {
+    if (textOnly && node.nodeType !== Node.TEXT_NODE) return [];
+    range.selectNode(node);
+    return [...range.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
+  });
+}

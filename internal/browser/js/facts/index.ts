@@ -2,7 +2,7 @@
 // Walks the tree that a person sees, and writes down the facts from which Go decides.
 
 import { idOf, isDraft, shadowOf } from "../registry";
-import { focused } from "../tree";
+import { contentBoxes, focused } from "../tree";
 import { type Area, NOWHERE, areaOf, contentArea, cutByClip, holdsPositioned, pageArea, showsIn, viewport, windowScroller } from "./clip";
 import { IconReader, backgroundName } from "./icon";
 import { type Layer, layerRecords } from "./layers";
@@ -72,7 +72,7 @@ class Walk {
 
     const { position } = style;
     const floating = position === "absolute" || position === "fixed";
-    const box = areaOf(element.getBoundingClientRect());
+    const box = areaOf((display === "contents" && contentBoxes(element, true)[0]) || element.getBoundingClientRect());
     const longest = Math.max(box.right - box.left, box.bottom - box.top);
     const area = cutByClip(floating ? this.areaOfPositioned(element, position === "fixed", outer) : outer.area, box, style, floating);
     const opacity = Number(style.opacity);
