@@ -215,7 +215,7 @@ func (c *calendar) arrowsBeside(title *dom.Node, above float64) (arrows []*dom.N
 			continue
 		}
 		named := n.Interactive() && len(n.PlainText()) < len("Previous month ") && turning.MatchString(n.PlainText()) || !n.HasText() && isSized(n) && n.Box.Width <= largestIcon && n.ClassEndsIn("prev", "next")
-		pressed := isIcon(n) && !holdsSeveralIcons(n) && n.Closest(func(a *dom.Node) bool {
+		pressed := isIcon(n) && (len(n.Children) > 0 || n.Picture() || n.HasText() || n.Widget() || n.Tooltip() != "") && !holdsSeveralIcons(n) && n.Closest(func(a *dom.Node) bool {
 			return a.Interactive() && (a.Contains(title) && a.Box.Height < largestIcon || a.FormControl())
 		}) == nil
 		if named || pressed && (speaksOf(n, "next", "prev", "previous", "forward", "backward") || n.Expanded == dom.NotApplicable && !speaksOf(n, "today", "close", "clear", "view", "switch", "select", "down", "up", "mode")) {
@@ -234,7 +234,7 @@ func guessStride(arrows []*dom.Node, at int) int {
 	if speaksOf(arrow, "year", "super", "double") || len(arrows) == 4 && (at == 0 || at == 3) && !speaksOf(arrow, "month") {
 		stride = 12
 	}
-	if speaksOf(arrow, "prev", "previous", "backward") || !speaksOf(arrow, "next", "forward") && at < len(arrows)-max(1, len(arrows)/2) {
+	if speaksOf(arrow, "prev", "previous", "backward") || !speaksOf(arrow, "next", "forward", "right") && at < len(arrows)-max(1, len(arrows)/2) {
 		return -stride
 	}
 	return stride

@@ -126,21 +126,30 @@ func (o *Operator) RemoveItem(list *dom.Node, name string) {
 		o.stuck(map[bool]Obstacle{true: Missing, false: Ambiguous}[len(found) == 0], "%s holds %s %d times", o.hands.Label(list), o.hands.Quote(name), len(found))
 		return
 	}
-	o.hover(found[0])
-	o.look()
-	for item := o.now(found[0]); item != nil && item.Box.Height < tallestBox; item = item.Parent {
+	if removeButton(found[0]) == nil {
+		o.hover(ItemOf(found[0]))
+		o.settle()
+	}
+	if button := removeButton(o.now(found[0])); button != nil {
+		o.tries("pressed its cross")
+		o.click(button)
+	} else {
+		o.stuck(Unresponsive, "%s has no one button that removes it", o.hands.Quote(name))
+	}
+}
+
+func removeButton(name *dom.Node) *dom.Node {
+	for item := name; item != nil && item.Box.Height < tallestBox; item = item.Parent {
 		buttons := outermost(item, func(n *dom.Node) bool {
 			return isIcon(n) && (isCross(n) || n.Interactive() && len(item.Blocks()) == 1 && item.Box.Width < tallestBox) || n.Widget() && removing.MatchString(n.PlainText())
 		})
 		if len(buttons) == 1 {
-			o.tries("pressed its cross")
-			o.click(buttons[0])
-			return
+			return buttons[0]
 		} else if len(buttons) > 1 || item.IsRecord() {
 			break
 		}
 	}
-	o.stuck(Unresponsive, "%s has no one button that removes it", o.hands.Quote(name))
+	return nil
 }
 
 var removing = regexp.MustCompile(`(?i)^(remove|delete)\b`)

@@ -49,9 +49,9 @@ func recogniseDropdown(n *dom.Node) bool {
 	popup := n.Attr("aria-haspopup")
 	stated := n.Tag != "select" && (n.Role == "combobox" || n.StandsFor != nil || popup == "listbox" || popup == "tree" || takesText && (n.HasAttr("aria-autocomplete") || wrapperOf(n) != nil))
 	switch {
-	case n.Transparent() && n.Role == "button" && popup != "" && len(n.Labels) > 0 && n.Labels[0].Contains(n) && isSized(n):
-		// A clear button lies over the words of its label and its choice.
-		n.Family, n.FieldBox, n.Visible = dom.Dropdown, n.Labels[0], true
+	case !n.Visible && n.Role == "button" && popup != "" && len(n.Labels) > 0 && n.Labels[0].Contains(n) && n.Labels[0].Visible:
+		// An unseen button is pressed through the label around it, which shows its name and its choice.
+		n.Family, n.FieldBox, n.Handle = dom.Dropdown, n.Labels[0], n.Labels[0]
 		readChoice(n, nil)
 		return true
 	case n.Tag == "select" || !n.Visible && (n.Attr("aria-hidden") == "true" || n.Attr("tabindex") == "-1"):

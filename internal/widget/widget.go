@@ -34,7 +34,7 @@ func recognise(page *dom.Snapshot) {
 	// A widget of several parts comes before them, and claims them.
 	recogniseSections(page)
 	for _, n := range page.Nodes {
-		if n.Family == dom.NoFamily && n.PartOf == nil && (n.Visible || n.FormControl() && !n.Undisplayed()) {
+		if n.Family == dom.NoFamily && n.PartOf == nil && (n.Visible || (n.FormControl() || len(n.Labels) > 0) && !n.Undisplayed()) {
 			_ = recogniseSlider(n) || recogniseRating(n) || recogniseEditor(n) || recognisePicker(n) || recogniseDropdown(n) || recogniseOptions(n) || recogniseResting(n)
 		}
 	}
