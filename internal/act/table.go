@@ -1,6 +1,8 @@
 package act
 
 import (
+	"slices"
+
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
@@ -104,7 +106,9 @@ func TraitsOf(s step.Step) Traits {
 	case step.Remove:
 		return Traits{Move: remove, Purpose: match.ReadField}
 	case step.Sort:
-		return Traits{Move: sortTable, Purpose: match.Read}
+		return Traits{Move: sortTable, Purpose: match.Read, Prefers: func(table *dom.Node) bool {
+			return slices.ContainsFunc(table.Descendants(), func(n *dom.Node) bool { return n.Role == "columnheader" && n.Text().Contains(s.Value) })
+		}}
 	case step.SelectRow, step.DeselectRow:
 		return Traits{Move: selectRow(s.Verb == step.SelectRow)}
 	case step.Set:

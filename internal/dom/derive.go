@@ -100,7 +100,7 @@ func (n *Node) readState() {
 		n.Checked = stateOf(n.Attr("aria-pressed"))
 	}
 	if n.Checked == NotApplicable && (n.Role == "checkbox" || n.Role == "switch" || n.Role == "radio") {
-		n.Checked = StateFrom(n.IsComponent() && (n.HasAttr("checked") || n.HasAttr("selected")))
+		n.Checked = StateFrom(n.IsComponent() && n.isDrawnAsChecked())
 	}
 	if n.Selected == NotApplicable && n.IsComponent() && n.HasAttr("selected") && n.Attr("selected") != "false" {
 		n.Selected = True
@@ -113,6 +113,14 @@ func (n *Node) readState() {
 	} else if n.Tag == "summary" && n.Parent != nil {
 		n.Expanded = StateFrom(n.Parent.HasAttr("open"))
 	}
+}
+
+// isDrawnAsChecked believes a component's attribute only where none of its like draws the state: it may be just the default.
+func (n *Node) isDrawnAsChecked() bool {
+	drawn := func(each *Node) bool {
+		return each.Tag == n.Tag && slices.ContainsFunc(each.Children, func(d *Node) bool { return d.HasStateClass("checked", "selected") })
+	}
+	return drawn(n) || (n.HasAttr("checked") || n.HasAttr("selected")) && !slices.ContainsFunc(n.page.Nodes, drawn)
 }
 
 // StateFrom returns True or False.

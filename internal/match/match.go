@@ -112,7 +112,7 @@ func (p *page) find(q Query) Result {
 		best.found = holdersOf(best)
 	}
 	tied := (&search{page: p}).distinct(leading(p.withoutMereNames(best, q.Want), margin), best.phrase.Kind)
-	tied = p.withoutDuplicates(withoutCaptions(tied))
+	tied = p.withoutDuplicates(withoutOpenList(withoutCaptions(tied)))
 	if len(tied) > 0 && tied[0].quality != Exact {
 		if opposite := p.oppositeOf(best.phrase.name, tied[0]); opposite != nil {
 			return Result{Why: fmt.Sprintf("the page has %q, which means the opposite", opposite.Name())}
@@ -189,6 +189,14 @@ func withoutCaptions(tied []candidate) []candidate {
 		return tied
 	}
 	if box, words := tied[0].node, tied[1].node; box.Checked != dom.NotApplicable && box.Parent == words.Parent && !words.Widget() && box.Caption() == words.PlainText() {
+		return tied[:1]
+	}
+	return tied
+}
+
+// withoutOpenList settles a tie between a dropdown and its list, which may have the same name.
+func withoutOpenList(tied []candidate) []candidate {
+	if len(tied) == 2 && tied[0].node.Family == dom.Dropdown && tied[1].node.Role == "listbox" && tied[1].node.Closest((*dom.Node).Floating) != nil {
 		return tied[:1]
 	}
 	return tied

@@ -139,8 +139,8 @@ type calendar struct {
 	*Operator
 	// holds tells its elements from the rest of the page.
 	holds func(*dom.Node) bool
-	// strides holds how many months each arrow has been seen to move it, by the arrow's place from the left.
-	strides map[int]int
+	// strides holds how many months each arrow has been seen to move it.
+	strides map[arrowKey]int
 }
 
 func (c *calendar) months(page *dom.Snapshot) []monthGrid {
@@ -149,33 +149,40 @@ func (c *calendar) months(page *dom.Snapshot) []monthGrid {
 	}).([]monthGrid)
 }
 
-// distance is the months from those that are shown to the one wanted.
-func (c *calendar) distance(page *dom.Snapshot, want int) (months int, known bool) {
-	grids := c.months(page)
+// arrowKey tells an arrow by its place, and by the month of the calendar that it was seen to move.
+type arrowKey struct {
+	grid int
+	x    float64
+}
+
+// nearest returns which of the months that are shown is nearest to one, or -1 if none is shown.
+func (c *calendar) nearest(page *dom.Snapshot, want int) int {
+	grids, at := c.months(page), -1
 	for i, g := range grids {
-		if d := want - g.count; i == 0 || math.Abs(float64(d)) < math.Abs(float64(months)) {
-			months = d
+		if at < 0 || abs(want-g.count) < abs(want-grids[at].count) {
+			at = i
 		}
 	}
-	return months, len(grids) > 0
+	return at
 }
 
 // turnTo brings a month into view, and returns its grid, or nil.
 func (c *calendar) turnTo(t time.Time) *monthGrid {
-	const mostTurns, farMonths = 12, 72
+	const mostTurns, farMonths = 16, 72
 	want := monthCount(t)
 	for turn := 0; turn < mostTurns && c.ok(); turn++ {
-		distance, known := c.distance(c.Page, want)
-		if !known {
+		at := c.nearest(c.Page, want)
+		if at < 0 {
 			return nil
-		} else if distance == 0 {
-			grids := c.months(c.Page)
-			return &grids[slices.IndexFunc(grids, func(g monthGrid) bool { return g.count == want })]
 		}
-		if turn < 2 && c.setTitle(t) || turn == 0 && max(distance, -distance) > farMonths && c.zoom(t) {
+		g := c.months(c.Page)[at]
+		if g.count == want {
+			return &g
+		}
+		if turn < 2 && c.setTitle(t) || turn == 0 && abs(want-g.count) > farMonths && c.zoom(t) {
 			continue
 		}
-		if !c.leaf(distance) {
+		if !c.leaf(want) {
 			return nil
 		}
 	}
@@ -234,51 +241,58 @@ func guessStride(arrows []*dom.Node, at int) int {
 	if speaksOf(arrow, "year", "super", "double") || len(arrows) == 4 && (at == 0 || at == 3) && !speaksOf(arrow, "month") {
 		stride = 12
 	}
-	if speaksOf(arrow, "prev", "previous", "backward") || !speaksOf(arrow, "next", "forward", "right") && at < len(arrows)-max(1, len(arrows)/2) {
+	if speaksOf(arrow, "prev", "previous", "backward") || !speaksOf(arrow, "next", "forward") && speaksOf(arrow, "left") || !speaksOf(arrow, "next", "forward", "right") && at < len(arrows)-max(1, len(arrows)/2) {
 		return -stride
 	}
 	return stride
 }
 
-// leaf presses the arrow that comes nearest, and reports whether there is one. It learns what an arrow does from its first press.
-func (c *calendar) leaf(distance int) bool {
-	arrows, best, stride := c.arrows(), -1, 0
-	for at, arrow := range arrows {
-		s, known := c.strides[at]
+// leaf presses the arrow that comes nearest, and reports whether there is one. It learns what an arrow does from its
+// first press. Each month of a pair may have arrows of its own, so it watches the one that has the least way to go.
+func (c *calendar) leaf(want int) bool {
+	at := c.nearest(c.Page, want)
+	g, arrows := c.months(c.Page)[at], c.arrows()
+	distance := want - g.count
+	var best *dom.Node
+	stride := 0
+	for i, arrow := range arrows {
+		s, known := c.strides[arrowKey{at, arrow.Box.X}]
 		if !known {
-			s = guessStride(arrows, at)
+			s = guessStride(arrows, i)
 		}
-		if s*distance > 0 && max(s, -s) <= max(distance, -distance)+max(s, -s)/2 && max(s, -s) > max(stride, -stride) && !arrow.IsDisabled() {
-			best, stride = at, s
+		nearer := best != nil && s == stride && arrow.Box.Distance(g.box) < best.Box.Distance(g.box)
+		if s*distance > 0 && abs(s) <= abs(distance)+abs(s)/2 && (abs(s) > abs(stride) || nearer) && !arrow.IsDisabled() {
+			best, stride = arrow, s
 		}
 	}
-	if best < 0 {
+	if best == nil {
 		return false
 	}
-	_, known := c.strides[best]
-	presses, from := 1, c.months(c.Page)[0].count
+	key, presses := arrowKey{at, best.Box.X}, 1
+	_, known := c.strides[key]
 	if known {
 		presses = max(1, int(math.Round(float64(distance)/float64(stride))))
-	} else {
-		c.tries("turned the calendar")
 	}
-	for arrow := arrows[best]; presses > 0 && c.ok(); presses-- {
+	c.tries("turned the calendar")
+	for arrow := best; presses > 0 && c.ok(); presses-- {
 		if c.clickIfInReach(arrow) {
 			continue
 		}
 		// The arrow has been drawn anew, or the calendar is at its end.
-		if c.look(); len(c.arrows()) != len(arrows) || c.arrows()[best].IsDisabled() {
+		c.look()
+		if arrow = first(c.arrows(), func(n *dom.Node) bool { return n.Box.X == key.x && !n.IsDisabled() }); arrow == nil {
 			break
 		}
-		arrow = c.arrows()[best]
 		c.click(arrow)
 	}
 	c.settle()
-	if grids := c.months(c.Page); len(grids) > 0 && (!known || grids[0].count == from) {
-		c.strides[best] = grids[0].count - from
+	if grids := c.months(c.Page); at < len(grids) && (!known || grids[at].count == g.count) {
+		c.strides[key] = grids[at].count - g.count
 	}
 	return true
 }
+
+func abs(n int) int { return max(n, -n) }
 
 // zoom goes through the calendar's views of years and of months, and reports whether it has any.
 func (c *calendar) zoom(t time.Time) bool {

@@ -18,7 +18,7 @@ var (
 // recognisePicker finds a button that shows a date, or asks for one, in the place of a field.
 func recognisePicker(n *dom.Node) bool {
 	const longestRange = 60
-	if n.Role != "button" || n.Tag == "input" || n.Box.Width < 1.5*largestIcon || n.Box.Height > 2*largestIcon || len(n.Labels) == 0 && !n.HasAttr("aria-haspopup") && n.Expanded == dom.NotApplicable && !n.Framed() {
+	if n.Role != "button" || n.Tag == "input" || !n.Visible || n.Box.Width < 1.5*largestIcon || n.Box.Height > 2*largestIcon || len(n.Labels) == 0 && !n.HasAttr("aria-haspopup") && n.Expanded == dom.NotApplicable && !n.Framed() {
 		return false
 	}
 	text := n.PlainText()
@@ -121,14 +121,14 @@ func (o *Operator) PickDates(field *dom.Node, d Dates) {
 // pickInPopup reports whether the field has a calendar or a clock that could be set.
 func (o *Operator) pickInPopup(field *dom.Node, d Dates) bool {
 	closed, wanted := o.Page, d.moments[0]
-	c := &calendar{Operator: o, strides: map[int]int{}}
+	c := &calendar{Operator: o, strides: map[arrowKey]int{}}
 	isOpen := func(page *dom.Snapshot) bool {
 		return wanted.HasDate && len(c.months(page)) > 0 || !wanted.HasDate && clockIn(where(page.Nodes, c.holds)) != nil
 	}
 	// Its calendar may be open already, or be a part of it.
 	popup := cmp.Or(popupBeside(field), field)
 	if c.holds = func(n *dom.Node) bool { return n.Page().Find(popup.Ref).Contains(n) }; !isOpen(closed) {
-		c = &calendar{Operator: o, strides: map[int]int{}, holds: func(n *dom.Node) bool { return n.NewSince(closed) }}
+		c = &calendar{Operator: o, strides: map[arrowKey]int{}, holds: func(n *dom.Node) bool { return n.NewSince(closed) }}
 		if !o.openPopup(field, isOpen) {
 			return false
 		}
@@ -221,8 +221,7 @@ func (o *Operator) typeDates(field *dom.Node, d Dates, closed *dom.Snapshot) {
 func (o *Operator) typeAsCalendarReads(field *dom.Node, m Moment, closed *dom.Snapshot) bool {
 	c := &calendar{Operator: o, holds: func(n *dom.Node) bool { return n.NewSince(closed) }}
 	shows := func(page *dom.Snapshot, count int) bool {
-		distance, known := c.distance(page, count)
-		return known && distance == 0
+		return slices.ContainsFunc(c.months(page), func(g monthGrid) bool { return g.count == count })
 	}
 	if len(c.months(o.Page)) == 0 {
 		return false

@@ -42,9 +42,12 @@ func gripOf(name *dom.Node) *dom.Node {
 	}
 	if grip := first(item.Descendants(), func(n *dom.Node) bool {
 		return n.Visible && (n.Grabbable() || n.Attr("draggable") == "true" && n.Tag != "img" && !n.Contains(name) ||
-			isIcon(n) && (n.HasAttr("aria-roledescription") || speaksOf(n, "drag", "grip", "handle", "reorder", "grab") || slices.Contains([]string{"⠿", "⋮⋮", "☰", "≡", "::"}, n.PlainText())))
+			isIcon(n) && item.Attr("draggable") != "true" && (n.HasAttr("aria-roledescription") || speaksOf(n, "drag", "grip", "handle", "reorder", "grab") || slices.Contains([]string{"⠿", "⋮⋮", "☰", "≡", "::"}, n.PlainText())))
 	}); grip != nil {
 		return grip
+	}
+	if item.Attr("draggable") == "true" && name.Closest((*dom.Node).Widget) == nil && name.Parent == item {
+		return item
 	}
 	handle, _ := Handle(name)
 	return handle

@@ -15,7 +15,7 @@ func findDrawnBox(input *dom.Node) {
 		input.Handle = label
 		return
 	}
-	around := input.Parent
+	around := input.Parent.Closest(func(a *dom.Node) bool { return a.Tag != "slot" || a.Parent == nil })
 	if around.Closest(func(a *dom.Node) bool { return a.Checked != dom.NotApplicable }) != nil || input.Attr("aria-hidden") == "true" || !around.Visible {
 		return
 	}
