@@ -64,3 +64,17 @@ func (n *Node) HasLetters() bool {
 func (n *Node) InToolbar() bool {
 	return n.Closest(func(a *Node) bool { return a.Role == "toolbar" || a.ClassEndsIn("toolbar") }) != nil
 }
+
+// readsAsItsValue reports whether a field's text is what it holds, and not the words inside its element.
+func (n *Node) readsAsItsValue() bool {
+	switch n.Family {
+	case Dropdown:
+		return n.Editable || len(n.Entries) > 0
+	case Dated:
+		return true
+	case Editor:
+		return n.Handle != nil
+	default:
+		return n.Editable && (n.Tag == "input" || n.Tag == "textarea")
+	}
+}

@@ -19,7 +19,7 @@ const (
 func (n *Node) Name() string {
 	var name string
 	switch {
-	case n.FormControl() || n.Family != NoFamily || len(n.Radios()) > 1:
+	case n.FormControl() || n.Family != NoFamily && n.Role != "tablist" || len(n.Radios()) > 1:
 		name = cmp.Or(n.LabelText(), n.AriaName(), n.ownCaption(), n.Placeholder(), n.Tooltip(), n.Caption(), n.Title(), n.shownChoice(), n.identifier())
 	case n.Role == "treeitem" && n.HasLetters():
 		name = n.Blocks()[slices.IndexFunc(n.Blocks(), hasLetters)]

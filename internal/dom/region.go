@@ -22,7 +22,7 @@ func (n *Node) Region() Region { return Region{Owner: n, Members: n.Children, ru
 
 // Text returns the region's text, with that of its head.
 func (r Region) Text() Text {
-	if r.Owner.Editable || r.Owner.InDraft() || r.Owner.Family == Dated {
+	if r.Owner.Editable || r.Owner.InDraft() || r.Owner.readsAsItsValue() {
 		return r.Owner.Text()
 	}
 	return textOf(withoutDrafts(r.runs))

@@ -148,7 +148,7 @@ func (n *Node) ControlType() string {
 		return "date picker"
 	case n.Family == Slider:
 		return "slider"
-	case n.Family == Rating && n.Role != "slider" || n.Family == Options:
+	case n.Family == Rating && n.Role != "slider" || n.Family == Options && n.Role != "tablist":
 		return "radio group"
 	case n.StandsFor != nil:
 		return "combobox"

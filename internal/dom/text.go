@@ -64,7 +64,7 @@ func (s *Snapshot) Text() Text { return s.text() }
 
 // Text returns the text in the element. For a field that is what it holds.
 func (n *Node) Text() Text {
-	if n.Editable && (n.Tag == "input" || n.Tag == "textarea" || n.Family == Dropdown) || n.Family == Dated || n.Family == Editor && n.Handle != nil {
+	if n.readsAsItsValue() {
 		return NewText(n.Held())
 	}
 	if n.InDraft() {

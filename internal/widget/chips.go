@@ -84,6 +84,26 @@ func chipText(chip *dom.Node) string {
 	return text
 }
 
+// chipTexts includes the chips that a box has no room for and cuts off.
+func chipTexts(chips []*dom.Node) (texts []string) {
+	for i, chip := range chips {
+		// A figure among words counts those that are left out.
+		if texts = append(texts, chipText(chip)); isNumber(texts[i]) && len(chips) > 1 && chips[(i+1)%len(chips)].HasLetters() && !slices.ContainsFunc(chip.Subtree(), (*dom.Node).Widget) && len(outermost(chip, isIcon)) == 0 {
+			texts[i] = "+" + texts[i]
+		}
+	}
+	if len(chips) == 0 {
+		return nil
+	}
+	last := chips[len(chips)-1]
+	for _, next := range last.Parent.Children {
+		if next.Index > last.Index && next.Like(last) && !next.HasText() && !next.Transparent() && !next.Floating() && isSized(next) && next.HiddenText() != "" {
+			texts = append(texts, next.HiddenText())
+		}
+	}
+	return texts
+}
+
 func hasLabel(labels []string, name string) bool {
 	return slices.ContainsFunc(labels, func(label string) bool { return strings.EqualFold(label, dom.Normalize(name)) })
 }

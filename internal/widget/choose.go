@@ -230,11 +230,11 @@ func (l *list) descend(option *dom.Node, next string) {
 	offered := func(page *dom.Snapshot) bool {
 		return slices.ContainsFunc(l.named(page, next), func(n *dom.Node) bool { return n.Ref != option.Ref })
 	}
-	if arrow := arrowOf(option); arrow == nil {
-		l.click(option)
-	} else if !offered(l.Page) {
-		l.click(arrow)
+	// A click would close the level that the pointer has opened.
+	if l.hover(option); l.waitsFor(AtRest, offered) {
+		return
 	}
+	l.click(cmp.Or(arrowOf(l.now(option)), l.now(option)))
 	l.sees(offered)
 }
 

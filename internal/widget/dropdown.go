@@ -87,11 +87,19 @@ func recogniseDropdown(n *dom.Node) bool {
 		n.FieldBox = nil
 		return false
 	}
+	if helper := first(box.Descendants(), func(d *dom.Node) bool { return d != n && d.Visible && isHelperInput(d) && box.Box.Covers(d.Box) }); helper != nil && !n.Editable {
+		helper.PartOf = n
+	}
 	if n.Family = dom.Dropdown; !inSight(n) {
 		n.Handle = box
 	}
 	readChoice(n, chips)
 	return true
+}
+
+// isHelperInput recognises an input that only serves a control beside it: it has no name, and Tab passes it by.
+func isHelperInput(n *dom.Node) bool {
+	return n.Editable && n.Attr("tabindex") == "-1" && len(n.Labels) == 0 && n.AriaName() == "" && n.Attr("aria-hidden") != "true"
 }
 
 func wrapperOf(input *dom.Node) *dom.Node {
@@ -103,7 +111,7 @@ func InputOf(n *dom.Node) *dom.Node {
 	if n.Family == dom.NoFamily {
 		return n
 	}
-	return cmp.Or(first(n.Descendants(), func(d *dom.Node) bool { return d.PartOf == n && d.FormControl() }), n)
+	return cmp.Or(first(boxOf(n).Descendants(), func(d *dom.Node) bool { return d.PartOf == n && d != n && !d.Contains(n) && d.FormControl() }), n)
 }
 
 // mayBeSelect picks the plain boxes that are worth a closer look: those that take the focus, or are called a select.
@@ -148,8 +156,17 @@ func readChoice(n *dom.Node, chips []*dom.Node) {
 	} else if len(chips) > 0 && !n.Visible {
 		n.Value = "" // An unseen input may sum the chips up for a screen reader.
 	}
-	for _, chip := range chips {
-		n.Entries = append(n.Entries, chipText(chip))
+	n.Entries = chipTexts(chips)
+	// A lone figure beside words counts the choices. The words name them, or only ask for more.
+	if len(chips) == 1 && isNumber(n.Entries[0]) {
+		words := n.FieldBox.TextWhere(func(holder *dom.Node) bool {
+			return holder != caption && !chips[0].Contains(holder) && showsChoice(holder, n)
+		}).String()
+		if named := strings.Split(words, ","); len(named) == integer(n.Entries[0]) && !isPrompt(words, n) {
+			n.Entries = strings.Split(strings.Join(strings.Fields(strings.ReplaceAll(words, ",", ", ")), " "), ", ")
+		} else if words != "" || n.Placeholder() != "" {
+			n.Entries[0] = "+" + n.Entries[0]
+		}
 	}
 	if len(chips) > 0 || n.Value != "" || n.Editable && n.FieldBox == n {
 		return

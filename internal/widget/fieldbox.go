@@ -30,7 +30,7 @@ func boxOf(n *dom.Node) *dom.Node {
 
 // frameAround returns the element or the one around it that is drawn as a field, or nil.
 func frameAround(n *dom.Node) *dom.Node {
-	if n.Framed() && inSight(n) && n.Box.Height >= shortestBox {
+	if n.Framed() && inSight(n) && n.Box.Height >= shortestBox && !n.Floating() {
 		return n
 	}
 	for up, level := n.Parent, 0; level < boxLevels && holdsOnly(up, n); up, level = up.Parent, level+1 {
@@ -62,7 +62,7 @@ func holdsOnly(box, field *dom.Node) bool {
 			return false
 		}
 		ownLine := d.Tag == "label" && d.Visible && !dom.SameLine(d.Box, field.Box) && d.Closest(func(a *dom.Node) bool { return a == box || a.Floating() }) == box
-		return isField(d) || ownLine
+		return isField(d) && !isHelperInput(d) || ownLine
 	})
 }
 

@@ -32,13 +32,13 @@ func findDrawnBox(input *dom.Node) {
 // recogniseOptions finds a row of toggle buttons, or a list of checkboxes, that is one question.
 func recogniseOptions(n *dom.Node) bool {
 	const mostOptions, fullestOption = 24, 16
-	if len(n.Children) < 2 || len(n.Children) > mostOptions || len(n.Descendants()) > mostOptions*fullestOption || n.Role != "" && n.Role != "group" && n.Role != "toolbar" {
+	if len(n.Children) < 2 || len(n.Children) > mostOptions || len(n.Descendants()) > mostOptions*fullestOption || n.Role != "" && n.Role != "group" && n.Role != "toolbar" && n.Role != "tablist" {
 		return false
 	}
 	var options []*dom.Node
 	for _, child := range n.Children {
 		controls := where(child.Subtree(), func(d *dom.Node) bool { return d.Shown() && d.Widget() })
-		if len(controls) > 1 || len(controls) == 1 && controls[0].Role != "button" && controls[0].Role != "checkbox" && controls[0].Role != "switch" {
+		if len(controls) > 1 || len(controls) == 1 && !slices.Contains([]string{"button", "checkbox", "switch", "tab"}, controls[0].Role) {
 			return false
 		}
 		options = append(options, controls...)
@@ -47,7 +47,7 @@ func recogniseOptions(n *dom.Node) bool {
 		return false
 	}
 	abut := dom.SameLine(options[0].Box, options[1].Box) && options[0].Box.Distance(options[1].Box) < 2
-	if n.Role != "group" && options[0].Checked == dom.NotApplicable && !abut {
+	if n.Role != "group" && options[0].Checked == dom.NotApplicable && options[0].Role != "tab" && !abut {
 		return false
 	}
 	n.Family = dom.Options

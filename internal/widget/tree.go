@@ -30,8 +30,15 @@ func arrowOf(name *dom.Node) *dom.Node {
 	if line == nil {
 		return nil
 	}
-	text := textHolder(name)
-	icons := outermost(line, func(n *dom.Node) bool {
+	text, around := textHolder(name), line
+	if !name.HasText() {
+		text = textHolder(line)
+	}
+	// The arrow may stand outside the element that has the role.
+	if up := line.Parent; up != nil && up.Box.Height == line.Box.Height && up.PlainText() == line.PlainText() {
+		around = up
+	}
+	icons := outermost(around, func(n *dom.Node) bool {
 		return isIcon(n) && !holdsSeveralIcons(n) && dom.SameLine(n.Box, text.Box) && !speaksOf(n, "checkbox", "drag", "grip", "handle")
 	})
 	if stated := first(icons, func(n *dom.Node) bool {

@@ -27,7 +27,7 @@ func recognise(page *dom.Snapshot) {
 		switch kind := n.InputType(); {
 		case n.Tag == "select":
 			findStandIn(n)
-		case kind == "checkbox" || kind == "radio" || kind == "file":
+		case kind == "checkbox" || kind == "radio" || kind == "file" || n.Checked != dom.NotApplicable && len(n.Labels) > 0:
 			findDrawnBox(n)
 		}
 	}
