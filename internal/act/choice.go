@@ -33,7 +33,7 @@ func (c choice) result(after Aftermath) error {
 			return c.missed(after, c.before, "%s was picked, but %s has lost %s", c.Quote(strings.Join(c.wanted, ", ")), c.Label(c.control), c.Quote(lost))
 		}
 	}
-	if shown.Partial && now.Held() != c.control.Held() {
+	if shown.Partial && now.Held() != c.control.Held() && len(now.Entries) > 0 && widget.Count(now) >= max(len(c.wanted), widget.Count(c.control)+c.added()) {
 		return nil
 	}
 	if !slices.ContainsFunc(c.wanted, func(want string) bool { return !c.shows(chosen, want) }) || c.tookItOtherwise(now, chosen, after) {
@@ -43,6 +43,15 @@ func (c choice) result(after Aftermath) error {
 	f := c.missed(after, c.before, "%s was picked, but %s is set to %s", c.Quote(strings.Join(c.wanted, ", ")), c.Label(c.control), c.Quote(held))
 	f.Actual = held
 	return f
+}
+
+// added is how many choices the control has certainly not had before.
+func (c choice) added() int {
+	was := widget.Chosen(c.control)
+	if was.Partial {
+		return 1
+	}
+	return len(slices.DeleteFunc(slices.Clone(c.wanted), func(want string) bool { return c.shows(was.Labels, want) }))
 }
 
 // shows allows a control to add to an option's name, but not so that it becomes another option's.
@@ -62,10 +71,14 @@ func (c choice) isAnother(label string) bool {
 // tookItOtherwise is for the controls that do not show their choice by its name: a menu of commands that goes back to
 // its prompt, a count such as "2 selected", or a list that is drawn elsewhere.
 func (c choice) tookItOtherwise(now *dom.Node, chosen []string, after Aftermath) bool {
-	if after.complaint(c.before) != "" {
+	if after.complaint(c.before) != "" || widget.Chosen(now).Partial && len(now.Entries) > 0 && c.picked != nil && widget.Count(now) > widget.Count(c.control) {
 		return false
 	}
+	// One that shows some choices by their names must show all so.
 	was := widget.Chosen(c.control).Labels
+	if slices.ContainsFunc(c.wanted, func(want string) bool { return c.shows(chosen, want) }) || len(now.Entries) > 1 && !widget.Chosen(now).Partial {
+		return false
+	}
 	movedOn := after.Wrote || after.Page.URL != c.before.URL || !slices.Equal(after.Page.Text().Lines(), c.before.Text().Lines())
 	last := c.wanted[len(c.wanted)-1]
 	shownElsewhere := after.Page.Text().Count(last) > c.before.Text().Count(last)

@@ -37,7 +37,7 @@ func (n *Node) IsDisabled() bool {
 	// A label or a stand-in takes the pointer for a hidden control, and a text lets it through to what lies below.
 	pressed := control.Handle == nil && control.Visible && (control.Widget() && !control.FormControl() || control.HasStateClass("btn", "button"))
 	return slices.ContainsFunc(control.tightly(), func(each *Node) bool {
-		marked := each.HasAttr("data-disabled") && each.Attr("data-disabled") != "false" || each.HasAttr("disabled") && each.Tag != "fieldset"
+		marked := each.HasAttr("data-disabled") && each.Attr("data-disabled") != "false" || each.HasAttr("disabled") && each.Attr("disabled") != "false" && each.Tag != "fieldset"
 		return marked || each.HasStateClass("disabled") || pressed && each.flags&flagUnpressable != 0 && !each.Parent.takesPointerFor()
 	})
 }

@@ -55,7 +55,9 @@ func (n *Node) holdsData() bool {
 	if len(cells) == 1 && integer(cmp.Or(cells[0].Attr("colspan"), cells[0].Attr("aria-colspan"))) > 1 {
 		return false
 	}
-	return len(cells) == 0 || slices.ContainsFunc(cells, func(c *Node) bool { return c.Role != "columnheader" })
+	// A header row may have a plain cell for the box that selects all.
+	heads := slices.ContainsFunc(cells, func(c *Node) bool { return c.Role == "columnheader" && c.HasText() && c.Tag != "th" })
+	return len(cells) == 0 || slices.ContainsFunc(cells, func(c *Node) bool { return c.Role != "columnheader" && (c.HasText() || !heads) })
 }
 
 // LaidOutAsTable reports whether the element's children are lines whose parts stand in columns, though no role says so.

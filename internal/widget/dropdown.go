@@ -219,6 +219,8 @@ type Choice struct {
 	Known, Partial bool
 }
 
+var figure = regexp.MustCompile(`\d+`)
+
 var counted = regexp.MustCompile(`(?i)^(\+ ?\d+( ?\.\.\.| more| others?)?|(and )?\d+ (more|others?)|\d+( \w+)? selected)$`)
 
 // Chosen returns what is chosen in a select, a group of options or a dropdown.
@@ -255,6 +257,18 @@ func Chosen(n *dom.Node) (c Choice) {
 	}
 	c.Known = n.Interactive() || n.FormControl()
 	return c
+}
+
+// Count returns how many choices a control has, those that it only counts included.
+func Count(n *dom.Node) (count int) {
+	for _, entry := range n.Entries {
+		if counted.MatchString(entry) {
+			count += integer(figure.FindString(entry))
+		} else {
+			count += strings.Count(entry, ", ") + 1
+		}
+	}
+	return count
 }
 
 // TakesSeveral reports whether a dropdown shows that more than one of its options can be chosen.

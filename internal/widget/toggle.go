@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
@@ -12,10 +13,12 @@ func findDrawnBox(input *dom.Node) {
 		return
 	}
 	if label := first(input.Labels, func(label *dom.Node) bool { return label.Visible }); label != nil {
-		input.Handle = label
+		// The browser flips a hidden input by itself, though the app may refuse. A person sees the drawing.
+		drawn := map[string]dom.State{"checked": dom.True, "unchecked": dom.False, "indeterminate": dom.Mixed}[label.Attr("data-state")]
+		input.Handle, input.Checked = label, cmp.Or(drawn, input.Checked)
 		return
 	}
-	around := input.Parent.Closest(func(a *dom.Node) bool { return a.Tag != "slot" || a.Parent == nil })
+	around := input.Parent
 	if around.Closest(func(a *dom.Node) bool { return a.Checked != dom.NotApplicable }) != nil || input.Attr("aria-hidden") == "true" || !around.Visible {
 		return
 	}

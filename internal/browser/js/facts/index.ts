@@ -69,6 +69,12 @@ class Walk {
     const { display } = style;
     if (display === "none") return this.visitUndisplayed(element, outer.depth + 1);
     if (tag === "br") return this.text.crossEdge("block");
+    // A slot is only the way by which content comes into a component.
+    if (display === "contents" && element instanceof HTMLSlotElement) {
+      const assigned = element.assignedNodes();
+      for (const child of assigned.length > 0 ? assigned : element.childNodes) this.visitNode(child, { ...outer, style });
+      return;
+    }
 
     const { position } = style;
     const floating = position === "absolute" || position === "fixed";
