@@ -35,6 +35,8 @@ type attachment struct {
 	tab           *Tab
 	worker        bool
 	serviceWorker bool
+	// headStart is the script that sets the clock of its next documents.
+	headStart *devtools.Reply[page.AddScriptToEvaluateOnNewDocumentResult]
 }
 
 // attach sets a new target up, and then lets it run. Nothing is awaited: the browser takes commands in order.
@@ -60,6 +62,8 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 		c.watchDocuments(a, false)
 	case info.Type == "worker" || (info.Type == "service_worker" || info.Type == "shared_worker") && parent == nil:
 		a.worker, a.serviceWorker = true, info.Type == "service_worker"
+		// A worker of the origin outlives its pages.
+		c.traces.lasting = c.traces.lasting || parent == nil
 		c.watchNetwork(a)
 		devtools.Send(s, network.Enable, network.EnableParams{})
 		if parent == nil {
@@ -70,7 +74,7 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 			if c.overrides > 0 {
 				bypassServiceWorker(a, true)
 			}
-			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: watcherScript, Silent: new(true)})
+			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: watcherScript + ";" + tellWatcher("start-ahead", c.clock.ahead), Silent: new(true)})
 		}
 	}
 	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
@@ -116,7 +120,10 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 			sent = append(sent, outcome(reply))
 		}
 	}
-	if len(c.routes) > 0 {
+	if c.clock.ahead > 0 {
+		c.startAhead(a)
+	}
+	if c.isIntercepting() {
 		sent = append(sent, outcome(c.intercept(a)))
 	}
 	if c.overrides > 0 {

@@ -45,10 +45,14 @@ type Browser struct {
 	process *devtools.Process
 	root    *devtools.Session
 	version string
+	// headed says that someone may be watching.
+	headed  bool
 	closing sync.Once
 
 	mu       sync.Mutex
 	contexts map[cdp.BrowserContextID]*Context
+	// spare holds wiped contexts, the oldest first.
+	spare []*Context
 }
 
 // Launch starts a browser.
@@ -68,7 +72,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if options.WrapTransport != nil {
 		transport = options.WrapTransport(transport)
 	}
-	b := &Browser{process: process, root: devtools.Connect(transport), contexts: map[cdp.BrowserContextID]*Context{}}
+	b := &Browser{process: process, headed: options.Headed, root: devtools.Connect(transport), contexts: map[cdp.BrowserContextID]*Context{}}
 	if err := b.greet(ctx); err != nil {
 		lastWords := process.LastWords()
 		b.Close()
@@ -154,4 +158,13 @@ func ask[R any](ctx context.Context, reply devtools.Reply[R]) (R, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, browserPatience, errBrowserSilent)
 	defer cancel()
 	return reply.Wait(ctx)
+}
+
+func awaitAll(ctx context.Context, replies []devtools.Reply[noReply]) error {
+	for _, reply := range replies {
+		if _, err := ask(ctx, reply); err != nil && !errors.Is(err, devtools.ErrDetached) {
+			return err
+		}
+	}
+	return nil
 }

@@ -41,12 +41,19 @@ type Context struct {
 	browser *Browser
 	id      cdp.BrowserContextID
 	options ContextOptions
+	// uses counts the tests that it has served.
+	uses int
 
 	mu sync.Mutex
 	// changed is closed and replaced whenever the state below changes.
 	changed  chan struct{}
 	tabs     []*Tab
 	sessions map[target.SessionID]*attachment
+	testState
+}
+
+// testState is what a context knows of the test that it serves.
+type testState struct {
 	requests map[network.RequestID]*request
 	polls    pollDetector
 	routes   []Route
@@ -64,11 +71,26 @@ type Context struct {
 	holdDialogs bool
 	dialog      *openDialog
 	downloads   []*Download
+	clock       clock
+	traces      traces
 }
 
-// NewContext opens a context with one blank tab.
+func newTestState() testState {
+	return testState{
+		requests: map[network.RequestID]*request{},
+		routed:   map[network.RequestID]bool{},
+		sockets:  sockets{opening: map[network.RequestID]openingSocket{}, servers: map[string]*socketServer{}},
+	}
+}
+
+// NewContext opens a context with one blank tab, or takes one that has been wiped.
 func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
 	options.Patience = cmp.Or(options.Patience, 15*time.Second)
+	if c := b.takeSpare(options); c != nil && b.Err() == nil && !c.Tabs()[0].hasEnded() {
+		return c, nil
+	} else if c != nil {
+		c.Close()
+	}
 	created, err := ask(ctx, devtools.Send(b.root, target.CreateBrowserContext,
 		target.CreateBrowserContextParams{ProxyServer: options.Proxy, ProxyBypassList: options.ProxyBypass}))
 	if errors.Is(err, errBrowserSilent) {
@@ -80,11 +102,9 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 	}
 	c := &Context{
 		browser: b, id: created.BrowserContextID, options: options,
-		changed:  make(chan struct{}),
-		sessions: map[target.SessionID]*attachment{},
-		requests: map[network.RequestID]*request{},
-		routed:   map[network.RequestID]bool{},
-		sockets:  sockets{opening: map[network.RequestID]openingSocket{}, servers: map[string]*socketServer{}},
+		changed:   make(chan struct{}),
+		sessions:  map[target.SessionID]*attachment{},
+		testState: newTestState(),
 	}
 	b.mu.Lock()
 	b.contexts[c.id] = c

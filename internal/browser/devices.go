@@ -2,9 +2,11 @@ package browser
 
 import (
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp/device"
 
 	"github.com/plainstep/plainstep/internal/devtools"
@@ -48,15 +50,26 @@ func (o ContextOptions) screen() device.Info {
 	return screen
 }
 
+// setScreen gives a tab the device's size. Unless it is drawn in full, only a corner of it is: layout and hit tests stay the same.
+func (c *Context) setScreen(s *devtools.Session, inFull bool) devtools.Reply[noReply] {
+	const corner = 8
+	screen := c.options.screen()
+	metrics := emulation.SetDeviceMetricsOverrideParams{
+		Width: screen.Width, Height: screen.Height, ScreenWidth: screen.Width, ScreenHeight: screen.Height,
+		DeviceScaleFactor: screen.Scale, Mobile: screen.Mobile,
+	}
+	if !inFull {
+		metrics.Viewport = &page.Viewport{Width: corner, Height: corner, Scale: 1}
+	}
+	return devtools.Send(s, emulation.SetDeviceMetricsOverride, metrics)
+}
+
 // emulate makes a tab, or a frame in a process of its own, take on the context's device, language and time zone.
 func (c *Context) emulate(s *devtools.Session, isTab bool) []devtools.Reply[noReply] {
 	screen := c.options.screen()
 	var sent []devtools.Reply[noReply]
 	if isTab {
-		sent = append(sent, devtools.Send(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-			Width: screen.Width, Height: screen.Height, ScreenWidth: screen.Width, ScreenHeight: screen.Height,
-			DeviceScaleFactor: screen.Scale, Mobile: screen.Mobile,
-		}), devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
+		sent = append(sent, c.setScreen(s, c.browser.headed || screen.Mobile || os.Getenv("FULL") != ""), devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
 	}
 	if screen.Touch {
 		sent = append(sent, devtools.Send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true}))

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -162,6 +163,10 @@ func (t *Tab) committed(shown *cdp.Frame) {
 	c.dropRequests(func(r *request) bool {
 		return r.source.tab == t && r.loader != shown.LoaderID && (r.frame == f.id || f == t.main)
 	})
+	// A frame of another origin has storage of its own.
+	if origin := shown.SecurityOrigin; f != t.main && strings.HasPrefix(origin, "http") && !slices.Contains(c.origins, origin) {
+		c.traces.lasting = true
+	}
 	if f != t.main {
 		f.pdf = nil
 		return

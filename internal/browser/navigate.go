@@ -84,7 +84,7 @@ func (t *Tab) Travel(ctx context.Context, by int, limit time.Duration) (Arrival,
 		return Arrival{}, err
 	}
 	index := int(history.CurrentIndex) + by
-	if index < 0 || index >= len(history.Entries) || history.Entries[index].URL == "about:blank" {
+	if index < 0 || index >= len(history.Entries) || isBlank(history.Entries[index].URL) {
 		return Arrival{}, ErrNoHistory
 	}
 	t.markInput()

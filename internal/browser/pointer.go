@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -40,6 +41,8 @@ func RightClick() Button { return Button{"right", 2, 1} }
 type aiming struct {
 	Point
 	Reason string
+	// Carried says that an animation is moving the element.
+	Carried bool
 }
 
 func (a aiming) err() error {
@@ -57,6 +60,10 @@ func (t *Tab) aim(ctx context.Context, ref dom.Ref) (Point, error) {
 func (t *Tab) findPoint(ctx context.Context, ref dom.Ref, mayScroll bool, at *dom.Spot) (Point, error) {
 	var aimed aiming
 	err := t.callOn(ctx, ref, &aimed, "aim", mayScroll, at)
+	for err == nil && aimed.Carried && mayScroll && t.SkipAhead(ctx, time.Hour) > 0 {
+		aimed = aiming{}
+		err = t.callOn(ctx, ref, &aimed, "aim", mayScroll, at)
+	}
 	for err == nil && aimed.Reason == "" {
 		var w *world
 		if w, err = t.worldFor(ref); err != nil || w.frame == t.main {

@@ -50,9 +50,13 @@ func (r *request) binds(address string) bool {
 	return r.isScripted() && !r.pollLike && SameSite(r.URL, address)
 }
 
+func (r *request) isOver(now time.Time) bool {
+	return !r.presumedEnd.IsZero() && now.After(r.presumedEnd)
+}
+
 // isWork reports whether the page is waiting for this request.
 func (r *request) isWork(now time.Time) bool {
-	if r.Background || r.isHeld(now) || !r.presumedEnd.IsZero() && now.After(r.presumedEnd) {
+	if r.Background || r.isHeld(now) || r.isOver(now) {
 		return false
 	}
 	switch r.Kind {
@@ -92,6 +96,7 @@ func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent)
 	r.prompted = a.tab != nil && r.Began.Sub(a.tab.lastGesture) < promptedRequest
 	if earlier := c.requests[e.RequestID]; earlier != nil && e.RedirectResponse != nil {
 		earlier.Status = int(e.RedirectResponse.Status)
+		c.traces.note(earlier.Kind, earlier.URL, earlier.Status, headerOf(e.RedirectResponse))
 		c.record(earlier)
 		r.Background, r.pollLike, r.pollAt = earlier.Background, earlier.pollLike, earlier.pollAt
 	} else if r.isScripted() {
@@ -100,7 +105,7 @@ func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent)
 	}
 	// A worker's own script is reported as ended to the worker, if at all.
 	r.Background = r.Background || r.Kind == "Script" && e.LoaderID == "" || e.Request.IsLinkPreload && r.Kind != "Script"
-	c.requests[e.RequestID] = r
+	c.requests[e.RequestID], c.clock.wrote = r, c.clock.wrote || r.IsWrite()
 	if t := r.tabToShowIt(); t != nil {
 		t.arrival = Arrival{Method: r.Method}
 	}
@@ -129,12 +134,8 @@ func (c *Context) requestAnswered(e *network.EventResponseReceived) {
 	if t := r.tabToShowIt(); t != nil {
 		t.arrival = Arrival{Method: r.Method, Status: r.Status, StatusText: e.Response.StatusText}
 	}
-	headers := http.Header{}
-	for name, value := range e.Response.Headers {
-		if text, ok := value.(string); ok {
-			headers.Add(name, text)
-		}
-	}
+	headers := headerOf(e.Response)
+	c.traces.note(r.Kind, r.URL, r.Status, headers)
 	if t := r.source.tab; t != nil && r.Kind == "Document" {
 		t.notePDF(r, e.Response.MimeType, headers)
 	}
@@ -147,6 +148,16 @@ func (c *Context) requestAnswered(e *network.EventResponseReceived) {
 		}
 		r.presumedEnd = time.Now().Add(r.grace)
 	}
+}
+
+func headerOf(response *network.Response) http.Header {
+	header := http.Header{}
+	for name, value := range response.Headers {
+		if text, ok := value.(string); ok {
+			header.Add(name, text)
+		}
+	}
+	return header
 }
 
 func (c *Context) requestFailed(e *network.EventLoadingFailed) {

@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -43,21 +42,30 @@ type Route func(Request) *Ruling
 func (c *Context) AddRoute(ctx context.Context, route Route) error {
 	var enabling []devtools.Reply[noReply]
 	c.update(func() {
-		if len(c.routes) == 0 {
-			for _, a := range c.sessions {
-				if !a.worker && a.tab != nil {
-					enabling = append(enabling, c.intercept(a))
-				}
-			}
-		}
+		enabling = c.startIntercepting()
 		c.routes = append([]Route{route}, c.routes...)
 	})
-	for _, reply := range enabling {
-		if _, err := ask(ctx, reply); err != nil {
-			return err
+	return awaitAll(ctx, enabling)
+}
+
+func (c *Context) isIntercepting() bool { return len(c.routes) > 0 || c.clock.holding }
+
+// startIntercepting and stopIntercepting need the context's lock. They are called before a reason for it is added, and after one is gone.
+func (c *Context) startIntercepting() (enabling []devtools.Reply[noReply]) {
+	for _, a := range c.sessions {
+		if !a.worker && a.tab != nil && !c.isIntercepting() {
+			enabling = append(enabling, c.intercept(a))
 		}
 	}
-	return nil
+	return enabling
+}
+
+func (c *Context) stopIntercepting() {
+	for _, a := range c.sessions {
+		if !a.worker && a.tab != nil && !c.isIntercepting() {
+			devtools.Send(a.session, fetch.Disable, noReply{})
+		}
+	}
 }
 
 // Override is AddRoute for a Route that stands in for the server. A service worker could answer from its cache before
@@ -72,12 +80,7 @@ func (c *Context) Override(ctx context.Context, route Route) error {
 	if err := c.AddRoute(ctx, route); err != nil {
 		return err
 	}
-	for _, reply := range bypassing {
-		if _, err := ask(ctx, reply); err != nil && !errors.Is(err, devtools.ErrDetached) {
-			return err
-		}
-	}
-	return nil
+	return awaitAll(ctx, bypassing)
 }
 
 // bypassServiceWorkers returns the replies of the documents. A worker that is busy may not give one.
@@ -102,27 +105,24 @@ func (c *Context) dropOverride() {
 		if c.overrides--; c.overrides == 0 {
 			c.bypassServiceWorkers(false)
 		}
-		if c.routes = c.routes[1:]; len(c.routes) > 0 {
-			return
-		}
-		for _, a := range c.sessions {
-			if !a.worker && a.tab != nil {
-				devtools.Send(a.session, fetch.Disable, noReply{})
-			}
-		}
+		c.routes = c.routes[1:]
+		c.stopIntercepting()
 	})
 }
 
 func (c *Context) intercept(a *attachment) devtools.Reply[noReply] {
 	devtools.On(a.session, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
-		var routes []Route
 		c.peek(func() {
-			routes = c.routes
+			routes := c.routes
 			if standIn := c.standsInForPDF(e); standIn != nil {
 				routes = []Route{func(Request) *Ruling { return standIn }}
 			}
+			if rule := func() { c.rule(a.session, routes, e) }; c.clock.holding {
+				c.clock.held = append(c.clock.held, rule)
+			} else {
+				go rule()
+			}
 		})
-		go c.rule(a.session, routes, e)
 	})
 	return devtools.Send(a.session, fetch.Enable, fetch.EnableParams{})
 }

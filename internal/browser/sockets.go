@@ -20,8 +20,8 @@ const (
 type sockets struct {
 	opening map[network.RequestID]openingSocket
 	servers map[string]*socketServer
-	// answerDue is until when an answer is awaited.
-	answerDue time.Time
+	// answerDue is until when an answer is awaited, and quietAt until when one may come to any message.
+	answerDue, quietAt time.Time
 }
 
 type openingSocket struct {
@@ -40,6 +40,7 @@ type socketServer struct {
 func (c *Context) watchSockets(a *attachment) {
 	s, all := a.session, &c.sockets
 	on(c, s, network.WebSocketCreated, func(e *network.EventWebSocketCreated) {
+		c.clock.listens = true
 		all.opening[e.RequestID] = openingSocket{url: e.URL, source: a, server: all.try(e.URL, c.lastInput)}
 	})
 	on(c, s, network.WebSocketHandshakeResponseReceived, func(e *network.EventWebSocketHandshakeResponseReceived) {
@@ -47,11 +48,12 @@ func (c *Context) watchSockets(a *attachment) {
 	})
 	on(c, s, network.WebSocketClosed, func(e *network.EventWebSocketClosed) { delete(all.opening, e.RequestID) })
 	on(c, s, network.WebSocketFrameSent, func(*network.EventWebSocketFrameSent) {
+		all.quietAt = time.Now().Add(socketAnswer)
 		if t := a.tab; t != nil && time.Since(t.lastGesture) < socketQuestion {
-			all.answerDue = time.Now().Add(socketAnswer)
+			all.answerDue, c.clock.wrote = all.quietAt, true
 		}
 	})
-	on(c, s, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) { all.answerDue = time.Time{} })
+	on(c, s, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) { all.answerDue, all.quietAt = time.Time{}, time.Time{} })
 }
 
 func (s *sockets) try(address string, lastInput time.Time) *socketServer {
@@ -70,6 +72,8 @@ func (s *sockets) try(address string, lastInput time.Time) *socketServer {
 	server.tries++
 	return server
 }
+
+func (s *sockets) isBusy(now time.Time) bool { return len(s.opening) > 0 || now.Before(s.quietAt) }
 
 func (s *sockets) work(t *Tab, now time.Time) Work {
 	for _, socket := range s.opening {

@@ -18,6 +18,10 @@ import (
 // blankPath is answered by plainstep itself, to reach an origin's storage without running the app.
 const blankPath = "/.plainstep-storage"
 
+func isBlank(address string) bool {
+	return address == "about:blank" || strings.HasSuffix(address, blankPath)
+}
+
 // State is a context's cookies, web storage and IndexedDB. It is only ever kept in memory.
 type State struct {
 	cookies []*network.CookieParam
@@ -92,10 +96,8 @@ func (t *Tab) visitOrigins(ctx context.Context, origins []string, visit func(ori
 			err = visit(origin)
 		}
 	}
-	if err == nil {
-		_, err = t.Navigate(ctx, "about:blank", patience)
-	}
 	devtools.Send(t.session, page.ResetNavigationHistory, cdp.Empty{})
 	t.context.ReadJournal()
+	t.context.update(func() { t.arrival = Arrival{} })
 	return err
 }

@@ -79,8 +79,15 @@ func (t *Tab) isFirst() bool { return t.context.tabs[0] == t }
 
 // URL returns the tab's address.
 func (t *Tab) URL() (url string) {
-	t.context.peek(func() { url = t.url })
+	if t.context.peek(func() { url = t.url }); isBlank(url) {
+		return "about:blank"
+	}
 	return url
+}
+
+func (t *Tab) hasEnded() (ended bool) {
+	t.context.peek(func() { ended = t.ended != nil })
+	return ended
 }
 
 // Closed reports whether the tab has been closed, by a step or by its own page.

@@ -188,7 +188,7 @@ func (l *Live) Scan(ctx context.Context) {
 // Finish runs the test's "After each" steps, waits for what is still under way, and closes the context.
 func (l *Live) Finish(ctx context.Context) *result.Test {
 	if l.session.Context != nil {
-		defer l.session.Context.Close()
+		defer l.leaveContext(ctx)
 		if len(l.test.After) > 0 && ctx.Err() == nil && !l.record.BrowserFault {
 			l.Settle(ctx)
 			l.inAfter = true
@@ -215,6 +215,15 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 	l.judgeRefusals()
 	l.memorize()
 	return record
+}
+
+// leaveContext keeps the context warm for another test, unless this one may have left it in a bad way.
+func (l *Live) leaveContext(ctx context.Context) {
+	if l.record.Status == result.Passed && l.runner.options.ChaosSeed == 0 {
+		l.session.Context.Recycle(ctx)
+	} else {
+		l.session.Context.Close()
+	}
 }
 
 // comeToRest lets the last step's work end. A page that has closed its last tab is at rest.

@@ -87,6 +87,10 @@ func (l *Live) httpClient() *http.Client {
 				return nil, err
 			}
 		}
+		select {
+		case <-time.After(l.session.Context.Debt()):
+		case <-ctx.Done():
+		}
 		request = request.Clone(ctx)
 		cookies, err := l.session.Tab.CookieHeader(ctx, request.URL)
 		if err != nil {

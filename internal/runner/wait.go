@@ -107,7 +107,20 @@ func (l *Live) wait(ctx context.Context, needs waiting, attempt func(look) error
 func (w *waiter) pause(ctx context.Context, reason error) {
 	if errors.Is(reason, errStillMoving) {
 		return
-	} else if w.blind || w.work.Navigation || errors.Is(reason, errNotAtRest) {
+	}
+	// What is skipped counts as waited. Whoever is looking must get to see what a person would have.
+	unseen := lookAgain
+	if errors.Is(reason, errNotAtRest) && !w.watch {
+		unseen = time.Hour
+	}
+	if errors.Is(reason, errNotAtRest) && w.work.Due > 0 {
+		w.glimpse(ctx, true)
+	}
+	if skipped := w.session.Tab.SkipAhead(ctx, unseen); skipped > 0 {
+		w.deadline = w.deadline.Add(-skipped)
+		return
+	}
+	if w.blind || w.work.Navigation || errors.Is(reason, errNotAtRest) {
 		w.session.Tab.AwaitNews(ctx, w.work, lookAgain)
 	} else {
 		w.session.Tab.AwaitChange(ctx, lookAgain)
@@ -138,7 +151,7 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(look) error) 
 	now := look{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && (!w.verdict || !w.work.Binding))}
 	now.atRest = now.atRest && (!w.whole || !w.unfinished)
 	if !now.atRest && (w.rest || w.verdict && !late) {
-		w.glimpse(ctx)
+		w.glimpse(ctx, false)
 		return errNotAtRest
 	}
 	if w.rest && !w.rested {
@@ -168,8 +181,8 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(look) error) 
 }
 
 // glimpse looks at a page that is at work, if it has changed or has just done so, since a message may be fading in.
-func (w *waiter) glimpse(ctx context.Context) {
-	if !w.watch || w.work.Navigation || time.Since(cmp.Or(w.glimpsed, w.began)) < lookAgain/2 {
+func (w *waiter) glimpse(ctx context.Context, beforeJump bool) {
+	if !w.watch || w.work.Navigation || !beforeJump && time.Since(cmp.Or(w.glimpsed, w.began)) < lookAgain/2 {
 		return
 	}
 	changed := w.session.Tab.HasChanged(ctx)

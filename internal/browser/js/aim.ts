@@ -9,6 +9,8 @@ export interface Aim {
   y: number;
   /** Why there is no such point. It completes a sentence about the element. */
   reason?: string;
+  /** An animation is carrying the element. */
+  carried?: boolean;
 }
 
 /** Shares of a box's width and height. */
@@ -102,7 +104,7 @@ export function aim(id: number, mayScroll: boolean, spot: Spot | null): Aim {
     const found = search(target, spot, false);
     if (!found.reason || block === "center") aimed = found;
   }
-  return aimed;
+  return { ...aimed, carried: carriers(target).some((each) => timeLeft(each) < 2000) };
 }
 
 /** Carries a point from a frame's viewport into this one. */

@@ -5,7 +5,9 @@ export const ANSWER = "plainstep:answer";
 /** The watcher tells that a worker has turned out to be idle. */
 export const PROBED = "plainstep:probed";
 
-export type Question = "status" | "status-for-verdict" | "probe" | "probe-for-verdict" | "stop-waiting";
+export type Question = "status" | "status-for-verdict" | "probe" | "probe-for-verdict" | "stop-waiting" | "horizon" | Order;
+/** What moves the clock, by so many milliseconds. */
+export type Order = `jump ${number}` | `start-ahead ${number}`;
 
 /** What the watcher asks a worker, and the worker's three replies. */
 export const PROBE = "plainstep:probe";

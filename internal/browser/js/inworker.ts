@@ -1,6 +1,7 @@
 // The watcher's part that runs in a dedicated or shared worker before its script, and replies to the probes of workers.ts.
 
-import { CLOSED, IDLE, PROBE, WAITING } from "./channel";
+import { ASK, CLOSED, IDLE, type Order, PROBE, WAITING } from "./channel";
+import { advanceClock, now, startAhead, startTimer, stopTimer } from "./clock";
 
 /** A timer is work if it is due this soon after a message. */
 const WORK_MS = 2000;
@@ -16,7 +17,6 @@ const { close } = self;
 /** The worker's own timers are only put here once it starts. */
 const inherited = Object.getPrototypeOf(self) as typeof self;
 const { apply } = Reflect;
-const now = performance.now.bind(performance);
 const timers = new Set<number | undefined>();
 const listeners = new Set<(message: string) => void>();
 let lastMessage = -Infinity;
@@ -46,22 +46,27 @@ function watchedTimeout(handler: unknown, wait?: unknown, ...args: unknown[]): n
       runningWork = undefined;
     }
   };
-  const id = apply(inherited.setTimeout, self, [fire, wait]) as number;
+  const id = startTimer(fire, wait, false);
   if (isWork) timers.add(id);
   return id;
 }
 
 function watchedClear(id?: number): void {
   timers.delete(id);
-  apply(inherited.clearTimeout, self, [id]);
+  stopTimer(id ?? 0);
 }
 
 export function watchThisWorker(): void {
   if ("onconnect" in self) addEventListener("connect", (event) => serve((event as MessageEvent).ports[0] as MessagePort));
   else serve(self as Channel);
 
+  addEventListener(ASK, (event) => {
+    const [order, ms] = (event as CustomEvent<Order>).detail.split(" ");
+    (order === "jump" ? advanceClock : startAhead)(Number(ms));
+  });
   Object.assign(self, {
     setTimeout: watchedTimeout,
+    setInterval: (handler: () => unknown, wait?: unknown, ...args: unknown[]): number => startTimer(() => apply(handler, self, args), wait, true),
     clearTimeout: watchedClear,
     clearInterval: watchedClear,
     close(): void {

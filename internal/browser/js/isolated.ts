@@ -9,7 +9,7 @@ export { offerClipboard, pasteText } from "./paste";
 export { attribute, highlight, look, markup, select, viewport } from "./read";
 export { adoptRoot, elementOf, idOf } from "./registry";
 export { scrollAround, scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
-export { itemsUpTo, restoreStorage, saveStorage } from "./storage";
-export { hasChanged, hasSlowTimer, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
+export { itemsUpTo, restoreStorage, saveStorage, wipeTab } from "./storage";
+export { hasChanged, hasSlowTimer, jump, nextChange, nextFrame, outlook, stopWaiting, ticking, work } from "./work";
 
 listen();

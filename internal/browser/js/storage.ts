@@ -79,3 +79,10 @@ export async function restoreStorage(saved: Saved): Promise<void> {
   for (const [key, value] of saved.session) sessionStorage.setItem(key, value);
   await Promise.all(saved.databases.map(restoreDatabase));
 }
+
+/** Forgets what belongs to the tab, and not to the origin. */
+export function wipeTab(): void {
+  sessionStorage.clear();
+  localStorage.clear();
+  window.name = "";
+}

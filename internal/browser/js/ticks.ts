@@ -1,8 +1,9 @@
 // The watcher's part that knows the page's fast clocks, by which a figure may still be rolling.
 
+import { now } from "./clock";
+
 const FAST_MS = 300;
 
-const now = performance.now.bind(performance);
 /** The period of each clock, by the id of its timer or frame. */
 const periods = Object.create(null) as Record<string, number>;
 /** When a callback last ran, by its source. */

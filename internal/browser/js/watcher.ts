@@ -4,7 +4,9 @@
 
 import { ANSWER, ASK, type Question } from "./channel";
 import { replaceClipboard } from "./clipboard";
+import { installClock, moved, now, startAhead, startTimer, stopTimer } from "./clock";
 import { watchThisWorker } from "./inworker";
+import { horizon, jump, noteShadowRoot, watchJobs } from "./jump";
 import { forgetTick, longestPeriod, noteInterval, noteRenewal, tick } from "./ticks";
 import { busyWorkers, forgetEarlierWorkers, probeWorkers, stopWaitingForWorkers, watchWorkers } from "./workers";
 
@@ -34,11 +36,10 @@ interface Pending {
   slow: boolean;
 }
 
-const { setTimeout, setInterval, clearTimeout, requestAnimationFrame, cancelAnimationFrame, CustomEvent } = self;
+const { setTimeout, setInterval, requestAnimationFrame, cancelAnimationFrame, CustomEvent } = self;
 const { apply } = Reflect;
 const { create } = Object;
 const source = Function.prototype.toString;
-const now = performance.now.bind(performance);
 const dispatch = self.dispatchEvent.bind(self);
 const table = <T>(): Record<string, T> => create(null) as Record<string, T>;
 
@@ -102,7 +103,7 @@ function watchedTimeout(handler: unknown, wait?: unknown, ...args: unknown[]): n
     if (isWork) noteCall(key, delay);
     return tick(id, code, () => run(cause, callback, window, args));
   };
-  const id = apply(setTimeout, window, [fire, wait]) as number;
+  const id = startTimer(fire, wait, false);
   noteRenewal(id, code, delay);
   if (isWork) {
     const hover = /^(mouse|pointer)(over|enter|move|out|leave)$/.test(window.event?.type ?? "");
@@ -112,8 +113,8 @@ function watchedTimeout(handler: unknown, wait?: unknown, ...args: unknown[]): n
 }
 
 function watchedInterval(handler: unknown, wait?: unknown, ...args: unknown[]): number {
-  const fire = typeof handler === "function" ? (): unknown => run(CLOCK, handler as Callback, window, args) : handler;
-  const id = apply(setInterval, window, [fire, wait]) as number;
+  const fire = (): unknown => run(CLOCK, handler as Callback, window, args);
+  const id = typeof handler === "function" ? startTimer(fire, wait, true) : (apply(setInterval, window, [handler, wait]) as number);
   noteInterval(id, +(wait as number) || 0);
   return id;
 }
@@ -121,7 +122,7 @@ function watchedInterval(handler: unknown, wait?: unknown, ...args: unknown[]): 
 function watchedClear(id?: number): void {
   delete timers[id ?? 0];
   forgetTick(id ?? 0);
-  apply(clearTimeout, window, [id]);
+  stopTimer(id ?? 0);
 }
 
 function watchedFrame(handler: FrameRequestCallback): number {
@@ -136,7 +137,7 @@ function watchedFrame(handler: FrameRequestCallback): number {
   const fire = (time: number): unknown => {
     forgetFrame(id);
     if (isWork) noteCall(key, FRAME_MS);
-    return tick(`frame ${id}`, code, () => run(cause, callback, undefined, [time]));
+    return tick(`frame ${id}`, code, () => run(cause, callback, undefined, [moved(time)]));
   };
   const id = apply(requestAnimationFrame, window, [fire]) as number;
   noteRenewal(`frame ${id}`, code, FRAME_MS);
@@ -173,6 +174,10 @@ const listeners = { plainstepInput: (event: Event): void => noteInput(event) };
 
 function answer(event: Event): void {
   const question = (event as CustomEvent<Question>).detail;
+  const [order, ms] = question.split(" ");
+  if (order === "jump") return jump(+(ms ?? 0));
+  if (order === "start-ahead") return startAhead(+(ms ?? 0));
+  if (question === "horizon") return void dispatch(new CustomEvent(ANSWER, { detail: horizon().join(" ") }));
   if (question === "stop-waiting") {
     timers = table();
     frames = table();
@@ -209,7 +214,9 @@ function watchPage(): void {
   });
   Element.prototype.attachShadow = function (this: Element, init: ShadowRootInit): ShadowRoot {
     if (init?.mode === "closed") closedRoots++;
-    return apply(attachShadow, this, [init]) as ShadowRoot;
+    const root = apply(attachShadow, this, [init]) as ShadowRoot;
+    noteShadowRoot(root);
+    return root;
   };
   for (const type of ["pointerdown", "pointerup", "click", "keydown", "keyup", "input", "change", "drop", "popstate"]) {
     addEventListener(type, listeners.plainstepInput, true);
@@ -217,7 +224,9 @@ function watchPage(): void {
   addEventListener(ASK, answer);
   watchWorkers(() => causeOf("").budget >= 0);
   replaceClipboard(asWork);
+  watchJobs();
 }
 
+installClock();
 if ("document" in self) watchPage();
 else watchThisWorker();

@@ -19,13 +19,17 @@ interface Work {
 
 const writtenOff = new WeakSet<Element | Document>();
 
-export function askWatcher(question: Question): Status {
+function numbersFromWatcher(question: Question): number[] {
   let detail = "-1 0 0";
   const listen = (event: Event): void => void (detail = (event as CustomEvent<string>).detail);
   addEventListener(ANSWER, listen);
   dispatchEvent(new CustomEvent(ASK, { detail: question }));
   removeEventListener(ANSWER, listen);
-  const [timerDue = -1, frames = 0, closedRoots = 0, tickMs = 0, busyWorkers = 0, owingWorkers = 0] = detail.split(" ").map(Number);
+  return detail.split(" ").map(Number);
+}
+
+export function askWatcher(question: Question): Status {
+  const [timerDue = -1, frames = 0, closedRoots = 0, tickMs = 0, busyWorkers = 0, owingWorkers = 0] = numbersFromWatcher(question);
   return { timerDue, frames, closedRoots, tickMs, busyWorkers, owingWorkers };
 }
 
@@ -110,6 +114,24 @@ async function idleWorkers(status: Question): Promise<void> {
 async function requestedFrames(): Promise<void> {
   for (let drawn = 0; drawn < 4 && (await nextFrame()) && askWatcher("status").frames > 0; drawn++);
   await queuedTasks();
+}
+
+/** JSON has no infinity. */
+const NEVER_MS = 1e9;
+
+/** When the page will next do something by itself, and whether a step is waiting for that. */
+export function outlook(): { timerMs: number; animationMs: number; waiting: boolean } {
+  const { timerDue, frames, busyWorkers } = askWatcher("status-for-verdict");
+  const [timerMs = 0, animationMs = 0] = frames > 0 || busyWorkers > 0 || loading() ? [] : numbersFromWatcher("horizon");
+  return { timerMs: Math.min(timerMs, NEVER_MS), animationMs: Math.min(animationMs, NEVER_MS), waiting: timerDue >= 0 || animationMs <= TRANSITION_MS };
+}
+
+/** Moves the page's time on, and lets it do what has fallen due. The end of an animation is told with the next frame. */
+export async function jump(ms: number): Promise<void> {
+  const [, animationMs = 0] = numbersFromWatcher("horizon");
+  askWatcher(`jump ${ms}`);
+  if (animationMs <= ms + 1) await nextFrame();
+  await new Promise<void>((resolve) => after(1, resolve));
 }
 
 export const hasSlowTimer = (): boolean => askWatcher("status-for-verdict").timerDue >= 0;
