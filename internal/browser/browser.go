@@ -45,6 +45,7 @@ type Browser struct {
 	process *devtools.Process
 	root    *devtools.Session
 	version string
+	major   int
 	// headed says that someone may be watching.
 	headed  bool
 	closing sync.Once
@@ -102,8 +103,8 @@ func (b *Browser) greet(ctx context.Context) error {
 	}
 	b.version = version.Product
 	if found := majorVersion.FindStringSubmatch(b.version); found != nil {
-		if major, _ := strconv.Atoi(found[1]); major < oldestVersion {
-			return fmt.Errorf("it is version %d, and plainstep needs %d or newer", major, oldestVersion)
+		if b.major, _ = strconv.Atoi(found[1]); b.major < oldestVersion {
+			return fmt.Errorf("it is version %d, and plainstep needs %d or newer", b.major, oldestVersion)
 		}
 	}
 	_, err = ask(ctx, attaching)

@@ -26,7 +26,9 @@ type clock struct {
 	// that is skipped is a debt: no request goes out before dueAt.
 	wrote bool
 	dueAt time.Time
-	// holding says that requests are intercepted for that, and held lets those that wait go on, in their order.
+	// intercepts stays set, since Chromium may lose a request that begins as interception ends.
+	intercepts bool
+	// holding says that there is a debt, and held lets the requests that wait go on, in their order.
 	holding bool
 	held    []func()
 	// listens says that the server may send something unasked, which cannot be held to the page's time.
@@ -111,8 +113,7 @@ func (c *Context) owe(ctx context.Context, skipped time.Duration) error {
 			return
 		}
 		c.clock.dueAt = time.Now().Add(max(time.Until(c.clock.dueAt), 0) + skipped)
-		if !c.clock.holding {
-			enabling = c.startIntercepting()
+		if enabling, c.clock.intercepts = c.startIntercepting(), true; !c.clock.holding {
 			c.clock.holding = true
 			time.AfterFunc(skipped, c.repay)
 		}
@@ -130,9 +131,8 @@ func (c *Context) repay() {
 				time.AfterFunc(left, c.repay)
 			case len(c.clock.held) > 0:
 				next, c.clock.held = c.clock.held[0], c.clock.held[1:]
-			case c.clock.holding:
+			default:
 				c.clock.holding = false
-				c.stopIntercepting()
 			}
 		})
 		if next == nil {

@@ -46,7 +46,9 @@ type Context struct {
 
 	mu sync.Mutex
 	// changed is closed and replaced whenever the state below changes.
-	changed  chan struct{}
+	changed chan struct{}
+	// news counts the input that was sent and the events that the browser reported.
+	news     int
 	tabs     []*Tab
 	sessions map[target.SessionID]*attachment
 	testState
@@ -201,7 +203,7 @@ func (c *Context) until(ctx context.Context, condition func() bool) error {
 
 // on handles an event with the context's lock held.
 func on[E any](c *Context, s *devtools.Session, event cdp.Event[E], handle func(*E)) {
-	devtools.On(s, event, func(e *E) { c.update(func() { handle(e) }) })
+	devtools.On(s, event, func(e *E) { c.update(func() { c.news++; handle(e) }) })
 }
 
 // IsBrowserFault reports whether an error is the browser's own, rather than the page's or the caller's.

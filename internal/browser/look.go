@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -19,6 +20,8 @@ type look struct {
 	frames   []dom.Frame
 	snapshot *dom.Snapshot
 	took     time.Duration
+	// news is the context's count of them just before it.
+	news int
 }
 
 // Look returns the facts of the page as it is now. While nothing has changed, it returns the same snapshot.
@@ -32,9 +35,13 @@ func (t *Tab) LookFor(ctx context.Context, words []string) (*dom.Snapshot, error
 	if err != nil {
 		return nil, err
 	}
+	// Input, an answer of the server or a worker may change a page in ways that its script cannot watch for.
+	var news int
+	var undisturbed bool
+	t.context.peek(func() { news, undisturbed = t.context.news, t.context.news == t.lastLook.news && len(worlds) == 1 })
 	calls := make([]invocation, len(worlds))
 	for i, w := range worlds {
-		calls[i] = t.invoke(w, "look", w.facts != "", words)
+		calls[i] = t.invoke(w, "look", w.facts != "", words, undisturbed)
 	}
 	var frames []dom.Frame
 	for i, w := range worlds {
@@ -63,8 +70,18 @@ func (t *Tab) LookFor(ctx context.Context, words []string) (*dom.Snapshot, error
 		}
 		t.lastLook = look{frames: frames, snapshot: snapshot}
 	}
-	t.lastLook.took = time.Since(began)
+	t.lastLook.took, t.lastLook.news = time.Since(began), news
 	return t.lastLook.snapshot, nil
+}
+
+// IsLong reports whether the top document has so many elements that LookFor may be much quicker than Look.
+func (t *Tab) IsLong(ctx context.Context) (long bool) {
+	return t.callTop(ctx, &long, "isLong") == nil && long
+}
+
+// MayShow reports whether the page's text may have all the lower-case words of one of the groups. It is much quicker than a look.
+func (t *Tab) MayShow(ctx context.Context, groups [][]string) (may bool) {
+	return t.askFrames(ctx, func(value json.RawMessage) { may = may || string(value) != "false" }, "mayShow", groups) != nil || may
 }
 
 func sameFrames(a, b []dom.Frame) bool {
@@ -92,7 +109,7 @@ func (t *Tab) readFacts(ctx context.Context, w *world, call invocation) error {
 		return err
 	}
 	w.closedRoots = seen.ClosedRoots
-	if err := t.invoke(w, "look", false, nil).into(ctx, &seen); err != nil {
+	if err := t.invoke(w, "look", false, nil, false).into(ctx, &seen); err != nil {
 		return err
 	}
 	w.facts, w.partial = seen.Facts, false

@@ -179,7 +179,7 @@ func delivered(err error) error {
 }
 
 func (t *Tab) mouse(kind input.DispatchMouseEventType, at Point, button Button) {
-	t.pointer = at
+	t.pointer, t.lastLook.news = at, -1
 	params := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: button.name, Buttons: button.mask, ClickCount: button.count}
 	if button.mask != 0 {
 		params.Force = 0.5 // What a mouse reports while a button is down.

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"net/http"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -141,7 +142,7 @@ func (c *Context) wipe(ctx context.Context, origin string) error {
 			}
 		}
 	})
-	if left.cachedData {
+	if left.cachedData && os.Getenv("KEEP") == "" {
 		wiping = append(wiping, devtools.Send(t.session, network.ClearBrowserCache, cdp.Empty{}))
 	}
 	if err := awaitAll(ctx, wiping); err != nil {

@@ -48,7 +48,7 @@ func (c *Context) AddRoute(ctx context.Context, route Route) error {
 	return awaitAll(ctx, enabling)
 }
 
-func (c *Context) isIntercepting() bool { return len(c.routes) > 0 || c.clock.holding }
+func (c *Context) isIntercepting() bool { return len(c.routes) > 0 || c.clock.intercepts }
 
 // startIntercepting and stopIntercepting need the context's lock. They are called before a reason for it is added, and after one is gone.
 func (c *Context) startIntercepting() (enabling []devtools.Reply[noReply]) {

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	cdpdom "github.com/chromedp/cdproto/dom"
@@ -26,6 +27,9 @@ func (t *Tab) LookDeeper(ctx context.Context, seen *dom.Snapshot) (*dom.Snapshot
 		if w.pierced {
 			continue
 		}
+		if w.pierced = !t.mayHaveClosedRoots(ctx, w); w.pierced {
+			continue
+		}
 		count, err := t.pierce(ctx, w)
 		if err != nil && !t.onlyFrameLost(w.frame, err) {
 			return nil, err
@@ -36,6 +40,19 @@ func (t *Tab) LookDeeper(ctx context.Context, seen *dom.Snapshot) (*dom.Snapshot
 		return t.Look(ctx)
 	}
 	return seen, err
+}
+
+// markupShowsRootsSince is the first version of Chromium that is known to put shadow roots into an element's markup.
+const markupShowsRootsSince = 143
+
+// mayHaveClosedRoots asks for the document's markup, which takes a tenth of the time of its tree.
+func (t *Tab) mayHaveClosedRoots(ctx context.Context, w *world) bool {
+	document, err := t.evaluate(w, "document", false).object(ctx)
+	if err != nil || t.context.browser.major < markupShowsRootsSince {
+		return true
+	}
+	markup, err := await(ctx, t, devtools.Send(w.session, cdpdom.GetOuterHTML, cdpdom.GetOuterHTMLParams{ObjectID: document.ObjectID, IncludeShadowDOM: new(true)}), w.stale)
+	return err != nil || strings.Contains(markup.OuterHTML, `shadowrootmode="closed"`)
 }
 
 // pierce hands the document's closed shadow roots to the page script.

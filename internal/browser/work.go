@@ -238,4 +238,4 @@ func (t *Tab) markGesture() {
 	})
 }
 
-func (c *Context) noteInput() { c.lastInput = time.Now() }
+func (c *Context) noteInput() { c.lastInput, c.news = time.Now(), c.news+1 }

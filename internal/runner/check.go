@@ -36,12 +36,18 @@ func (r *stepRun) check(ctx context.Context) error {
 		r.session.Context.HoldDialogs(true)
 	}
 	needsRest := check.NeedsRest(r.Step)
+	watched := watchedChecks(following)
+	if (check.Case{Bound: r.Bound}).DeniesMessage() || !needsRest {
+		watched = append(watched, r.Bound)
+	}
+	if c.passesInPart(ctx) {
+		r.history.checks = append(r.history.checks, r.Bound)
+		return nil
+	}
 	err := r.wait(ctx, waiting{
 		verdict: needsRest && source != check.FromDialog, whole: needsRest, dialog: source == check.FromDialog, blind: source == check.FromDownloads,
 		errorPage: source == check.FromDownloads || source == check.FromTab && r.Negated,
-		watch: check.Case{Bound: r.Bound}.DeniesMessage() || slices.ContainsFunc(following, func(s step.Bound) bool {
-			return check.MayBeFleeting(s.Step) || check.Case{Bound: s}.DeniesMessage()
-		}),
+		watch:     check.Case{Bound: r.Bound}.DeniesMessage() || len(watchedChecks(following)) > 0, awaited: wordsOfAll(watched),
 	}, func(now look) error { return c.attempt(ctx, now) })
 	if err == nil {
 		r.history.checks = append(r.history.checks, r.Bound)
@@ -50,6 +56,13 @@ func (r *stepRun) check(ctx context.Context) error {
 		return cmp.Or(r.revoke(r.page), err)
 	}
 	return err
+}
+
+// watchedChecks returns the checks that are about what a page may show only for a moment.
+func watchedChecks(steps []step.Bound) []step.Bound {
+	return slices.DeleteFunc(slices.Clone(steps), func(s step.Bound) bool {
+		return !s.Verb.IsCheck() || !check.MayBeFleeting(s.Step) && !check.Case{Bound: s}.DeniesMessage()
+	})
 }
 
 func (c *checking) attempt(ctx context.Context, now look) error {

@@ -9,9 +9,11 @@ import (
 
 	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/resolve"
+	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/target"
 )
 
@@ -30,13 +32,57 @@ func (r *stepRun) findShortcut() *shortcut {
 	if name == nil {
 		return nil
 	}
-	s := &shortcut{query: r.query()}
-	for word := range strings.FieldsSeq(strings.ToLower(name.Text)) {
-		if asciiWord.MatchString(word) {
-			s.words = append(s.words, word)
+	return &shortcut{query: r.query(), words: plainWords(name.Text)}
+}
+
+// plainWords returns the words of a text that a page can only spell in one way, in lower case.
+func plainWords(text string) []string {
+	return slices.DeleteFunc(strings.Fields(strings.ToLower(text)), func(word string) bool { return !asciiWord.MatchString(word) })
+}
+
+// wordsOfAll returns, for each check, words that the page's text must have for it. It is nil if one of them has none.
+func wordsOfAll(checks []step.Bound) (groups [][]string) {
+	for _, s := range checks {
+		words := plainWords(strings.Join(s.Subject.Quoted, " "))
+		if s.Verb == step.AssertPageText {
+			words = plainWords(s.Value)
+		} else if s.Verb != step.AssertVisible || s.Negated {
+			return nil
+		}
+		if groups = append(groups, words); len(words) == 0 {
+			return nil
 		}
 	}
-	return s
+	return groups
+}
+
+// passesInPart passes a check on a long page that is at rest, if the rows that have its words are enough to show that it holds.
+func (c *checking) passesInPart(ctx context.Context) bool {
+	words := plainWords(c.Value)
+	if name := wordsOfRow(c.Subject); name != nil {
+		words = plainWords(name.Text)
+	} else if c.Verb != step.AssertPageText {
+		return false
+	}
+	tab := c.session.Tab
+	if len(words) == 0 || check.NeedsRest(c.Step) || c.isPinned() || c.runner.options.Resolve.Mode == resolve.ModelFirst || !tab.IsLong(ctx) || tab.Unfinished() {
+		return false
+	}
+	if work, err := tab.Work(ctx, browser.BeforeVerdict); err != nil || work.Pending() || tab.Ticking(ctx) > 0 {
+		return false
+	}
+	page, err := tab.LookFor(ctx, words)
+	if err != nil || !page.Partial {
+		return false
+	}
+	claim, err := c.caseOf(ctx, look{page: page, atRest: true})
+	verdict := check.Judge(claim)
+	if err != nil || verdict.Truth != check.Holds || claim.Found != nil && (claim.Found.Quality != match.Exact || claim.Found.Node == nil) {
+		return false
+	}
+	c.seen, c.node = page, cmp.Or(c.node, verdict.Node)
+	c.pass(claim, verdict, false)
+	return true
 }
 
 var asciiWord = regexp.MustCompile(`^[a-z0-9]+$`)

@@ -46,6 +46,8 @@ type waiting struct {
 	dialog bool
 	// watch takes glimpses of the page while its work is awaited, for the checks of what does not last.
 	watch bool
+	// awaited, if set, holds words without which no look at a page that is at work is worth its time.
+	awaited [][]string
 	// shortcut, if set, may spare the first attempt the reading of a whole long list.
 	shortcut *shortcut
 }
@@ -75,12 +77,15 @@ type waiter struct {
 	// glimpsed is when the page was last watched, and changing says that it had changed then.
 	glimpsed time.Time
 	changing bool
+	// looked is when the page was last looked at, and skipped says that its clock has just been moved on.
+	looked  time.Time
+	skipped bool
 }
 
 // wait is the one wait loop. It looks afresh for each attempt until one succeeds, one fails for good, or time is up.
 // The last reason is then the error.
 func (l *Live) wait(ctx context.Context, needs waiting, attempt func(look) error) error {
-	w := &waiter{Live: l, waiting: needs, began: time.Now(), changing: true}
+	w := &waiter{Live: l, waiting: needs, began: time.Now(), changing: true, looked: time.Now()}
 	w.deadline = w.began.Add(l.settings.Timeout)
 	for {
 		late := time.Now().After(w.deadline)
@@ -116,8 +121,8 @@ func (w *waiter) pause(ctx context.Context, reason error) {
 	if errors.Is(reason, errNotAtRest) && w.work.Due > 0 {
 		w.glimpse(ctx, true)
 	}
-	if skipped := w.session.Tab.SkipAhead(ctx, unseen); skipped > 0 {
-		w.deadline = w.deadline.Add(-skipped)
+	skipped := w.session.Tab.SkipAhead(ctx, unseen)
+	if w.deadline, w.skipped = w.deadline.Add(-skipped), skipped > 0; w.skipped {
 		return
 	}
 	if w.blind || w.work.Navigation || errors.Is(reason, errNotAtRest) {
@@ -163,7 +168,10 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(look) error) 
 	if w.blind {
 		return attempt(now)
 	}
-	if w.firstLook.IsZero() {
+	if !late && !now.atRest && (w.work.Pending() || w.skipped || w.unfinished) && w.lacksAwaited(ctx) {
+		return failure.NotYet(result.NotFound, "the page does not show it yet")
+	}
+	if w.looked = time.Now(); w.firstLook.IsZero() {
 		w.firstLook = time.Now()
 	}
 	now.patient = (late || time.Since(w.firstLook) > min(hesitation, w.settings.Timeout/2)) && (now.atRest || !w.work.Pending())
@@ -180,13 +188,19 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(look) error) 
 	return attempt(now)
 }
 
+// lacksAwaited reports whether a look can be spared. The words are only a hint, so not for long.
+func (w *waiter) lacksAwaited(ctx context.Context) bool {
+	const longestUnlooked = 700 * time.Millisecond
+	return w.awaited != nil && time.Since(w.looked) < longestUnlooked && !w.session.Tab.MayShow(ctx, w.awaited)
+}
+
 // glimpse looks at a page that is at work, if it has changed or has just done so, since a message may be fading in.
 func (w *waiter) glimpse(ctx context.Context, beforeJump bool) {
 	if !w.watch || w.work.Navigation || !beforeJump && time.Since(cmp.Or(w.glimpsed, w.began)) < lookAgain/2 {
 		return
 	}
 	changed := w.session.Tab.HasChanged(ctx)
-	if changed || w.changing {
+	if (changed || w.changing) && !w.lacksAwaited(ctx) {
 		if page, err := w.session.Tab.Look(ctx); err == nil {
 			w.history.glimpse(page)
 		}
@@ -255,7 +269,8 @@ func (w *waiter) doWithoutScripts(ctx context.Context) error {
 }
 
 // waitWith is the wait of a move that is under way. It returns the attempt's error from the last look that the patience allows.
-func (l *Live) waitWith(ctx context.Context, patience widget.Patience, dialogExpected bool, attempt func(*dom.Snapshot) error) error {
+func (r *stepRun) waitWith(ctx context.Context, patience widget.Patience, dialogExpected bool, attempt func(*dom.Snapshot) error) error {
+	watched := watchedChecks(r.following())
 	var stages []waiting
 	switch patience {
 	case widget.Eagerly:
@@ -269,8 +284,8 @@ func (l *Live) waitWith(ctx context.Context, patience widget.Patience, dialogExp
 	}
 	var reason error
 	for _, needs := range stages {
-		needs.dialog, needs.watch = dialogExpected, true
-		err := l.wait(ctx, needs, func(now look) error {
+		needs.dialog, needs.watch = dialogExpected, len(watched) > 0 || r.Interactive || r.Stepwise
+		err := r.wait(ctx, needs, func(now look) error {
 			if now.page == nil {
 				return act.ErrInterrupted
 			}

@@ -1,6 +1,7 @@
 // Finding a point at which an element really takes the pointer.
 
 import { elementOf, shadowOf } from "./registry";
+import { forgetLook } from "./stillness";
 import { contentBoxes, elementAt, holds, parentOf } from "./tree";
 import { hasChanged, nextFrame, timeLeft, watchForChange } from "./work";
 
@@ -100,6 +101,7 @@ export function aim(id: number, mayScroll: boolean, spot: Spot | null): Aim {
   // Sticky bars cover one edge or the other.
   for (const block of ["center", "end", "start"] as const) {
     if (!aimed.reason || !mayScroll) break;
+    forgetLook();
     target.scrollIntoView({ block, inline: block === "center" ? "nearest" : "center", behavior: "instant" });
     const found = search(target, spot, false);
     if (!found.reason || block === "center") aimed = found;
@@ -122,6 +124,7 @@ export function aimThroughFrame(id: number, x: number, y: number): Aim {
     const hit = elementAt(point.x, point.y);
     return hit === frame ? point : { ...point, reason: hit ? `is covered by ${describe(hit)}` : "is in a frame that is out of view" };
   };
+  forgetLook();
   if (locate().reason) frame.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   const found = locate();
   if (found.reason) scrollBy({ top: found.y - innerHeight / 2, behavior: "instant" });

@@ -5,7 +5,7 @@ export const ANSWER = "plainstep:answer";
 /** The watcher tells that a worker has turned out to be idle. */
 export const PROBED = "plainstep:probed";
 
-export type Question = "status" | "status-for-verdict" | "probe" | "probe-for-verdict" | "stop-waiting" | "horizon" | Order;
+export type Question = "status" | "status-for-verdict" | "probe" | "probe-for-verdict" | "stop-waiting" | "horizon" | "stirring" | Order;
 /** What moves the clock, by so many milliseconds. */
 export type Order = `jump ${number}` | `start-ahead ${number}`;
 

@@ -6,7 +6,7 @@ export { aim, aimThroughFrame, holdsStill } from "./aim";
 export { blur, fieldAfterClick, fieldState, focus, focusField, selectOptions, setValue } from "./fields";
 export { guard, guardVerdict, hasPointer, unguard } from "./guard";
 export { offerClipboard, pasteText } from "./paste";
-export { attribute, highlight, look, markup, select, viewport } from "./read";
+export { attribute, highlight, isLong, look, markup, mayShow, select, viewport } from "./read";
 export { adoptRoot, elementOf, idOf } from "./registry";
 export { scrollAround, scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
 export { itemsUpTo, restoreStorage, saveStorage, wipeTab } from "./storage";

@@ -10,6 +10,7 @@ const { addEventListener } = EventTarget.prototype;
 let shadowRoots: WeakRef<ShadowRoot>[] = [];
 /** How many jobs the browser is doing for the page. They take real time, so a timer must not overtake them. */
 let jobs = 0;
+let ended = 0;
 const playing = new Set<EventTarget | null>();
 
 export function noteShadowRoot(root: ShadowRoot): void {
@@ -27,15 +28,27 @@ function wrap(owner: object | undefined, names: string, watch: (result: unknown,
   }
 }
 
+export const shadowRootCount = (): number => shadowRoots.length;
+export const jobsEnded = (): number => ended;
+
+function endJob(): void {
+  jobs--;
+  ended++;
+}
+
 function untilSettled(promise: unknown): unknown {
   jobs++;
-  return (promise as Promise<unknown>).finally(() => jobs--);
+  return (promise as Promise<unknown>).finally(endJob);
 }
 
 function untilEvent(target: unknown, ...types: string[]): void {
-  let ended = false;
+  let over = false;
+  const end = (): void => {
+    if (!over) endJob();
+    over = true;
+  };
   jobs++;
-  for (const type of types) apply(addEventListener, target, [type, () => ended || ((ended = true), jobs--)]);
+  for (const type of types) apply(addEventListener, target, [type, end]);
 }
 
 export function watchJobs(): void {
@@ -50,7 +63,7 @@ export function watchJobs(): void {
   self.addEventListener("playing", ({ target }) => playing.add(target), true);
 }
 
-function runningAnimations(): Animation[] {
+export function runningAnimations(): Animation[] {
   shadowRoots = shadowRoots.filter((root) => root.deref());
   const roots = [document, ...shadowRoots.flatMap((root) => (root.deref()?.isConnected ? [root.deref() as ShadowRoot] : []))];
   return roots.flatMap((root) => root.getAnimations()).filter((each) => each.playState === "running" && each.timeline === document.timeline && each.playbackRate !== 0);

@@ -3,24 +3,40 @@
 import { gatherFacts } from "./facts";
 import { Sieve } from "./facts/sieve";
 import { elementOf, idOf, shadowOf } from "./registry";
-import { askWatcher, watchForChange } from "./work";
+import { isAsLastSeen } from "./stillness";
+import { askWatcher, numbersFromWatcher, watchForChange } from "./work";
 
 const MAX_ELEMENTS = 250_000;
 const MAX_FACTS = 32 << 20;
 
 let lastFacts = "";
+let lastSieve = new Sieve([]);
 
 /** The facts are left empty when Go has them already. With words, rows of long lists that lack one may be left out. */
-export function look(goHasLast: boolean, words: string[] | null): { facts: string; partial: boolean; closedRoots: number } {
+export function look(goHasLast: boolean, words: string[] | null, undisturbed: boolean): { facts: string; partial: boolean; closedRoots: number } {
   if (document.getElementsByTagName("*").length > MAX_ELEMENTS) throw "the page has more than 250,000 elements, which is the limit";
   const { closedRoots } = askWatcher("status");
-  const sieve = new Sieve(closedRoots === 0 ? (words ?? []) : []);
+  if (goHasLast && undisturbed && !lastSieve.leftOut && isAsLastSeen()) return { facts: "", partial: false, closedRoots };
+  const sieve = (lastSieve = new Sieve(closedRoots === 0 ? (words ?? []) : []));
   const facts = gatherFacts(sieve);
   if (facts.length > MAX_FACTS) throw "the page has more than 32 MB of text, which is the limit";
   const same = goHasLast && facts === lastFacts;
   lastFacts = facts;
   watchForChange();
   return { facts: same ? "" : facts, partial: sieve.leftOut, closedRoots };
+}
+
+/** A page with more elements than this may have lists that are worth leaving out. */
+const LONG_PAGE = 2000;
+
+export const isLong = (): boolean => document.getElementsByTagName("*").length > LONG_PAGE;
+
+/** Whether the document's text may have all the lower-case words of one of the groups. It costs a tenth of a look. */
+export function mayShow(groups: string[][]): boolean {
+  const [, , shadowRoots = 0] = numbersFromWatcher("stirring");
+  const text = document.body?.innerText.toLowerCase() ?? "";
+  watchForChange();
+  return shadowRoots > 0 || groups.some((words) => words.every((word) => text.includes(word)));
 }
 
 function selectCSS(root: Document | ShadowRoot, selector: string): Element[] {

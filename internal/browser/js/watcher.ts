@@ -6,7 +6,7 @@ import { ANSWER, ASK, type Question } from "./channel";
 import { replaceClipboard } from "./clipboard";
 import { installClock, moved, now, startAhead, startTimer, stopTimer } from "./clock";
 import { watchThisWorker } from "./inworker";
-import { horizon, jump, noteShadowRoot, watchJobs } from "./jump";
+import { horizon, jobsEnded, jump, noteShadowRoot, runningAnimations, shadowRootCount, watchJobs } from "./jump";
 import { forgetTick, longestPeriod, noteInterval, noteRenewal, tick } from "./ticks";
 import { busyWorkers, forgetEarlierWorkers, probeWorkers, stopWaitingForWorkers, watchWorkers } from "./workers";
 
@@ -50,6 +50,8 @@ let frames = table<true>();
 let calledBackFor = table<number>();
 const clocks = table<true>();
 let closedRoots = 0;
+/** How many timers and frames the page has been called back for. */
+let callbacks = 0;
 let lastInput = -Infinity;
 let lastTyping = -Infinity;
 
@@ -62,6 +64,7 @@ const callers = {
 function run(cause: Cause, callback: Callback, self: unknown, args: unknown[]): unknown {
   const outer = running;
   running = cause;
+  callbacks++;
   try {
     return cause.budget < 0 ? callers.plainstepIdle(callback, self, args) : callers.plainstepWork(callback, self, args);
   } finally {
@@ -178,6 +181,7 @@ function answer(event: Event): void {
   if (order === "jump") return jump(+(ms ?? 0));
   if (order === "start-ahead") return startAhead(+(ms ?? 0));
   if (question === "horizon") return void dispatch(new CustomEvent(ANSWER, { detail: horizon().join(" ") }));
+  if (question === "stirring") return void dispatch(new CustomEvent(ANSWER, { detail: `${callbacks + jobsEnded()} ${runningAnimations().length} ${shadowRootCount()}` }));
   if (question === "stop-waiting") {
     timers = table();
     frames = table();

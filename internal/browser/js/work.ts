@@ -19,7 +19,7 @@ interface Work {
 
 const writtenOff = new WeakSet<Element | Document>();
 
-function numbersFromWatcher(question: Question): number[] {
+export function numbersFromWatcher(question: Question): number[] {
   let detail = "-1 0 0";
   const listen = (event: Event): void => void (detail = (event as CustomEvent<string>).detail);
   addEventListener(ANSWER, listen);

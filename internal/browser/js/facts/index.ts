@@ -2,8 +2,10 @@
 // Walks the tree that a person sees, and writes down the facts from which Go decides.
 
 import { idOf, isDraft, shadowOf } from "../registry";
+import { rememberLook } from "../stillness";
 import { contentBoxes, focused } from "../tree";
 import { type Area, NOWHERE, areaOf, contentArea, cutByClip, holdsPositioned, pageArea, showsIn, viewport, windowScroller } from "./clip";
+import { mayGenerate } from "./generated";
 import { IconReader, backgroundName } from "./icon";
 import { type Layer, layerRecords } from "./layers";
 import { boxFlags, endlesslyAnimated, fadedFlag, isPale, scrollExtent, sidewaysExtent } from "./looks";
@@ -19,6 +21,7 @@ interface Scope extends Paint {
   pointer: boolean;
   unpressable: boolean;
   inert: boolean;
+  inComponent: boolean;
   kin: Kin;
 }
 
@@ -47,6 +50,10 @@ function focusedElement(): Element | null {
 class Walk {
   readonly lines: string[] = [];
   readonly layers: Layer[] = [];
+  /** The trees that were read, and the elements with a state that no attribute tells. */
+  readonly roots: Node[] = [document];
+  readonly controls: Element[] = [];
+  private readonly mayGenerate = mayGenerate();
   private readonly text = new TextWriter(this.lines);
   private readonly icons = new IconReader();
   private readonly focused = focusedElement();
@@ -59,7 +66,7 @@ class Walk {
 
   start(root: Element): void {
     const kin = { children: new Map(), plain: 0, box: 0 };
-    this.visit(root, { parent: undefined, style: getComputedStyle(root), area: this.page, painted: true, depth: -1, transparent: false, pointer: false, unpressable: false, inert: false, kin });
+    this.visit(root, { parent: undefined, style: getComputedStyle(root), area: this.page, painted: true, depth: -1, transparent: false, pointer: false, unpressable: false, inert: false, inComponent: false, kin });
   }
 
   private visit(element: Element, outer: Scope): void {
@@ -100,6 +107,7 @@ class Walk {
       pointer: cursor === "pointer",
       unpressable: cursor === "not-allowed" || style.pointerEvents === "none",
       inert: outer.inert || element.hasAttribute("inert"),
+      inComponent: outer.inComponent,
       kin,
     };
 
@@ -124,6 +132,7 @@ class Walk {
     if (tag === "svg" || picture !== undefined) flags |= Flag.picture;
     if (icon && isPale(style.fill.startsWith("rgb") ? style.fill : style.color)) flags |= Flag.pale;
     const live = liveState(element, tag, style);
+    if (live && tag !== "button" && tag !== "label") this.controls.push(element);
     this.record(element, scope.depth, flags | (live?.flags ?? 0), box, pairs + (live?.pairs ?? ""));
     const dialog = tag === "dialog" || pairs.includes("dialog\t") || pairs.endsWith("dialog") || pairs.includes("\taria-modal\t");
     if (flags & Flag.visible && (floating || dialog)) this.layers.push({ element, box, style, dialog });
@@ -142,7 +151,11 @@ class Walk {
 
   private visitContent(element: Element, scope: Scope, box: Area): void {
     const { kin } = scope;
-    const ask = kin.plain < PLAIN_KIN;
+    const shadow = shadowOf(element);
+    if (shadow) this.roots.push(shadow);
+    // A component has sheets of its own, which may also reach its host and what it is given.
+    scope.inComponent ||= !!shadow;
+    const ask = kin.plain < PLAIN_KIN && (scope.inComponent || this.mayGenerate(element, element.getAttribute("class") ?? ""));
     const before = ask && this.visitGenerated(element, "::before", scope, box);
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
     if (assigned?.length) {
@@ -150,13 +163,13 @@ class Walk {
     } else if (element instanceof HTMLDetailsElement && !element.open) {
       const summary = element.querySelector(":scope > summary");
       if (summary) this.visit(summary, scope);
-    } else if (!shadowOf(element) && this.sieve.appliesTo(element)) {
+    } else if (!shadow && this.sieve.appliesTo(element)) {
       let place = 0;
       for (let child = element.firstChild; child; child = child.nextSibling) {
         if (!(child instanceof Element) || this.sieve.keeps(child, place++)) this.visitNode(child, scope);
       }
     } else {
-      for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) this.visitNode(child, scope);
+      for (let child = (shadow ?? element).firstChild; child; child = child.nextSibling) this.visitNode(child, scope);
     }
     const after = ask && this.visitGenerated(element, "::after", scope, box);
     kin.plain = before || after || kin.plain < 0 ? -1 : kin.plain + 1;
@@ -197,6 +210,7 @@ class Walk {
       const wrappedFile = element.childElementCount === 1 && control.parentElement === element && control.matches("[type=file]");
       if (control !== element && !wrappedFile && !this.hasShownLabel(control)) continue;
       const live = liveState(control, control.localName, getComputedStyle(control));
+      this.controls.push(control);
       this.record(control, depth, Flag.undisplayed | (live?.flags ?? 0), NOWHERE, attributesOf(control) + (live?.pairs ?? ""));
     }
   }
@@ -218,5 +232,6 @@ export function gatherFacts(sieve: Sieve): string {
   if (!document.documentElement) return head;
   const walk = new Walk(sieve);
   walk.start(document.documentElement);
+  rememberLook(walk.roots, walk.controls);
   return [head].concat(walk.lines, layerRecords(walk.layers)).join("\n").toWellFormed();
 }
