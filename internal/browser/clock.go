@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
@@ -22,24 +23,40 @@ const (
 // clock is how far the clocks of a context's pages are ahead, and what the server is owed for that. The context's lock guards it.
 type clock struct {
 	ahead time.Duration
-	// wrote says that the server has been asked to change something. A page may then pause to let it finish, so the time
-	// that is skipped is a debt: no request goes out before dueAt.
-	wrote bool
-	dueAt time.Time
+	// wroteAt is when the server was last asked to change something, by the pages' clock. A page may then pause to let it
+	// finish, so the time that is skipped is a debt: no request goes out before dueAt.
+	wroteAt, dueAt time.Time
+	// shownAt is the part of the debt that outlasts the next gesture. Timers that changed nothing and left none running
+	// were no pause for what a person does next.
+	shownAt time.Time
 	// intercepts stays set, since Chromium may lose a request that begins as interception ends.
 	intercepts bool
 	// holding says that there is a debt, and held lets the requests that wait go on, in their order.
 	holding bool
 	held    []func()
+	release *time.Timer
+	// timersRun says that a timer which was set since the write was still running after the last jump.
+	timersRun bool
 	// listens says that the server may send something unasked, which cannot be held to the page's time.
 	listens bool
 }
 
+func (k *clock) now() time.Time { return time.Now().Add(k.ahead) }
+func (k *clock) wrote() bool    { return !k.wroteAt.IsZero() }
+func (k *clock) noteWrite()     { k.wroteAt = k.now() }
+
+// noteGesture needs the context's lock. It cannot let go what is being held already.
+func (c *Context) noteGesture() {
+	if len(c.clock.held) == 0 && c.clock.holding && !c.clock.timersRun {
+		c.clock.dueAt = c.clock.shownAt
+		c.clock.release.Reset(max(time.Until(c.clock.dueAt), 0))
+	}
+}
+
 // outlook says what a page will do by itself, and when.
 type outlook struct {
-	// TimerMs and AnimationMs are the time until the next of each. Waiting says that one is a step's work.
-	TimerMs, AnimationMs float64
-	Waiting              bool
+	// TimerMs and AnimationMs are the time until the next of each, and AwaitedMs until the next that is a step's work.
+	TimerMs, AnimationMs, AwaitedMs float64
 }
 
 // SkipAhead moves the clocks of the pages on to their next timer or the end of an animation, if a step is waiting for
@@ -47,7 +64,7 @@ type outlook struct {
 func (t *Tab) SkipAhead(ctx context.Context, glimpse time.Duration) time.Duration {
 	c := t.context
 	tabs := c.tabsThatMaySkip()
-	step, waiting := time.Hour, false
+	step, awaited := time.Hour, time.Hour
 	for _, tab := range tabs {
 		if err := tab.askFrames(ctx, func(value json.RawMessage) {
 			var next outlook
@@ -55,13 +72,15 @@ func (t *Tab) SkipAhead(ctx context.Context, glimpse time.Duration) time.Duratio
 			if step = min(step, milliseconds(next.TimerMs)); milliseconds(next.AnimationMs) < time.Hour {
 				step = min(step, milliseconds(next.AnimationMs), glimpse)
 			}
-			waiting = waiting || next.Waiting && tab == t
+			if tab == t {
+				awaited = min(awaited, milliseconds(next.AwaitedMs))
+			}
 		}, "outlook"); err != nil {
 			return 0
 		}
 	}
 	// The calls were also a barrier for what the page had begun.
-	if step = step.Truncate(time.Millisecond); !waiting || step < shortestJump || len(c.tabsThatMaySkip()) == 0 || c.owe(ctx, step) != nil {
+	if step = min(step, awaited).Truncate(time.Millisecond); awaited == time.Hour || step < shortestJump || len(c.tabsThatMaySkip()) == 0 || c.owe(ctx, step) != nil {
 		return 0
 	}
 	c.update(func() {
@@ -74,8 +93,25 @@ func (t *Tab) SkipAhead(ctx context.Context, glimpse time.Duration) time.Duratio
 			}
 		}
 	})
+	changed, youngest := false, time.Hour
 	for _, tab := range tabs {
-		_ = tab.askFrames(ctx, func(json.RawMessage) {}, "jump", step.Milliseconds())
+		err := tab.askFrames(ctx, func(value json.RawMessage) {
+			after := struct {
+				Changed    bool
+				TimerAgeMs float64
+			}{Changed: true}
+			_ = json.Unmarshal(value, &after)
+			changed, youngest = changed || after.Changed, min(youngest, milliseconds(after.TimerAgeMs))
+		}, "jump", step.Milliseconds())
+		changed = changed || err != nil
+	}
+	c.update(func() {
+		if c.clock.timersRun = youngest < c.clock.now().Sub(c.clock.wroteAt); changed {
+			c.clock.shownAt = c.clock.dueAt
+		}
+	})
+	if os.Getenv("DBG") != "" {
+		println(time.Now().UnixMilli()%100000, "jump", step.Milliseconds(), changed, youngest.Milliseconds(), c.clock.wrote(), c.clock.timersRun)
 	}
 	return step
 }
@@ -84,12 +120,12 @@ func (t *Tab) SkipAhead(ctx context.Context, glimpse time.Duration) time.Duratio
 func (c *Context) tabsThatMaySkip() (tabs []*Tab) {
 	c.peek(func() {
 		now := time.Now()
-		if c.browser.headed || c.dialog != nil || c.clock.wrote && (c.clock.listens || c.clock.dueAt.Sub(now) > mostDebt) || c.sockets.isBusy(now) {
+		if c.browser.headed || c.dialog != nil || c.clock.wrote() && (c.clock.listens || c.clock.dueAt.Sub(now) > mostDebt) || c.sockets.isBusy(now) {
 			return
 		}
 		for _, r := range c.requests {
 			open := r.isHeld(now) || r.Background && r.Status != 0
-			if c.clock.listens = c.clock.listens || open; open && c.clock.wrote || !open && !r.isOver(now) {
+			if c.clock.listens = c.clock.listens || open; open && c.clock.wrote() || !open && !r.isOver(now) {
 				return
 			}
 		}
@@ -109,13 +145,13 @@ func (c *Context) tabsThatMaySkip() (tabs []*Tab) {
 func (c *Context) owe(ctx context.Context, skipped time.Duration) error {
 	var enabling []devtools.Reply[noReply]
 	c.update(func() {
-		if !c.clock.wrote {
+		if !c.clock.wrote() {
 			return
 		}
 		c.clock.dueAt = time.Now().Add(max(time.Until(c.clock.dueAt), 0) + skipped)
 		if enabling, c.clock.intercepts = c.startIntercepting(), true; !c.clock.holding {
 			c.clock.holding = true
-			time.AfterFunc(skipped, c.repay)
+			c.clock.release = time.AfterFunc(skipped, c.repay)
 		}
 	})
 	return awaitAll(ctx, enabling)
@@ -128,7 +164,7 @@ func (c *Context) repay() {
 		c.peek(func() {
 			switch left := time.Until(c.clock.dueAt); {
 			case left > 0:
-				time.AfterFunc(left, c.repay)
+				c.clock.release.Reset(left)
 			case len(c.clock.held) > 0:
 				next, c.clock.held = c.clock.held[0], c.clock.held[1:]
 			default:

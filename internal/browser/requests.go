@@ -105,7 +105,9 @@ func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent)
 	}
 	// A worker's own script is reported as ended to the worker, if at all.
 	r.Background = r.Background || r.Kind == "Script" && e.LoaderID == "" || e.Request.IsLinkPreload && r.Kind != "Script"
-	c.requests[e.RequestID], c.clock.wrote = r, c.clock.wrote || r.IsWrite()
+	if c.requests[e.RequestID] = r; r.IsWrite() {
+		c.clock.noteWrite()
+	}
 	if t := r.tabToShowIt(); t != nil {
 		t.arrival = Arrival{Method: r.Method}
 	}

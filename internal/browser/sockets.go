@@ -50,7 +50,8 @@ func (c *Context) watchSockets(a *attachment) {
 	on(c, s, network.WebSocketFrameSent, func(*network.EventWebSocketFrameSent) {
 		all.quietAt = time.Now().Add(socketAnswer)
 		if t := a.tab; t != nil && time.Since(t.lastGesture) < socketQuestion {
-			all.answerDue, c.clock.wrote = all.quietAt, true
+			all.answerDue = all.quietAt
+			c.clock.noteWrite()
 		}
 	})
 	on(c, s, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) { all.answerDue, all.quietAt = time.Time{}, time.Time{} })

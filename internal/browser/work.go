@@ -231,6 +231,7 @@ func (t *Tab) markInput() { t.context.update(t.context.noteInput) }
 func (t *Tab) markGesture() {
 	t.context.update(func() {
 		t.context.noteInput()
+		t.context.noteGesture()
 		t.lastGesture, t.addressed = time.Now(), false
 		for _, r := range t.context.requests {
 			r.Background = r.Background || r.overdue && (!r.isOwedWrite() || r.Status != 0)

@@ -4,6 +4,7 @@
 type Callback = () => unknown;
 
 interface Timer {
+  setAt: number;
   due: number;
   /** The period of an interval. */
   period?: number;
@@ -48,7 +49,7 @@ function set(timer: Timer, id: () => number, delay: number, repeats: boolean): n
 
 export function startTimer(callback: Callback, wait: unknown, repeats: boolean): number {
   const delay = max(0, (wait as number) | 0);
-  const timer: Timer = { due: now() + delay, period: repeats ? max(delay, 1) : undefined, callback, handle: 0 };
+  const timer: Timer = { setAt: now(), due: now() + delay, period: repeats ? max(delay, 1) : undefined, callback, handle: 0 };
   const id: number = (timer.handle = set(timer, () => id, delay, repeats));
   timers[id] = timer;
   return id;
@@ -64,6 +65,19 @@ export function untilNextTimer(): number {
   let due = Infinity;
   for (const id in timers) if ((timers[id] as Timer).due < due) due = (timers[id] as Timer).due;
   return due - now();
+}
+
+/** A longer timer is no pause that a step could wait for. */
+const LONGEST_PAUSE_MS = 10_000;
+
+/** How long ago the youngest of the running timers was set. */
+export function youngestTimerAge(): number {
+  let setAt = -Infinity;
+  for (const id in timers) {
+    const timer = timers[id] as Timer;
+    if (timer.due - timer.setAt <= LONGEST_PAUSE_MS) setAt = max(setAt, timer.setAt);
+  }
+  return now() - setAt;
 }
 
 export function advanceClock(ms: number): void {

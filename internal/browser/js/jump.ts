@@ -1,6 +1,6 @@
 // The watcher's part that says how far the page's time may jump, and makes the jump.
 
-import { advanceClock, untilNextTimer } from "./clock";
+import { advanceClock, untilNextTimer, youngestTimerAge } from "./clock";
 
 type Method = (this: object, ...args: unknown[]) => unknown;
 
@@ -74,11 +74,11 @@ function timeLeft(animation: Animation): number {
   return (animation.playbackRate > 0 ? Number(animation.effect?.getComputedTiming().endTime ?? 0) - at : -at) / animation.playbackRate;
 }
 
-/** Milliseconds until the next timer fires and until the next animation ends. Both are 0 while anything takes real time. */
-export function horizon(): [number, number] {
+/** Milliseconds until the next timer fires, until the next animation ends, and since a timer was set. All are 0 while anything takes real time. */
+export function horizon(): [number, number, number] {
   for (const media of playing) if ((media as HTMLMediaElement).paused) playing.delete(media);
-  if (jobs > 0 || playing.size > 0) return [0, 0];
-  return [untilNextTimer(), Math.min(...runningAnimations().map(timeLeft))];
+  if (jobs > 0 || playing.size > 0) return [0, 0, 0];
+  return [untilNextTimer(), Math.min(...runningAnimations().map(timeLeft)), youngestTimerAge()];
 }
 
 export function jump(ms: number): void {

@@ -119,19 +119,27 @@ async function requestedFrames(): Promise<void> {
 /** JSON has no infinity. */
 const NEVER_MS = 1e9;
 
-/** When the page will next do something by itself, and whether a step is waiting for that. */
-export function outlook(): { timerMs: number; animationMs: number; waiting: boolean } {
+/** When the page will next do something by itself, and how soon what a step is waiting for will be over. */
+export function outlook(): { timerMs: number; animationMs: number; awaitedMs: number } {
   const { timerDue, frames, busyWorkers } = askWatcher("status-for-verdict");
   const [timerMs = 0, animationMs = 0] = frames > 0 || busyWorkers > 0 || loading() ? [] : numbersFromWatcher("horizon");
-  return { timerMs: Math.min(timerMs, NEVER_MS), animationMs: Math.min(animationMs, NEVER_MS), waiting: timerDue >= 0 || animationMs <= TRANSITION_MS };
+  const awaitedMs = Math.min(timerDue < 0 ? NEVER_MS : timerDue + 1, animationMs <= TRANSITION_MS ? animationMs + 1 : NEVER_MS);
+  return { timerMs: Math.min(timerMs + 1, NEVER_MS), animationMs: Math.min(animationMs + 1, NEVER_MS), awaitedMs };
 }
 
 /** Moves the page's time on, and lets it do what has fallen due. The end of an animation is told with the next frame. */
-export async function jump(ms: number): Promise<void> {
+export async function jump(ms: number): Promise<{ changed: boolean; timerAgeMs: number }> {
   const [, animationMs = 0] = numbersFromWatcher("horizon");
+  const [, , shadowRoots = 0] = numbersFromWatcher("stirring");
+  let mutated = false;
+  const watcher = new MutationObserver(() => (mutated = true));
+  watcher.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   askWatcher(`jump ${ms}`);
-  if (animationMs <= ms + 1) await nextFrame();
-  await new Promise<void>((resolve) => after(1, resolve));
+  if (animationMs <= ms) await nextFrame();
+  await queuedTasks();
+  watcher.disconnect();
+  const [, , timerAgeMs = 0] = numbersFromWatcher("horizon");
+  return { changed: mutated || askWatcher("status").frames > 0 || shadowRoots > 0 || animationMs < TRANSITION_MS, timerAgeMs: Math.min(timerAgeMs, NEVER_MS) };
 }
 
 export const hasSlowTimer = (): boolean => askWatcher("status-for-verdict").timerDue >= 0;
