@@ -54,7 +54,9 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 		a.tab.setUp = c.watchDocuments(a, true)
 	case info.Type == "iframe" && a.tab != nil && !a.tab.showsPDF:
 		f := a.tab.frame(cdp.FrameID(info.TargetID), info.ParentFrameID)
-		f.session = s
+		// The browser finds the frame under the pointer by what has been drawn.
+		a.tab.draw(true)
+		f.session, c.traces.lasting = s, true
 		if !e.WaitingForDebugger {
 			// A document that needs no request, such as a srcdoc, is not held, and may arrive before anyone listens.
 			f.navigation = presumeNavigation(info.URL)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
@@ -110,9 +109,6 @@ func (t *Tab) SkipAhead(ctx context.Context, glimpse time.Duration) time.Duratio
 			c.clock.shownAt = c.clock.dueAt
 		}
 	})
-	if os.Getenv("DBG") != "" {
-		println(time.Now().UnixMilli()%100000, "jump", step.Milliseconds(), changed, youngest.Milliseconds(), c.clock.wrote(), c.clock.timersRun)
-	}
 	return step
 }
 

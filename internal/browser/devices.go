@@ -2,7 +2,6 @@ package browser
 
 import (
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -58,10 +57,19 @@ func (c *Context) setScreen(s *devtools.Session, inFull bool) devtools.Reply[noR
 		Width: screen.Width, Height: screen.Height, ScreenWidth: screen.Width, ScreenHeight: screen.Height,
 		DeviceScaleFactor: screen.Scale, Mobile: screen.Mobile,
 	}
-	if !inFull {
+	// A phone's page is laid out by what its viewport shows.
+	if !inFull && !screen.Mobile && !c.browser.headed {
 		metrics.Viewport = &page.Viewport{Width: corner, Height: corner, Scale: 1}
 	}
 	return devtools.Send(s, emulation.SetDeviceMetricsOverride, metrics)
+}
+
+// draw has all of the tab drawn, or only a corner again. It needs the context's lock.
+func (t *Tab) draw(inFull bool) {
+	if t.drawnInFull != inFull {
+		t.drawnInFull = inFull
+		t.context.setScreen(t.session, inFull)
+	}
 }
 
 // emulate makes a tab, or a frame in a process of its own, take on the context's device, language and time zone.
@@ -69,7 +77,7 @@ func (c *Context) emulate(s *devtools.Session, isTab bool) []devtools.Reply[noRe
 	screen := c.options.screen()
 	var sent []devtools.Reply[noReply]
 	if isTab {
-		sent = append(sent, c.setScreen(s, c.browser.headed || screen.Mobile || os.Getenv("FULL") != ""), devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
+		sent = append(sent, c.setScreen(s, false), devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
 	}
 	if screen.Touch {
 		sent = append(sent, devtools.Send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true}))

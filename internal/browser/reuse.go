@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"net/http"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -133,6 +132,7 @@ func (c *Context) wipe(ctx context.Context, origin string) error {
 	var left traces
 	c.update(func() {
 		left = c.traces
+		t.draw(false)
 		c.testState = newTestState()
 		c.origins = []string{origin}
 		t.addressed, t.chooser, t.drag = false, nil, nil
@@ -142,7 +142,7 @@ func (c *Context) wipe(ctx context.Context, origin string) error {
 			}
 		}
 	})
-	if left.cachedData && os.Getenv("KEEP") == "" {
+	if left.cachedData {
 		wiping = append(wiping, devtools.Send(t.session, network.ClearBrowserCache, cdp.Empty{}))
 	}
 	if err := awaitAll(ctx, wiping); err != nil {

@@ -11,6 +11,7 @@ import (
 
 // Screenshot returns a PNG of the viewport, and the part of the page that it shows, in the units of a snapshot's boxes.
 func (t *Tab) Screenshot(ctx context.Context) ([]byte, dom.Box, error) {
+	t.context.update(func() { t.draw(true) })
 	var viewport dom.Box
 	if err := t.callTop(ctx, &viewport, "viewport"); err != nil {
 		return nil, viewport, err

@@ -30,7 +30,6 @@ func switches(path string, headed bool) []string {
 			"AvoidCorsURLLoaderRestartOnRedirect",
 		"--enable-automation", "--disable-dev-shm-usage", "--force-color-profile=srgb", "--enable-unsafe-swiftshader",
 	}
-	list = append(list, strings.Fields(os.Getenv("SW"))...)
 	if !headed {
 		// Without a screen the browser would tell pages that there is no mouse.
 		list = append(list, "--headless", "--hide-scrollbars", "--mute-audio",

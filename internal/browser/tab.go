@@ -44,6 +44,8 @@ type Tab struct {
 	unfinished bool
 	// showsPDF says that the tab's inner frames are the browser's own viewer.
 	showsPDF bool
+	// drawnInFull says that more than a corner of the tab is drawn.
+	drawnInFull bool
 	// addressed says that a step has named an address since the last gesture.
 	addressed bool
 	// lastGesture is when a key or a button was last pressed in the tab.

@@ -29,8 +29,13 @@ function readRules(rules: CSSRuleList, into: Index): boolean {
 function readSelectors(rule: CSSStyleRule, into: Index): boolean {
   const content = rule.style.getPropertyValue("content");
   if (rule.cssRules.length === 0 && (content === "" || content === '""' || content === "none")) return true;
-  if (/\\|&|:scope|\([^)]*,/.test(rule.selectorText)) return !/::(before|after)/.test(rule.selectorText);
-  for (const selector of rule.selectorText.split(/,(?![^[]*\])/)) {
+  if (/&|:scope/.test(rule.selectorText)) return !/::(before|after)/.test(rule.selectorText);
+  // A list is only cut where that is plainly right. Otherwise the browser does the matching.
+  if (/\\|\([^)]*,|\[[^\]]*,/.test(rule.selectorText)) {
+    into.others.push(rule.selectorText.replace(/(^|[ >+~,])(?=::(before|after))/g, "$1*").replace(/::(before|after)/g, ""));
+    return true;
+  }
+  for (const selector of rule.selectorText.split(",")) {
     const subject = /^(.*?)::(?:before|after)/.exec(selector.trim())?.[1];
     if (subject === undefined) continue;
     const last = subject.replace(/\([^()]*\)|\[[^\]]*\]/g, "").split(/[ >+~]/).pop() ?? "";

@@ -22,6 +22,8 @@ interface Scope extends Paint {
   unpressable: boolean;
   inert: boolean;
   inComponent: boolean;
+  /** How many of its children have been shapes of a drawing. */
+  shapes: number;
   kin: Kin;
 }
 
@@ -39,6 +41,7 @@ const PLAIN_KIN = 50;
 const LARGEST_ICON = 72;
 const WORKED_UNSEEN = "input[type=checkbox],input[type=radio],input[type=file],select";
 const GRABBING = new Set(["grab", "grabbing", "move", "all-scroll"]);
+const SHAPES = new Set(["line", "path", "rect", "circle", "polyline", "polygon"]);
 const skipped = new Set(["head", "script", "style", "template", "noscript", "defs", "symbol", "title", "desc", "clipPath", "mask", "datalist"]);
 const leaves = new Set(["input", "select", "textarea", "img", "iframe", "frame", "canvas", "video", "audio", "progress", "meter", "hr"]);
 
@@ -66,12 +69,12 @@ class Walk {
 
   start(root: Element): void {
     const kin = { children: new Map(), plain: 0, box: 0 };
-    this.visit(root, { parent: undefined, style: getComputedStyle(root), area: this.page, painted: true, depth: -1, transparent: false, pointer: false, unpressable: false, inert: false, inComponent: false, kin });
+    this.visit(root, { parent: undefined, style: getComputedStyle(root), area: this.page, painted: true, depth: -1, transparent: false, pointer: false, unpressable: false, inert: false, inComponent: false, shapes: 0, kin });
   }
 
   private visit(element: Element, outer: Scope): void {
     const tag = element.localName;
-    if (skipped.has(tag)) return;
+    if (skipped.has(tag) || (SHAPES.has(tag) && this.isOneShapeOfMany(element, outer))) return;
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none") return this.visitUndisplayed(element, outer.depth + 1);
@@ -108,6 +111,7 @@ class Walk {
       unpressable: cursor === "not-allowed" || style.pointerEvents === "none",
       inert: outer.inert || element.hasAttribute("inert"),
       inComponent: outer.inComponent,
+      shapes: 0,
       kin,
     };
 
@@ -141,6 +145,11 @@ class Walk {
     if (tag === "input") this.text.writeString(captionOf(element as HTMLInputElement), { ...scope, painted: (flags & Flag.visible) !== 0 });
     else if (!icon && !leaves.has(tag) && (inline || style.contentVisibility !== "hidden")) this.visitContent(element, scope, box);
     if (!inline || tag === "text") this.text.crossEdge(display);
+  }
+
+  /** The lines of a grid or a chart are many, slow to measure, and have no names. */
+  private isOneShapeOfMany(shape: Element, outer: Scope): boolean {
+    return ++outer.shapes > PLAIN_KIN && !shape.firstChild && !shape.getAttributeNames().some((name) => /^(id|role|tabindex|aria-|data-)/.test(name));
   }
 
   private record(element: Element, depth: number, flags: number, box: Area, pairs: string): void {
