@@ -45,7 +45,7 @@ func attach(ctx context.Context, a *Action) error {
 		}
 		a.Node = inputs[0]
 	}
-	node, before, name := a.Node, a.Page, filepath.Base(file)
+	node, before, name := fileInputOf(a.Node), a.Page, filepath.Base(file)
 	if err := a.requireEnabled(node); err != nil {
 		return err
 	}
@@ -65,4 +65,18 @@ func attach(ctx context.Context, a *Action) error {
 		return a.Tab.SetFiles(ctx, node.Ref, []string{file})
 	}
 	return a.Tab.ChooseFiles(ctx, Handle(node), []string{file})
+}
+
+// fileInputOf returns the hidden input that a caption or a field stands beside, or else the element.
+func fileInputOf(n *dom.Node) *dom.Node {
+	const mostLevels = 4
+	for up, level := n, 0; up != nil && level < mostLevels && up.Tag != "form" && n.Closest((*dom.Node).Interactive) == nil; up, level = up.Parent, level+1 {
+		if inputs := slices.DeleteFunc(slices.Clone(up.Descendants()), func(d *dom.Node) bool { return d.InputType() != "file" }); len(inputs) > 0 {
+			if len(inputs) == 1 && len(inputs[0].Labels) == 0 && up.Blocks()[0] == n.PlainText() {
+				return inputs[0]
+			}
+			break
+		}
+	}
+	return n
 }

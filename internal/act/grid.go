@@ -67,7 +67,7 @@ func selectRow(selected bool) Move {
 			}
 			return a.missed(after, before, "%s was clicked, but its selection did not change", a.Label(row))
 		}
-		return a.clickOn(ctx, row)
+		return a.clickOn(ctx, widget.RowHandle(row))
 	}
 }
 

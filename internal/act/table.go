@@ -107,7 +107,7 @@ func TraitsOf(s step.Step) Traits {
 		return Traits{Move: remove, Purpose: match.ReadField}
 	case step.Sort:
 		return Traits{Move: sortTable, Purpose: match.Read, Prefers: func(table *dom.Node) bool {
-			return slices.ContainsFunc(table.Descendants(), func(n *dom.Node) bool { return n.Role == "columnheader" && n.Text().Contains(s.Value) })
+			return len(table.Rows()) > 0 && slices.ContainsFunc(table.Descendants(), func(n *dom.Node) bool { return n.Role == "columnheader" && n.Text().Contains(s.Value) })
 		}}
 	case step.SelectRow, step.DeselectRow:
 		return Traits{Move: selectRow(s.Verb == step.SelectRow)}

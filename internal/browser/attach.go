@@ -76,7 +76,7 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 			if c.overrides > 0 {
 				bypassServiceWorker(a, true)
 			}
-			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: watcherScript + ";" + tellWatcher("start-ahead", c.clock.ahead), Silent: new(true)})
+			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: watcherScript + ";" + tellWatcher("start-ahead", c.ahead), Silent: new(true)})
 		}
 	}
 	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
@@ -122,7 +122,7 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 			sent = append(sent, outcome(reply))
 		}
 	}
-	if c.clock.ahead > 0 {
+	if c.ahead > 0 {
 		c.startAhead(a)
 	}
 	if c.isIntercepting() {

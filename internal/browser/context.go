@@ -73,8 +73,10 @@ type testState struct {
 	holdDialogs bool
 	dialog      *openDialog
 	downloads   []*Download
-	clock       clock
-	traces      traces
+	// ahead is how far the clocks of its pages have been moved on.
+	ahead  time.Duration
+	debt   debt
+	traces traces
 }
 
 func newTestState() testState {

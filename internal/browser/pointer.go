@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -60,7 +59,7 @@ func (t *Tab) aim(ctx context.Context, ref dom.Ref) (Point, error) {
 func (t *Tab) findPoint(ctx context.Context, ref dom.Ref, mayScroll bool, at *dom.Spot) (Point, error) {
 	var aimed aiming
 	err := t.callOn(ctx, ref, &aimed, "aim", mayScroll, at)
-	for err == nil && aimed.Carried && mayScroll && t.SkipAhead(ctx, time.Hour) > 0 {
+	for err == nil && aimed.Carried && mayScroll && t.SkipAhead(ctx, Never) > 0 {
 		aimed = aiming{}
 		err = t.callOn(ctx, ref, &aimed, "aim", mayScroll, at)
 	}

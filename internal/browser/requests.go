@@ -106,7 +106,7 @@ func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent)
 	// A worker's own script is reported as ended to the worker, if at all.
 	r.Background = r.Background || r.Kind == "Script" && e.LoaderID == "" || e.Request.IsLinkPreload && r.Kind != "Script"
 	if c.requests[e.RequestID] = r; r.IsWrite() {
-		c.clock.noteWrite()
+		c.noteWrite()
 	}
 	if t := r.tabToShowIt(); t != nil {
 		t.arrival = Arrival{Method: r.Method}

@@ -87,7 +87,7 @@ func (c *Context) Recycle(ctx context.Context) {
 func (c *Context) onlyOrigin() (origin string, clean bool) {
 	c.peek(func() {
 		t := c.tabs[0]
-		if len(c.tabs) > 1 || len(c.origins) != 1 || c.traces.lasting || c.browser.headed || t.ended != nil || t.showsPDF || c.dialog != nil || len(c.downloads) > 0 || c.clock.holding && len(c.clock.held) > 0 {
+		if len(c.tabs) > 1 || len(c.origins) != 1 || c.traces.lasting || c.browser.headed || t.ended != nil || t.showsPDF || c.dialog != nil || len(c.downloads) > 0 {
 			return
 		}
 		// A late answer could set a cookie.
@@ -105,7 +105,7 @@ func (c *Context) onlyOrigin() (origin string, clean bool) {
 func (c *Context) wipe(ctx context.Context, origin string) error {
 	t, root := c.Tabs()[0], c.browser.root
 	c.update(func() {
-		c.routes, c.clock = nil, clock{}
+		c.routes, c.debt = nil, debt{}
 		if c.overrides > 0 {
 			c.overrides = 0
 			c.bypassServiceWorkers(false)

@@ -48,7 +48,7 @@ func (c *Context) AddRoute(ctx context.Context, route Route) error {
 	return awaitAll(ctx, enabling)
 }
 
-func (c *Context) isIntercepting() bool { return len(c.routes) > 0 || c.clock.intercepts }
+func (c *Context) isIntercepting() bool { return len(c.routes) > 0 || c.debt.intercepts }
 
 // startIntercepting and stopIntercepting need the context's lock. They are called before a reason for it is added, and after one is gone.
 func (c *Context) startIntercepting() (enabling []devtools.Reply[noReply]) {
@@ -117,11 +117,7 @@ func (c *Context) intercept(a *attachment) devtools.Reply[noReply] {
 			if standIn := c.standsInForPDF(e); standIn != nil {
 				routes = []Route{func(Request) *Ruling { return standIn }}
 			}
-			if rule := func() { c.rule(a.session, routes, e) }; c.clock.holding {
-				c.clock.held = append(c.clock.held, rule)
-			} else {
-				go rule()
-			}
+			c.debt.hold(func() { c.rule(a.session, routes, e) })
 		})
 	})
 	return devtools.Send(a.session, fetch.Enable, fetch.EnableParams{})

@@ -40,7 +40,7 @@ type socketServer struct {
 func (c *Context) watchSockets(a *attachment) {
 	s, all := a.session, &c.sockets
 	on(c, s, network.WebSocketCreated, func(e *network.EventWebSocketCreated) {
-		c.clock.listens = true
+		c.debt.listens = true
 		all.opening[e.RequestID] = openingSocket{url: e.URL, source: a, server: all.try(e.URL, c.lastInput)}
 	})
 	on(c, s, network.WebSocketHandshakeResponseReceived, func(e *network.EventWebSocketHandshakeResponseReceived) {
@@ -51,7 +51,7 @@ func (c *Context) watchSockets(a *attachment) {
 		all.quietAt = time.Now().Add(socketAnswer)
 		if t := a.tab; t != nil && time.Since(t.lastGesture) < socketQuestion {
 			all.answerDue = all.quietAt
-			c.clock.noteWrite()
+			c.noteWrite()
 		}
 	})
 	on(c, s, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) { all.answerDue, all.quietAt = time.Time{}, time.Time{} })

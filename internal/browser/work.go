@@ -47,6 +47,7 @@ func (t *Tab) Work(ctx context.Context, rest Rest) (Work, error) {
 	if earlier.Pending() && (rest == BeforeAction || earlier.Binding || earlier.Navigation || !t.context.mayHaveWorkers()) {
 		return earlier, nil
 	}
+	defer t.reviewDebt(ctx)
 	worlds, err := t.worlds(ctx)
 	calls := make([]invocation, len(worlds))
 	for i, w := range worlds {

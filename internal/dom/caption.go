@@ -81,7 +81,7 @@ func (n *Node) textBeside(from, direction int) (string, *Node) {
 		if !r.shown() || !hasLetters(r.text) || n.Family == Editor && r.node.InToolbar() {
 			continue
 		}
-		if n.Family == Dropdown && n.InToolbar() && !r.node.InToolbar() {
+		if (n.Family == Dropdown || n.Family == Options) && n.InToolbar() && !r.node.InToolbar() {
 			break // That is the caption of the editor under the toolbar.
 		}
 		holder := r.node.Closest(func(a *Node) bool { return a.Contains(n) || a.looksLikeLabel() || a.Widget() || a.Control != nil })

@@ -80,7 +80,7 @@ func (n *Node) markedState(on, off []string) State {
 // Tickedness says whether a checkbox, a radio button or a switch is on. A row or a label stands for its one such control.
 func (n *Node) Tickedness() State {
 	n = n.control().TickBox()
-	if n.Tag == "input" || n.IsComponent() && n.Checked != NotApplicable || n.HasAttr("aria-checked") || n.HasAttr("aria-pressed") {
+	if n.Tag == "input" || (n.IsComponent() || n.Role == "switch" && !n.HasAttr("role")) && n.Checked != NotApplicable || n.HasAttr("aria-checked") || n.HasAttr("aria-pressed") {
 		return n.Checked
 	}
 	if inner := slices.DeleteFunc(slices.Clone(n.Descendants()), func(d *Node) bool { return d.Checked == NotApplicable }); len(inner) == 1 {

@@ -24,6 +24,8 @@ type candidate struct {
 func (c candidate) spot() *dom.Node {
 	if c.via != nil && c.via.cross != nil {
 		return c.via.cross
+	} else if c.node.Contains(c.node.PartOf) {
+		return c.node.PartOf // It only wraps the control.
 	}
 	return c.node
 }

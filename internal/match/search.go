@@ -144,6 +144,9 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	if ph.Kind == "message" && fit > 0 && noun.text != "message" && n.Role != noun.text && !noun.hasWord(0, s.identityOf(n)) {
 		fit *= nearKind
 	}
+	if ph.Kind == "message" && (noun.text == "toast" || noun.text == "snackbar") && fit > 0 && n.Closest((*dom.Node).Floating) == nil {
+		fit *= nearKind
+	}
 	// A bare noun is a name before it is a sort of item.
 	if ph.Kind.OneOf("instance", "thing") && ph.Order == 0 && ph.holds == nil && !s.counting {
 		fit *= grade(false, false, ph.name != nil && (purpose != Click || n.Interactive()), true)

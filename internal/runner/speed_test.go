@@ -6,6 +6,7 @@ import (
 	"image/png"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -79,16 +80,17 @@ func TestTheServerGetsThePauseThatThePageGaveIt(t *testing.T) {
 	t.Parallel()
 	const read = `fetch('/job')`
 	for name, c := range map[string]struct{ pause, steps string }{
-		"a timer":                   {`setTimeout(() => ` + read + `, 800)`, ""},
-		"two sleeps":                {`sleep(400).then(() => sleep(400)).then(() => ` + read + `)`, ""},
-		"a navigation":              {`setTimeout(() => location = '/job', 800)`, ""},
-		"an animation":              {`said.animate({opacity: [0, 1]}, 800).onfinish = () => ` + read, ` / Expect the page not to show "Failed" / Wait for the page to load`},
-		"a button that comes later": {`setTimeout(() => b.disabled = false, 800)`, " / Click Result"},
-		"a step of the test's own":  {`setTimeout(() => say('Done'), 800)`, ` / Expect the page to show "Done" / Send GET to /job`},
+		"a timer":                        {`setTimeout(() => ` + read + `, 800)`, ""},
+		"two sleeps":                     {`sleep(400).then(() => sleep(400)).then(() => ` + read + `)`, ""},
+		"a long timer after a short one": {`sleep(500).then(() => setTimeout(() => ` + read + `, 2100))`, ` / Click Pause / Wait 3 seconds`},
+		"a navigation":                   {`setTimeout(() => location = '/job', 800)`, ""},
+		"an animation":                   {`said.animate({opacity: [0, 1]}, 800).onfinish = () => ` + read, ` / Expect the page not to show "Failed" / Wait for the page to load`},
+		"a button that comes later":      {`setTimeout(() => b.disabled = false, 800)`, " / Click Result"},
+		"a step of the test's own":       {`setTimeout(() => say('Done'), 800)`, ` / Expect the page to show "Done" / Send GET to /job`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			a := newApp(t, `<button onclick="fetch('/job', {method: 'POST'}).then(() => { `+c.pause+` })">Import</button><button id=b disabled onclick="`+read+`">Result</button>
+			a := newApp(t, `<button onclick="fetch('/job', {method: 'POST'}).then(() => { `+c.pause+` })">Import</button><button id=b disabled onclick="`+read+`">Result</button><button>Pause</button>
 <script>const sleep = ms => new Promise(done => setTimeout(done, ms))</script>`)
 			var wrote, gap atomic.Int64
 			a.mux.HandleFunc("/job", func(_ http.ResponseWriter, r *http.Request) {
@@ -99,7 +101,7 @@ func TestTheServerGetsThePauseThatThePageGaveIt(t *testing.T) {
 				}
 			})
 			mustPass(t, a.run(t, steps(t, "Click Import"+c.steps), runner.Options{Timeout: 5 * time.Second}))
-			if gap.Load() < 780 {
+			if least := map[bool]int64{true: 2580, false: 780}[strings.Contains(name, "long")]; gap.Load() < least {
 				t.Errorf("the server was asked again after %d ms", gap.Load())
 			}
 		})
@@ -151,7 +153,7 @@ async function leave() {
 func TestAContextThatCannotBeWipedIsNotKept(t *testing.T) {
 	t.Parallel()
 	for i, leaves := range []string{
-		`open('/other')`,
+		`window.open('/other')`,
 		`document.body.append(Object.assign(document.createElement('iframe'), {src: elsewhere('/other')}))`,
 		`location = elsewhere('/other')`,
 		`new SharedWorker('/other')`,
@@ -209,9 +211,9 @@ func TestASparedLookMissesNoChange(t *testing.T) {
 	}
 	again := func(check string) string { return check + ` / Wait 900 ms / ` + check }
 	runPairs(t, map[string]pair{
-		"a value":       {again(`Expect Name to have value "Ana"`), later(`<label>Name <input id=i value=Ana></label>`, `i.value = 'Bo'`), "Bo"},
-		"a tick":        {again(`Expect Agree to be checked`), later(`<label>Agree <input id=i type=checkbox checked></label>`, `i.checked = false`), "not checked"},
-		"a shadow tree": {again(`Expect the page to show "Open"`), later(`<p id=p></p><script>p.attachShadow({mode: 'open'}).append('Open')</script>`, `p.shadowRoot.firstChild.data = 'Shut'`), "Open"},
+		"a value":       {again(`Expect Name to have value "Ana"`), later(`<label>Name <input id=i value=Ana></label>`, `i.value = 'Bo'`), "for a moment"},
+		"a tick":        {again(`Expect Agree to be checked`), later(`<label>Agree <input id=i type=checkbox checked></label>`, `i.checked = false`), "for a moment"},
+		"a shadow tree": {again(`Expect the page to show "Open"`), later(`<p id=p></p><script>p.attachShadow({mode: 'open'}).append('Open')</script>`, `p.shadowRoot.firstChild.data = 'Shut'`), "for a moment"},
 		"a rule that a timer adds": {`Click Go / Expect the page to show "Open" / Expect the page to show "Open" / Expect the page not to show "Late"`,
 			`<style></style><p class=p>Open</p><button onclick="setTimeout(() => document.styleSheets[0].insertRule('.p::after { content: \' [[Early||Late]]\' }'), 300)">Go</button>`, "Late"},
 		"a row of a long list": {`Expect the page to show "Part 700 in stock"`,

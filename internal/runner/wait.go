@@ -116,7 +116,7 @@ func (w *waiter) pause(ctx context.Context, reason error) {
 	// What is skipped counts as waited. Whoever is looking must get to see what a person would have.
 	unseen := lookAgain
 	if errors.Is(reason, errNotAtRest) && !w.watch {
-		unseen = time.Hour
+		unseen = browser.Never
 	}
 	if errors.Is(reason, errNotAtRest) && w.work.Due > 0 {
 		w.glimpse(ctx, true)

@@ -212,8 +212,12 @@ func (c *calendar) arrows() []*dom.Node {
 	if len(grids) == 0 {
 		return nil
 	}
-	title := cmp.Or(grids[0].monthTitle, grids[0].yearTitle)
-	return c.arrowsBeside(title, grids[0].box.Y)
+	g := grids[0]
+	if arrows := c.arrowsBeside(g.monthTitle, g.box.Y); len(arrows) > 0 {
+		return arrows
+	}
+	// The month may be named once more in the grid.
+	return c.arrowsBeside(g.yearTitle, g.box.Y)
 }
 
 func (c *calendar) arrowsBeside(title *dom.Node, above float64) (arrows []*dom.Node) {

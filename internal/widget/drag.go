@@ -55,7 +55,7 @@ func gripOf(name *dom.Node) *dom.Node {
 
 // siblingsOf returns the items of an item's list, in the order of the screen.
 func siblingsOf(item *dom.Node) (items []*dom.Node) {
-	for item.Parent.Parent != nil && len(item.Parent.Children) == 1 {
+	for item.Parent.Parent != nil && (len(item.Parent.Children) == 1 || item.Parent.Box == item.Box) {
 		item = item.Parent
 	}
 	items = where(item.Parent.Children, func(n *dom.Node) bool { return n.Visible && n.Tag == item.Tag && n.HasText() })

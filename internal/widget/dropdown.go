@@ -61,6 +61,10 @@ func recogniseDropdown(n *dom.Node) bool {
 	case !stated && !takesText && !mayBeSelect(n):
 		return false
 	}
+	if dated := first(n.Descendants(), func(d *dom.Node) bool { return d.Family == dom.Dated && n.Box.Covers(d.Box) }); dated != nil {
+		n.PartOf = dated
+		return false
+	}
 	// Of a combobox and the input in it, one is the control: the input, unless only the box has a name.
 	if inner := first(n.Descendants(), func(d *dom.Node) bool {
 		return d.Editable && !d.Undisplayed() && n.Box.Covers(d.Box) && d.Attr("aria-hidden") != "true"

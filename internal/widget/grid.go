@@ -225,6 +225,14 @@ func RowBox(row *dom.Node) *dom.Node {
 	return first(boxes, func(n *dom.Node) bool { return n.Place().X <= leftmost })
 }
 
+// RowHandle returns what selects a row that has no checkbox: a first cell that only draws one, or else the row.
+func RowHandle(row *dom.Node) *dom.Node {
+	if cells := row.Cells(); row.Selected != dom.NotApplicable && len(cells) > 1 && !cells[0].HasText() && speaksOf(cells[0], "select", "selection", "square", "check", "checkbox") {
+		return cells[0]
+	}
+	return row
+}
+
 // EditorOf opens a cell for editing, and returns the field that comes up in it, or nil.
 func (o *Operator) EditorOf(cell *dom.Node) (editor *dom.Node) {
 	before := o.Page

@@ -62,13 +62,14 @@ func litStars(rating *dom.Node) float64 {
 	if len(radios) > 0 {
 		return 0
 	}
-	marked := func(star *dom.Node) bool {
-		return slices.ContainsFunc(star.Subtree(), func(d *dom.Node) bool {
-			return d.Visible && (d.Checked == dom.True || d.HasStateClass("active", "filled", "full", "on", "checked", "selected"))
-		})
+	marked := func(n *dom.Node) bool {
+		return n.Visible && (n.Checked == dom.True || n.HasStateClass("active", "filled", "full", "on", "checked", "selected"))
 	}
-	if lit := where(stars, marked); len(lit) > 0 {
-		return float64(len(lit))
+	// Every star may have a filled picture, which only its own mark lights.
+	for _, isLit := range []func(*dom.Node) bool{marked, func(star *dom.Node) bool { return slices.ContainsFunc(star.Descendants(), marked) }} {
+		if lit := where(stars, isLit); len(lit) > 0 {
+			return float64(len(lit))
+		}
 	}
 	return float64(len(where(stars, func(star *dom.Node) bool {
 		return !star.Pale() && star.PlainText() != "☆" && !speaksOf(star, "outline", "empty", "border", "regular")

@@ -129,7 +129,8 @@ func isEndOfRange(n *dom.Node) bool {
 func belongTogether(parts []*dom.Node) bool {
 	found := unitsOf(parts)
 	if found[0] == "" {
-		oneFrame := !parts[0].Framed() && (frameAround(parts[0]) == nil || frameAround(parts[0]).Contains(parts[1])) && parts[0].Box.Distance(parts[1].Box) < 2*largestIcon
+		frame := frameAround(parts[0])
+		oneFrame := !parts[0].Framed() && (frame == nil || !frame.Framed() || frame.Contains(parts[1])) && parts[0].Box.Distance(parts[1].Box) < 2*largestIcon
 		return len(parts) == 2 && (len(parts[1].Labels) == 0 || parts[1].LabelText() == parts[0].LabelText()) && (oneFrame || parts[0].Box.Distance(parts[1].Box) <= smallestControl)
 	}
 	return slices.Contains(found, month) && (slices.Contains(found, day) || slices.Contains(found, year)) || slices.Contains(found, hour) && slices.Contains(found, minute)

@@ -25,7 +25,7 @@ func recogniseSlider(thumb *dom.Node) bool {
 	if !thumb.Shown() {
 		return false
 	}
-	thumb.Family = dom.Slider
+	thumb.Family, thumb.Value = dom.Slider, cmp.Or(thumb.Value, thumb.Attr("aria-valuetext"), thumb.Parent.Attr("aria-valuetext"))
 	thumb.FieldBox = cmp.Or(thumb.Handle, thumb).Closest(func(a *dom.Node) bool { return a.Parent == nil || max(a.Box.Width, a.Box.Height) > 1.5*largestIcon })
 	// A thumb may ride on a rail that is shifted out of the track, or on the filled part of it.
 	for up := thumb.FieldBox.Parent; up != nil && (thumb.FieldBox.Floating() || !thumb.FieldBox.Visible); up = up.Parent {
@@ -172,8 +172,8 @@ func (o *Operator) dragThumb(thumb *dom.Node, s scale, want float64) {
 	for range mostCorrections {
 		*along += (want - at) * perUnit
 		o.do(func() error { return o.hands.Move(x, y) })
-		o.look()
 		was := at
+		o.sees(func(page *dom.Snapshot) bool { return position(latest(page, thumb)) != was })
 		if at = position(o.now(thumb)); at == was {
 			stalls++
 		} else if (want-at)*(want-was) < 0 {

@@ -90,3 +90,24 @@ func (o *Operator) Flip(box *dom.Node, want dom.State) {
 		o.click(o.now(box))
 	}
 }
+
+// recogniseSwitch finds a pill with a knob that has no role and no input. It is on when the knob is at its far end.
+func recogniseSwitch(n *dom.Node) bool {
+	box := n.Box
+	if n.Role != "" && n.Role != "button" || n.Checked != dom.NotApplicable || box.Height > largestIcon || box.Width < 1.4*box.Height || box.Width > 3*box.Height || !n.Filled() || !n.Interactive() {
+		return false
+	}
+	knob := first(n.Children, func(d *dom.Node) bool {
+		return d.Visible && (d.Filled() || d.Framed()) && !d.HasText() && d.Box.Width == d.Box.Height && d.Box.Height > box.Height/2
+	})
+	around := n.Closest(func(a *dom.Node) bool {
+		return a.Parent == nil || a.Tag == "label" || a.Box.Height > largestIcon || a.Parent.Box.Height > largestIcon
+	})
+	if knob == nil || n.Closest((*dom.Node).FormControl) != nil || slices.ContainsFunc(around.Subtree(), func(d *dom.Node) bool { return d.Checked != dom.NotApplicable && d.Tag == "input" }) {
+		return false
+	}
+	middle, _ := box.Middle()
+	at, _ := knob.Box.Middle()
+	n.Role, n.Checked = "switch", dom.StateFrom(at > middle)
+	return true
+}

@@ -35,7 +35,7 @@ func recognise(page *dom.Snapshot) {
 	recogniseSections(page)
 	for _, n := range page.Nodes {
 		if n.Family == dom.NoFamily && n.PartOf == nil && (n.Visible || (n.FormControl() || len(n.Labels) > 0) && !n.Undisplayed()) {
-			_ = recogniseSlider(n) || recogniseRating(n) || recogniseEditor(n) || recognisePicker(n) || recogniseDropdown(n) || recogniseOptions(n) || recogniseResting(n)
+			_ = recogniseSlider(n) || recogniseRating(n) || recogniseEditor(n) || recognisePicker(n) || recogniseDropdown(n) || recogniseSwitch(n) || recogniseOptions(n) || recogniseResting(n)
 		}
 	}
 	for _, n := range page.Nodes {
@@ -51,7 +51,9 @@ func adoptCaption(n *dom.Node) {
 		return
 	}
 	caption := n.CaptionNode()
-	if caption == nil || caption.Closest(func(a *dom.Node) bool { return a.Role == "heading" || a.Widget() }) != nil || caption.Control != nil && caption.Control.Shown() {
+	if caption == nil || caption.Closest(func(a *dom.Node) bool {
+		return a.Role == "heading" && (n.Family != dom.Editor || a.Tag == "h1") || a.Widget()
+	}) != nil || caption.Control != nil && caption.Control.Shown() {
 		return
 	}
 	// Loose text stands for the widget only if the page calls the widget so, or the two have a box to themselves.

@@ -30,6 +30,9 @@ export interface Status {
   owingWorkers: number;
 }
 
+/** In milliseconds: until the next timer and the end of the next animation; since any running timer was set, and one that is no step's work. */
+export type Horizon = [timer: number, animation: number, timerAge: number, idleTimerAge: number];
+
 /** The function by which both worlds reach the context's clipboard, and the event by which Go answers. */
 export const CLIPBOARD_BINDING = "plainstepClipboard";
 export const CLIPBOARD = "plainstep:clipboard";

@@ -70,12 +70,12 @@ export function untilNextTimer(): number {
 /** A longer timer is no pause that a step could wait for. */
 const LONGEST_PAUSE_MS = 10_000;
 
-/** How long ago the youngest of the running timers was set. */
-export function youngestTimerAge(): number {
+/** How long ago the youngest of the running timers was set, of those that pass the test. */
+export function youngestTimerAge(counts: (id: string) => boolean): number {
   let setAt = -Infinity;
   for (const id in timers) {
     const timer = timers[id] as Timer;
-    if (timer.due - timer.setAt <= LONGEST_PAUSE_MS) setAt = max(setAt, timer.setAt);
+    if (timer.due - timer.setAt <= LONGEST_PAUSE_MS && counts(id)) setAt = max(setAt, timer.setAt);
   }
   return now() - setAt;
 }

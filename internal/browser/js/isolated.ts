@@ -5,11 +5,12 @@ import { listen } from "./guard";
 export { aim, aimThroughFrame, holdsStill } from "./aim";
 export { blur, fieldAfterClick, fieldState, focus, focusField, selectOptions, setValue } from "./fields";
 export { guard, guardVerdict, hasPointer, unguard } from "./guard";
+export { jump, outlook } from "./outlook";
 export { offerClipboard, pasteText } from "./paste";
 export { attribute, highlight, isLong, look, markup, mayShow, select, viewport } from "./read";
 export { adoptRoot, elementOf, idOf } from "./registry";
 export { scrollAround, scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
 export { itemsUpTo, restoreStorage, saveStorage, wipeTab } from "./storage";
-export { hasChanged, hasSlowTimer, jump, nextChange, nextFrame, outlook, stopWaiting, ticking, work } from "./work";
+export { hasChanged, hasSlowTimer, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
 
 listen();

@@ -74,11 +74,11 @@ function timeLeft(animation: Animation): number {
   return (animation.playbackRate > 0 ? Number(animation.effect?.getComputedTiming().endTime ?? 0) - at : -at) / animation.playbackRate;
 }
 
-/** Milliseconds until the next timer fires, until the next animation ends, and since a timer was set. All are 0 while anything takes real time. */
-export function horizon(): [number, number, number] {
+/** The numbers of channel.ts's Horizon. No time is left while anything takes real time. */
+export function horizon(isAwaited: (timer: string) => boolean): number[] {
   for (const media of playing) if ((media as HTMLMediaElement).paused) playing.delete(media);
-  if (jobs > 0 || playing.size > 0) return [0, 0, 0];
-  return [untilNextTimer(), Math.min(...runningAnimations().map(timeLeft)), youngestTimerAge()];
+  const ages = [youngestTimerAge(() => true), youngestTimerAge((id) => !isAwaited(id))];
+  return [jobs > 0 || playing.size > 0 ? 0 : untilNextTimer(), Math.min(...runningAnimations().map(timeLeft)), ...ages];
 }
 
 export function jump(ms: number): void {

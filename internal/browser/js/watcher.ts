@@ -180,7 +180,7 @@ function answer(event: Event): void {
   const [order, ms] = question.split(" ");
   if (order === "jump") return jump(+(ms ?? 0));
   if (order === "start-ahead") return startAhead(+(ms ?? 0));
-  if (question === "horizon") return void dispatch(new CustomEvent(ANSWER, { detail: horizon().join(" ") }));
+  if (question === "horizon") return void dispatch(new CustomEvent(ANSWER, { detail: horizon((id) => id in timers).join(" ") }));
   if (question === "stirring") return void dispatch(new CustomEvent(ANSWER, { detail: `${callbacks + jobsEnded()} ${runningAnimations().length} ${shadowRootCount()}` }));
   if (question === "stop-waiting") {
     timers = table();

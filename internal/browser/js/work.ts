@@ -5,7 +5,7 @@ import { ANSWER, ASK, PROBED, type Question, type Status } from "./channel";
 /** The load event is awaited this long after parsing; an image that never arrives must not hold a test up. */
 const LOAD_GRACE_MS = 1500;
 /** A longer animation is decoration, or a toast's lifetime. */
-const TRANSITION_MS = 1000;
+export const TRANSITION_MS = 1000;
 /** A hidden or throttled frame gets no animation frames. */
 const FRAME_LIMIT_MS = 120;
 /** How long one call waits for a worker, before it reports that the worker is busy. */
@@ -49,14 +49,14 @@ export function nextFrame(): Promise<boolean> {
 }
 
 /** Lets the tasks that the page has queued run first, such as the rest of a promise chain or a scheduled render. */
-function queuedTasks(): Promise<void> {
+export function queuedTasks(): Promise<void> {
   return new Promise((resolve) => after(0, () => after(0, resolve)));
 }
 
 const busyRegions = (): Element[] =>
   [...document.querySelectorAll('[aria-busy="true"]')].filter((region) => !writtenOff.has(region) && region.checkVisibility());
 
-function loading(): Work | undefined {
+export function loading(): Work | undefined {
   if (document.readyState === "complete" || writtenOff.has(document)) return undefined;
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const parsedAt = timing?.domInteractive ?? 0;
@@ -114,32 +114,6 @@ async function idleWorkers(status: Question): Promise<void> {
 async function requestedFrames(): Promise<void> {
   for (let drawn = 0; drawn < 4 && (await nextFrame()) && askWatcher("status").frames > 0; drawn++);
   await queuedTasks();
-}
-
-/** JSON has no infinity. */
-const NEVER_MS = 1e9;
-
-/** When the page will next do something by itself, and how soon what a step is waiting for will be over. */
-export function outlook(): { timerMs: number; animationMs: number; awaitedMs: number } {
-  const { timerDue, frames, busyWorkers } = askWatcher("status-for-verdict");
-  const [timerMs = 0, animationMs = 0] = frames > 0 || busyWorkers > 0 || loading() ? [] : numbersFromWatcher("horizon");
-  const awaitedMs = Math.min(timerDue < 0 ? NEVER_MS : timerDue + 1, animationMs <= TRANSITION_MS ? animationMs + 1 : NEVER_MS);
-  return { timerMs: Math.min(timerMs + 1, NEVER_MS), animationMs: Math.min(animationMs + 1, NEVER_MS), awaitedMs };
-}
-
-/** Moves the page's time on, and lets it do what has fallen due. The end of an animation is told with the next frame. */
-export async function jump(ms: number): Promise<{ changed: boolean; timerAgeMs: number }> {
-  const [, animationMs = 0] = numbersFromWatcher("horizon");
-  const [, , shadowRoots = 0] = numbersFromWatcher("stirring");
-  let mutated = false;
-  const watcher = new MutationObserver(() => (mutated = true));
-  watcher.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-  askWatcher(`jump ${ms}`);
-  if (animationMs <= ms) await nextFrame();
-  await queuedTasks();
-  watcher.disconnect();
-  const [, , timerAgeMs = 0] = numbersFromWatcher("horizon");
-  return { changed: mutated || askWatcher("status").frames > 0 || shadowRoots > 0 || animationMs < TRANSITION_MS, timerAgeMs: Math.min(timerAgeMs, NEVER_MS) };
 }
 
 export const hasSlowTimer = (): boolean => askWatcher("status-for-verdict").timerDue >= 0;
