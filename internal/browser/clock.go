@@ -115,7 +115,7 @@ func (c *Context) startAhead(a *attachment) {
 	if earlier := a.headStart; earlier != nil {
 		go func() {
 			if added, err := ask(context.Background(), *earlier); err == nil {
-				devtools.Send(a.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
+				devtools.Send(a.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(added))
 			}
 		}()
 	}

@@ -60,7 +60,7 @@ type Live struct {
 	stuck    bool
 }
 
-// Open gives a test its fresh context, and its session if it has one. If that fails, Failure says why.
+// Open gives a test a clean context, and its session if it has one. If that fails, Failure says why.
 // Finish must be called either way.
 func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Test, try Try) *Live {
 	l := &Live{

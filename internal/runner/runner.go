@@ -102,7 +102,7 @@ func New(options Options) *Runner {
 	return &Runner{options: options, sessions: map[sessionKey]*savedSession{}}
 }
 
-// Run runs a test in a fresh context. Whatever happens, it returns a record.
+// Run runs a test in a clean context. Whatever happens, it returns a record.
 func (r *Runner) Run(ctx context.Context, b *browser.Browser, test *testfile.Test, try Try) *result.Test {
 	l := r.Open(ctx, b, test, try)
 	if l.Failure() == nil {

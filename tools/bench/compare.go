@@ -1,15 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
-
-	"github.com/plainstep/plainstep/internal/project"
-	"github.com/plainstep/plainstep/internal/result"
 )
 
 const (
@@ -43,17 +36,6 @@ const (
   await expect(page.getByText('All gone')).toBeVisible();
 });
 `
-	largeSpec = `test('large', async ({ page }) => {
-  await page.goto('/stock/%d');
-  for (let n = 1; n <= %d; n++) {
-    const began = performance.now();
-    await page.getByRole('button', { name: 'Restock ' + n * %d, exact: true }).click();
-    console.log('click took', performance.now() - began);
-  }
-});`
-	// Each click changes the page, and needs a scroll.
-	largeClicks = 7
-	rowsApart   = 251
 )
 
 func repeated(format string, count int) string {
@@ -97,44 +79,4 @@ func (b *bench) suite() error {
 		fmt.Printf("%d tests of 12 steps: plainstep %.2f s, Playwright %.2f s, ratio %.2f\n", count, ours, theirs, ratio)
 	}
 	return nil
-}
-
-func (b *bench) largePage() error {
-	ours, theirs, ratio, err := b.interleave(func() (float64, error) { return b.ourClick(10_000) }, func() (float64, error) {
-		_, output, err := timed(b.playwright(fmt.Sprintf(largeSpec, 10_000, largeClicks, rowsApart)))
-		if err != nil {
-			return 0, err
-		}
-		var clicks []float64
-		for _, found := range regexp.MustCompile(`click took \D*([\d.]+)`).FindAllStringSubmatch(regexp.MustCompile("\x1b\\[\\d+m").ReplaceAllString(output, ""), -1) {
-			ms, _ := strconv.ParseFloat(found[1], 64)
-			clicks = append(clicks, ms)
-		}
-		return median(clicks), nil
-	})
-	if err != nil {
-		return err
-	}
-	fmt.Printf("a click among 10,000 elements: plainstep %.0f ms, Playwright %.0f ms, ratio %.2f\n", ours, theirs, ratio)
-	huge, err := b.ourClick(100_000)
-	fmt.Printf("a click among 100,000 elements: plainstep %.0f ms, %.1f times as long\n", huge, huge/ours)
-	return err
-}
-
-// ourClick returns the median time of a click step, in milliseconds.
-func (b *bench) ourClick(elements int) (float64, error) {
-	test := fmt.Sprintf("- Go to /stock/%d\n", elements)
-	for n := 1; n <= largeClicks; n++ {
-		test += fmt.Sprintf("- Click the \"Restock %d\" button\n", n*rowsApart)
-	}
-	_, _, err := timed(b.plainstep(test + fmt.Sprintf("- I should see \"Did: Restock %d\"\n", largeClicks*rowsApart)))
-	stored, readErr := project.ReadResults(filepath.Join(b.dir, result.DefaultDir))
-	if err = cmp.Or(err, readErr); err != nil {
-		return 0, err
-	}
-	var clicks []float64
-	for _, event := range stored.Tries[0].Steps[1 : largeClicks+1] {
-		clicks = append(clicks, float64(event.DurationMs))
-	}
-	return median(clicks), nil
 }

@@ -62,7 +62,7 @@ export function mayGenerate(): (element: Element, classes: string) => boolean {
     if (!keys) return () => true;
     const picked = new Set(others.length > 0 ? document.querySelectorAll(others.join(",")) : []);
     return (element, classes) =>
-      picked.has(element) || keys.has(element.localName) || keys.has(`#${element.id.toLowerCase()}`) || classes.toLowerCase().split(/\s+/).some((name) => keys.has(`.${name}`));
+      picked.has(element) || keys.has(element.localName) || keys.has(`#${element.getAttribute("id")?.toLowerCase()}`) || classes.toLowerCase().split(/\s+/).some((name) => keys.has(`.${name}`));
   } catch {
     return () => true; // The sheet of another site cannot be read.
   }
