@@ -102,6 +102,9 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side target.Link)
 			continue
 		}
 		least := math.Inf(1)
+		if anchor.FormControl() && anchor.Contains(c.node) {
+			least = distanceFromName(anchor, c.node, side)
+		}
 		for _, box := range boxes {
 			if side == target.NextTo && unit != nil && other != nil && other != unit && other.Like(unit) && (!dom.SameLine(c.node.Place(), box) || box.Width <= unit.Box.Width/2 || unit.Box.Height >= tallestNeighbourGap) {
 				continue // It belongs to another row or card.
@@ -116,6 +119,17 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side target.Link)
 		}
 	}
 	return placed, distances
+}
+
+// distanceFromName places a part of a field, such as one star of a rating, by the words that name the field.
+func distanceFromName(field, part *dom.Node, side target.Link) float64 {
+	least := math.Inf(1)
+	for _, name := range append([]*dom.Node{field.CaptionNode()}, field.Labels...) {
+		if name != nil && name.Visible && side != target.NextTo {
+			least = min(least, distance(name.Box, part.Place(), side, false))
+		}
+	}
+	return least
 }
 
 // ownDistance puts a control ahead of all others by its own label, and behind a separate icon that touches it.

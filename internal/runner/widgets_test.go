@@ -68,12 +68,13 @@ light(2)</script>`
 	const beds = `<div><p>Bed</p><div id=g onclick="for (const b of children) b.ariaPressed = [[b == event.target||b.ariaPressed]]"><button aria-pressed=true>Twin</button><button aria-pressed=false>King</button></div></div>`
 	const half = `<label><input type=checkbox id=c onclick="[[||checked = true]]">All</label><script>c.indeterminate = true</script>`
 	runPairs(t, map[string]pair{
-		"a slider":             {`Set Volume to 73`, slider + `<script>slider([10], [[100||50]])</script>`, "cannot be moved"},
-		"two thumbs":           {`Set Volume to "60 to 80" / Expect the maximum Volume to have value "80"`, slider + `<script>slider([10, 30], [[100||70]])</script>`, "cannot be moved"},
-		"stars":                {`Set Food to 4 stars`, stars, `it is at "2"`},
-		"toggle buttons":       {`Choose "King" in Bed`, beds, "not the chosen one"},
-		"a half-ticked box":    {`Expect All to be partly checked / Untick All`, half, "did not change"},
-		"a box that is ticked": {`Expect All to be partly checked`, `<label><input type=checkbox id=c checked>All</label><script>c.indeterminate = [[true||false]]</script>`, "not partly"},
+		"a slider":               {`Set Volume to 73`, slider + `<script>slider([10], [[100||50]])</script>`, "cannot be moved"},
+		"two thumbs":             {`Set Volume to "60 to 80" / Expect the maximum Volume to have value "80"`, slider + `<script>slider([10, 30], [[100||70]])</script>`, "cannot be moved"},
+		"stars":                  {`Set Food to 4 stars`, stars, `it is at "2"`},
+		"one star, by its place": {`Click the 4th button below Food / Expect Food to have value "4"`, stars, `"2"`},
+		"toggle buttons":         {`Choose "King" in Bed`, beds, "not the chosen one"},
+		"a half-ticked box":      {`Expect All to be partly checked / Untick All`, half, "did not change"},
+		"a box that is ticked":   {`Expect All to be partly checked`, `<label><input type=checkbox id=c checked>All</label><script>c.indeterminate = [[true||false]]</script>`, "not partly"},
 	})
 	runSituations(t, map[string]situation{
 		"a slider is let go once, at its value": {page: slider + `<script>slider([10])</script>`, steps: `Set Volume to 73`, did: "73"},
