@@ -74,7 +74,7 @@ light(2)</script>`
 		"a slider":               {`Set Volume to 73`, slider + `<script>slider([10], [[100||50]])</script>`, "cannot be moved"},
 		"two thumbs":             {`Set Volume to "60 to 80" / Expect the maximum Volume to have value "80"`, slider + `<script>slider([10, 30], [[100||70]])</script>`, "cannot be moved"},
 		"stars":                  {`Set Food to 4 stars`, stars, `it is at "2"`},
-		"one star, by its place": {`Click the 4th star below Food / Expect Food to have value "4"`, strings.Replace(stars, "cursor:pointer;", "", 1), `"2"`},
+		"one star, by its place": {`Click the 4th star below Food / Expect Food to have value "4"`, strings.NewReplacer("cursor:pointer;", "", "<span", "<i class=star", "</span", "</i").Replace(stars), `"2"`},
 		"toggle buttons":         {`Choose "King" in Bed`, beds, "not the chosen one"},
 		"a half-ticked box":      {`Expect All to be partly checked / Untick All`, half, "did not change"},
 		"a box that is ticked":   {`Expect All to be partly checked`, `<label><input type=checkbox id=c checked>All</label><script>c.indeterminate = [[true||false]]</script>`, "not partly"},
