@@ -28,16 +28,20 @@ const (
 )
 
 func (b *bench) largePage() error {
-	for _, elements := range []int{10_000, 100_000} {
-		for _, kind := range []string{"click", "check"} {
-			ours, theirs, ratio, err := b.interleave(
-				func() (float64, error) { return b.ourStep(kind, elements) },
-				func() (float64, error) { return b.theirStep(kind, elements) })
-			if err != nil {
-				return err
-			}
-			fmt.Printf("a %s among %d elements: plainstep %.0f ms, Playwright %.0f ms, ratio %.2f\n", kind, elements, ours, theirs, ratio)
+	for _, kind := range []string{"click", "check"} {
+		ours, theirs, ratio, err := b.interleave(
+			func() (float64, error) { return b.ourStep(kind, 10_000) },
+			func() (float64, error) { return b.theirStep(kind, 10_000) })
+		if err != nil {
+			return err
 		}
+		fmt.Printf("a %s among 10,000 elements: plainstep %.0f ms, Playwright %.0f ms, ratio %.2f\n", kind, ours, theirs, ratio)
+		// Playwright's test times out at this size.
+		huge, err := b.ourStep(kind, 100_000)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("a %s among 100,000 elements: plainstep %.0f ms, %.1f times as long\n", kind, huge, huge/ours)
 	}
 	return nil
 }
