@@ -152,12 +152,15 @@ func (l *Live) settle(now look) error {
 	if err := l.revoke(now.page); err != nil {
 		return err
 	}
+	isWrite := func(x browser.Exchange) bool { return x.IsWrite() && !isTracking(x) }
 	// The wait has run out, so the page may yet take back what it showed.
-	if write := l.unanswered(func(x browser.Exchange) bool { return x.IsWrite() && !isTracking(x) }); write != "" {
+	if write := l.unanswered(func(x browser.Exchange) bool { return isWrite(x) && (now.late || x.Began.Before(now.asked)) }); write != "" {
 		if at := slices.IndexFunc(l.provisional, func(p *provisional) bool { return p.result != nil || !p.claim.ShowsProgress(p.verdict) }); at >= 0 {
 			f := failure.Final(result.Unanswered, "it depends on a change that has not finished: %s", write).Suggesting(raiseTimeout)
 			return &revocation{f, l.provisional[at]}
 		}
+	} else if l.unanswered(isWrite) != "" {
+		return errNotAtRest // It began while the page was being read.
 	}
 	l.provisional = nil
 	return nil

@@ -61,6 +61,8 @@ type look struct {
 	patient bool
 	// late says that this is the last attempt.
 	late bool
+	// asked is when the page was asked for its work.
+	asked time.Time
 }
 
 // waiter is the state of one wait.
@@ -142,6 +144,7 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(look) error) 
 		w.session.Context.HoldDialogs(false)
 	}
 	w.unfinished = w.session.Tab.Unfinished()
+	asked := time.Now()
 	switch {
 	case w.rest:
 		w.work, err = w.session.Tab.Work(ctx, browser.BeforeAction)
@@ -153,7 +156,7 @@ func (w *waiter) once(ctx context.Context, late bool, attempt func(look) error) 
 	if err != nil {
 		return err
 	}
-	now := look{late: late, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && (!w.verdict || !w.work.Binding))}
+	now := look{late: late, asked: asked, atRest: (w.rest || w.verdict) && (!w.work.Pending() || w.gaveUp && !w.work.Navigation && (!w.verdict || !w.work.Binding))}
 	now.atRest = now.atRest && (!w.whole || !w.unfinished)
 	if !now.atRest && (w.rest || w.verdict && !late) {
 		w.glimpse(ctx, false)

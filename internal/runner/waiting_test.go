@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -61,6 +62,17 @@ func TestWaiting(t *testing.T) {
 		"a count that is true only on the way": {
 			page:  `<ul id=l aria-label=Results></ul><button onclick="l.innerHTML='<li>a';wait(400).then(()=>l.innerHTML+='<li>b')">Load</button>`,
 			steps: `Click Load / Expect the Results list to have 1 item`, fails: `"2"`,
+		},
+		"a write that begins while the page is read": {
+			page: `<button onclick="say('Saved'); wait(600, 'GET').then(watch)">Save</button>` + strings.Repeat("<div>"+strings.Repeat("<b>x</b> ", 100)+"</div>", 100) + `<script>
+function watch() {
+  const {port1, port2} = new MessageChannel()
+  let last = Infinity
+  document.body.append('.')
+  port1.onmessage = () => performance.now() - last > 60 ? wait(300).then(() => did('wrote')) : port2.postMessage(last = performance.now())
+  port2.postMessage(0)
+}</script>`,
+			steps: `Click Save / I should see "Saved"`, did: "wrote",
 		},
 		"a write that is never answered": {
 			page:  `<button onclick="wait(60000)">Save</button>`,
