@@ -38,7 +38,12 @@ func (t *Tab) LookFor(ctx context.Context, words []string) (*dom.Snapshot, error
 	// Input, an answer of the server or a worker may change a page in ways that its script cannot watch for.
 	var news int
 	var undisturbed bool
-	t.context.peek(func() { news, undisturbed = t.context.news, t.context.news == t.lastLook.news && len(worlds) == 1 })
+	t.context.peek(func() { news, undisturbed = t.context.news, t.context.news == t.lastLook.news })
+	// The script of one frame may also change another.
+	if undisturbed && len(worlds) > 1 {
+		err := t.askFrames(ctx, func(still json.RawMessage) { undisturbed = undisturbed && string(still) == "true" }, "isAsLastSeen")
+		undisturbed = undisturbed && err == nil
+	}
 	calls := make([]invocation, len(worlds))
 	for i, w := range worlds {
 		calls[i] = t.invoke(w, "look", w.facts != "", words, undisturbed)

@@ -10,6 +10,7 @@ export { offerClipboard, pasteText } from "./paste";
 export { attribute, highlight, isLong, look, markup, mayShow, select, viewport } from "./read";
 export { adoptRoot, elementOf, idOf } from "./registry";
 export { scrollAround, scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
+export { isAsLastSeen } from "./stillness";
 export { itemsUpTo, restoreStorage, saveStorage, wipeTab } from "./storage";
 export { hasChanged, hasSlowTimer, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
 

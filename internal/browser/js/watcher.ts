@@ -169,6 +169,7 @@ function noteInput(event: Event): void {
   if (event.type === "keydown" || event.type === "input" || event.type === "keyup") lastTyping = lastInput;
   if (event.type === "keydown" || event.type === "pointerdown") forgetEarlierWorkers();
   if (event.type !== "pointerdown") return;
+  lastTyping = -Infinity;
   for (const id in timers) if (timers[id]?.hover) delete timers[id];
 }
 
