@@ -102,6 +102,17 @@ func (a *Action) gone(after Aftermath, before *dom.Snapshot) error {
 	return nil
 }
 
+// leaves sets the result that an element must show, for as long as it is on the page.
+func (a *Action) leaves(node *dom.Node, judge func(now *dom.Node, after Aftermath) error) {
+	before := a.Page
+	a.Result = func(after Aftermath) error {
+		if now := after.Page.Successor(node); now != nil && now.Shown() {
+			return judge(now, after)
+		}
+		return a.gone(after, before)
+	}
+}
+
 // changed reports whether anything but a complaint has come of an action.
 func (after Aftermath) changed(before *dom.Snapshot) bool {
 	return (after.Reached || !before.LooksLike(after.Page)) && after.complaint(before) == ""

@@ -33,17 +33,14 @@ func (a *Action) pickDates(ctx context.Context, field *dom.Node, dates widget.Da
 		return err
 	}
 	before := a.Page
-	a.Result = func(after Aftermath) error {
-		now := after.Page.Successor(field)
-		if now == nil || !now.Shown() {
-			return a.gone(after, before)
-		} else if dates.HeldBy(now) {
+	a.leaves(field, func(now *dom.Node, after Aftermath) error {
+		if dates.HeldBy(now) {
 			return nil
 		}
 		f := a.missed(after, before, "%s was picked, but %s holds %s", a.Quote(strings.Join(dates.Written, " to ")), a.Label(field), a.Quote(now.Held()))
 		f.Actual = now.Held()
 		return f
-	}
+	})
 	return a.Operate(ctx, func(o *widget.Operator) { o.PickDates(field, dates) })
 }
 

@@ -19,11 +19,7 @@ func remove(ctx context.Context, a *Action) error {
 		return a.removeItem(ctx, field)
 	}
 	isNamed := func(label string) bool { return strings.EqualFold(label, dom.Normalize(a.Value)) }
-	a.Result = func(after Aftermath) error {
-		now := after.Page.Successor(field)
-		if now == nil || !now.Shown() {
-			return a.gone(after, before)
-		}
+	a.leaves(field, func(now *dom.Node, after Aftermath) error {
 		held := widget.Listed(now)
 		if slices.ContainsFunc(held, isNamed) || now.Held() == field.Held() {
 			return a.missed(after, before, "%s still holds %s", a.Label(field), a.Quote(a.Value))
@@ -31,22 +27,19 @@ func remove(ctx context.Context, a *Action) error {
 			return a.missed(after, before, "%s has lost %s too", a.Label(field), a.Quote(lost))
 		}
 		return nil
-	}
+	})
 	return a.Operate(ctx, func(o *widget.Operator) { o.Remove(field, a.Value) })
 }
 
 // removeItem takes a chip or a row out of a list that is no field.
 func (a *Action) removeItem(ctx context.Context, list *dom.Node) error {
 	before, count := a.Page, len(widget.ItemsNamed(list, a.Value))
-	a.Result = func(after Aftermath) error {
-		now := after.Page.Successor(list)
-		if now == nil || !now.Shown() {
-			return a.gone(after, before)
-		} else if len(widget.ItemsNamed(now, a.Value)) < count {
+	a.leaves(list, func(now *dom.Node, after Aftermath) error {
+		if len(widget.ItemsNamed(now, a.Value)) < count {
 			return nil
 		}
 		return a.missed(after, before, "%s still holds %s", a.Label(list), a.Quote(a.Value))
-	}
+	})
 	return a.Operate(ctx, func(o *widget.Operator) { o.RemoveItem(list, a.Value) })
 }
 
@@ -65,16 +58,13 @@ func (a *Action) clearWidget(ctx context.Context, field *dom.Node) error {
 		return err
 	}
 	before := a.Page
-	a.Result = func(after Aftermath) error {
-		now := after.Page.Successor(field)
-		if now == nil || !now.Shown() {
-			return a.gone(after, before)
-		} else if now.Held() == "" {
+	a.leaves(field, func(now *dom.Node, after Aftermath) error {
+		if now.Held() == "" {
 			return nil
 		}
 		f := a.missed(after, before, "%s was not cleared", a.Label(field))
 		f.Actual, f.Notes = now.Held(), slices.Insert(f.Notes, 0, "it holds "+a.Quote(now.Held()))
 		return f
-	}
+	})
 	return a.Operate(ctx, func(o *widget.Operator) { o.Clear(field) })
 }

@@ -216,6 +216,8 @@ func TestASparedLookMissesNoChange(t *testing.T) {
 		"a shadow tree": {again(`Expect the page to show "Open"`), later(`<p id=p></p><script>p.attachShadow({mode: 'open'}).append('Open')</script>`, `p.shadowRoot.firstChild.data = 'Shut'`), "for a moment"},
 		"a rule that a timer adds": {`Click Go / Expect the page to show "Open" / Expect the page to show "Open" / Expect the page not to show "Late"`,
 			`<style></style><p class=p>Open</p><button onclick="setTimeout(() => document.styleSheets[0].insertRule('.p::after { content: \' [[Early||Late]]\' }'), 300)">Go</button>`, "Late"},
+		"a rule that another frame adds": {`Click Go / Expect the page to show "Open" / Expect the page to show "Open" / Expect the page not to show "Late"`,
+			`<iframe srcdoc="<style></style><p>Open"></iframe><button onclick="setTimeout(() => frames[0].document.styleSheets[0].insertRule('p::after { content: \' [[Early||Late]]\' }'), 300)">Go</button>`, "Late"},
 		"a row of a long list": {`Expect the page to show "Part 700 in stock"`,
 			`<ul id=l></ul><script>l.innerHTML = Array.from({length: 1500}, (_, i) => '<li' + (i == 700 ? ' [[||hidden]]' : '') + '><b>Part ' + i + '</b> in stock').join('')</script>`, "does not show"},
 	})
