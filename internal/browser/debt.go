@@ -53,9 +53,7 @@ func (c *Context) borrow(ctx context.Context, skipped time.Duration, next outloo
 		if may = d.wroteAt.IsZero(); may {
 			return
 		}
-		if !d.timersRun {
-			d.lag = max(time.Until(d.dueAt), 0)
-		}
+		d.lag = d.owed()
 		// A timer that outlasts the wait would have every request held until it ends.
 		if may = !d.listens && d.lag < mostDebt && !c.setSinceWrite(next.IdleTimerAgeMs); may {
 			d.lag, d.timersRun = d.lag+skipped, true

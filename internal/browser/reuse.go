@@ -45,7 +45,7 @@ func (left *traces) note(kind, address string, status int, header http.Header) {
 	isRedirect := status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect
 	kept := !strings.Contains(control, "no-store") && (isRedirect || strings.Contains(control, "max-age") && !neverFresh.MatchString(control) ||
 		header.Get("Expires")+header.Get("Last-Modified")+header.Get("Etag") != "")
-	// A picture that is answered without asking the server may have been replaced by another test.
+	// A file that depends on who asks for it is data, whatever its name.
 	static := staticAddress.MatchString(address) && kind != "Document" && kind != "XHR" && kind != "Fetch" && !isRedirect &&
 		header.Get("Set-Cookie") == "" && !strings.Contains(control, "private") && !strings.Contains(strings.ToLower(header.Get("Vary")), "cookie")
 	left.cachedData = left.cachedData || kept && !static

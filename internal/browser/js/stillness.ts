@@ -6,7 +6,7 @@ import { numbersFromWatcher } from "./work";
 /** Whatever else may change a page, such as a style rule that a message handler adds, is seen after this long. */
 const TRUSTED_MS = 1000;
 
-let seen: { at: number; signs: string; controls: Element[] } | undefined;
+let seen: { at: number; signs: string; controls: Element[]; focus: Element | null } | undefined;
 const observer = new MutationObserver(forgetLook);
 
 export function forgetLook(): void {
@@ -25,18 +25,15 @@ function signs(controls: Element[]): string {
   return [animations > 0 ? Math.random() : callbacks, location.href, scrollX, scrollY, innerWidth, document.fonts.status, ...states].join("\n");
 }
 
-let lastFocus: Element | null = null;
-
 export function rememberLook(roots: Node[], controls: Element[]): void {
   forgetLook();
   for (const root of roots) observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  seen = { at: performance.now(), signs: signs(controls), controls };
-  lastFocus = focused();
+  seen = { at: performance.now(), signs: signs(controls), controls, focus: focused() };
 }
 
 export function isAsLastSeen(): boolean {
   if (observer.takeRecords().length > 0) forgetLook();
-  return !!seen && performance.now() - seen.at < TRUSTED_MS && focused() === lastFocus && signs(seen.controls) === seen.signs;
+  return !!seen && performance.now() - seen.at < TRUSTED_MS && focused() === seen.focus && signs(seen.controls) === seen.signs;
 }
 
 for (const type of ["scroll", "beforetoggle", "pointerover"]) addEventListener(type, forgetLook, { capture: true, passive: true });
