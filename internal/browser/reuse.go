@@ -104,16 +104,18 @@ func (c *Context) onlyOrigin() (origin string, clean bool) {
 // wipe leaves the tab on a blank page of the origin, which keeps its renderer alive.
 func (c *Context) wipe(ctx context.Context, origin string) error {
 	t, root := c.Tabs()[0], c.browser.root
+	// Every call is awaited: a tab that is half wiped, such as one whose scripts are still off, must serve no test.
+	var wiping []devtools.Reply[noReply]
 	c.update(func() {
 		c.routes, c.debt = nil, debt{}
 		if c.overrides > 0 {
 			c.overrides = 0
-			c.bypassServiceWorkers(false)
+			wiping = c.bypassServiceWorkers(false)
 		}
 	})
 	// A discarded context runs no handlers either, and they could store or send something.
-	scripts := func(on bool) devtools.Reply[noReply] {
-		return devtools.Send(t.session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: !on})
+	scripts := func(on bool) {
+		wiping = append(wiping, devtools.Send(t.session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: !on}))
 	}
 	scripts(false)
 	if err := t.visitOrigins(ctx, []string{origin}, func(string) error {
@@ -123,12 +125,12 @@ func (c *Context) wipe(ctx context.Context, origin string) error {
 		return err
 	}
 	t.mouse("mouseMoved", Point{-1, -1}, Button{name: "none"})
-	wiping := []devtools.Reply[noReply]{
+	wiping = append(wiping,
 		devtools.Send(root, storage.ClearCookies, storage.ClearCookiesParams{BrowserContextID: c.id}),
 		devtools.Send(t.session, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin, StorageTypes: "all"}),
 		devtools.Send(t.session, domstorage.Enable, cdp.Empty{}),
 		devtools.Send(t.session, page.ResetNavigationHistory, cdp.Empty{}),
-	}
+	)
 	var left traces
 	c.update(func() {
 		left = c.traces
