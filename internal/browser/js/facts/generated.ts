@@ -1,19 +1,21 @@
 // Which elements may have generated content. Asking an element costs as much as a quarter of a look, and few have any.
 
-/** Reading the style sheets pays only in a document that is looked at again and again. */
-const LOOKS_BEFORE = 2;
+/** Reading a rule costs about as much as asking this many elements. */
+const ASKS_PER_RULE = 2;
 
+/** What one style sheet gives content to. */
 interface Index {
-  /** Tells whether the sheets are still those that were read. */
-  sheets: [CSSStyleSheet, number][];
+  /** Tells whether the sheet is still as it was read. */
+  ruleCount: number;
   /** Classes with a dot, ids with a hash, and tags. It is undefined if any element may have some. */
   keys: Set<string> | undefined;
   /** The selectors that end in none of those. */
   others: string[];
 }
 
-let looks = 0;
-let index: Index | undefined;
+const indexes = new WeakMap<CSSStyleSheet, Index>();
+/** How many elements have been asked for want of an index. Sheets are read once that has cost as much as reading them would. */
+let asked = 0;
 
 /** Returns false for a rule that cannot be told by its selector alone. */
 function readRules(rules: CSSRuleList, into: Index): boolean {
@@ -46,24 +48,36 @@ function readSelectors(rule: CSSStyleRule, into: Index): boolean {
   return true;
 }
 
-function currentIndex(): Index {
-  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets].map((sheet): [CSSStyleSheet, number] => [sheet, sheet.cssRules.length]);
-  const known = index?.sheets;
-  if (index && known?.length === sheets.length && sheets.every(([sheet, count], i) => known[i]?.[0] === sheet && known[i][1] === count)) return index;
-  const fresh: Index = { sheets, keys: new Set(["q"]), others: [] };
-  if (!sheets.every(([sheet]) => readRules(sheet.cssRules, fresh))) fresh.keys = undefined;
-  return (index = fresh);
+const isIndexed = (sheet: CSSStyleSheet): boolean => indexes.get(sheet)?.ruleCount === sheet.cssRules.length;
+
+/** Returns the index of each sheet, or nothing while it is cheaper to do without. */
+function currentIndexes(): Index[] | undefined {
+  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
+  const unread = sheets.filter((sheet) => !isIndexed(sheet));
+  const cost = ASKS_PER_RULE * unread.reduce((rules, sheet) => rules + sheet.cssRules.length, 0);
+  if (cost > asked) return undefined;
+  asked -= cost;
+  for (const sheet of unread) {
+    const index: Index = { ruleCount: sheet.cssRules.length, keys: new Set(), others: [] };
+    if (!readRules(sheet.cssRules, index)) index.keys = undefined;
+    indexes.set(sheet, index);
+  }
+  return sheets.map((sheet) => indexes.get(sheet) as Index);
 }
+
+const askAnyway = (): boolean => ++asked > 0;
 
 /** Returns the test of whether an element of the document itself may have generated content. */
 export function mayGenerate(): (element: Element, classes: string) => boolean {
   try {
-    const { keys, others } = ++looks > LOOKS_BEFORE ? currentIndex() : { keys: undefined, others: [] };
-    if (!keys) return () => true;
+    const all = currentIndexes();
+    if (!all?.every((index) => index.keys)) return askAnyway;
+    const keys = new Set(["q", ...all.flatMap((index) => [...(index.keys ?? [])])]);
+    const others = all.flatMap((index) => index.others);
     const picked = new Set(others.length > 0 ? document.querySelectorAll(others.join(",")) : []);
     return (element, classes) =>
       picked.has(element) || keys.has(element.localName) || keys.has(`#${element.getAttribute("id")?.toLowerCase()}`) || classes.toLowerCase().split(/\s+/).some((name) => keys.has(`.${name}`));
   } catch {
-    return () => true; // The sheet of another site cannot be read.
+    return askAnyway; // The sheet of another site cannot be read.
   }
 }
