@@ -96,7 +96,7 @@ func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent)
 	r.prompted = a.tab != nil && r.Began.Sub(a.tab.lastGesture) < promptedRequest
 	if earlier := c.requests[e.RequestID]; earlier != nil && e.RedirectResponse != nil {
 		earlier.Status = int(e.RedirectResponse.Status)
-		c.traces.note(earlier.Kind, earlier.URL, earlier.Status, headerOf(e.RedirectResponse))
+		c.traces.note(earlier, headerOf(e.RedirectResponse))
 		c.record(earlier)
 		r.Background, r.pollLike, r.pollAt = earlier.Background, earlier.pollLike, earlier.pollAt
 	} else if r.isScripted() {
@@ -137,7 +137,7 @@ func (c *Context) requestAnswered(e *network.EventResponseReceived) {
 		t.arrival = Arrival{Method: r.Method, Status: r.Status, StatusText: e.Response.StatusText}
 	}
 	headers := headerOf(e.Response)
-	c.traces.note(r.Kind, r.URL, r.Status, headers)
+	c.traces.note(r, headers)
 	if t := r.source.tab; t != nil && r.Kind == "Document" {
 		t.notePDF(r, e.Response.MimeType, headers)
 	}

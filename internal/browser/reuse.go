@@ -3,14 +3,12 @@ package browser
 import (
 	"context"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/domstorage"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/storage"
 
@@ -27,28 +25,15 @@ const (
 type traces struct {
 	// lasting says that something was left that cannot be wiped.
 	lasting bool
-	// cachedData says that the cache may answer for the server with something that is no static file.
-	cachedData bool
+	cached  cachedData
 }
 
-var (
-	staticAddress = regexp.MustCompile(`(?i)\.(m?js|css|woff2?|ttf|otf|svg|png|gif|jpe?g|webp|avif|ico|wasm)($|\?)`)
-	neverFresh    = regexp.MustCompile(`(?i)no-store|no-cache|max-age=0\b`)
-)
-
 // note learns from an answer what the browser keeps of it.
-func (left *traces) note(kind, address string, status int, header http.Header) {
+func (left *traces) note(r *request, header http.Header) {
 	// The browser remembers passwords, the hints that a server has asked for, and where to report to.
 	left.lasting = left.lasting || slices.ContainsFunc([]string{"Www-Authenticate", "Proxy-Authenticate", "Accept-Ch", "Nel"}, func(name string) bool { return header.Get(name) != "" }) ||
-		header.Get("Strict-Transport-Security") != "" && strings.HasPrefix(address, "https:") && strings.Contains(header.Get("Strict-Transport-Security"), "ubDomains")
-	control := header.Get("Cache-Control")
-	isRedirect := status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect
-	kept := !strings.Contains(control, "no-store") && (isRedirect || strings.Contains(control, "max-age") && !neverFresh.MatchString(control) ||
-		header.Get("Expires")+header.Get("Last-Modified")+header.Get("Etag") != "")
-	// A file that depends on who asks for it is data, whatever its name.
-	static := staticAddress.MatchString(address) && kind != "Document" && kind != "XHR" && kind != "Fetch" && !isRedirect &&
-		header.Get("Set-Cookie") == "" && !strings.Contains(control, "private") && !strings.Contains(strings.ToLower(header.Get("Vary")), "cookie")
-	left.cachedData = left.cachedData || kept && !static
+		header.Get("Strict-Transport-Security") != "" && strings.HasPrefix(r.URL, "https:") && strings.Contains(header.Get("Strict-Transport-Security"), "ubDomains")
+	left.cached.note(r, header)
 }
 
 // takeSpare returns a wiped context with these options, or nil.
@@ -131,9 +116,12 @@ func (c *Context) wipe(ctx context.Context, origin string) error {
 		devtools.Send(t.session, domstorage.Enable, cdp.Empty{}),
 		devtools.Send(t.session, page.ResetNavigationHistory, cdp.Empty{}),
 	)
-	var left traces
+	var cached cachedData
+	c.peek(func() { cached = c.traces.cached })
+	if err := t.forget(ctx, cached, origin); err != nil {
+		return err
+	}
 	c.update(func() {
-		left = c.traces
 		t.draw(false)
 		c.testState = newTestState()
 		c.origins = []string{origin}
@@ -144,9 +132,6 @@ func (c *Context) wipe(ctx context.Context, origin string) error {
 			}
 		}
 	})
-	if left.cachedData {
-		wiping = append(wiping, devtools.Send(t.session, network.ClearBrowserCache, cdp.Empty{}))
-	}
 	if err := awaitAll(ctx, wiping); err != nil {
 		return err
 	}

@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"image/png"
+	"maps"
 	"net/http"
+	"net/http/httptest"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -221,4 +225,40 @@ func TestASparedLookMissesNoChange(t *testing.T) {
 		"a row of a long list": {`Expect the page to show "Part 700 in stock"`,
 			`<ul id=l></ul><script>l.innerHTML = Array.from({length: 1500}, (_, i) => '<li' + (i == 700 ? ' [[||hidden]]' : '') + '><b>Part ' + i + '</b> in stock').join('')</script>`, "does not show"},
 	})
+}
+
+func TestOnlyStaticFilesStayCachedBetweenTests(t *testing.T) {
+	t.Parallel()
+	for i, c := range []struct{ name, uses, fetched string }{
+		{"an answer to a script", `<script>fetch('/data', {headers: {Accept: 'text/plain'}}).then(r => r.text())</script>`, "app data lib.js, app data"},
+		{"a picture with no file name", `<img src=/data>`, "app data lib.js, app data lib.js"},
+		{"a frame", `<iframe src=/data></iframe>`, "app data lib.js, app data lib.js"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			var mu sync.Mutex
+			var asked []string
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				mu.Lock()
+				defer mu.Unlock()
+				asked = append(asked, r.URL.Path[1:]+r.Header.Get("If-None-Match"))
+				maps.Copy(w.Header(), http.Header{"Cache-Control": {"max-age=600"}, "Etag": {`"1"`}, "Vary": {"Accept"}})
+				if r.URL.Path == "/app" {
+					_, _ = fmt.Fprint(w, `<!doctype html><link rel=icon href=data:,><script src=/lib.js></script>Ready`+c.uses)
+				}
+			}))
+			defer server.Close()
+			test := parse(t, "test.md", "---\nviewport: 903x"+strconv.Itoa(600+i)+"\n---\n## Test\n- I should not see \"Refused\"")[0]
+			var fetched []string
+			for range 2 {
+				mustPass(t, runner.New(runner.Options{BaseURL: server.URL + "/app"}).Run(t.Context(), shared, test, runner.Try{}))
+				mu.Lock()
+				fetched, asked = append(fetched, strings.Join(slices.Sorted(slices.Values(asked)), " ")), nil
+				mu.Unlock()
+			}
+			if got := strings.Join(fetched, ", "); got != c.fetched {
+				t.Errorf("the server was asked for %q, not %q", got, c.fetched)
+			}
+		})
+	}
 }

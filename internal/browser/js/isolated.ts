@@ -11,7 +11,7 @@ export { attribute, highlight, isLong, look, markup, mayShow, select, viewport }
 export { adoptRoot, elementOf, idOf } from "./registry";
 export { scrollAround, scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
 export { isAsLastSeen } from "./stillness";
-export { itemsUpTo, restoreStorage, saveStorage, wipeTab } from "./storage";
+export { evict, itemsUpTo, restoreStorage, saveStorage, wipeTab } from "./storage";
 export { hasChanged, hasSlowTimer, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
 
 listen();

@@ -86,3 +86,12 @@ export function wipeTab(): void {
   localStorage.clear();
   window.name = "";
 }
+
+const isUnanswered = (address: string, cache: RequestCache): Promise<boolean> =>
+  fetch(address, { cache, mode: "same-origin", redirect: "manual" }).then(() => false, () => true);
+
+/** Drops the cache's entries for the addresses, and tells whether they are gone. The tab must be offline. */
+export async function evict(addresses: string[]): Promise<boolean> {
+  const gone = await Promise.all(addresses.map(async (address) => (await isUnanswered(address, "reload")) && isUnanswered(address, "only-if-cached")));
+  return gone.every(Boolean);
+}
