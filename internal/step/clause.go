@@ -19,7 +19,11 @@ type clause struct {
 
 // best returns the reading that accounts for the most words, among the rules that fit all the tokens.
 func (l *language) best(rules []rule, start reading, tokens []token) (best reading, found bool) {
+	words := maskOf(tokens)
 	for _, rule := range rules {
+		if !rule.needs.metBy(&words) {
+			continue
+		}
 		start.Verb = rule.verb
 		rule.pattern.match(start, tokens, func(r reading, rest []token) bool {
 			if len(rest) > 0 || rule.finish != nil && !rule.finish(&r) {

@@ -42,7 +42,12 @@ func compileChoices(pieces []string) (choices []pattern, rest []string) {
 			}
 			current = append(current, element{choices: inner})
 		case piece[0] == '{':
-			current = append(current, element{slot: slotNamed(strings.Trim(piece, "{}"))})
+			name := strings.Trim(piece, "{}")
+			if slot := slotNamed(name); slot != nil {
+				current = append(current, element{slot: slot})
+			} else {
+				current = append(current, compile(phrase(name))...)
+			}
 		default:
 			word, inflects := strings.CutSuffix(piece, "~")
 			current = append(current, element{word: word, inflects: inflects})

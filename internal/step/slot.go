@@ -11,7 +11,7 @@ import (
 // A slot takes some tokens from the start, stores what they mean in the reading, and goes on.
 type slot func(r reading, tokens []token, then next) bool
 
-// slotNamed returns the slot that a pattern writes as {name}. Patterns are constants, so an unknown name is a bug.
+// slotNamed returns the slot that a pattern writes as {name}, or nil if that is a phrase.
 func slotNamed(name string) slot {
 	switch name {
 	case "target":
@@ -69,10 +69,10 @@ func slotNamed(name string) slot {
 	case "not":
 		return func(r reading, tokens []token, then next) bool { r.Negated = !r.Negated; return then(r, tokens) }
 	}
-	return compile(phrase(name)).match
+	return nil
 }
 
-// phrase returns the pattern of a stretch of grammar that many forms share.
+// phrase returns the pattern of a stretch of grammar that many forms share. Patterns are constants, so an unknown name is a bug.
 func phrase(name string) string {
 	switch name {
 	case "modal":

@@ -56,6 +56,7 @@ func endingIn(list string) func(*reading) bool {
 type rule struct {
 	*entry
 	pattern pattern
+	needs   needs
 	finish  func(r *reading) bool
 }
 
@@ -85,6 +86,7 @@ var english = sync.OnceValue(func() *language {
 		l.byVerb[e.verb] = e
 		for _, f := range e.forms {
 			compiled := rule{entry: e, pattern: compile(f.pattern), finish: f.finish}
+			compiled.needs = compiled.pattern.needs()
 			if e.verb.IsCheck() {
 				l.checks = append(l.checks, compiled)
 				continue
