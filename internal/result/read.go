@@ -9,9 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/plainstep/plainstep/internal/secret"
 )
@@ -57,26 +60,40 @@ func Read(file string) (*Test, error) {
 
 // ReadDir reads every record and plan under dir, in the order of their paths.
 func ReadDir(dir string) (stored Stored) {
+	var files []*Stored
+	var reading errgroup.Group
+	reading.SetLimit(runtime.GOMAXPROCS(0))
 	_ = filepath.WalkDir(dir+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
-		var t *Test
-		var plan Plan
-		switch {
-		case err != nil:
-		case entry.Name() == FileName:
-			if t, err = Read(file); err == nil {
-				stored.Tries = append(stored.Tries, Try{Test: t, Dir: filepath.Dir(file)})
-			}
-		case planFile.MatchString(entry.Name()):
-			if plan, err = readPlan(file); err == nil {
-				stored.Plans = append(stored.Plans, plan)
-			}
-		}
-		if err != nil {
-			stored.Damaged = append(stored.Damaged, Missing{Name: filepath.Base(filepath.Dir(file)), File: file, Why: err.Error()})
+		if err != nil || entry.Name() == FileName || planFile.MatchString(entry.Name()) {
+			one := &Stored{}
+			files = append(files, one)
+			reading.Go(func() error { *one = readStored(file, err); return nil })
 		}
 		return nil
 	})
+	_ = reading.Wait() // A file that cannot be read is among the damaged.
+	for _, one := range files {
+		stored.Add(*one)
+	}
 	return stored
+}
+
+// readStored reads one record or plan, unless the way to it has already failed.
+func readStored(file string, err error) Stored {
+	var t *Test
+	var plan Plan
+	switch {
+	case err != nil:
+	case filepath.Base(file) == FileName:
+		if t, err = Read(file); err == nil {
+			return Stored{Tries: []Try{{Test: t, Dir: filepath.Dir(file)}}}
+		}
+	default:
+		if plan, err = readPlan(file); err == nil {
+			return Stored{Plans: []Plan{plan}}
+		}
+	}
+	return Stored{Damaged: []Missing{{Name: filepath.Base(filepath.Dir(file)), File: file, Why: err.Error()}}}
 }
 
 var repeatFolder = regexp.MustCompile(`-repeat(\d+)(-\d+)?$`)
