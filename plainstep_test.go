@@ -3,6 +3,8 @@ package plainstep_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -181,5 +183,27 @@ func TestALocatorIsSoughtInAllOfALongList(t *testing.T) {
 	})
 	if len(said.failures) != 1 || !strings.Contains(said.failures[0], "4 elements match") {
 		t.Errorf("failures: %q", said.failures)
+	}
+}
+
+func TestANameInALongListMustFitOneRow(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`<!doctype html><p id=p></p><table id=t onclick="p.textContent = 'Took ' + event.target.closest('tr').rowIndex"></table><script>
+t.innerHTML = Array.from({length: 800}, (_, i) => '<tr><td>Part ' + (i == 799 ? 200 : i) + '<td><button' + (i == 500 ? ' disabled' : '') + '>Take</button>').join('')</script>`))
+	}))
+	defer server.Close()
+	for fails, use := range map[string]func(*plainstep.Page){
+		"": func(page *plainstep.Page) {
+			page.Button("Take").Within(page.Row("Part 37")).Click()
+			page.Do(`Expect the page to show "Took 37"`)
+			page.Button("Take").Within(page.Row("Part 501")).ExpectEnabled()
+		},
+		"2 elements":  func(page *plainstep.Page) { page.Button("Take").Within(page.Row("Part 200")).Click() },
+		"is disabled": func(page *plainstep.Page) { page.Button("Take").Within(page.Row("Part 500")).ExpectEnabled() },
+	} {
+		ended, _ := attempt(func(t testing.TB, config plainstep.Config, _ string) { use(config.Open(t, server.URL)) })
+		if told := strings.Join(ended.failures, "\n"); ended.Failed() != (fails != "") || !strings.Contains(told, fails) {
+			t.Errorf("it should have ended with %q: %s", fails, told)
+		}
 	}
 }

@@ -42,13 +42,17 @@ func (r *stepRun) query() match.Query {
 // isPinned reports whether a program or a selector says which elements are meant.
 func (r *stepRun) isPinned() bool { return r.Control != nil || r.Subject.IsSelector() }
 
+func (r *stepRun) isFoundByMarkup() bool {
+	return hasLocator(r.Control) || r.Control == nil && r.Subject.IsSelector()
+}
+
 // locate looks for the step's own element. The outcome is in choice, and an error is only for what no other look would mend.
 func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 	r.node, r.page = nil, now.page
 	r.absorbRestOfName(now.page)
 	if r.isPinned() {
 		r.choice = resolve.Choice{By: resolve.ByText}
-		if r.Control == nil || hasLocator(r.Control) {
+		if r.isFoundByMarkup() {
 			r.choice.By = bySelector
 		}
 		r.choice.Result, err = r.find(ctx, now.page, r.Control, r.query())

@@ -25,7 +25,7 @@ type shortcut struct {
 
 // findShortcut returns nil unless the step needs nothing of the page but its own element, and describes it by words alone.
 func (r *stepRun) findShortcut() *shortcut {
-	if !act.TraitsOf(r.Step).Local || r.Whole != nil || r.Control != nil || r.runner.options.Resolve.Mode == resolve.ModelFirst || r.hasProvisionalCheck() {
+	if !act.TraitsOf(r.Step).Local || r.Whole != nil || r.isFoundByMarkup() || r.runner.options.Resolve.Mode == resolve.ModelFirst || r.hasProvisionalCheck() {
 		return nil
 	}
 	name := wordsOfRow(r.Subject)
@@ -65,14 +65,14 @@ func (c *checking) passesInPart(ctx context.Context) bool {
 		return false
 	}
 	tab := c.session.Tab
-	if len(words) == 0 || check.NeedsRest(c.Step) || c.isPinned() || c.runner.options.Resolve.Mode == resolve.ModelFirst || !tab.IsLong(ctx) || tab.Unfinished() {
+	if len(words) == 0 || check.NeedsRest(c.Step) || c.isFoundByMarkup() || c.runner.options.Resolve.Mode == resolve.ModelFirst || !tab.IsLong(ctx) || tab.Unfinished() {
 		return false
 	}
 	if work, err := tab.Work(ctx, browser.BeforeVerdict); err != nil || work.Pending() || tab.Ticking(ctx) > 0 {
 		return false
 	}
 	page, err := tab.LookFor(ctx, words)
-	if err != nil || !page.Partial {
+	if err != nil || !page.Partial || c.Control != nil && !isNamedExactly(page, c.query()) {
 		return false
 	}
 	claim, err := c.caseOf(ctx, look{page: page, atRest: true})
@@ -114,9 +114,14 @@ func (s *shortcut) look(ctx context.Context, tab *browser.Tab) (*dom.Snapshot, e
 		if err != nil || !page.Partial {
 			return page, err
 		}
-		if found := match.Find(page, s.query); found.Node != nil && found.Quality == match.Exact {
+		if isNamedExactly(page, s.query) {
 			return page, nil
 		}
 	}
 	return tab.Look(ctx)
+}
+
+func isNamedExactly(page *dom.Snapshot, query match.Query) bool {
+	found := match.Find(page, query)
+	return found.Node != nil && found.Quality == match.Exact
 }
