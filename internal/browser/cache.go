@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -13,8 +14,11 @@ import (
 	"github.com/plainstep/plainstep/internal/devtools"
 )
 
-// mostEvictions is where evicting one by one starts to cost more than fetching the static files again.
-const mostEvictions = 40
+const (
+	mostEvictions = 100
+	// Evicting one address costs about as much as fetching a small file again, or this much of a large one.
+	evictionBytes = 50 << 10
+)
 
 var (
 	staticAddress = regexp.MustCompile(`(?i)\.(m?js|css|woff2?|ttf|otf|svg|png|gif|jpe?g|webp|avif|ico|wasm)($|\?)`)
@@ -26,6 +30,8 @@ type cachedData struct {
 	addresses []string
 	// unlisted says that there is more, which cannot be evicted by its address.
 	unlisted bool
+	// worth is what losing the static files would cost, in evictions.
+	worth int
 }
 
 func (d *cachedData) note(r *request, header http.Header) {
@@ -37,7 +43,13 @@ func (d *cachedData) note(r *request, header http.Header) {
 	static := staticAddress.MatchString(r.URL) && r.Kind != "Document" && !r.isScripted() && !isRedirect &&
 		header.Get("Set-Cookie") == "" && !strings.Contains(control, "private") && !strings.Contains(strings.ToLower(header.Get("Vary")), "cookie")
 	switch {
-	case !kept || static || slices.Contains(d.addresses, r.URL):
+	case kept && static:
+		size, err := strconv.Atoi(header.Get("Content-Length"))
+		if err != nil {
+			size = 4 * evictionBytes // Servers leave it out for what they compress, which is mostly large.
+		}
+		d.worth += 1 + size/evictionBytes
+	case !kept || slices.Contains(d.addresses, r.URL):
 	// The renderer keeps pictures and scripts too, and a frame's document is cached under a key of its own.
 	case !r.isScripted() && r.tabToShowIt() == nil || len(d.addresses) == mostEvictions:
 		d.unlisted = true
@@ -46,10 +58,10 @@ func (d *cachedData) note(r *request, header http.Header) {
 	}
 }
 
-// forget takes the data out of the cache, alone if it can. The tab must show a blank page of the origin.
+// forget takes the data out of the cache, alone if that can be done and pays. The tab must show a blank page of the origin.
 func (t *Tab) forget(ctx context.Context, data cachedData, origin string) error {
 	foreign := func(address string) bool { return !strings.HasPrefix(address, origin+"/") }
-	if !data.unlisted && !slices.ContainsFunc(data.addresses, foreign) {
+	if !data.unlisted && data.worth >= 2*len(data.addresses) && !slices.ContainsFunc(data.addresses, foreign) {
 		if evicted, err := t.evict(ctx, data.addresses); evicted || err != nil {
 			return err
 		}

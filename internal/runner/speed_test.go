@@ -245,6 +245,8 @@ func TestOnlyStaticFilesStayCachedBetweenTests(t *testing.T) {
 				maps.Copy(w.Header(), http.Header{"Cache-Control": {"max-age=600"}, "Etag": {`"1"`}, "Vary": {"Accept"}})
 				if r.URL.Path == "/app" {
 					_, _ = fmt.Fprint(w, `<!doctype html><link rel=icon href=data:,><script src=/lib.js></script>Ready`+c.uses)
+				} else if r.URL.Path == "/lib.js" {
+					_, _ = fmt.Fprint(w, strings.Repeat(";", 300<<10))
 				}
 			}))
 			defer server.Close()
