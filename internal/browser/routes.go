@@ -23,6 +23,8 @@ type Request struct {
 	Header http.Header
 	// Body is empty if the browser holds it back, as it does a file.
 	Body string
+	// Background says that the page sends it by a clock, as it does a poll.
+	Background bool
 }
 
 // Ruling is what a Route decides. With only Header set, the request goes on with those headers added, but for any that
@@ -131,6 +133,7 @@ func (c *Context) rule(s *devtools.Session, routes []Route, e *fetch.EventReques
 	for _, part := range e.Request.PostDataEntries {
 		request.Body += string(part.Bytes)
 	}
+	c.peek(func() { request.Background = c.requests[e.NetworkID] != nil && c.requests[e.NetworkID].Background })
 	var ruling *Ruling
 	for _, route := range routes {
 		if ruling = route(request); ruling != nil {

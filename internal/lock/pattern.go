@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/secret"
 )
 
 var (
@@ -43,6 +44,13 @@ func AddressPattern(raw string) string {
 
 // RequestPattern is a request's method and its AddressPattern.
 func RequestPattern(method, url string) string { return method + " " + AddressPattern(url) }
+
+// Covers reports whether a request has a remembered pattern, in which a variable or a secret stands for any value.
+func Covers(pattern, method, url string) bool {
+	return slices.EqualFunc(strings.Split(pattern, "/"), strings.Split(RequestPattern(method, url), "/"), func(known, part string) bool {
+		return known == part || strings.Contains(known, "${") || strings.Contains(known, secret.Mask)
+	})
+}
 
 // Writes returns those of the request patterns that change something.
 func Writes(requests []string) []string {

@@ -13,7 +13,7 @@ import (
 const topBand = 90
 
 // areaFit says how well an element that holds others is of the kind.
-func (p *page) areaFit(n *dom.Node, k target.Kind) float64 {
+func (p *page) areaFit(n *dom.Node, k target.Kind) grade {
 	if n.Tag == "html" || n.Tag == "body" || !n.Visible && !n.Hollow() {
 		return 0
 	}
@@ -26,57 +26,57 @@ func (p *page) areaFit(n *dom.Node, k target.Kind) float64 {
 	switch k {
 	case "row":
 		if n.Role == "row" {
-			return grade(n.IsDataRow())
+			return gradeOf(n.IsDataRow())
 		}
-		return grade(false, false, n.IsItem(), p.isStrip(n))
+		return gradeOf(false, false, n.IsItem(), p.isStrip(n))
 	case "headerrow":
-		return grade(n.Role == "row" && !n.IsDataRow() && !inTableFoot(n) && len(n.Cells()) > 1)
+		return gradeOf(n.Role == "row" && !n.IsDataRow() && !inTableFoot(n) && len(n.Cells()) > 1)
 	case "cell":
-		return grade(n.IsCell() && n.Role != "columnheader", false, n.IsCell())
+		return gradeOf(n.IsCell() && n.Role != "columnheader", false, n.IsCell())
 	case "table":
 		if whole, split := p.splitTables[n]; split {
-			return grade(whole)
+			return gradeOf(whole)
 		}
-		return grade(n.IsTable(), false, n.ClassEndsIn("table", "datatable", "datagrid") && len(n.Children) > 0 || n.ClassEndsIn("grid") && len(n.Children) > 1 && !hasClass(n, "grid"), n.LaidOutAsTable())
+		return gradeOf(n.IsTable(), false, n.ClassEndsIn("table", "datatable", "datagrid") && len(n.Children) > 0 || n.ClassEndsIn("grid") && len(n.Children) > 1 && !hasClass(n, "grid"), n.LaidOutAsTable())
 	case "list":
 		listed := n.Role == "list" || n.Role == "listbox" || n.Role == "tree" || n.Role == "feed"
 		plain := (listed || n.ClassEndsIn("list", "items", "results", "feed")) && !p.inNavigation(n)
-		return grade(plain, false, listed, n.IsTable())
+		return gradeOf(plain, false, listed, n.IsTable())
 	case "item":
 		isItem := n.IsItem() || n.IsDataRow()
-		return grade(isItem && !p.inNavigation(n), false, isItem || n.IsCard())
+		return gradeOf(isItem && !p.inNavigation(n), false, isItem || n.IsCard())
 	case "card":
-		return grade(n.IsCard(), n.Role == "article" || n.ClassEndsIn("panel", "box"), n.IsItem() && !p.inNavigation(n), n.Repeated() && len(n.Children) > 1 && n.Box.Height > largestIcon && n.TitleNode() != nil)
+		return gradeOf(n.IsCard(), n.Role == "article" || n.ClassEndsIn("panel", "box"), n.IsItem() && !p.inNavigation(n), n.Repeated() && len(n.Children) > 1 && n.Box.Height > largestIcon && n.TitleNode() != nil)
 	case "dialog":
 		return p.dialogFit(n)
 	case "message":
 		return p.messageFit(n)
 	case "tooltip":
 		// The role may be on an unseen copy of the text, or on a box without a size.
-		return grade(n.Role == "tooltip" && n.HasText(), n.HasText() && n.Floating() && len(n.Descendants()) < smallUnit/4 &&
+		return gradeOf(n.Role == "tooltip" && n.HasText(), n.HasText() && n.Floating() && len(n.Descendants()) < smallUnit/4 &&
 			(p.called(n, "tooltip", "popover") || p.called(n, "popup") && !slices.ContainsFunc(n.Subtree(), (*dom.Node).Interactive) || slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Role == "tooltip" && !d.Visible })))
 	case "menu":
 		if n.Widget() || len(n.Children) == 0 {
 			return 0
 		}
 		listed := n.Role == "menu" || n.Role == "menubar" || n.ClassEndsIn("menu", "submenu", "dropdown") || n.Role == "list" && p.called(n, "menu")
-		return grade(listed && p.inPopup(n), false, listed || n.Role == "navigation", p.regionFit(n, "sidebar") == sameKind)
+		return gradeOf(listed && p.inPopup(n), false, listed || n.Role == "navigation", p.regionFit(n, "sidebar") == fully)
 	case "tabs":
-		return grade(n.Role == "tablist", n.ClassEndsIn("tabs", "tablist"))
+		return gradeOf(n.Role == "tablist", n.ClassEndsIn("tabs", "tablist"))
 	case "form":
-		return grade(n.Role == "form" || n.Role == "search", n.ClassEndsIn("form") || n.Tag == "fieldset")
+		return gradeOf(n.Role == "form" || n.Role == "search", n.ClassEndsIn("form") || n.Tag == "fieldset")
 	case "frame":
-		return grade(n.Tag == "iframe" || n.Tag == "frame")
+		return gradeOf(n.Tag == "iframe" || n.Tag == "frame")
 	case "progress":
-		return grade(n.Role == "progressbar", n.ClassEndsIn("spinner", "loader", "loading", "progress") || hasClass(n, "spinner-border", "animate-spin"))
+		return gradeOf(n.Role == "progressbar", n.ClassEndsIn("spinner", "loader", "loading", "progress") || hasClass(n, "spinner-border", "animate-spin"))
 	case "section", "column":
 		stated := slices.Contains([]string{"region", "group", "form", "article", "tabpanel", "complementary"}, n.Role)
-		return grade(stated || n.ClassEndsIn("section", "panel", "card", "column", "pane", "box", "module", "lane"), len(n.Children) > 1 && !n.IsTitle() && p.of(n).role == structure && n.Box.Height > largestIcon)
+		return gradeOf(stated || n.ClassEndsIn("section", "panel", "card", "column", "pane", "box", "module", "lane"), len(n.Children) > 1 && !n.IsTitle() && p.of(n).role == structure && n.Box.Height > largestIcon)
 	}
 	return 0
 }
 
-func (p *page) regionFit(n *dom.Node, k target.Kind) float64 {
+func (p *page) regionFit(n *dom.Node, k target.Kind) grade {
 	window, box := p.snapshot.Viewport, n.Box
 	top := p.snapshot.Root.Box.Y
 	wide := box.Width > window.Width/2
@@ -86,23 +86,23 @@ func (p *page) regionFit(n *dom.Node, k target.Kind) float64 {
 	switch k {
 	case "header":
 		marked := n.Role == "banner" || n.Role == "navigation" || p.called(n, "header", "topbar", "navbar", "masthead", "appbar", "topnav")
-		return grade(atTop && marked && box.Y-top < topBand/2 || n.Role == "banner" && wide, atTop && marked, atTop && box.Y-top < 10, n.ClassEndsIn("header") || n.Tag == "header" || n.Tag == "thead")
+		return gradeOf(atTop && marked && box.Y-top < topBand/2 || n.Role == "banner" && wide, atTop && marked, atTop && box.Y-top < 10, n.ClassEndsIn("header") || n.Tag == "header" || n.Tag == "thead")
 	case "navigation":
 		marked := (n.Role == "navigation" || n.Role == "menubar" || n.ClassEndsIn("navbar", "nav", "navigation", "topbar")) && !p.called(n, "breadcrumb", "pagination")
-		return grade(marked && atTop, marked && p.regionFit(n, "breadcrumb")+p.regionFit(n, "pagination") == 0 || n.Role == "banner", atTop && box.Y-top < 10 || p.regionFit(n, "sidebar") == sameKind)
+		return gradeOf(marked && atTop, marked && p.regionFit(n, "breadcrumb")+p.regionFit(n, "pagination") == 0 || n.Role == "banner", atTop && box.Y-top < 10 || p.regionFit(n, "sidebar") == fully)
 	case "sidebar":
 		marked := n.Role == "complementary" || p.called(n, "sidebar", "sidenav", "sider", "aside", "sidemenu", "drawer")
-		return grade(marked && narrow, atSide && n.Role == "navigation", atSide || marked && box.Width < window.Width/2)
+		return gradeOf(marked && narrow, atSide && n.Role == "navigation", atSide || marked && box.Width < window.Width/2)
 	case "footer":
-		return grade(n.Role == "contentinfo" || n.Tag == "footer" && wide, n.ClassEndsIn("footer") && wide || n.Attr("id") == "footer", n.Tag == "footer" || n.Tag == "tfoot" || p.called(n, "footer"))
+		return gradeOf(n.Role == "contentinfo" || n.Tag == "footer" && wide, n.ClassEndsIn("footer") && wide || n.Attr("id") == "footer", n.Tag == "footer" || n.Tag == "tfoot" || p.called(n, "footer"))
 	case "main":
-		return grade(n.Role == "main", wide && box.Width < window.Width && box.Height > window.Height/2 && p.called(n, "main", "content"))
+		return gradeOf(n.Role == "main", wide && box.Width < window.Width && box.Height > window.Height/2 && p.called(n, "main", "content"))
 	case "toolbar":
-		return grade(n.Role == "toolbar" || p.called(n, "toolbar"), n.ClassEndsIn("tools", "actions", "controls"), atTop)
+		return gradeOf(n.Role == "toolbar" || p.called(n, "toolbar"), n.ClassEndsIn("tools", "actions", "controls"), atTop)
 	case "breadcrumb":
-		return grade(p.called(n, "breadcrumb", "crumb") || lexicon.Key(n.AriaName()) == "breadcrumb")
+		return gradeOf(p.called(n, "breadcrumb", "crumb") || lexicon.Key(n.AriaName()) == "breadcrumb")
 	}
-	return grade(p.called(n, "pagination", "pager", "paginator", "paginate", "paging") || n.Role == "navigation" && slices.ContainsFunc(lexicon.Split(n.AriaName()), func(w lexicon.Word) bool { return w.Stem == "pagination" || w.Stem == "page" }))
+	return gradeOf(p.called(n, "pagination", "pager", "paginator", "paginate", "paging") || n.Role == "navigation" && slices.ContainsFunc(lexicon.Split(n.AriaName()), func(w lexicon.Word) bool { return w.Stem == "pagination" || w.Stem == "page" }))
 }
 
 // findSplitTables finds tables that keep their header in a table of its own. The box around both is the table that a person sees.
@@ -123,15 +123,15 @@ func (p *page) findSplitTables() {
 	}
 }
 
-func (p *page) dialogFit(n *dom.Node) float64 {
+func (p *page) dialogFit(n *dom.Node) grade {
 	if modal := p.snapshot.Modal(); modal != nil {
-		return grade(n == modal, false, n.IsDialog() && !modal.Contains(n) && !n.Contains(modal))
+		return gradeOf(n == modal, false, n.IsDialog() && !modal.Contains(n) && !n.Contains(modal))
 	}
 	floats := n.Floating() || n.Parent != nil && n.Parent.Floating()
-	return grade(n.IsDialog(), floats && n.HasText() && n.ClassEndsIn("modal", "dialog", "popup", "drawer", "sheet", "tray", "offcanvas", "popover"))
+	return gradeOf(n.IsDialog(), floats && n.HasText() && n.ClassEndsIn("modal", "dialog", "popup", "drawer", "sheet", "tray", "offcanvas", "popover"))
 }
 
-func (p *page) messageFit(n *dom.Node) float64 {
+func (p *page) messageFit(n *dom.Node) grade {
 	if n.Widget() || !n.HasText() || len(n.Descendants()) > smallUnit || p.of(n).widget != nil {
 		return 0
 	}
@@ -141,7 +141,7 @@ func (p *page) messageFit(n *dom.Node) float64 {
 		return 0
 	}
 	toned := p.of(n).role == text && (hasClass(n, "success", "warning", "danger", "info") || p.called(n, "status", "result"))
-	return grade(stated || marked && !p.inNavigation(n), toned)
+	return gradeOf(stated || marked && !p.inNavigation(n), toned)
 }
 
 var tones = []string{"error", "warning", "success"}
@@ -190,16 +190,16 @@ func (p *page) inNavigation(n *dom.Node) bool {
 // inSiteMenu reports whether the element is among the links that every page has, whatever its title.
 func (p *page) inSiteMenu(n *dom.Node) bool {
 	return n.Role == "link" && n.Closest(func(a *dom.Node) bool {
-		return a.Role == "banner" || a.Role == "contentinfo" || p.areaFit(a, "sidebar") >= nearKind || p.areaFit(a, "navigation") == sameKind
+		return a.Role == "banner" || a.Role == "contentinfo" || p.areaFit(a, "sidebar") >= nearly || p.areaFit(a, "navigation") == fully
 	}) != nil
 }
 
 // instanceFit says how well the element is one of the things that the noun names, such as a "todo" or an "order".
-func (p *page) instanceFit(n *dom.Node, noun *wanted) float64 {
+func (p *page) instanceFit(n *dom.Node, noun *wanted) grade {
 	listed := p.isUnit(n) && n.Tag != "fieldset" && (n.Role != "row" || n.IsDataRow())
 	// In a list of terms that the noun names, the link that fills a term stands for its entry.
 	if term := n.Parent; n.Visible && n.Role == "link" && term != nil && term.Tag == "dt" && term.Parent != nil && term.PlainText() == n.PlainText() {
-		return grade(noun.hasWord(len(noun.words)-1, p.identityOf(term.Parent)))
+		return gradeOf(noun.hasWord(len(noun.words)-1, p.identityOf(term.Parent)))
 	}
 	if !n.Visible || n.Parent == nil || n.IsCell() || (!listed && !n.Repeated()) {
 		return 0
@@ -207,7 +207,7 @@ func (p *page) instanceFit(n *dom.Node, noun *wanted) float64 {
 	has := func(words []lexicon.Word) bool { return noun.hasWord(0, words) }
 	for class := range dom.IdentifierWords(n.Attr("class")) {
 		if w := lexicon.NewWord(class); has([]lexicon.Word{w}) && (listed || n.ClassEndsIn(class)) {
-			return grade(w.SameStem(noun.words[0]), true)
+			return gradeOf(w.SameStem(noun.words[0]), true)
 		}
 	}
 	inList := len(n.Children) > 1 && n.HasText() && has(p.identityOf(n.Parent)) && p.called(n.Parent, "list", "grid", "result", "item")
@@ -216,10 +216,10 @@ func (p *page) instanceFit(n *dom.Node, noun *wanted) float64 {
 	}
 	for up, level := n.Parent, 0; up != nil && level < contextLevels && !up.IsItem(); up, level = up.Parent, level+1 {
 		if level < 3 && has(slices.Concat(p.identityOf(up), lexicon.Split(up.AriaName()))) {
-			return nearKind
+			return nearly
 		}
 		if title := p.titleOver(up, n); title != "" {
-			return grade(false, false, has(lexicon.Split(title)))
+			return gradeOf(false, false, has(lexicon.Split(title)))
 		}
 	}
 	return 0

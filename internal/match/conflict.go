@@ -48,6 +48,12 @@ func Conflict(oldName, newName string) (reason string, conflict bool) {
 	return "", false
 }
 
+// MeansTheSame reports whether a new name says all that the old one did, in its words or in others, and no more.
+func MeansTheSame(oldName, newName string) bool {
+	was, now := newWanted(count.ReplaceAllString(oldName, ""), false), newWanted(count.ReplaceAllString(newName, ""), false)
+	return len(was.words) > 0 && len(was.missingFrom(now.words)) == 0 && len(now.missingFrom(was.words)) == 0
+}
+
 // missingFrom returns the meaningful words that words has neither as they are nor in other words.
 func (w *wanted) missingFrom(words []lexicon.Word) []lexicon.Word {
 	var missing []lexicon.Word

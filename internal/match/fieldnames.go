@@ -46,11 +46,11 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 	names.write("ARIA label", n.AriaName(), fromAria)
 	names.write("tooltip", n.Tooltip(), fromTooltip)
 	if label == "" && (n.Checked == dom.NotApplicable || !n.HasText()) {
-		weight := fromCaption
+		origin := fromCaption
 		if len(*names) > 0 {
-			weight = fromOverruled
+			origin = fromOverruled
 		}
-		names.write("caption", n.Caption(), weight)
+		names.write("caption", n.Caption(), origin)
 		p.nameByPlace(names, n)
 	}
 	if thumbs := widget.Thumbs(n); len(thumbs) == 2 {
@@ -70,11 +70,11 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 		names.write("value", n.FieldBox.PlainText(), fromValue)
 	}
 	if n.Editable && n.Closest(func(a *dom.Node) bool { return a.Role == "search" }) != nil {
-		names.hint("place", "search", fromIconName)
+		names.hint("place", "search", fromPlace)
 	} else if n.Role == "searchbox" {
 		names.hint("type", "search", fromIdentifier)
 	} else if n.Editable && n.InputType() != "password" && p.looksLikeSearch(n) {
-		names.hint("place", "search", fromGuessedIcon)
+		names.hint("place", "search", fromGuess)
 	}
 	switch kind := n.InputType(); kind {
 	case "email", "password", "tel", "url", "date", "time", "color", "file", "number":
@@ -132,7 +132,7 @@ func (p *page) looksLikeSearch(n *dom.Node) bool {
 			return true
 		}
 	}
-	return n.InputType() == "text" && n.LabelText()+n.Attr("name") == "" && !n.Secret && n.Box.Y-p.snapshot.Root.Box.Y < topBand && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "header") >= nearKind }) != nil
+	return n.InputType() == "text" && n.LabelText()+n.Attr("name") == "" && !n.Secret && n.Box.Y-p.snapshot.Root.Box.Y < topBand && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "header") >= nearly }) != nil
 }
 
 // nameByPlace names an unlabelled field after its group, its column or its row.
@@ -147,7 +147,7 @@ func (p *page) nameByPlace(names *nameList, n *dom.Node) {
 		}
 	}
 	if n.Role == "checkbox" && cell != nil && !cell.Parent.IsDataRow() && cell.Parent.Role == "row" {
-		names.hint("place", "select all rows", fromIconName)
+		names.hint("place", "select all rows", fromPlace)
 		return
 	}
 	if lead := n.LeadingLine(); lead != "" && cell == nil {

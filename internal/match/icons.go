@@ -33,18 +33,18 @@ func (p *page) withIcons(n *dom.Node, names []name) []name {
 // nameIcons adds what the pictures in an element are called and, for one without text, what they are for.
 func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 	known := false
-	add := func(pictures []*lexicon.Icon, weight float64, uses bool) {
+	add := func(pictures []*lexicon.Icon, origin, doubt feature, uses bool) {
 		for _, picture := range pictures {
 			known = true
 			for _, look := range picture.Looks {
 				// An icon set's odd name for a picture, such as "create" for a pencil, is not what people call it.
 				if first := lexicon.English().Words[look]; len(first) > 1 || !first[0].IsAction() || look == picture.Looks[0] || slices.Contains(picture.Does, look) {
-					names.picture(look, weight, !bare)
+					names.picture(look, origin, doubt, !bare)
 				}
 			}
 			for _, use := range picture.Does {
 				if bare && uses {
-					names.picture(use, fromIconUse*weight/fromIconName, false)
+					names.picture(use, origin, iconUse, false)
 				}
 			}
 		}
@@ -54,7 +54,7 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 			continue
 		}
 		if symbol := inner.OwnText(); symbol != "" && (!lexicon.HasLetters(symbol) || bare) {
-			add(lexicon.English().Looks[lexicon.Key(symbol)], fromIconName, true)
+			add(lexicon.English().Looks[lexicon.Key(symbol)], fromIconName, noFeature, true)
 		}
 		if !inner.Picture() && (inner.HasText() || len(inner.Children) > 0 && !p.called(inner, "icon")) {
 			continue
@@ -62,15 +62,17 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 		named, from := false, len(*names)
 		for _, words := range iconIdentifiers(inner) {
 			pictures, whole := iconsCalled(words)
-			weight := fromIconName
-			if !whole {
-				// A class such as "list-add" tells what the control is for, and only hints at its picture.
-				weight = max(fromClass, fromIdentifier*grade(inner.Tag == "i" || inner.Tag == "svg" || inner.Tag == "img"))
+			// A class such as "list-add" tells what the control is for, and only hints at its picture.
+			origin := fromClass
+			if whole {
+				origin = fromIconName
+			} else if inner.Tag == "i" || inner.Tag == "svg" || inner.Tag == "img" {
+				origin = fromIdentifier
 			}
-			add(pictures, weight, true)
+			add(pictures, origin, noFeature, true)
 			named = named || pictures != nil
 			if inner.Picture() || inner.Tag == "i" {
-				*names = append(*names, name{text: lexicon.JoinStems(words, " "), source: "icon", words: words, weight: weight, pictureOnly: !bare})
+				*names = append(*names, name{text: lexicon.JoinStems(words, " "), source: "icon", words: words, origin: origin, pictureOnly: !bare})
 			}
 		}
 		if !named && inner.Drawing() != "" {
@@ -78,10 +80,10 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 			if stated && bare && !agree(pictures, *names) {
 				// The likeness may be chance, so what the control is said to do is tried as well.
 				before := known
-				add(pictures, fromClass*lessSuited, false)
+				add(pictures, fromClass, uncertainIcon, false)
 				known = before
 			} else {
-				add(pictures, fromIconShape, !stated)
+				add(pictures, fromIconShape, noFeature, !stated)
 			}
 		}
 		if !bare && inner != n && slices.ContainsFunc((*names)[from:], func(nm name) bool { return nm.text == "cross" }) {
@@ -98,12 +100,12 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 		if stated.source == "icon" || stated.source == "address" || !stated.written && !bare {
 			continue
 		}
-		add(lexicon.English().Does[lexicon.JoinStems(stated.words, " ")], fromGuessedIcon, false)
+		add(lexicon.English().Does[lexicon.JoinStems(stated.words, " ")], fromGuess, noFeature, false)
 		for _, w := range stated.words {
 			if bare && stated.written && w == stated.words[0] {
-				add(lexicon.English().Does[w.Stem], fromGuessedIcon, false)
+				add(lexicon.English().Does[w.Stem], fromGuess, noFeature, false)
 			} else if bare {
-				add(lexicon.English().Does[w.Stem], fromGuessedIcon*lessSuited, false)
+				add(lexicon.English().Does[w.Stem], fromGuess, uncertainIcon, false)
 			}
 		}
 	}
@@ -121,8 +123,8 @@ func agree(pictures []*lexicon.Icon, names []name) bool {
 	return false
 }
 
-func (l *nameList) picture(text string, weight float64, pictureOnly bool) {
-	*l = append(*l, name{text: text, source: "icon", words: lexicon.English().Words[text], weight: weight, whole: true, pictureOnly: pictureOnly})
+func (l *nameList) picture(text string, origin, doubt feature, pictureOnly bool) {
+	*l = append(*l, name{text: text, source: "icon", words: lexicon.English().Words[text], origin: origin, doubt: doubt, whole: true, pictureOnly: pictureOnly})
 }
 
 // iconIdentifiers returns the words of each class, sprite or file that may name a picture.

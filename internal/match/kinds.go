@@ -7,16 +7,8 @@ import (
 	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
-// grade returns the weight of the first condition that holds: same, near, loose, then distant kind.
-func grade(conditions ...bool) float64 {
-	if at := slices.Index(conditions, true); at >= 0 {
-		return []float64{sameKind, nearKind, looseKind, distantKind}[at]
-	}
-	return 0
-}
-
 // controlFit says how well a control, text or picture is of the kind. People are loose with kinds only when they also give a name.
-func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
+func (p *page) controlFit(n *dom.Node, ph phrase) grade {
 	f := p.of(n)
 	named := ph.name != nil
 	pressed := f.role == control && !n.FormControl()
@@ -24,69 +16,69 @@ func (p *page) controlFit(n *dom.Node, ph phrase) float64 {
 	clickable := named && (f.operable && f.role != piece && !n.FormControl())
 	switch ph.Kind {
 	case "button":
-		return grade(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && n.Role != "menu" && (named || !n.HasText() || n.Parent != nil && len(n.Parent.Children) == 1 && n.Parent.ClassEndsIn("btn", "button")),
+		return gradeOf(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && n.Role != "menu" && (named || !n.HasText() || n.Parent != nil && len(n.Parent.Children) == 1 && n.Parent.ClassEndsIn("btn", "button")),
 			clickable || named && n.Checked != dom.NotApplicable && f.role == control, named && n.Role == "combobox" && !n.Editable)
 	case "link":
-		return grade(n.Role == "link" || n.Tag == "a", pressed && named, clickable)
+		return gradeOf(n.Role == "link" || n.Tag == "a", pressed && named, clickable)
 	case "field":
 		box := lexicon.JoinStems(ph.Noun, "") == "box"
-		return grade(n.Editable || n.Family == dom.Dated, n.Family == dom.Picker || n.FormControl() && n.Checked == dom.NotApplicable && f.role == control, named && (p.dropdownFit(n) >= nearKind && n.LabelText() != "" || box && n.Role == "checkbox" || p.isRadioGroup(n)), named && n.FormControl() && f.role == control)
+		return gradeOf(n.Editable || n.Family == dom.Dated, n.Family == dom.Picker || n.FormControl() && n.Checked == dom.NotApplicable && f.role == control, named && (p.dropdownFit(n) >= nearly && n.LabelText() != "" || box && n.Role == "checkbox" || p.isRadioGroup(n)), named && n.FormControl() && f.role == control)
 	case "textarea":
-		return grade(n.Editable && n.Tag != "input", false, named && n.Editable)
+		return gradeOf(n.Editable && n.Tag != "input", false, named && n.Editable)
 	case "checkbox":
-		return grade(n.Role == "checkbox" || n.Role == "menuitemcheckbox", n.Role == "switch", f.role == control && (named && n.Checked != dom.NotApplicable || p.called(n, "checkbox")))
+		return gradeOf(n.Role == "checkbox" || n.Role == "menuitemcheckbox", n.Role == "switch", f.role == control && (named && n.Checked != dom.NotApplicable || p.called(n, "checkbox")))
 	case "switch":
-		return grade(n.Role == "switch" || n.Role == "checkbox" && p.calledNearby(n, "switch", "toggle"), f.role == control && (n.Checked != dom.NotApplicable || p.called(n, "switch", "toggle", "toggler")), named && pressed)
+		return gradeOf(n.Role == "switch" || n.Role == "checkbox" && p.calledNearby(n, "switch", "toggle"), f.role == control && (n.Checked != dom.NotApplicable || p.called(n, "switch", "toggle", "toggler")), named && pressed)
 	case "radio":
-		return grade(n.Role == "radio" || n.Role == "menuitemradio")
+		return gradeOf(n.Role == "radio" || n.Role == "menuitemradio")
 	case "radiogroup":
-		return grade(p.isRadioGroup(n) || n.Family == dom.Options, named && n.Role == "radio")
+		return gradeOf(p.isRadioGroup(n) || n.Family == dom.Options, named && n.Role == "radio")
 	case "dropdown":
-		return max(p.dropdownFit(n), grade(false, false, false, named && (pressed && n.Href() == "" || n.Editable)))
+		return max(p.dropdownFit(n), gradeOf(false, false, false, named && (pressed && n.Href() == "" || n.Editable)))
 	case "slider":
-		return grade(n.Role == "slider")
+		return gradeOf(n.Role == "slider")
 	case "file":
-		return grade(n.InputType() == "file", false, named && pressed)
+		return gradeOf(n.InputType() == "file", false, named && pressed)
 	case "tab":
-		return grade(n.Role == "tab", pressed && p.calledNearby(n, "tab"), named && (pressed || clickable || n.Role == "radio"))
+		return gradeOf(n.Role == "tab", pressed && p.calledNearby(n, "tab"), named && (pressed || clickable || n.Role == "radio"))
 	case "menuitem":
 		inMenu := pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "menu") > 0 }) != nil
-		return grade(n.Role == "menuitem" || n.Role == "menuitemcheckbox" || n.Role == "menuitemradio" || inMenu && p.inPopup(n), inMenu, named && (pressed || clickable), named && f.role == text && p.inPopup(n))
+		return gradeOf(n.Role == "menuitem" || n.Role == "menuitemcheckbox" || n.Role == "menuitemradio" || inMenu && p.inPopup(n), inMenu, named && (pressed || clickable), named && f.role == text && p.inPopup(n))
 	case "option":
-		return grade(n.Role == "option" || n.Role == "radio", n.Role == "menuitem" || pressed && p.calledNearby(n, "option"), named && (f.role == control && !n.Editable || clickable), named && f.role == text && (p.inPopup(n) || n.Closest((*dom.Node).IsItem) != nil))
+		return gradeOf(n.Role == "option" || n.Role == "radio", n.Role == "menuitem" || pressed && p.calledNearby(n, "option"), named && (f.role == control && !n.Editable || clickable), named && f.role == text && (p.inPopup(n) || n.Closest((*dom.Node).IsItem) != nil))
 	case "menu":
-		return grade(false, named && pressed && p.dropdownFit(n) > 0, named && (pressed || clickable || n.Tag == "select"))
+		return gradeOf(false, named && pressed && p.dropdownFit(n) > 0, named && (pressed || clickable || n.Tag == "select"))
 	case "heading":
-		return grade(n.Role == "heading", (f.role == text || f.role == control) && (n.IsTitle() || n.Role == "columnheader" || n.Parent != nil && n.Parent.Role == "heading"), named && f.role == text && n.Prominent())
+		return gradeOf(n.Role == "heading", (f.role == text || f.role == control) && (n.IsTitle() || n.Role == "columnheader" || n.Parent != nil && n.Parent.Role == "heading"), named && f.role == text && n.Prominent())
 	case "columnheader", "column":
 		header := n.Closest(func(a *dom.Node) bool {
 			return a.Role == "columnheader" || a.IsCell() && a.Parent.Parent != nil && a.Parent.Parent.Tag == "thead"
 		})
 		fits := header != nil && f.role != piece && (named || n == header)
-		return grade(fits && !inTableFoot(n), false, fits)
+		return gradeOf(fits && !inTableFoot(n), false, fits)
 	case "header":
-		return grade(false, named && f.role != piece && n.Closest(func(a *dom.Node) bool { return a.Role == "columnheader" || a.IsTitle() }) != nil)
+		return gradeOf(false, named && f.role != piece && n.Closest(func(a *dom.Node) bool { return a.Role == "columnheader" || a.IsTitle() }) != nil)
 	case "text":
-		return grade(f.role == text || f.role == piece && n.Tag == "label", false, named && f.role == control)
+		return gradeOf(f.role == text || f.role == piece && n.Tag == "label", false, named && f.role == control)
 	case "badge":
-		return grade(n.HasText() && n.ClassEndsIn("badge", "chip", "tag", "pill", "label", "count", "counter"), false, named && (pressed || f.role == text))
+		return gradeOf(n.HasText() && n.ClassEndsIn("badge", "chip", "tag", "pill", "label", "count", "counter"), false, named && (pressed || f.role == text))
 	case "pagination":
-		return grade(named && f.role == control && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "pagination") > 0 }) != nil)
+		return gradeOf(named && f.role == control && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "pagination") > 0 }) != nil)
 	case "message", "tooltip":
-		return grade(false, false, named && ph.name.quoted && f.role == text)
+		return gradeOf(false, false, named && ph.name.quoted && f.role == text)
 	case "thing", "item", "section", "card":
-		return grade(false, named && ph.Kind.OneOf("thing", "item") && f.role != piece && f.role != structure, named && (pressed || clickable))
+		return gradeOf(false, named && ph.Kind.OneOf("thing", "item") && f.role != piece && f.role != structure, named && (pressed || clickable))
 	case "breadcrumb", "navigation", "sidebar", "footer":
-		return grade(named && pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, ph.Kind) > 0 }) != nil)
+		return gradeOf(named && pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, ph.Kind) > 0 }) != nil)
 	case "list":
-		return grade(n.Role == "listbox", false, named && n.Tag == "select")
+		return gradeOf(n.Role == "listbox", false, named && n.Tag == "select")
 	case "icon", "image", "logo", "avatar":
 		return p.pictureFit(n, ph)
 	}
 	return 0
 }
 
-func (p *page) pictureFit(n *dom.Node, ph phrase) float64 {
+func (p *page) pictureFit(n *dom.Node, ph phrase) grade {
 	f := p.of(n)
 	small := n.Box.Width <= largestIcon && n.Box.Height <= largestIcon
 	image := n.Tag == "img" || n.Role == "img" || n.Picture() && !small
@@ -95,14 +87,14 @@ func (p *page) pictureFit(n *dom.Node, ph phrase) float64 {
 		pictured := slices.ContainsFunc(n.Subtree(), (*dom.Node).Picture)
 		bare := isBare(n)
 		isControl := f.role == control && !n.Editable && n.Tag != "select"
-		return grade(isControl && bare && (ph.name != nil || !n.FormControl()), false, f.role == picture && small || isControl && pictured && ph.name != nil || f.role == text && bare && ph.name != nil, isControl && ph.name != nil)
+		return gradeOf(isControl && bare && (ph.name != nil || !n.FormControl()), false, f.role == picture && small || isControl && pictured && ph.name != nil || f.role == text && bare && ph.name != nil, isControl && ph.name != nil)
 	case "image":
 		if noun := lexicon.JoinStems(ph.Noun, ""); noun == "thumbnail" || noun == "thumb" {
-			return grade(image && p.calledNearby(n, "thumb", "thumbnail"), false, false, image && !small)
+			return gradeOf(image && p.calledNearby(n, "thumb", "thumbnail"), false, false, image && !small)
 		}
-		return grade(image && (!small || n.Tag != "svg"), false, n.Picture() && ph.name != nil)
+		return gradeOf(image && (!small || n.Tag != "svg"), false, n.Picture() && ph.name != nil)
 	case "avatar":
-		return grade((image || f.role != structure) && p.called(n, "avatar"), image && p.calledNearby(n, "avatar", "profile", "user"))
+		return gradeOf((image || f.role != structure) && p.called(n, "avatar"), image && p.calledNearby(n, "avatar", "profile", "user"))
 	}
 	says := func(text string) bool {
 		return slices.ContainsFunc(lexicon.OfIdentifier(text), func(w lexicon.Word) bool { return w.Stem == "logo" })
@@ -112,17 +104,17 @@ func (p *page) pictureFit(n *dom.Node, ph phrase) float64 {
 		return p.called(d, "logo") || says(d.Attr("alt")+" "+d.Attr("src"))
 	})
 	inCorner := n.Box.Y < topBand && n.Box.X < p.snapshot.Viewport.Width/4
-	return grade(f.role == control && (marked || holdsMark), marked && f.role != piece && n.Box.Height < 3*topBand, false, image && (ph.name != nil || inCorner))
+	return gradeOf(f.role == control && (marked || holdsMark), marked && f.role != piece && n.Box.Height < 3*topBand, false, image && (ph.name != nil || inCorner))
 }
 
-func (p *page) dropdownFit(n *dom.Node) float64 {
+func (p *page) dropdownFit(n *dom.Node) grade {
 	if p.of(n).role != control && n.Role != "listbox" {
 		return 0
 	}
 	popup := n.Attr("aria-haspopup")
 	toggles := n.Attr("data-toggle") == "dropdown" || n.Attr("data-bs-toggle") == "dropdown"
 	inList := n.Role == "option" || n.Role == "menuitem" || n.Checked != dom.NotApplicable || p.called(n, "item", "option")
-	return grade(n.Tag == "select" || n.Role == "combobox" || n.StandsFor != nil || popup == "listbox" || n.Family == dom.Dropdown && (!n.Editable || n.ReadOnly || len(n.Entries) > 0),
+	return gradeOf(n.Tag == "select" || n.Role == "combobox" || n.StandsFor != nil || popup == "listbox" || n.Family == dom.Dropdown && (!n.Editable || n.ReadOnly || len(n.Entries) > 0),
 		!inList && (n.Role == "listbox" || popup != "" && popup != "false" && popup != "dialog" || toggles || p.called(n, "dropdown", "select", "combobox") || p.calledNearby(n, "select") && !n.Editable),
 		!inList && (n.Expanded != dom.NotApplicable || n.Parent != nil && p.called(n.Parent, "dropdown")))
 }

@@ -5,7 +5,6 @@ package match
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/target"
@@ -111,8 +110,8 @@ func (p *page) find(q Query) Result {
 	if q.Want == Contents {
 		best.found = holdersOf(best)
 	}
-	tied := (&search{page: p}).distinct(leading(p.withoutMereNames(best, q.Want), margin), best.phrase.Kind)
-	tied = p.withoutDuplicates(withoutOpenList(withoutCaptions(tied)))
+	tied := (&search{page: p}).distinct(leading(p.withoutMereNames(best, q.Want), model.margin), best.phrase.Kind)
+	tied = p.withoutTwins(withoutOpenList(withoutCaptions(tied)))
 	if len(tied) > 0 && tied[0].quality != Exact {
 		if opposite := p.oppositeOf(best.phrase.name, tied[0]); opposite != nil {
 			return Result{Why: fmt.Sprintf("the page has %q, which means the opposite", opposite.Name())}
@@ -175,51 +174,12 @@ func merge(outcomes []outcome) outcome {
 	}
 	for _, o := range outcomes {
 		for _, c := range leading(o.found, 0) {
-			if c.score > best.score()*(1-margin/2) && !slices.ContainsFunc(best.found, func(b candidate) bool { return b.node.Contains(c.node) || c.node.Contains(b.node) }) {
+			if c.score > best.score()*(1-model.margin/2) && !slices.ContainsFunc(best.found, func(b candidate) bool { return b.node.Contains(c.node) || c.node.Contains(b.node) }) {
 				best.found = append(best.found, c)
 			}
 		}
 	}
 	return best
-}
-
-// withoutCaptions settles a tie between a checkbox and the loose text beside it in favour of the checkbox.
-func withoutCaptions(tied []candidate) []candidate {
-	if len(tied) != 2 {
-		return tied
-	}
-	if box, words := tied[0].node, tied[1].node; box.Checked != dom.NotApplicable && box.Parent == words.Parent && !words.Widget() && box.Caption() == words.PlainText() {
-		return tied[:1]
-	}
-	return tied
-}
-
-// withoutOpenList settles a tie between a dropdown and its list, which may have the same name.
-func withoutOpenList(tied []candidate) []candidate {
-	if len(tied) == 2 && tied[0].node.Family == dom.Dropdown && tied[1].node.Role == "listbox" && tied[1].node.Closest((*dom.Node).Floating) != nil {
-		return tied[:1]
-	}
-	return tied
-}
-
-// withoutDuplicates settles a tie between links to one address in favour of the first that is in view.
-func (p *page) withoutDuplicates(tied []candidate) []candidate {
-	address := func(c candidate) string {
-		if link := c.node.Closest(func(a *dom.Node) bool { return a.Tag == "a" }); link != nil {
-			return link.Href()
-		}
-		return ""
-	}
-	if len(tied) < 2 || address(tied[0]) == "" || slices.ContainsFunc(tied, func(c candidate) bool { return address(c) != address(tied[0]) }) {
-		return tied
-	}
-	// A link to a spot on this page often opens a dialog for its own row or card.
-	first, second := tied[0].node, tied[1].node
-	if href := first.Attr("href"); strings.HasPrefix(href, "#") && !strings.Contains(href, "/") && sameSort(first, second) && first.Parent != second.Parent {
-		return tied
-	}
-	at := max(0, slices.IndexFunc(tied, func(c candidate) bool { return c.node.Box.Y >= 0 && c.node.Box.Bottom() <= p.snapshot.Viewport.Height }))
-	return tied[at : at+1]
 }
 
 // FindAll returns every element that the query describes, in reading order, for counting. It takes no paraphrase.

@@ -3,6 +3,7 @@ package match
 import (
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,8 @@ import (
 type name struct {
 	text, source string
 	words        []lexicon.Word
-	weight       float64
+	// doubt is what else speaks against it, if anything.
+	origin, doubt feature
 	// written says that the page states it for people, so that it may be quoted.
 	// narrated says that reports call the element so for want of better.
 	written, narrated bool
@@ -26,16 +28,16 @@ type name struct {
 
 type nameList []name
 
-func (l *nameList) write(source, text string, weight float64) {
-	if text != "" && !slices.ContainsFunc(*l, func(n name) bool { return n.text == text && n.weight >= weight }) {
-		*l = append(*l, name{text: text, source: source, words: lexicon.Split(text), weight: weight, written: true})
+func (l *nameList) write(source, text string, origin feature) {
+	if text != "" && !slices.ContainsFunc(*l, func(n name) bool { return n.text == text && n.origin <= origin }) {
+		*l = append(*l, name{text: text, source: source, words: lexicon.Split(text), origin: origin, written: true})
 	}
 }
 
-func (l *nameList) hint(source, identifier string, weight float64) {
+func (l *nameList) hint(source, identifier string, origin feature) {
 	words := slices.DeleteFunc(lexicon.OfIdentifier(identifier), func(w lexicon.Word) bool { return w.Is("noise") || w.IsNumber() })
 	if len(words) > 0 {
-		*l = append(*l, name{text: identifier, source: source, words: words, weight: weight})
+		*l = append(*l, name{text: identifier, source: source, words: words, origin: origin})
 	}
 }
 
@@ -60,7 +62,7 @@ func (p *page) namesOf(n *dom.Node) []name {
 	if f.role != text || len(n.PlainText()) > 80 {
 		narrated := n.Name()
 		if narrated != "" && !slices.ContainsFunc(names, func(nm name) bool { return nm.written && nm.text == narrated }) {
-			names = append(names, name{text: narrated, source: "name", words: lexicon.Split(narrated), weight: fromIdentifier, narrated: true, whole: true})
+			names = append(names, name{text: narrated, source: "name", words: lexicon.Split(narrated), origin: fromIdentifier, narrated: true, whole: true})
 		}
 	}
 	f.names, f.hasNames = names, true
@@ -100,7 +102,7 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 	} else if hidden := n.HiddenText(); hidden != "" {
 		names.write("text", text+" "+hidden, fromOverruled)
 	}
-	if (p.dropdownFit(n) >= nearKind || n.Family == dom.Picker) && n.LabelText() == "" {
+	if (p.dropdownFit(n) >= nearly || n.Family == dom.Picker) && n.LabelText() == "" {
 		if caption := n.Caption(); n.Family != dom.NoFamily || p.called(n, "select", "selected", "selection", "combobox") || n.Attr("aria-haspopup") == "listbox" {
 			names.write("caption", caption, fromCaption)
 		} else {
@@ -121,20 +123,20 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 		if bare {
 			names.hint("address", address.Hostname(), fromAddress)
 		} else if directory != "" && len(lexicon.OfIdentifier(file)) == 1 {
-			names.hint("address", path.Base(directory)+" "+file, fromGuessedIcon)
+			names.hint("address", path.Base(directory)+" "+file, fromGuess)
 		}
 	}
 	for i := from; i < len(*names) && !bare; i++ {
 		// What a control says outranks what its authors called it, which then counts only in full.
 		(*names)[i].whole = true
-		(*names)[i].weight *= hardlySuits
+		(*names)[i].doubt = outranked
 	}
 	if bare {
 		p.nameIcons(names, n, true)
 	}
 	if p.isUserMenu(n) {
 		for _, wording := range []string{"user menu", "user dropdown", "profile dropdown", "account dropdown"} {
-			*names = append(*names, name{text: wording, source: "place", words: lexicon.Split(wording), weight: fromIconName, whole: true})
+			*names = append(*names, name{text: wording, source: "place", words: lexicon.Split(wording), origin: fromPlace, whole: true})
 		}
 	}
 }
@@ -151,7 +153,7 @@ func (p *page) isUserMenu(n *dom.Node) bool {
 
 // nameParts adds the separate texts in a control, such as its title apart from its count.
 func (p *page) nameParts(names *nameList, n *dom.Node) {
-	weight := fromMainPart
+	origin := fromMainPart
 	for _, inner := range n.Subtree() {
 		own := inner.OwnText()
 		if own == "" || inner.Tag == "select" || (inner != n && p.called(inner, "badge")) {
@@ -161,8 +163,8 @@ func (p *page) nameParts(names *nameList, n *dom.Node) {
 		case inner.IsTitle():
 			names.write("text", own, fromMainPart)
 		case long && lexicon.HasLetters(own) && !wrapsWords(inner, n):
-			names.write("text", own, weight)
-			weight = fromOtherPart
+			names.write("text", own, origin)
+			origin = fromOtherPart
 		case lexicon.HasLetters(own) && !inner.Inline():
 			names.write("text", own, fromOtherPart)
 		}
@@ -208,15 +210,15 @@ func (p *page) areaNamesOf(n *dom.Node, titled bool) []name {
 		}
 		_, testID := n.TestID()
 		for _, identifier := range []string{testID, n.Attr("id"), n.Attr("aria-labelledby"), n.Attr("name")} {
-			names.hint("id", identifier, fromIconName)
+			names.hint("id", identifier, fromAreaMarkup)
 		}
 		for class := range strings.FieldsSeq(meaningfulClasses(n)) {
-			names.hint("class", class, fromIconName)
+			names.hint("class", class, fromAreaMarkup)
 		}
 		// The last word of an identifier says what the area is, and those before it often only whose it is.
 		for _, nm := range names {
 			if last := len(nm.words) - 1; !nm.written && last > 0 {
-				names = append(names, name{text: nm.text, source: nm.source, words: nm.words[last:], weight: fromIconName})
+				names = append(names, name{text: nm.text, source: nm.source, words: nm.words[last:], origin: fromAreaMarkup})
 			}
 		}
 		f.areaNames, f.hasAreaNames = names, true
@@ -225,8 +227,21 @@ func (p *page) areaNamesOf(n *dom.Node, titled bool) []name {
 	if titled {
 		names.write("title", n.Title(), fromMainPart)
 		if narrated := n.Name(); len(n.Descendants()) < smallUnit || n.ControlType() != "label" {
-			names = append(names, name{text: narrated, source: "name", words: lexicon.Split(narrated), weight: fromIdentifier, narrated: true, whole: true})
+			names = append(names, name{text: narrated, source: "name", words: lexicon.Split(narrated), origin: fromIdentifier, narrated: true, whole: true})
 		}
 	}
 	return names
+}
+
+var formsOfText = regexp.MustCompile(`^(?:(?P<price>\p{Sc} ?\d[\d.,]*|\d[\d., ]*\p{Sc})|(?P<email>\S+@\S+\.\w+)|` +
+	`(?P<date>\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z.]*(?: \d\d?)?,? \d{4}))$`)
+
+// sortOfText returns what people call a text for its form alone, such as "price" for "$12", or "".
+func sortOfText(text string) string {
+	for i, group := range formsOfText.FindStringSubmatch(text) {
+		if i > 0 && group != "" {
+			return formsOfText.SubexpNames()[i]
+		}
+	}
+	return ""
 }

@@ -18,19 +18,23 @@ func (s *search) beside(found []candidate, head phrase, clause []part) []candida
 	var kept []candidate
 	nearest := math.Inf(1)
 	gaps := map[*dom.Node]float64{}
-	best := leading(anchors.found, margin)
+	best := leading(anchors.found, closeFit)
 	// Text beside a field also stands for the field.
 	captioned := slices.DeleteFunc(slices.Clone(anchors.found), func(c candidate) bool {
 		return !slices.Contains(best, c) && (c.via == nil || c.via.source != "caption" || c.quality > best[0].quality)
 	})
 	for _, anchor := range s.distinct(captioned, anchors.phrase.Kind) {
 		placed, distances := s.placedBy(anchor.node, found, clause[0].Link)
-		if at := slices.IndexFunc(found, func(c candidate) bool { return c.node == anchor.node }); len(placed) == 0 && at >= 0 && besideOwnLabel(anchor.node, clause[0].Link) {
-			placed = []candidate{found[at]}
+		// "The field under Email" starts from the word, and "the field under the Email field" from that field.
+		if at := slices.IndexFunc(found, func(c candidate) bool { return c.node == anchor.node }); at >= 0 && (anchors.phrase.Kind == "" || len(placed) == 0) {
+			if gap := distanceFromName(anchor.node, anchor.node, clause[0].Link); gap < widestNeighbourGap {
+				placed, distances[anchor.node] = append(placed, found[at]), -offLinePenalty
+				slices.SortFunc(placed, byPlace)
+			}
 		}
 		if head.Order == 0 && !s.counting {
 			// A fair fit close by beats a perfect one far off, but a poor fit does not.
-			if exact := slices.DeleteFunc(leading(placed, margin), func(c candidate) bool { return c.quality != Exact }); len(exact) > 0 && head.name != nil && clause[0].Link == target.NextTo && slices.ContainsFunc(exact, func(c candidate) bool { return distances[c.node] < widestNeighbourGap }) {
+			if exact := slices.DeleteFunc(leading(placed, closeFit), func(c candidate) bool { return c.quality != Exact }); len(exact) > 0 && head.name != nil && clause[0].Link == target.NextTo && slices.ContainsFunc(exact, func(c candidate) bool { return distances[c.node] < widestNeighbourGap }) {
 				placed = exact
 			}
 			offLine := func(c candidate) bool {
@@ -53,7 +57,7 @@ func (s *search) beside(found []candidate, head phrase, clause []part) []candida
 				continue
 			}
 			gaps[c.node] = distances[c.node]
-			c.score *= 1 - (1-anchor.score)/4
+			c.join(anchor.fit, anchorShare)
 			kept = append(kept, c)
 		}
 	}
@@ -61,13 +65,6 @@ func (s *search) beside(found []candidate, head phrase, clause []part) []candida
 	kept = slices.DeleteFunc(kept, func(c candidate) bool { return gaps[c.node] > 2*nearest+offLinePenalty })
 	slices.SortFunc(kept, byPlace)
 	return kept
-}
-
-// besideOwnLabel reports whether a field lies on that side of its own label.
-func besideOwnLabel(n *dom.Node, side target.Link) bool {
-	return slices.ContainsFunc(n.Labels, func(label *dom.Node) bool {
-		return label.Visible && distance(label.Box, n.Place(), side, false) < widestNeighbourGap
-	})
 }
 
 // placedBy returns the candidates that lie on the stated side of the anchor, and how far away each is.
@@ -121,7 +118,7 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side target.Link)
 	return placed, distances
 }
 
-// distanceFromName places a part of a field, such as one star of a rating, by the words that name the field.
+// distanceFromName places a field or a part of it, such as one star of a rating, by the words that name the field.
 func distanceFromName(field, part *dom.Node, side target.Link) float64 {
 	least := math.Inf(1)
 	for _, name := range append([]*dom.Node{field.CaptionNode()}, field.Labels...) {
@@ -154,7 +151,10 @@ func distance(anchor, box dom.Box, side target.Link, sameUnit bool) float64 {
 		}
 	case target.Above, target.Below, target.Under:
 		if (side == target.Above) == (y < anchorY) && !inLine && across < max(sameDistance, widestNeighbourGap/2-anchor.Width) {
-			return down + grade(!inColumn)*(offLinePenalty+across)
+			if inColumn {
+				return down
+			}
+			return down + offLinePenalty + across
 		}
 	case target.After:
 		return min(distance(anchor, box, target.RightOf, sameUnit), offLinePenalty+distance(anchor, box, target.Below, sameUnit))

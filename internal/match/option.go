@@ -24,19 +24,25 @@ func (s *search) options(named string) []candidate {
 		best := candidate{node: n}
 		names := s.namesOf(n)
 		for i, nm := range names {
+			c := candidate{node: n, via: &names[i]}
 			switch {
-			case !nm.written || nm.weight <= best.score || f.role == text && nm.weight < fromText || s.isFragment(n):
+			case !nm.written || f.role == text && nm.origin != fromText || s.isFragment(n):
 			case slices.EqualFunc(nm.words, want, lexicon.Word.SameText):
-				best.score, best.quality, best.via = nm.weight, Exact, &names[i]
-			case slices.EqualFunc(lexicon.Split(optionNote.ReplaceAllString(nm.text, "")), want, lexicon.Word.SameText) && nm.weight*partOfName > best.score:
-				best.score, best.quality, best.via = nm.weight*partOfName, Loose, &names[i]
+				c.fit = fitWith(nm.origin)
+			case slices.EqualFunc(lexicon.Split(optionNote.ReplaceAllString(nm.text, "")), want, lexicon.Word.SameText):
+				c.fit, c.quality = fitWith(nm.origin), Loose
+				c.add(partOfName, 1)
+				c.add(leftOut, 1)
+			}
+			if c.score > best.score {
+				best = c
 			}
 		}
 		if best.score == 0 {
 			continue
 		}
 		stated := n.Role == "option" || n.Role == "radio" || strings.HasPrefix(n.Role, "menuitem") || n.Role == "treeitem"
-		best.score *= grade(stated, s.inPopup(n), f.operable, true)
+		best.join(gradeOf(stated, s.inPopup(n), f.operable, true).asKind(), 1)
 		found = append(found, best)
 	}
 	return found

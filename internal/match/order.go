@@ -12,7 +12,10 @@ import (
 func (s *search) atSide(found []candidate, side string, k target.Kind) []candidate {
 	found = s.distinct(leading(found, orderBand/2), k)
 	has := func(words ...string) float64 {
-		return grade(slices.ContainsFunc(words, func(w string) bool { return strings.Contains(side, w) }))
+		if slices.ContainsFunc(words, func(w string) bool { return strings.Contains(side, w) }) {
+			return 1
+		}
+		return 0
 	}
 	across, down := has("right")-has("left"), has("bottom", "lower")-has("top", "upper")
 	reach := func(c candidate) float64 {
@@ -39,7 +42,7 @@ func (s *search) inOrder(found []candidate, ph phrase) []candidate {
 		return nil
 	}
 	chosen := members[at]
-	chosen.score = slices.MinFunc(members, byScore).score
+	chosen.fit = slices.MinFunc(members, byScore).fit
 	return []candidate{chosen}
 }
 
@@ -56,7 +59,7 @@ func (s *search) members(found []candidate, ph phrase, enough int) []candidate {
 		}
 	}
 	found = s.oneSort(found, enough)
-	members := s.distinct(leading(found, margin), ph.Kind)
+	members := s.distinct(leading(found, closeFit), ph.Kind)
 	if len(members) == 0 {
 		return nil
 	}
@@ -88,7 +91,7 @@ func (s *search) oneSort(found []candidate, enough int) []candidate {
 	}
 	var best []candidate
 	for _, sort := range []role{control, structure, picture, text, piece} {
-		if members := sorts[sort]; len(members) >= enough && (outcome{found: members}).score() > (outcome{found: best}).score()+margin {
+		if members := sorts[sort]; len(members) >= enough && (outcome{found: members}).score() > (outcome{found: best}).score()+closeFit {
 			best = members
 		}
 	}

@@ -2,7 +2,6 @@ package match
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/plainstep/plainstep/internal/target"
 )
@@ -17,7 +16,7 @@ type part struct {
 type phrase struct {
 	target.Phrase
 	name, holds *wanted
-	weight      float64
+	likely      fit
 }
 
 func partsOf(reading target.Reading) []part {
@@ -32,13 +31,10 @@ func partsOf(reading target.Reading) []part {
 }
 
 func newPhrase(parsed target.Phrase) phrase {
-	ph := phrase{Phrase: parsed, name: wantedOf(parsed.Name), holds: wantedOf(parsed.Holds), weight: math.Pow(lessSuited, float64(parsed.Modifiers))}
-	if ph.Kind != "" && !ph.Numbered {
-		ph.weight *= perKindWord
-	}
-	if ph.Bare || ph.Numbered {
-		ph.weight *= hardlySuits
-	}
+	ph := phrase{Phrase: parsed, name: wantedOf(parsed.Name), holds: wantedOf(parsed.Holds), likely: perfect}
+	ph.likely.add(modifier, float64(ph.Modifiers))
+	ph.likely.addIf(ph.Kind != "" && !ph.Numbered, kindWord)
+	ph.likely.addIf(ph.Bare || ph.Numbered, bareKind)
 	return ph
 }
 

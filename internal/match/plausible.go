@@ -48,7 +48,7 @@ func (p *page) plausible(q Query) (suspects []suspect) {
 			continue
 		}
 		if likelihoods[n] = judge(n); likelihoods[n] > unlikely && s.inState(n, ph.State) {
-			found = append(found, candidate{node: n, score: 1})
+			found = append(found, candidate{node: n, fit: perfect})
 		}
 	}
 	for _, c := range s.narrow(found, ph, parts[1:]) {
@@ -64,7 +64,7 @@ func (s *search) knowsTheKind(ph phrase) bool {
 		return false
 	}
 	ph.Order, ph.State, ph.holds = 0, "", nil
-	return slices.ContainsFunc(s.candidates(ph, Read), func(c candidate) bool { return c.score >= nearKind*hardlySuits && !s.inNavigation(c.node) })
+	return slices.ContainsFunc(s.candidates(ph, Read), func(c candidate) bool { return c.score >= plainFit && !s.inNavigation(c.node) })
 }
 
 // judgeFor returns the test of a suspect for one sort of description.

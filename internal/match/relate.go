@@ -36,7 +36,7 @@ func (s *search) resolve(parts []part, purpose Purpose) []outcome {
 		if ph.Order != 0 {
 			found = s.inOrder(found, ph)
 		}
-		if found = slices.DeleteFunc(found, func(c candidate) bool { return c.score < floor }); len(found) > 0 {
+		if found = slices.DeleteFunc(found, func(c candidate) bool { return c.score < model.floor }); len(found) > 0 {
 			outcomes = append(outcomes, outcome{ph, found})
 		}
 	}
@@ -50,7 +50,7 @@ func (s *search) namedByNext(ph phrase, parts []part, purpose Purpose) []outcome
 		return nil
 	}
 	ph.name = wantedOf(next.Whole)
-	ph.weight *= perRelation
+	ph.likely.add(relation, 1)
 	found := s.narrow(s.candidates(ph, purpose), ph, parts[2:])
 	if ph.Order != 0 {
 		found = s.inOrder(found, ph)
@@ -83,7 +83,7 @@ func (s *search) narrow(found []candidate, head phrase, parts []part) []candidat
 		}
 	}
 	for i := range found {
-		found[i].score *= perRelation
+		found[i].add(relation, 1)
 	}
 	return found
 }
@@ -119,7 +119,7 @@ func (s *search) apply(found []candidate, head phrase, clause []part) []candidat
 		return s.within(found, head, clause)
 	case target.Under:
 		kept := s.within(found, head, clause)
-		if len(kept) > 0 && (head.name != nil || head.Order != 0 || len(leading(kept, margin)) == 1) {
+		if len(kept) > 0 && (head.name != nil || head.Order != 0 || len(leading(kept, closeFit)) == 1) {
 			return kept
 		}
 		// What a section lacks is not taken from the section below it.
@@ -153,8 +153,12 @@ func (s *search) anchors(clause []part, purpose Purpose) outcome {
 
 // within keeps the candidates that lie in, or belong to, what the clause names.
 func (s *search) within(found []candidate, head phrase, clause []part) []candidate {
-	weights := map[*dom.Node]float64{}
-	raise := func(n *dom.Node, weight float64) { weights[n] = max(weights[n], weight) }
+	holders := map[*dom.Node]fit{}
+	raise := func(n *dom.Node, holder fit) {
+		if holder.score > holders[n].score {
+			holders[n] = holder
+		}
+	}
 	areas := s.anchors(clause, asContainer)
 	if areas.phrase.Bare && len(s.titlesFor(clause).found) > 0 && !areas.phrase.Kind.IsRegion() && !areas.phrase.Kind.OneOf("dialog", "table") {
 		areas = outcome{}
@@ -168,45 +172,48 @@ func (s *search) within(found []candidate, head phrase, clause []part) []candida
 		})
 	}
 	exists := len(areas.found) > 0
-	if best := leading(areas.found, 0); exists && best[0].via != nil && best[0].via.weight == fromIconName && !areas.phrase.Kind.IsUnit() {
+	if best := leading(areas.found, 0); exists && best[0].via != nil && best[0].via.origin == fromAreaMarkup && !areas.phrase.Kind.IsUnit() {
 		// "gallery", "gallery-thumbs" and "product-gallery" are all the gallery.
 		areas.found = slices.DeleteFunc(leading(areas.found, orderBand), func(c candidate) bool { return c.quality > best[0].quality })
 		for i := range areas.found {
-			areas.found[i].score = best[0].score
+			areas.found[i].fit = best[0].fit
 		}
 	} else if areas.phrase.name != nil || areas.phrase.holds != nil || areas.phrase.Kind.OneOf("dialog", "row", "table", "card") {
-		areas.found = leading(areas.found, margin)
+		areas.found = leading(areas.found, closeFit)
 		if areas.phrase.Kind.IsUnit() {
 			areas.found = s.unitsAround(areas, found)
 		}
 	}
-	inArea := map[*dom.Node]float64{}
+	inArea := map[*dom.Node]fit{}
 	for _, area := range areas.found {
-		inArea[area.node] = area.score
+		inArea[area.node] = area.fit
 	}
 	for _, c := range found {
 		for up := c.node; up != nil && exists; up = up.Parent {
-			if weight, ok := inArea[up]; ok && (up != c.node || head.Kind != areas.phrase.Kind) {
-				raise(c.node, weight)
+			if holder, ok := inArea[up]; ok && (up != c.node || head.Kind != areas.phrase.Kind) {
+				raise(c.node, holder)
 			}
 		}
 	}
 	// A row that was found settles it. Other containers may also be known by a title.
-	if !exists || areas.phrase.Kind != "row" && areas.phrase.name != nil && areas.phrase.Order == 0 || clause[0].Link != target.Inside && len(weights) == 0 {
+	if !exists || areas.phrase.Kind != "row" && areas.phrase.name != nil && areas.phrase.Order == 0 || clause[0].Link != target.Inside && len(holders) == 0 {
 		exists = s.underTitles(found, head, clause, raise) || exists
 	}
 	if !exists {
 		s.missing = clause[0].Text
 	}
-	best := 0.0
-	for _, weight := range weights {
-		best = max(best, weight)
+	var best fit
+	for _, c := range found {
+		if holders[c.node].score > best.score {
+			best = holders[c.node]
+		}
 	}
 	var kept []candidate
 	for _, c := range found {
-		if weight := weights[c.node]; weight >= floor {
+		if holder := holders[c.node]; holder.score >= model.floor {
 			// A container that was found at all costs little; what counts is which of them fits best.
-			c.score *= weight / best * (1 - (1-best)/4)
+			c.join(holder, 1)
+			c.join(best, anchorShare-1)
 			kept = append(kept, c)
 		}
 	}

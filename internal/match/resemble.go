@@ -96,7 +96,7 @@ func (p *page) looksLikeOverlay(n *dom.Node, kind target.Kind) bool {
 	boxed := n.Boxed() || len(n.Children) == 1 && n.Children[0].Boxed()
 	fillsHeight := box.Height > window.Height*0.8
 	floats := n.Floating() && boxed && box.Width > topBand && (!fillsHeight || p.coversText(n)) && !n.IsRecord() && n.Parent.Closest((*dom.Node).IsRecord) == nil
-	if floats && (p.regionFit(n, "header") >= nearKind || p.regionFit(n, "navigation") == sameKind || p.regionFit(n, "footer") == sameKind) {
+	if floats && (p.regionFit(n, "header") >= nearly || p.regionFit(n, "navigation") == fully || p.regionFit(n, "footer") == fully) {
 		return false
 	}
 	controls := len(slices.DeleteFunc(slices.Clone(n.Descendants()), func(d *dom.Node) bool { return !d.Shown() || !d.Interactive() }))

@@ -11,8 +11,8 @@ import (
 
 // candidate is an element with its score so far, and the reason for it.
 type candidate struct {
-	node    *dom.Node
-	score   float64
+	node *dom.Node
+	fit
 	quality Quality
 	// via is the name that fitted, if the description gave one.
 	via *name
@@ -43,7 +43,7 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 	best := candidate{node: n}
 	for i := range names {
 		nm := &names[i]
-		if nm.weight <= best.score || (nm.pictureOnly || nm.source == "icon" && !p.of(n).operable && !ph.Definite) && !ph.asksForPicture() {
+		if model.weights[nm.origin] <= best.score || (nm.pictureOnly || nm.source == "icon" && !p.of(n).operable && !ph.Definite) && !ph.asksForPicture() {
 			continue
 		}
 		if !ph.name.signsAreIn(nm.text) {
@@ -55,10 +55,9 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 		} else {
 			c = p.scoreUnquoted(n, names, nm, ph)
 		}
-		if nm.pictureOnly && !ph.Kind.IsPicture() {
-			c.score *= hardlySuits
-		}
-		if c.score *= nm.weight; c.score > best.score {
+		c.addIf(nm.pictureOnly && !ph.Kind.IsPicture(), pictureBesideText)
+		c.add(nm.origin, 1)
+		if c.add(nm.doubt, 1); c.score > best.score {
 			best, best.node, best.via = c, n, nm
 		}
 	}
@@ -74,19 +73,20 @@ func (w *wanted) scoreQuoted(nm *name) candidate {
 	case at < 0 || (!nm.written && !nm.narrated):
 		return candidate{}
 	case len(nm.words) == len(w.words):
-		return candidate{score: 1, quality: Exact, coverage: 1}
+		return candidate{fit: perfect, quality: Exact, coverage: 1}
 	case w.exactly || !nm.written:
 		return candidate{}
 	}
-	a := alignment{credit: slices.Repeat([]float64{1}, len(w.words)), used: make([]bool, len(nm.words))}
+	a := alignment{credit: slices.Repeat([]feature{bySameWord}, len(w.words)), used: make([]bool, len(nm.words))}
 	for i := range w.words {
 		a.used[at+i] = true
 	}
 	if w.contradicts(nm.words, a) {
 		return candidate{}
 	}
-	coverage := a.coverage(nm.words)
-	return candidate{score: partOfName + partCoverage*coverage, quality: Loose, coverage: coverage}
+	c := candidate{fit: fitWith(partOfName), quality: Loose, coverage: a.coverage(nm.words)}
+	c.add(leftOut, 1-c.coverage)
+	return c
 }
 
 // destroysWhatItNames reports whether a quoted name fits only as the object of a grave action, as "Account" does "Delete account".
@@ -109,8 +109,8 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, ph phrase) can
 	if !found || w.contradicts(nm.words, a) {
 		return candidate{}
 	}
-	c := candidate{quality: Exact, coverage: a.coverage(nm.words)}
-	total, literal, reworded, borrowed := 0.0, 0, 0, 0
+	c := candidate{fit: perfect, quality: Exact, coverage: a.coverage(nm.words)}
+	literal, reworded, borrowed := 0, 0, 0
 	for i, credit := range a.credit {
 		switch {
 		case !w.needed[i]:
@@ -129,7 +129,7 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, ph phrase) can
 		default:
 			literal++
 		}
-		if total += credit; credit < byCompound {
+		if c.add(credit, 1/float64(countTrue(w.needed))); credit > byCompound {
 			c.quality = Loose
 		}
 	}
@@ -152,15 +152,10 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, ph phrase) can
 	if c.coverage < nearlyAll && (nm.whole || !ph.mayMeanPart(nm, a, literal == 0, n.FormControl())) {
 		return candidate{}
 	}
-	c.score = total / float64(literal+reworded+borrowed)
-	if c.coverage < 1 {
-		c.score *= partOfName + partCoverage*c.coverage
-	} else if len(nm.words) != len(w.words) && (slices.Contains(a.used, false) || slices.Contains(a.credit, 0)) {
-		c.score *= byPlural
-	}
-	if !a.inOrder {
-		c.score *= scattered
-	}
+	c.addIf(c.coverage < 1, partOfName)
+	c.add(leftOut, 1-c.coverage)
+	c.addIf(c.coverage == 1 && len(nm.words) != len(w.words) && (slices.Contains(a.used, false) || slices.Contains(a.credit, 0)), otherFiller)
+	c.addIf(!a.inOrder, scattered)
 	if reworded > 0 {
 		c.quality = Paraphrase
 	} else if c.coverage < 1 || !a.inOrder {
@@ -200,7 +195,7 @@ func (ph phrase) mayMeanPart(nm *name, a alignment, reworded, field bool) bool {
 }
 
 // creditElsewhere looks for a wanted word in the element's other names and in its surroundings.
-func (p *page) creditElsewhere(n *dom.Node, names []name, matched *name, w *wanted, i int) float64 {
+func (p *page) creditElsewhere(n *dom.Node, names []name, matched *name, w *wanted, i int) feature {
 	for j := range names {
 		other := &names[j]
 		if other != matched && !other.pictureOnly && w.hasWord(i, other.words) {
@@ -214,7 +209,10 @@ func (p *page) creditElsewhere(n *dom.Node, names []name, matched *name, w *want
 	if want.Is("verb") || want.Is("particle") {
 		// A button that says only "PDF" or "Google" takes its action from its heading.
 		bare := n.Role == "button" || p.called(n, "btn", "button")
-		return byContext * grade(bare && !slices.ContainsFunc(matched.words, lexicon.Word.IsAction) && w.hasWord(i, lexicon.Split(p.headingOf(n))))
+		if bare && !slices.ContainsFunc(matched.words, lexicon.Word.IsAction) && w.hasWord(i, lexicon.Split(p.headingOf(n))) {
+			return byContext
+		}
+		return 0
 	}
 	// Whose it is must be settled as a container, which knows where a row or a section ends.
 	if slices.ContainsFunc(w.words[:i], func(o lexicon.Word) bool { return o.Text == "for" }) {
@@ -245,7 +243,7 @@ func (w *wanted) hasWord(i int, words []lexicon.Word) bool {
 // oppositeOf returns a control that undoes the wanted name, when the best candidate is only a guess.
 // A page that shows "Unwatch" has no "Watch", whatever else is like it.
 func (p *page) oppositeOf(w *wanted, best candidate) *dom.Node {
-	if w == nil || best.via == nil || best.score >= sureGuess || best.via.written && best.coverage >= nearlyAll {
+	if w == nil || best.via == nil || best.score >= plainFit || best.via.written && best.coverage >= nearlyAll {
 		return nil
 	}
 	for _, n := range p.shown {
@@ -261,26 +259,25 @@ func (p *page) oppositeOf(w *wanted, best candidate) *dom.Node {
 }
 
 // scoreHolding says how well the element's content bears out "containing".
-func (p *page) scoreHolding(n *dom.Node, w *wanted) float64 {
+func (p *page) scoreHolding(n *dom.Node, w *wanted) (held fit) {
 	same := lexicon.Word.SameText
-	score := 0.0
 	if lexicon.Index(p.contentOf(n), w.words, same) >= 0 && w.signsAreIn(n.PlainText()) {
-		score = holdsWords
+		held = fitWith(holdsOnlyWords)
 	}
 	for _, inner := range n.Subtree() {
 		if !inner.Shown() {
 			continue
 		}
-		if score > 0 && slices.EqualFunc(p.contentOf(inner), w.words, same) {
-			return holdsExactly
+		if held.score > 0 && slices.EqualFunc(p.contentOf(inner), w.words, same) {
+			return perfect
 		}
 		if inner.Editable && !inner.Concealed() && inner.Value != "" {
 			if value := lexicon.Split(inner.Value); slices.EqualFunc(value, w.words, same) {
-				return holdsExactly
+				return perfect
 			} else if lexicon.Index(value, w.words, same) >= 0 {
-				score = holdsWords
+				held = fitWith(holdsOnlyWords)
 			}
 		}
 	}
-	return score
+	return held
 }

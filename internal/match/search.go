@@ -57,16 +57,18 @@ func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
 		if area := s.asArea(n, ph, noun, purpose); area.score > c.score {
 			c = area
 			if purpose == Click && ph.Kind != "" {
-				suits = max(suits, lessSuited)
+				suits = max(suits, nearly)
 			}
 		}
 		if c.score == 0 || !s.inState(n, ph.State) {
 			continue
 		}
 		if ph.holds != nil {
-			c.score *= s.scoreHolding(n, ph.holds)
+			c.join(s.scoreHolding(n, ph.holds), 1)
 		}
-		if c.score *= suits * ph.weight * s.aboutFit(n, ph, purpose); c.score >= floor {
+		c.join(suits.asSuitability(), 1)
+		c.join(ph.likely, 1)
+		if c.join(s.aboutFit(n, ph, purpose), 1); c.score >= model.floor {
 			found = append(found, c)
 		}
 	}
@@ -76,22 +78,22 @@ func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
 // asControl scores an element as a control, a text or a picture.
 func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	f := s.of(n)
-	fit := grade(f.role != structure && f.role != piece || s.isRadioGroup(n) && purpose != Click || n.Role == "listbox" && n.Handle == nil || n.Family == dom.Options && (purpose == Choose || purpose == Set))
+	kind := gradeOf(f.role != structure && f.role != piece || s.isRadioGroup(n) && purpose != Click || n.Role == "listbox" && n.Handle == nil || n.Family == dom.Options && (purpose == Choose || purpose == Set))
 	if ph.Kind != "" {
-		fit = s.controlFit(n, ph)
+		kind = s.controlFit(n, ph)
 	}
 	// A section needs no box of its own: its heading stands for what is under it.
-	if fit == 0 && s.query.Want == Contents && purpose >= 0 && ph.name != nil && ph.Kind.OneOf("section", "column", "list", "card") && f.role == text && n.Head() != nil {
-		fit = distantKind
+	if kind == unfit && s.query.Want == Contents && purpose >= 0 && ph.name != nil && ph.Kind.OneOf("section", "column", "list", "card") && f.role == text && n.Head() != nil {
+		kind = distantly
 	}
-	if fit == 0 || purpose == asContainer {
+	if kind == unfit || purpose == asContainer {
 		return candidate{}
 	}
 	if ph.name == nil {
-		if ph.Kind == "text" {
-			fit *= distantKind // A page is full of text, so "the last label" more likely means a list of labels.
-		}
-		return candidate{node: n, score: fit}
+		c := candidate{node: n, fit: kind.asKind()}
+		c.addIf(ph.Kind == "icon" && lexicon.English().Looks[lexicon.JoinStems(ph.Noun, " ")] != nil, otherPicture)
+		c.addIf(ph.Kind == "text", anyText) // A page is full of text, so "the last label" more likely means a list of labels.
+		return c
 	}
 	c := s.bestName(n, s.namesFor(n, ph, purpose), ph)
 	if s.namesTheWhole(c, ph) {
@@ -100,18 +102,20 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	if ph.Order != 0 && ph.Kind == "" && !ph.name.quoted && c.quality != Exact && len(ph.name.words) == 1 && ph.name.text == ph.name.words[0].Text {
 		c.score = 0 // "The second issue" counts issues, not links that have the word in them.
 	}
-	if c.score *= fit; c.score > 0 && n.Role == "columnheader" && inTableFoot(n) {
-		c.score *= lessSuited
+	if c.score == 0 {
+		return candidate{}
 	}
+	c.join(kind.asKind(), 1)
+	c.addIf(n.Role == "columnheader" && inTableFoot(n), repeatedHeader)
 	if purpose == Click && n.Editable && ph.Kind == "" && ph.name != nil && !ph.name.quoted && c.coverage < 0.5 {
 		return candidate{}
 	}
-	if c.score > 0 && purpose == Click && ph.destroysWhatItNames(c) {
+	if purpose == Click && ph.destroysWhatItNames(c) {
 		return candidate{}
 	}
-	if c.score > 0 && f.role == text && !f.operable && !ph.name.quoted && c.quality != Exact && purpose != asAnchor {
+	if f.role == text && !f.operable && !ph.name.quoted && c.quality != Exact && purpose != asAnchor {
 		// A sentence that happens to hold the words is not what they name.
-		if c.coverage <= 0.5 && (purpose == Click || c.coverage < 0.25) || (c.quality == Paraphrase || c.score < partOfName || c.coverage == 1) && purpose == Click {
+		if c.coverage <= 0.5 && (purpose == Click || c.coverage < 0.25) || (c.quality == Paraphrase || c.score < plainFit || c.coverage == 1) && purpose == Click {
 			return candidate{}
 		}
 	}
@@ -120,39 +124,38 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 
 // asArea scores an element as something that holds others: a row, a dialog, a sidebar.
 func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) candidate {
-	var fit float64
+	var kind grade
 	switch {
 	case ph.Kind.IsArea():
-		fit = s.areaFit(n, ph.Kind)
+		kind = s.areaFit(n, ph.Kind)
 	case ph.Kind == "" && (n.Hollow() || (purpose == Fill || purpose == Set) && n.IsCell()):
-		fit = nearKind
+		kind = nearly
 	case ph.Kind == "" && (purpose == asContainer || purpose == Read || purpose == asAnchor) && n.Visible && n.Tag != "body" && n.Tag != "html" && !n.Widget() && (n.HasText() || len(n.Children) > 0 || n.Picture() || n.Tag == "canvas" || n.Box.Height > largestIcon):
 		// With no kind, only what the page's authors called an area can name it, as in "the gallery".
-		fit = nearKind
+		kind = nearly
 	}
 	// A menu has items and entries, but no results or records.
 	if ph.Kind == "item" && slices.ContainsFunc(ph.Noun, func(w lexicon.Word) bool { return w.Stem == "result" || w.Stem == "record" }) && s.inNavigation(n) {
-		fit = 0
+		kind = unfit
 	}
 	toned := ph.Kind == "message"
 	if ph.Kind == "" && purpose == Read && len(ph.name.words) == 1 && slices.Contains(tones, ph.name.words[0].Stem) && s.messageFit(n) > 0 {
-		fit, toned = s.messageFit(n), true // "There are no errors" speaks of messages.
+		kind, toned = s.messageFit(n), true // "There are no errors" speaks of messages.
 	}
 	if noun != nil && noun.text != "item" && (ph.Kind != "message" || ph.Order != 0 || ph.holds != nil || purpose == Click || purpose == asAnchor) {
-		fit = max(fit, s.instanceFit(n, noun))
+		kind = max(kind, s.instanceFit(n, noun))
 	}
-	if ph.Kind == "message" && fit > 0 && noun.text != "message" && n.Role != noun.text && !noun.hasWord(0, s.identityOf(n)) {
-		fit *= nearKind
-	}
-	if ph.Kind == "message" && (noun.text == "toast" || noun.text == "snackbar") && fit > 0 && n.Closest((*dom.Node).Floating) == nil {
-		fit *= nearKind
+	ofKind := kind.asKind()
+	if ph.Kind == "message" && kind != unfit {
+		ofKind.addIf(noun.text != "message" && n.Role != noun.text && !noun.hasWord(0, s.identityOf(n)), otherMessage)
+		ofKind.addIf((noun.text == "toast" || noun.text == "snackbar") && n.Closest((*dom.Node).Floating) == nil, otherMessage)
 	}
 	// A bare noun is a name before it is a sort of item.
 	if ph.Kind.OneOf("instance", "thing") && ph.Order == 0 && ph.holds == nil && !s.counting {
-		fit *= grade(false, false, ph.name != nil && (purpose != Click || n.Interactive()), true)
+		ofKind.join(gradeOf(false, false, ph.name != nil && (purpose != Click || n.Interactive()), true).asKind(), 1)
 	}
-	if fit == 0 || ph.name == nil {
-		return candidate{node: n, score: fit}
+	if kind == unfit || ph.name == nil {
+		return candidate{node: n, fit: ofKind}
 	}
 	// A heading names the box that holds it, or the one box that follows it, but not the first of several.
 	titled := purpose != asContainer && ph.Kind != "" || ph.Kind.OneOf("dialog", "table", "frame")
@@ -173,21 +176,21 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	if s.namesTheWhole(c, ph) {
 		return candidate{}
 	}
-	if c.score > 0 && !c.via.written && c.quality == Paraphrase && ph.Kind == "" {
-		c.score *= hardlySuits
-	}
+	c.addIf(c.score > 0 && !c.via.written && c.quality == Paraphrase && ph.Kind == "", rewordedMarkup)
 	if ph.Kind.IsUnit() || ph.Kind == "thing" || ph.Kind.OneOf("item", "list") && s.counting {
-		if held := s.scoreHolding(n, ph.name) * fromTooltip; held > c.score {
-			c = candidate{node: n, score: held, quality: Loose, via: &name{text: ph.name.text, source: "content"}}
-			if held == holdsExactly*fromTooltip {
-				c.quality = Exact
-			}
+		held := candidate{node: n, fit: s.scoreHolding(n, ph.name), quality: Loose, via: &name{text: ph.name.text, source: "content"}}
+		if held.fit == perfect {
+			held.quality = Exact
+		}
+		if held.add(fromContent, 1); held.score > c.score {
+			c = held
 		}
 	}
 	if c.score == 0 && ph.Kind.OneOf("item", "row", "card") && !ph.name.quoted && len(ph.name.words) == 1 {
-		c = candidate{node: n, score: s.instanceFit(n, ph.name) * hardlySuits, quality: Loose}
+		c = candidate{node: n, fit: s.instanceFit(n, ph.name).asKind(), quality: Loose}
+		c.add(namedAsInstance, 1)
 	}
-	c.score *= fit
+	c.join(ofKind, 1)
 	return c
 }
 
@@ -209,12 +212,17 @@ func (s *search) namesFor(n *dom.Node, ph phrase, purpose Purpose) []name {
 	}
 	if ph.Kind == "link" && n.Parent != nil && n.Parent.IsCell() && n.Parent.Parent.IsDataRow() && n.Index-n.Parent.Index == 1 {
 		if header := n.Parent.ColumnHeader(); header != nil {
-			names = append(slices.Clone(names), name{text: header.PlainText(), source: "column", words: s.contentOf(header), weight: fromGuessedIcon, whole: true})
+			names = append(slices.Clone(names), name{text: header.PlainText(), source: "column", words: s.contentOf(header), origin: fromGuess, whole: true})
 		}
 	}
 	if s.query.Want == Value && purpose >= 0 && s.of(n).role == text {
 		if said := n.IntroducedAs(); said != "" {
-			names = append(slices.Clone(names), name{text: said, source: "sentence", words: lexicon.Split(said), weight: fromCaption, written: true})
+			names = append(slices.Clone(names), name{text: said, source: "sentence", words: lexicon.Split(said), origin: fromCaption, written: true})
+		}
+	}
+	if s.related && purpose >= 0 && s.of(n).role == text {
+		if sort := sortOfText(n.PlainText()); sort != "" {
+			names = append(slices.Clone(names), name{text: sort, source: "form", words: lexicon.Split(sort), origin: fromForm, whole: true})
 		}
 	}
 	if purpose == asAnchor && n.Editable && !n.Concealed() {

@@ -22,7 +22,7 @@ func (o outcome) headings() []candidate {
 	if o.phrase.holds != nil || o.phrase.Kind.OneOf("row", "item") {
 		return nil
 	}
-	return slices.DeleteFunc(leading(o.found, margin), func(c candidate) bool {
+	return slices.DeleteFunc(leading(o.found, closeFit), func(c candidate) bool {
 		return c.quality != Exact || headingOver(c.node) == nil && c.node.Tag != "legend"
 	})
 }

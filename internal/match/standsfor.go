@@ -83,7 +83,7 @@ func (p *page) withoutMereNames(o outcome, want Want) []candidate {
 		r := p.read(c, o.phrase, want)
 		return r.NameOnly && (want == Value || c.node.Head() == nil && c.node.Panel() == nil)
 	}
-	if !slices.ContainsFunc(leading(near, margin), mere) {
+	if !slices.ContainsFunc(leading(near, closeFit), mere) {
 		return o.found
 	}
 	others := slices.DeleteFunc(near, func(c candidate) bool {
@@ -112,7 +112,7 @@ func holdersOf(o outcome) []candidate {
 		return o.found
 	}
 	var holders []candidate
-	for _, c := range leading(o.found, margin) {
+	for _, c := range leading(o.found, closeFit) {
 		if c.node.IsRecord() || c.node.IsCard() || c.node.Repeated() {
 			c.node = cmp.Or(c.node.Parent.Closest(func(a *dom.Node) bool { return a.Role != "rowgroup" }), c.node)
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // suitability says how well the element suits what the step does with it.
-func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) float64 {
+func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) grade {
 	f := s.of(n)
 	// A day that only fills up the grid of another month is not that month's day.
 	if purpose == Click && widget.IsOutsideItsMonth(n) {
@@ -18,35 +18,29 @@ func (s *search) suitability(n *dom.Node, ph phrase, purpose Purpose) float64 {
 	if !n.Shown() && purpose != Attach && !s.query.hollow || n.Inert && purpose != Read && purpose != ReadField && purpose >= 0 {
 		return 0
 	}
-	choose := func(conditions ...bool) float64 {
-		if at := slices.Index(conditions, true); at >= 0 {
-			return []float64{suited, lessSuited, hardlySuits, unsuited}[at]
-		}
-		return 0
-	}
 	isControl, kinded := f.role == control, ph.Kind != "" && ph.Kind != "thing"
 	switch purpose {
 	case Click:
 		heading := f.role == text && !f.operable && !kinded && (n.IsTitle() || n.Parent != nil && n.Parent.IsTitle() || n.Tag == "label" || n.Role == "columnheader")
-		return choose(f.operable && (kinded || !n.Editable) || kinded && !ph.Kind.IsPressed(), !heading && !n.Editable, n.Editable, true)
+		return gradeOf(f.operable && (kinded || !n.Editable) || kinded && !ph.Kind.IsPressed(), !heading && !n.Editable, n.Editable, true)
 	case Fill:
-		return choose(widget.InputOf(n).Editable || n.Family == dom.Dated || n.Family == dom.Picker, n.Family == dom.Dropdown,
+		return gradeOf(widget.InputOf(n).Editable || n.Family == dom.Dated || n.Family == dom.Picker, n.Family == dom.Dropdown,
 			n.Role == "slider" || n.Role == "spinbutton" || n.Role == "textbox" || n.InputType() == "color", isControl && n.Role == "combobox" && n.Tag != "select" || isDataCell(n) && s.related)
 	case Set:
-		return choose(isControl && n.FormControl() && n.Role != "radio" || s.isRadioGroup(n), s.dropdownFit(n) >= nearKind || n.Family != dom.NoFamily, n.Role == "radio", isDataCell(n) && s.related)
+		return gradeOf(isControl && n.FormControl() && n.Role != "radio" || s.isRadioGroup(n), s.dropdownFit(n) >= nearly || n.Family != dom.NoFamily, n.Role == "radio", isDataCell(n) && s.related)
 	case Choose:
 		dropdown := s.dropdownFit(n)
-		return choose(dropdown == sameKind || s.isRadioGroup(n), dropdown == nearKind || n.Family != dom.NoFamily && n.Family != dom.Editor && n.Family != dom.Slider, dropdown > 0 || isControl && n.Editable, isControl && n.Checked == dom.NotApplicable && ph.name != nil)
+		return gradeOf(dropdown == fully || s.isRadioGroup(n), dropdown == nearly || n.Family != dom.NoFamily && n.Family != dom.Editor && n.Family != dom.Slider, dropdown > 0 || isControl && n.Editable, isControl && n.Checked == dom.NotApplicable && ph.name != nil)
 	case Toggle:
-		return choose(isControl && n.TickBox().Checked != dom.NotApplicable, false, isControl && !n.FormControl() && s.called(n, "switch", "toggle", "checkbox", "check"))
+		return gradeOf(isControl && n.TickBox().Checked != dom.NotApplicable, false, isControl && !n.FormControl() && s.called(n, "switch", "toggle", "checkbox", "check"))
 	case Attach:
-		return choose(n.InputType() == "file", f.operable && !n.FormControl(), f.role == text)
+		return gradeOf(n.InputType() == "file", f.operable && !n.FormControl(), f.role == text)
 	case ReadField:
-		return choose(isControl && n.FormControl() || s.isRadioGroup(n) || kinded, isControl, true)
+		return gradeOf(isControl && n.FormControl() || s.isRadioGroup(n) || kinded, isControl, true)
 	case Read:
-		return choose(kinded || !n.Editable, true)
+		return gradeOf(kinded || !n.Editable, true)
 	}
-	return suited
+	return fully
 }
 
 // isDataCell reports whether the element is a cell that may open for editing.
@@ -55,12 +49,12 @@ func isDataCell(n *dom.Node) bool {
 }
 
 // aboutFit checks the unquoted words beside a quoted name. An action among them must be the element's own.
-func (s *search) aboutFit(n *dom.Node, ph phrase, purpose Purpose) float64 {
+func (s *search) aboutFit(n *dom.Node, ph phrase, purpose Purpose) fit {
 	if len(ph.About) == 0 {
-		return 1
+		return perfect
 	}
 	if last := ph.About[len(ph.About)-1].Stem; ph.Kind == "" && lexicon.English().Kinds[last] != nil && lexicon.English().Looks[last] == nil {
-		return 0
+		return fit{}
 	}
 	about := newWanted(lexicon.JoinStems(ph.About, " "), false)
 	near, distant := s.context(n)
@@ -68,24 +62,27 @@ func (s *search) aboutFit(n *dom.Node, ph phrase, purpose Purpose) float64 {
 	for _, nm := range s.namesOf(n) {
 		own = append(own, nm.words...)
 	}
-	fit := 1.0
+	borne := perfect
 	for i, w := range about.words {
 		switch {
 		case !about.needed[i] || about.hasWord(i, own):
 		case w.Is("colour"):
 			// A colour only helps to point at what is clicked, but in a check it is a claim.
-			fit *= grade(about.hasWord(i, s.identityOf(n)) || n.Ink() == w.Text, purpose != Read && purpose != ReadField)
+			seen := about.hasWord(i, s.identityOf(n)) || n.Ink() == w.Text
+			if borne.addIf(!seen, unseenColour); !seen && (purpose == Read || purpose == ReadField) {
+				return fit{}
+			}
 		case w.Is("verb") || w.Is("grave") || w.IsNumber():
-			return 0
+			return fit{}
 		case about.hasWord(i, near) || about.hasWord(i, distant):
-			fit *= lessSuited
+			borne.add(aboutNearby, 1)
 		case len(about.words) > 1 || ph.Kind != "" && !ph.Kind.IsArea() && ph.name.quoted || lexicon.English().Kinds[w.Stem] != nil || !ph.AboutIsNoun:
-			return 0
+			return fit{}
 		default:
-			fit *= hardlySuits
+			borne.add(aboutUnknown, 1)
 		}
 	}
-	return fit
+	return borne
 }
 
 func (s *search) inState(n *dom.Node, state string) bool {

@@ -16,7 +16,7 @@ type claim struct {
 }
 
 // underTitles weighs the candidates that belong to a text which the clause names, and reports whether there is such a text.
-func (s *search) underTitles(found []candidate, head phrase, clause []part, raise func(*dom.Node, float64)) bool {
+func (s *search) underTitles(found []candidate, head phrase, clause []part, raise func(*dom.Node, fit)) bool {
 	anchors := s.titlesFor(clause)
 	if len(anchors.found) == 0 {
 		return false
@@ -26,7 +26,7 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 	}
 	sectioned := clause[0].Link != target.BelongsTo && !anchors.phrase.Kind.OneOf("row", "item")
 	var claims []claim
-	best := leading(anchors.found, margin)
+	best := leading(anchors.found, closeFit)
 	headed := len(anchors.headings()) > 0
 	for _, anchor := range anchors.found {
 		// What the section of that very name lacks is not taken from where its words merely occur.
@@ -41,9 +41,7 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 		if !slices.Contains(best, anchor) && slices.ContainsFunc(best, func(b candidate) bool { return sameSort(b.node, anchor.node) }) {
 			continue
 		}
-		if sectioned && !s.looksLikeTitle(anchor.node) {
-			anchor.score *= plainAnchor
-		}
+		anchor.addIf(sectioned && !s.looksLikeTitle(anchor.node), plainTitle)
 		c := s.claimOf(anchor, found, sectioned, head)
 		// A mention of the section, in a menu or a breadcrumb, has only what is in its own item.
 		mentions := headed && headingOver(anchor.node) == nil && anchor.node.Expanded == dom.NotApplicable &&
@@ -55,15 +53,18 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 	for _, c := range claims {
 		// The page's own heading may repeat the title of a card on it.
 		if len(claims) < 50 && slices.ContainsFunc(claims, func(o claim) bool {
-			return o.area != c.area && c.area.Contains(o.area) && o.anchor.score >= c.anchor.score-margin
+			return o.area != c.area && c.area.Contains(o.area) && o.anchor.score >= c.anchor.score-closeFit
 		}) {
 			continue
 		}
 		for _, near := range c.nearest {
-			raise(near.node, c.anchor.score*s.inKind(near.node, anchors.phrase.Kind))
+			holder := s.inKind(near.node, anchors.phrase.Kind)
+			holder.join(c.anchor.fit, 1)
+			raise(near.node, holder)
 		}
+		c.anchor.add(outerLevel, 1)
 		for _, far := range c.further {
-			raise(far.node, c.anchor.score*outerLevel)
+			raise(far.node, c.anchor.fit)
 		}
 	}
 	return true
@@ -107,15 +108,17 @@ func (s *search) looksLikeTitle(n *dom.Node) bool {
 }
 
 // inKind marks down a candidate that is in nothing of the kind that the description said.
-func (s *search) inKind(n *dom.Node, k target.Kind) float64 {
-	if !k.IsRegion() && !k.OneOf("table", "dialog", "form", "menu", "card") || n.Closest(func(a *dom.Node) bool { return s.areaFit(a, k) > distantKind }) != nil {
-		return 1
+func (s *search) inKind(n *dom.Node, k target.Kind) fit {
+	if !k.IsRegion() && !k.OneOf("table", "dialog", "form", "menu", "card") || n.Closest(func(a *dom.Node) bool { return s.areaFit(a, k) > distantly }) != nil {
+		return perfect
+	} else if k.IsRegion() || k == "dialog" {
+		return fit{}
 	}
-	return grade(false, false, !k.IsRegion() && k != "dialog")
+	return fitWith(otherContainer)
 }
 
 // inColumns weighs the candidates below column headers, and reports whether any of the titles is one.
-func (s *search) inColumns(found, titles []candidate, raise func(*dom.Node, float64)) bool {
+func (s *search) inColumns(found, titles []candidate, raise func(*dom.Node, fit)) bool {
 	var headers []candidate
 	for _, title := range titles {
 		if cell := title.node.Closest((*dom.Node).IsCell); cell != nil && !cell.Parent.IsDataRow() {
@@ -123,11 +126,13 @@ func (s *search) inColumns(found, titles []candidate, raise func(*dom.Node, floa
 			headers = append(headers, title)
 		}
 	}
-	for _, header := range leading(headers, margin) {
+	for _, header := range leading(headers, closeFit) {
 		for _, c := range found {
 			cell := c.node.Closest((*dom.Node).IsCell)
 			if cell != nil && dom.SameColumn(cell.Box, header.node.Box) && (cell == header.node || cell.ColumnHeader() == header.node) {
-				raise(c.node, header.score*grade(cell != header.node, true))
+				holder := header.fit
+				holder.addIf(cell == header.node, headerCell)
+				raise(c.node, holder)
 			}
 		}
 	}
@@ -174,7 +179,7 @@ func (s *search) claimOf(anchor candidate, found []candidate, sectioned bool, he
 		case unit && c.nearest != nil && !up.IsDialog():
 			c.further = stretch
 		}
-		if unit || closed || s.areaFit(up, "sidebar") == sameKind || up.Role == "navigation" || up.Role == "banner" {
+		if unit || closed || s.areaFit(up, "sidebar") == fully || up.Role == "navigation" || up.Role == "banner" {
 			break
 		}
 	}
@@ -264,7 +269,7 @@ func sameSort(a, b *dom.Node) bool {
 // inLineWith keeps the candidates on the same line as the text, if any are.
 func inLineWith(anchor *dom.Node, all []candidate) []candidate {
 	inLine := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !dom.SameLine(c.node.Place(), anchor.Place()) })
-	if len(inLine) == 0 || slices.MinFunc(inLine, byScore).score < slices.MinFunc(all, byScore).score-margin {
+	if len(inLine) == 0 || slices.MinFunc(inLine, byScore).score < slices.MinFunc(all, byScore).score-closeFit {
 		return all
 	}
 	return inLine

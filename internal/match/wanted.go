@@ -28,7 +28,7 @@ type span struct {
 	from, to int
 	words    []lexicon.Word
 	joined   string
-	credit   float64
+	credit   feature
 	scope    lexicon.Scope
 }
 
@@ -102,7 +102,7 @@ func (w *wanted) namesPicture() bool {
 
 // alignment says which words of a wanted name and of an element's name answer each other.
 type alignment struct {
-	credit []float64
+	credit []feature
 	used   []bool
 	// inOrder says that the matches run on from one another.
 	inOrder bool
@@ -112,9 +112,9 @@ type alignment struct {
 func (w *wanted) align(words []lexicon.Word, field bool) (alignment, bool) {
 	var a alignment
 	var places []int
-	take := func(from, to, at, length int, credit float64) {
+	take := func(from, to, at, length int, credit feature) {
 		if a.credit == nil {
-			a = alignment{credit: make([]float64, len(w.words)), used: make([]bool, len(words))}
+			a = alignment{credit: make([]feature, len(w.words)), used: make([]bool, len(words))}
 			places = make([]int, len(w.words))
 		}
 		for i := from; i < to; i++ {
@@ -169,7 +169,7 @@ func (w *wanted) align(words []lexicon.Word, field bool) (alignment, bool) {
 // A synonym of the short form does not: "Messages" is no "email address".
 func (a alignment) shortens(s span, wanted, words []lexicon.Word) {
 	at := lexicon.Index(wanted[s.from:s.to], s.words, lexicon.Word.SameStem)
-	if s.credit != bySynonym || at < 0 || a.coverage(words) < nearlyAll || slices.Min(a.credit[s.from+at:s.from+at+len(s.words)]) <= bySynonym {
+	if s.credit != bySynonym || at < 0 || a.coverage(words) < nearlyAll || slices.ContainsFunc(a.credit[s.from+at:s.from+at+len(s.words)], func(by feature) bool { return by == 0 || by == bySynonym }) {
 		return
 	}
 	for i := s.from; i < s.to; i++ {
@@ -196,7 +196,7 @@ func (a alignment) improvedBy(s span, needed []bool) bool {
 }
 
 // findIn looks for the span's wording, however it is cut into words: "log out" is "Logout".
-func (s span) findIn(words []lexicon.Word, used []bool) (at, length int, credit float64) {
+func (s span) findIn(words []lexicon.Word, used []bool) (at, length int, credit feature) {
 	for i := range words {
 		rest := s.joined
 		for j := i; j < len(words) && strings.HasPrefix(rest, words[j].Stem); j++ {
@@ -209,9 +209,9 @@ func (s span) findIn(words []lexicon.Word, used []bool) (at, length int, credit 
 			case slices.EqualFunc(found, s.words, lexicon.Word.SameText) || (s.credit == bySynonym && !found[0].IsNumber()):
 				return i, len(found), s.credit
 			case len(found) == len(s.words):
-				return i, len(found), s.credit * byPlural
+				return i, len(found), max(s.credit, byPlural)
 			case !found[0].IsNumber():
-				return i, len(found), s.credit * byCompound
+				return i, len(found), max(s.credit, byCompound)
 			}
 			break
 		}

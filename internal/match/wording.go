@@ -118,7 +118,7 @@ func (p *page) placesOf(n *dom.Node) []string {
 		}
 		add(" in the %s section", p.titleOver(up, n))
 		for _, region := range []target.Kind{"breadcrumb", "sidebar", "header", "footer", "table"} {
-			if place := " in the " + string(region); p.areaFit(up, region) == sameKind && !slices.Contains(places, place) {
+			if place := " in the " + string(region); p.areaFit(up, region) == fully && !slices.Contains(places, place) {
 				places = append(places, place)
 			}
 		}

@@ -21,8 +21,8 @@ const (
 )
 
 var (
-	// Frameworks number their ids, or set them in colons or behind a prefix of their own.
-	generatedAttribute = regexp.MustCompile(`[\d:«]|^(_r_|radix-|ember|css-|sc-)`)
+	// Generated ids have a number, or a short code between marks that no one would type.
+	generatedAttribute = regexp.MustCompile(`[\d:«]|(^|-)_[a-zA-Z]_\w+_`)
 	recordNumber       = regexp.MustCompile(`\d{3}`)
 )
 
@@ -57,19 +57,14 @@ func (s *Search) identify(node *dom.Node) *lock.Fingerprint {
 	return print
 }
 
-func isSubmit(node *dom.Node) bool {
-	return node.Shown() && (node.InputType() == "submit" || node.Tag == "button" && cmp.Or(node.Attr("type"), "submit") == "submit")
-}
-
 // submittedForm identifies a form by the fields that it sends, if the node is its only submit button.
 func submittedForm(node *dom.Node) string {
-	form := node.Closest(func(n *dom.Node) bool { return n.Tag == "form" })
-	if form == nil || !isSubmit(node) {
+	if !node.Submits() {
 		return ""
 	}
 	var fields []string
-	for _, inner := range form.Descendants() {
-		if inner != node && isSubmit(inner) {
+	for _, inner := range node.Form().Descendants() {
+		if inner != node && inner.Shown() && inner.Submits() {
 			return ""
 		}
 		if inner.FormControl() && inner.Shown() {

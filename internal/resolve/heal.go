@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,36 +13,87 @@ import (
 	"github.com/plainstep/plainstep/internal/step"
 )
 
-// heal follows a remembered control that the description no longer names. It refuses unless the page's own marks point
-// at exactly one element, in the same place, whose meaning has not changed.
+// heir is an element that may be the remembered one, with the signs that it is.
+type heir struct {
+	node *dom.Node
+	now  *lock.Fingerprint
+	// marks are what the page's authors gave it, and likenesses what a person would go by.
+	marks, likenesses []string
+}
+
+func (h heir) signs() []string { return slices.Concat(h.marks, h.likenesses) }
+
+// heirsOf returns the elements of the same sort and record that have a mark of the remembered one or, if none has, its meaning.
+func (s *Search) heirsOf(page *dom.Snapshot, was *lock.Fingerprint) []heir {
+	var marked, meaning []heir
+	for _, node := range s.eligible(page) {
+		if family(node.ControlType()) != family(was.Type) {
+			continue
+		}
+		h := heir{node: node, now: s.identify(node)}
+		means := match.MeansTheSame(was.Name, h.now.Name)
+		if h.marks = evidence(was, h.now); h.now.Row != was.Row || len(h.marks) == 0 && !means {
+			continue
+		}
+		if means {
+			h.likenesses = append(h.likenesses, "meaning")
+		}
+		if was.Section != "" && h.now.Section == was.Section {
+			h.likenesses = append(h.likenesses, "section")
+		}
+		if s.keepsCompany(was, node) {
+			h.likenesses = append(h.likenesses, "neighbours")
+		}
+		if len(h.marks) > 0 {
+			marked = append(marked, h)
+		} else {
+			meaning = append(meaning, h)
+		}
+	}
+	if len(marked) > 0 {
+		return marked
+	}
+	return meaning
+}
+
+// keepsCompany reports whether most of the controls that stood around the remembered one stand around this one.
+func (s *Search) keepsCompany(was *lock.Fingerprint, node *dom.Node) bool {
+	kept := slices.DeleteFunc(s.neighbours(node), func(name string) bool {
+		return !slices.ContainsFunc(was.Neighbours, func(old string) bool { return strings.EqualFold(old, name) })
+	})
+	return len(kept) > 0 && 2*len(kept) >= len(was.Neighbours)
+}
+
+// heal follows a remembered control that the description no longer names. It refuses unless independent signs point at
+// exactly one element, in the same record, whose meaning has not changed.
 func (s *Search) heal(page *dom.Snapshot, was *lock.Fingerprint, refusal Choice) Choice {
 	if !s.Acts || s.Healing == HealOff {
 		return refusal
 	}
-	var heirs []*dom.Node
-	for _, node := range s.eligible(page) {
-		if now := s.identify(node); len(evidence(was, now)) > 0 && now.Row == was.Row && family(now.Type) == family(was.Type) {
-			heirs = append(heirs, node)
-		}
+	heirs := s.heirsOf(page, was)
+	if len(heirs) > 1 {
+		heirs = slices.DeleteFunc(heirs, func(h heir) bool { return h.now.Section != was.Section })
 	}
 	if len(heirs) > 1 {
-		heirs = slices.DeleteFunc(heirs, func(node *dom.Node) bool { return s.section(node) != was.Section })
+		heirs = withMostMarks(heirs)
 	}
 	if len(heirs) != 1 {
 		return refusal
 	}
-	heir, now := heirs[0], s.identify(heirs[0])
-	wording, objection := s.reword(page, was, heir)
-	if reason := objectTo(was, now); reason != "" {
-		objection = reason
-	}
-	if objection != "" {
-		refusal.Nearest = append([]*dom.Node{heir}, slices.DeleteFunc(refusal.Nearest, func(n *dom.Node) bool { return n == heir })...)
-		refusal.Why = fmt.Sprintf("%s %q has the %s that %q had, but %s", now.Type, now.Name, evidence(was, now)[0], was.Name, objection)
+	h := heirs[0]
+	wording, objection := s.reword(page, was, h.node)
+	if objection = cmp.Or(s.objectTo(page, was, h), objection); objection != "" {
+		refusal.Nearest = append([]*dom.Node{h.node}, slices.DeleteFunc(refusal.Nearest, func(n *dom.Node) bool { return n == h.node })...)
+		refusal.Why = fmt.Sprintf("%s %q has the %s that %q had, but %s", h.now.Type, h.now.Name, h.signs()[0], was.Name, objection)
 		return refusal
 	}
-	why := "it has the same " + strings.Join(evidence(was, now), " and ") + " as when the test last passed"
-	return Choice{Result: found(heir, why), By: ByHeal, Was: was, Wording: wording}
+	why := "it has the same " + strings.Join(h.signs(), " and ") + " as when the test last passed"
+	return Choice{Result: found(h.node, why), By: ByHeal, Was: was, Wording: wording}
+}
+
+func withMostMarks(heirs []heir) []heir {
+	most := len(slices.MaxFunc(heirs, func(a, b heir) int { return len(a.marks) - len(b.marks) }).marks)
+	return slices.DeleteFunc(heirs, func(h heir) bool { return len(h.marks) < most })
 }
 
 // family groups the control types that may turn into one another.
@@ -57,12 +109,17 @@ func family(controlType string) string {
 	return controlType
 }
 
-func objectTo(was, now *lock.Fingerprint) string {
+func (s *Search) objectTo(page *dom.Snapshot, was *lock.Fingerprint, h heir) string {
+	now := h.now
+	titlesOldSection := func(n *dom.Node) bool { return n.Visible && n.IsTitle() && s.general(n.PlainText()) == was.Section }
 	switch {
 	case contradicts(was, now):
 		return "its other marks differ"
-	case now.Section != was.Section:
+	// A section that has been renamed or done away with is no objection, where two signs agree.
+	case now.Section != was.Section && (len(h.signs()) < 2 || was.Section != "" && slices.ContainsFunc(page.Nodes, titlesOldSection)):
 		return "it is in another part of the page"
+	case len(h.marks) == 0 && len(h.likenesses) < 2:
+		return "nothing else shows that it is the same"
 	case slices.Contains(was.Neighbours, now.Name):
 		return "it was already there beside it"
 	case now.Name == was.Name:

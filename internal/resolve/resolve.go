@@ -12,6 +12,7 @@ import (
 	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 // Mode says who matches descriptions to elements.
@@ -93,7 +94,7 @@ func (s *Search) Choose(ctx context.Context, page *dom.Snapshot, patient bool) C
 		was = s.Remembered.Element
 	}
 	switch {
-	case text.Node != nil && (was == nil || text.Quality == match.Exact || s.stillFits(was, text.Node)):
+	case text.Node != nil && (was == nil || text.Quality == match.Exact || s.stillFits(was, text.Node) && !s.knowsAnother(page, was, text.Node)):
 		return text
 	case len(text.Tied) > 0:
 		return s.breakTie(page, was, text)
@@ -135,6 +136,16 @@ func (s *Search) stillFits(was *lock.Fingerprint, node *dom.Node) bool {
 	_, conflict := match.Conflict(was.Name, name)
 	// A name may have gained a count or a word, as "Inbox" becomes "Inbox 3".
 	return !conflict && !slices.Contains(was.Neighbours, name) && dom.NewText(strings.ToLower(name)).Contains(strings.ToLower(was.Name))
+}
+
+// knowsAnother reports whether another element than a loose match has the marks that the lock remembers. What a
+// description picks by its order may rightly be another each time.
+func (s *Search) knowsAnother(page *dom.Snapshot, was *lock.Fingerprint, loose *dom.Node) bool {
+	ordered := slices.ContainsFunc(s.Query.Target.Plainly(), func(p target.Part) bool { return p.Likeliest().Order != 0 })
+	if ordered || strings.EqualFold(s.nameOf(loose), was.Name) || len(evidence(was, s.identify(loose))) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(s.heirsOf(page, was), func(h heir) bool { return len(h.marks) > 0 && !h.node.Contains(loose) && !loose.Contains(h.node) })
 }
 
 // breakTie picks the remembered element from among namesakes that have joined it.

@@ -99,6 +99,9 @@ func (r *stepRun) move(ctx context.Context, traits act.Traits, a *act.Action) er
 		if r.node != nil && r.runner.options.Highlight {
 			_ = r.session.Tab.Highlight(ctx, act.Handle(r.node))
 		}
+		if err := r.guardWrites(ctx); err != nil {
+			return err
+		}
 		err := r.makeMove(ctx, traits.Move, a)
 		if f, refused := errors.AsType[*failure.Failure](err); refused && f.Covered && now.patient && !aim.pointerRested {
 			aim.pointerRested = true

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -61,6 +62,11 @@ func (l *Live) reachedBeyondPage() bool {
 
 func (r *stepRun) touch(node *dom.Node) {
 	r.touched[node.Ref], r.touchedLabels[fieldLabel(node)] = true, true
+	if form := node.Form(); node.FormControl() {
+		r.history.filled = form
+	} else if form != nil && form.Ref == cmp.Or(r.history.filled, node).Ref && node.Submits() {
+		r.history.filled = nil
+	}
 	if r.action != nil && r.action.node == nil {
 		r.action.node = node
 	}
@@ -117,13 +123,15 @@ func cloneEffects(e *result.Effects) *result.Effects {
 	return &result.Effects{Requests: slices.Clone(e.Requests), Page: e.Page, Appeared: slices.Clone(e.Appeared), None: e.None}
 }
 
+func isEffect(kind string) bool { return kind == "Document" || kind == "XHR" || kind == "Fetch" }
+
 // noteExchange books a request to the last action. Assets are kept only when something is wrong with them.
 func (l *Live) noteExchange(x browser.Exchange) {
 	a := l.action
 	if a == nil || x.Background {
 		return
 	}
-	meaningful := x.Kind == "Document" || x.Kind == "XHR" || x.Kind == "Fetch"
+	meaningful := isEffect(x.Kind)
 	if a.reached = true; meaningful && len(a.patterns) < maxRequestsPerStep {
 		a.patterns = append(a.patterns, lock.RequestPattern(x.Method, l.generalize(x.URL)))
 	}

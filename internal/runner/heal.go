@@ -1,17 +1,36 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
 )
+
+// guardWrites keeps from the server each write that the step did not send when it last passed, until its heal is verified.
+func (r *stepRun) guardWrites(ctx context.Context) error {
+	if r.choice.By != resolve.ByHeal || r.guarding.Swap(true) {
+		return nil
+	}
+	known := cmp.Or(r.usual.Effects, &result.Effects{}).Requests
+	return r.session.Context.AddRoute(ctx, func(q browser.Request) *browser.Ruling {
+		isKnown := slices.ContainsFunc(known, func(pattern string) bool { return lock.Covers(pattern, q.Method, q.URL) })
+		if !r.guarding.Load() || isKnown || q.Background || !isEffect(q.Kind) || !(browser.Exchange{Method: q.Method}).IsWrite() {
+			return nil
+		}
+		r.heldBack.Store(true)
+		return &browser.Ruling{Refuse: true}
+	})
+}
 
 // verifyHeal fails a healed step whose control no longer does what it did.
 func (r *stepRun) verifyHeal(ctx context.Context) error {
@@ -22,6 +41,7 @@ func (r *stepRun) verifyHeal(ctx context.Context) error {
 		return nil
 	}
 	r.healPending = nil
+	r.guarding.Store(false)
 	r.readJournal()
 	now, usual := r.effects(), r.usual.Effects
 	if usual == nil {
@@ -30,14 +50,18 @@ func (r *stepRun) verifyHeal(ctx context.Context) error {
 	now, usual = withTokensAsIDs(now), withTokensAsIDs(usual)
 	reads := func(e *result.Effects) bool { return len(e.Requests) > len(lock.Writes(e.Requests)) }
 	sharesRead := slices.ContainsFunc(now.Requests, func(each string) bool { return slices.Contains(usual.Requests, each) })
-	if now.Page == usual.Page && slices.Equal(lock.Writes(now.Requests), lock.Writes(usual.Requests)) && (sharesRead || !reads(now) && !reads(usual)) {
+	if !r.heldBack.Load() && now.Page == usual.Page && slices.Equal(lock.Writes(now.Requests), lock.Writes(usual.Requests)) && (sharesRead || !reads(now) && !reads(usual)) {
 		return nil
 	}
-	return &failure.Failure{
+	f := &failure.Failure{
 		Trouble: result.BadHeal,
 		Message: fmt.Sprintf("%s has taken the place of %q, but does something else", r.voice().Label(r.node), r.choice.Was.Name),
 		Notes:   []string{"it caused " + describeEffects(now), "when the test last passed, the step caused " + describeEffects(usual)},
 	}
+	if r.heldBack.Load() {
+		f.Notes = append(f.Notes, "the write that is new was kept from the server")
+	}
+	return f
 }
 
 var maskedPart = regexp.MustCompile(`[^/ ]*` + regexp.QuoteMeta(secret.Mask) + `[^/]*`)

@@ -1,12 +1,15 @@
 package runner_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/plainstep/plainstep/internal/browser/browsertest"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
@@ -60,6 +63,28 @@ func TestHealing(t *testing.T) {
 		"a new name with nothing to go by": {
 			before: button(``, "Archive", "archive"), after: button(``, "Shelve", "archive"),
 			steps: `Click "Archive"`, fails: "could not find",
+		},
+		"other words among the same neighbours": {
+			before: button(``, "Sign out", "leave") + button(``, "Help", "help"), after: button(``, "Help", "help") + button(``, "Log out", "leave"),
+			steps: `Click "Sign out"`, did: "leave",
+		},
+		"other words among other neighbours": {
+			before: button(``, "Sign out", "leave") + button(``, "Help", "help"), after: button(``, "News", "news") + button(``, "Log out", "leave"),
+			steps: `Click "Sign out"`, fails: "nothing else shows",
+		},
+		"the same id and neighbours under a new heading": {
+			before: `<section><h2>Profile</h2>` + button(`id=keep`, "Store", "save") + button(``, "Help", "help") + `</section>`,
+			after:  `<section><h2>About you</h2>` + button(`id=keep`, "Done", "save") + button(``, "Help", "help") + `</section>`,
+			steps:  `Click "Store"`, did: "save",
+		},
+		"the same id and neighbours in another section": {
+			before: `<section><h2>Profile</h2>` + button(`id=keep`, "Store", "save") + button(``, "Help", "help") + `</section>`,
+			after:  `<section><h2>Profile</h2><p>Locked</section><section><h2>Billing</h2>` + button(`id=keep`, "Done", "save") + button(``, "Help", "help") + `</section>`,
+			steps:  `Click "Store"`, fails: "another part of the page",
+		},
+		"a newcomer that fits loosely beside the renamed control": {
+			before: button(`id=sheet`, "Export", "sheet"), after: button(``, "Export settings", "settings") + button(`id=sheet`, "Spreadsheet", "sheet"),
+			steps: `Click Export`, did: "sheet",
 		},
 		"an opposite with the same id": {
 			before: button(`id=t`, "Follow", "follow"), after: button(`id=t`, "Unfollow", "unfollow"),
@@ -211,5 +236,36 @@ func TestALockCountsAfterARenameAndStopsTheTestIfDamaged(t *testing.T) {
 	}
 	if record := l.app.run(t, l.test, runner.Options{Locks: lock.NewStore(), Frozen: true}); !strings.Contains(record.Error, "damaged") {
 		t.Errorf("%s: %s", record.Status, record.Error)
+	}
+}
+
+func TestAHealedStepSendsNoWriteThatIsNew(t *testing.T) {
+	t.Parallel()
+	for name, page := range map[string]string{
+		"by a script":   `<button id=go onclick="fetch('/PATH', {method: 'POST'})">NAME</button>`,
+		"by a form":     `<form method=post action=/PATH><button id=go>NAME</button></form>`,
+		"after a while": `<button id=go onclick="wait(300).then(() => fetch('/PATH', {method: 'POST'}))">NAME</button>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			l := newLocked(t, ``, `Go to /shop / Click "Check"`)
+			var shown atomic.Value
+			var checks, purges atomic.Int64
+			l.mux.HandleFunc("/shop", func(w http.ResponseWriter, r *http.Request) {
+				browsertest.Page(`<script>const wait = ms => new Promise(go => setTimeout(go, ms))</script>`+shown.Load().(string))(w, r)
+			})
+			l.mux.HandleFunc("POST /check", func(http.ResponseWriter, *http.Request) { checks.Add(1) })
+			l.mux.HandleFunc("POST /purge", func(http.ResponseWriter, *http.Request) { purges.Add(1) })
+			with := func(name, path string) *result.Test {
+				shown.Store(strings.NewReplacer("NAME", name, "PATH", path).Replace(page))
+				return l.run(t, runner.Options{})
+			}
+			mustPass(t, with("Check", "check"))
+			mustPass(t, with("Review", "check"))
+			mustFail(t, with("Review", "purge"), "kept from the server")
+			if checks.Load() != 2 || purges.Load() != 0 {
+				t.Errorf("the server got %d known writes, and %d new ones", checks.Load(), purges.Load())
+			}
+		})
 	}
 }

@@ -30,7 +30,9 @@ type history struct {
 	// actedOn is the tab of the last action, if the last entry of earlier tells all that it showed before.
 	actedOn *browser.Tab
 	typed   []string
-	loads   map[string]bool
+	// filled is the form that was last filled in, until it is sent.
+	filled *dom.Node
+	loads  map[string]bool
 	// refusedReads holds the reads of this document that got an error.
 	refusedReads []browser.Exchange
 	// excused is the document of an error page that the test expects.

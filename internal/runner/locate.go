@@ -77,11 +77,15 @@ func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 	return err
 }
 
-// preference returns what picks among elements that fit equally, or nil. The end of a path lies in what its start has opened.
+// preference returns what picks among elements that fit equally, or nil. The end of a path lies in what its start has opened,
+// and a form that has been filled in is sent with its own button.
 func (r *stepRun) preference(page *dom.Snapshot) func(*dom.Node) bool {
 	if way := r.action; way != nil && way.leads && way.node != nil && way.entry != r.entry {
 		branch := page.Successor(way.node)
 		return func(n *dom.Node) bool { return n.NewSince(way.before) || branch.Contains(n) && n != branch }
+	}
+	if form := r.history.filled; form != nil && r.Verb == step.Click {
+		return func(n *dom.Node) bool { return n.Submits() && n.Form().Ref == form.Ref }
 	}
 	return act.TraitsOf(r.Step).Prefers
 }

@@ -167,3 +167,16 @@ func TestLongLists(t *testing.T) {
 		},
 	})
 }
+
+func TestAFilledFormIsSentWithItsOwnButton(t *testing.T) {
+	t.Parallel()
+	const page = `<button onclick="did('bar')">Join</button><form onsubmit="did('news'); return false"><label>Email <input></label><button>Join</button></form>
+		<form onsubmit="did('club'); return false"><label>Name <input></label><button>Join</button><button type=button>Help</button></form><button>Help</button><label>Note <input></label>`
+	runSituations(t, map[string]situation{
+		"the one last filled": {page: page, steps: `Type "a" into Email / Type "b" into Name / Click Join`, did: "club"},
+		"none filled":         {page: page, steps: `Click Join`, fails: "3 elements match"},
+		"a field of no form":  {page: page, steps: `Type "a" into Email / Type "b" into Note / Click Join`, fails: "3 elements match"},
+		"sent already":        {page: page, steps: `Type "a" into Email / Click Join / Click Join`, did: "news", fails: "3 elements match"},
+		"another button":      {page: page, steps: `Type "b" into Name / Click Help`, fails: "2 elements match"},
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/act"
@@ -31,6 +32,8 @@ type stepRun struct {
 	absorbed int
 	// preempted says that an earlier step has failed after all, so that this one has not run.
 	preempted bool
+	// guarding says that a healed step's unknown writes are refused, and heldBack that one was.
+	guarding, heldBack atomic.Bool
 }
 
 func (l *Live) begin(s step.Step, next []step.Step, origin *translation) *stepRun {
@@ -74,6 +77,8 @@ func (r *stepRun) run(ctx context.Context) bool {
 		err = r.healPending.verifyHeal(ctx)
 	}
 	if err != nil {
+		// The steps that clean up after a failure may write.
+		cmp.Or(r.healPending, r).guarding.Store(false)
 		r.healPending = nil
 	}
 	r.learnSession(ctx)

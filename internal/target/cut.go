@@ -21,6 +21,8 @@ const (
 	After
 	Before
 	holding
+	// having is "with", which gives either what an element holds or what it is called.
+	having
 	named
 	purposed
 )
@@ -32,7 +34,7 @@ var links = map[string]Link{
 	"above": Above, "over": Above, "on top of": Above, "below": Below, "after": After, "following": After, "before": Before, "preceding": Before,
 	"left of": LeftOf, "to the left of": LeftOf, "on the left of": LeftOf, "to left of": LeftOf, "at the left of": LeftOf,
 	"right of": RightOf, "to the right of": RightOf, "on the right of": RightOf, "to right of": RightOf, "at the right of": RightOf,
-	"containing": holding, "that contains": holding, "which contains": holding, "with": holding, "showing": holding, "that shows": holding,
+	"containing": holding, "that contains": holding, "which contains": holding, "with": having, "showing": holding, "that shows": holding,
 	"that has": holding, "having": holding, "mentioning": holding, "about": holding, "with the value": holding, "with value": holding,
 	"containing the text": holding, "containing text": holding, "currently showing": holding, "set to": holding,
 	"named": named, "called": named, "labelled": named, "labeled": named, "titled": named, "that says": named, "saying": named,
@@ -87,6 +89,7 @@ type stretch struct {
 	tokens []token
 	// holds is what "containing" says is in it, name what "labelled" calls it, and purpose what "that" says it does.
 	holds, name, purpose []token
+	mayBeName            bool
 }
 
 type cut struct {
@@ -141,11 +144,11 @@ func cutInto(tokens []token, cuts []cut) []stretch {
 			return nil
 		}
 		switch last := len(parts) - 1; previous.link {
-		case holding:
+		case holding, having:
 			if parts[last].holds != nil {
 				return nil
 			}
-			parts[last].holds = words
+			parts[last].holds, parts[last].mayBeName = words, previous.link == having
 		case named:
 			parts[last].name = words
 		case purposed:

@@ -40,6 +40,10 @@ func (k Kind) IsPressed() bool {
 	return k.OneOf("button", "link", "icon", "menu", "switch", "dropdown", "tab", "thing", "option", "checkbox")
 }
 
+func (k Kind) takesValue() bool {
+	return k.OneOf("field", "textarea", "dropdown", "checkbox", "switch", "radio", "slider")
+}
+
 // IsPlain reports whether the kind's word is hardly ever the end of a name, so that "Save button" needs no article.
 func (k Kind) IsPlain() bool {
 	return k.OneOf("button", "link", "field", "textarea", "checkbox", "switch", "radio", "dropdown", "tab", "menuitem", "icon", "heading", "columnheader", "column", "row", "section", "card", "dialog")

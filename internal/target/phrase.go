@@ -72,6 +72,9 @@ func (p stretch) phrases() []Phrase {
 			all = append(all, stretch{tokens: slices.Concat([]token{{text: "the"}}, picture)}.phrases()...)
 		}
 	}
+	if p.mayBeName && p.name == nil && slices.ContainsFunc(kindsOf(tokens), Kind.takesValue) {
+		all = append(all, stretch{link: p.link, tokens: p.tokens, name: withoutArticle(p.holds)}.phrases()...)
+	}
 	if order, rest := cutOrder(tokens); order != 0 {
 		base.Order = order
 		for _, ordered := range p.withModifiers(base, rest, true) {
