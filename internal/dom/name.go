@@ -209,16 +209,25 @@ func (n *Node) PictureText() string {
 // iconName is the name of a picture by its ligature, sprite, file or icon class.
 func (n *Node) iconName() string {
 	for _, inner := range n.page.Nodes[n.Index:n.end] {
-		name := cmp.Or(inner.IconText(), inner.firstAttr("data-icon", "data-lucide", "data-feather"), inner.Attr("src"))
-		for class := range strings.FieldsSeq(inner.Attr("class")) {
-			if set, rest, ok := strings.Cut(class, "-"); ok && name == "" && len(rest) > 2 && rest != "solid" && rest != "regular" &&
-				slices.Contains([]string{"fa", "bi", "ri", "ti", "mdi", "icon", "glyphicon", "lucide", "feather"}, set) {
-				name = rest
-			}
-		}
+		name := cmp.Or(inner.IconText(), inner.Attr("data-icon"), inner.Attr("src"), inner.iconClass())
 		if name != "" {
 			name = path.Base(name)
 			return spellOut(strings.TrimSuffix(name, path.Ext(name)))
+		}
+	}
+	return ""
+}
+
+// iconClass returns the "bell" of a class such as "xy-bell". The prefix of an icon set says "icon", is also a class of
+// its own, or stands on an <i> and is short.
+func (n *Node) iconClass() string {
+	classes := strings.Fields(n.Attr("class"))
+	for _, class := range classes {
+		set, rest, _ := strings.Cut(class, "-")
+		drawn := n.Tag == "svg" || len(n.Children) == 0 && !n.Widget()
+		isSet := strings.HasSuffix(set, "icon") || drawn && (slices.Contains(classes, set) || len(set) <= 3 && (n.Tag == "i" || slices.Contains(classes, set+"s")))
+		if isSet && len(rest) > 2 && rest != "solid" && rest != "regular" {
+			return rest
 		}
 	}
 	return ""

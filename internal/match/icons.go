@@ -12,7 +12,7 @@ import (
 
 // iconStyles are the words of an icon's class that say how it is drawn, not what it shows.
 var iconStyles = strings.Fields("alt o fill filled solid regular light thin duotone outlined outline round sharp line circle square " +
-	"only feather lucide tabler ti ri mdi bx bxs glyphicon octicon material symbol ion cil ni pi ph anticon x2 v h f mui root middle align size font medium small")
+	"only symbol x2 v h f root middle align size font medium small")
 
 // isBare reports whether the element shows no word: at most a picture, a count or one letter.
 func isBare(n *dom.Node) bool {
@@ -131,7 +131,7 @@ func (l *nameList) picture(text string, origin, doubt feature, pictureOnly bool)
 func iconIdentifiers(n *dom.Node) [][]lexicon.Word {
 	identifiers := strings.Fields(meaningfulClasses(n))
 	_, testID := n.TestID()
-	for _, file := range []string{n.IconText(), n.Attr("src"), n.Attr("data-icon"), n.Attr("data-lucide"), n.Attr("data-feather"), n.Attr("icon"), n.Attr("name"), testID} {
+	for _, file := range []string{n.IconText(), n.Attr("src"), n.Attr("data-icon"), n.Attr("icon"), n.Attr("name"), testID} {
 		if file != "" {
 			identifiers = append(identifiers, strings.TrimSuffix(path.Base(file[strings.LastIndex(file, ":")+1:]), path.Ext(file)))
 		}
@@ -144,11 +144,20 @@ func iconIdentifiers(n *dom.Node) [][]lexicon.Word {
 		words := slices.DeleteFunc(lexicon.OfIdentifier(identifier), func(w lexicon.Word) bool {
 			return w.Is("noise") || w.IsNumber() || slices.Contains(iconStyles, w.Stem)
 		})
+		if len(words) > 1 && isSetsPrefix(words[0], identifier, n) {
+			words = words[1:]
+		}
 		if len(words) > 0 && (lexicon.JoinStems(words, "") != "x" || !strings.ContainsAny(identifier, "0123456789")) {
 			all = append(all, words)
 		}
 	}
 	return all
+}
+
+// isSetsPrefix reports whether the first word of an icon's class only says which set it is from.
+func isSetsPrefix(w lexicon.Word, class string, n *dom.Node) bool {
+	marked := len(w.Text) <= 3 || strings.HasSuffix(w.Stem, "icon") || hasClass(n, w.Text) || strings.Contains(strings.ToLower(class), "icon")
+	return marked && lexicon.English().Looks[w.Stem] == nil && !w.IsAction() && !w.Is("negation") && (n.Picture() || n.Tag == "i")
 }
 
 const longestIconName = 3

@@ -8,7 +8,7 @@ const kept = new Set(
   ("id class name type href action method form formaction formmethod role placeholder title alt autocomplete min max step maxlength multiple size draggable " +
     "tabindex for src open colspan rowspan scope target download accept inputmode pattern value rel disabled list lang dir part selected checked expanded opened").split(" "),
 );
-const keptPattern = /^aria-|^data-(test|qa|cy|e2e|icon|lucide|feather|state|selected|active|checked|expanded|open|sort|unavailable|disabled|action|placeholder|label|(bs-)?(toggle|dismiss|original-title|title)|tooltip|tip|widget|card-widget)|^(icon|label)$/;
+const keptPattern = /^aria-|^data-(test|qa|cy|e2e|icon|state|selected|active|checked|expanded|open|sort|unavailable|disabled|action|placeholder|label|(bs-)?(toggle|dismiss|original-title|title)|tooltip|tip|widget|card-widget)|^(icon|label)$/;
 
 /** The attributes that help to name or find the element. */
 export function attributesOf(element: Element): string {
