@@ -73,7 +73,8 @@ func (n *Node) landmarkRole() string {
 		return a.Tag == "article" || a.Tag == "aside" || a.Tag == "main" || a.Tag == "nav" || a.Tag == "section" || a.Role == "dialog"
 	})
 	switch {
-	case inPart != nil:
+	// The footer of a card or a column is not the page's, whatever its tag.
+	case inPart != nil || n.Parent.Closest(func(a *Node) bool { return a.IsCard() }) != nil || n.Box.Width > 0 && n.Box.Width < n.page.Viewport.Width*0.4:
 		return ""
 	case n.Tag == "header":
 		return "banner"

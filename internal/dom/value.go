@@ -173,7 +173,7 @@ func (n *Node) valueAmongSiblings() *Node {
 	// A tile shows its figure over its caption, and may have a trend below that.
 	case previous.isFigure() && at == 1 && len(filled) <= 3 && (!next.isFigure() || previous.Prominent() && !next.Prominent()):
 		return previous
-	case next == nil || next.isCaption() || next.Role == "heading" && !next.isFigure() || next.Widget() && !next.Editable && !n.isCaption():
+	case next == nil || next.isCaption() || next.Role == "heading" && !next.isFigure() && !n.isOverline(next) || next.Widget() && !next.Editable && !n.isCaption():
 		return nil
 	case SameLine(n.Box, next.Box), next.isFigure():
 		return next
@@ -181,6 +181,11 @@ func (n *Node) valueAmongSiblings() *Node {
 		return next
 	}
 	return nil
+}
+
+// isOverline reports whether the element is a small caption over a minor heading, with nothing else in their box.
+func (n *Node) isOverline(heading *Node) bool {
+	return len(n.Parent.Children) == 2 && heading.Tag >= "h5" && !n.Prominent() && n.Role != "heading"
 }
 
 func (n *Node) isFigure() bool {

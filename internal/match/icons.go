@@ -70,7 +70,7 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 				origin = fromIdentifier
 			}
 			add(pictures, origin, noFeature, true)
-			named = named || pictures != nil
+			named = named || pictures != nil && whole
 			if inner.Picture() || inner.Tag == "i" {
 				*names = append(*names, name{text: lexicon.JoinStems(words, " "), source: "icon", words: words, origin: origin, pictureOnly: !bare})
 			}

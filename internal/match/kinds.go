@@ -16,13 +16,13 @@ func (p *page) controlFit(n *dom.Node, ph phrase) grade {
 	clickable := named && (f.operable && f.role != piece && !n.FormControl())
 	switch ph.Kind {
 	case "button":
-		return gradeOf(pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && n.Role != "menu" && (named || !n.HasText() || n.Parent != nil && len(n.Parent.Children) == 1 && n.Parent.ClassEndsIn("btn", "button")),
+		return gradeOf(n.InputType() == "file" && n.Handle != nil || pressed && (n.Role == "button" || p.called(n, "btn", "button")), pressed && n.Role != "menu" && (named || !n.HasText() || n.Parent != nil && len(n.Parent.Children) == 1 && n.Parent.ClassEndsIn("btn", "button")),
 			clickable || named && n.Checked != dom.NotApplicable && f.role == control, named && n.Role == "combobox" && !n.Editable)
 	case "link":
 		return gradeOf(n.Role == "link" || n.Tag == "a", pressed && named, clickable)
 	case "field":
 		box := lexicon.JoinStems(ph.Noun, "") == "box"
-		return gradeOf(n.Editable || n.Family == dom.Dated, n.Family == dom.Picker || n.FormControl() && n.Checked == dom.NotApplicable && f.role == control, named && (p.dropdownFit(n) >= nearly && n.LabelText() != "" || box && n.Role == "checkbox" || p.isRadioGroup(n)), named && n.FormControl() && f.role == control)
+		return gradeOf(n.Editable || n.Family == dom.Dated, n.Family == dom.Picker || n.FormControl() && n.Checked == dom.NotApplicable && f.role == control, box && n.Role == "checkbox" || named && (p.dropdownFit(n) >= nearly && n.LabelText() != "" || p.isRadioGroup(n)), named && n.FormControl() && f.role == control)
 	case "textarea":
 		return gradeOf(n.Editable && n.Tag != "input", false, named && n.Editable)
 	case "checkbox":
@@ -45,7 +45,7 @@ func (p *page) controlFit(n *dom.Node, ph phrase) grade {
 		inMenu := pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "menu") > 0 }) != nil
 		return gradeOf(n.Role == "menuitem" || n.Role == "menuitemcheckbox" || n.Role == "menuitemradio" || inMenu && p.inPopup(n), inMenu, named && (pressed || clickable), named && f.role == text && p.inPopup(n))
 	case "option":
-		return gradeOf(n.Role == "option" || n.Role == "radio", n.Role == "menuitem" || pressed && p.calledNearby(n, "option"), named && (f.role == control && !n.Editable || clickable), named && f.role == text && (p.inPopup(n) || n.Closest((*dom.Node).IsItem) != nil))
+		return gradeOf(n.Role == "option" || n.Role == "radio", n.Role == "menuitem" || pressed && (p.calledNearby(n, "option") || ph.Order != 0 && n.ClassEndsIn("item")), named && (f.role == control && !n.Editable || clickable), named && f.role == text && (p.inPopup(n) || n.Closest((*dom.Node).IsItem) != nil))
 	case "menu":
 		return gradeOf(false, named && pressed && p.dropdownFit(n) > 0, named && (pressed || clickable || n.Tag == "select"))
 	case "heading":

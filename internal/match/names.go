@@ -54,6 +54,9 @@ func (p *page) namesOf(n *dom.Node) []name {
 	case f.role == text || f.role == piece && n.HasText():
 		names.write("text", n.PlainText(), fromText)
 		names.write("text", n.OwnText(), fromMainPart)
+		if n.IsTitle() {
+			names.write("text", withoutRemark(n.PlainText()), fromCaption)
+		}
 		names.write("ARIA label", n.AriaName(), fromAria)
 		names.write("label", n.LabelText(), fromText)
 	default:
@@ -226,6 +229,7 @@ func (p *page) areaNamesOf(n *dom.Node, titled bool) []name {
 	names := nameList(slices.Clone(f.areaNames))
 	if titled {
 		names.write("title", n.Title(), fromMainPart)
+		names.write("title", withoutRemark(n.Title()), fromCaption)
 		if narrated := n.Name(); len(n.Descendants()) < smallUnit || n.ControlType() != "label" {
 			names = append(names, name{text: narrated, source: "name", words: lexicon.Split(narrated), origin: fromIdentifier, narrated: true, whole: true})
 		}
@@ -233,15 +237,20 @@ func (p *page) areaNamesOf(n *dom.Node, titled bool) []name {
 	return names
 }
 
-var formsOfText = regexp.MustCompile(`^(?:(?P<price>\p{Sc} ?\d[\d.,]*|\d[\d., ]*\p{Sc})|(?P<email>\S+@\S+\.\w+)|` +
-	`(?P<date>\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z.]*(?: \d\d?)?,? \d{4}))$`)
+func withoutRemark(title string) string {
+	title, _, _ = strings.Cut(title, " (")
+	return title
+}
 
-// sortOfText returns what people call a text for its form alone, such as "price" for "$12", or "".
-func sortOfText(text string) string {
+var formsOfText = regexp.MustCompile(`^(?:(?P<price_amount>\p{Sc} ?\d[\d.,]*|\d[\d., ]*\p{Sc})|(?P<email>\S+@\S+\.\w+)|` +
+	`(?P<date>\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z.]*(?:,? \d\d?)?,? \d{4}|(?:\d+|an?) \w+ ago))$`)
+
+// sortsOfText returns what people call a text for its form alone, such as "price" for "$12".
+func sortsOfText(text string) []string {
 	for i, group := range formsOfText.FindStringSubmatch(text) {
 		if i > 0 && group != "" {
-			return formsOfText.SubexpNames()[i]
+			return strings.Split(formsOfText.SubexpNames()[i], "_")
 		}
 	}
-	return ""
+	return nil
 }

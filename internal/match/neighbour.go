@@ -82,7 +82,8 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side target.Link)
 	distances := map[*dom.Node]float64{}
 	for _, c := range found {
 		// "The checkbox next to Remember me" is the very control that those words label.
-		own := c.node == anchor && side == target.NextTo && anchor.FormControl() && (len(anchor.Labels) > 0 || anchor.Checked != dom.NotApplicable) && !anchor.Editable
+		drawnByLabel := anchor.Checked != dom.NotApplicable && anchor.Handle != nil && anchor.Handle.HasText() && (side == target.LeftOf || side == target.RightOf)
+		own := c.node == anchor && (side == target.NextTo || drawnByLabel) && anchor.FormControl() && (len(anchor.Labels) > 0 || anchor.Checked != dom.NotApplicable) && !anchor.Editable && (anchor.Handle == nil || anchor.InputType() != "file")
 		// So is "the gear next to Labels", where one control has both.
 		own = own || side == target.NextTo && c.via != nil && c.via.pictureOnly && s.of(anchor).operable && c.node.PlainText() == anchor.PlainText()
 		// And the checkbox that has only these words for a label.

@@ -43,3 +43,23 @@ func TestButtonsThatSendTheSameAreOne(t *testing.T) {
 <table><tr><td>Ana<td><button type="submit">Drop</button><tr><td>Bo<td><button type="submit">Drop</button></table><button type="submit">Join</button></form>
 <form><button type="submit">Join</button></form>`), match.Click, map[string]string{`Save`: "save", `Move`: tie, `Send`: tie, `Check`: tie, `Drop`: tie, `Join`: tie})
 }
+
+func TestRecordsAndTheirParts(t *testing.T) {
+	const picture = `width="40" height="40" src="data:,"`
+	page := browsertest.Snapshot(t, chromium, style+`<table><tr><th>Order number<th>Active<th>Items<th>Owner
+<tr rel="17"><td>17<td><svg rel="tick"><path d="M1 1h9"/></svg><td>18<td>Ana <button rel="bin"><i class="x-trash"></i></button>
+<tr><td>18<td><td>2<td>Bo <button><i class="x-trash"></i></button></table>
+<div class="line"><p><a href="/mug"><img alt="Mug" `+picture+`></a></p><p><b>Mug</b></p><input rel="mugs" name="quantity"></div>
+<div class="line"><p><a href="/jug"><img alt="Jug" `+picture+`></a></p><p><b>Jug</b></p>Sold out</div>
+<div style="display:flex"><div class="board" style="width:300px"><header class="title">Doing (2 of 5)</header><p>Paint</p><footer><button rel="add">Add</button></footer></div>
+<div class="board" style="width:300px"><header class="title">Done (no more doing)</header><p>Sand</p><footer><button>Add</button></footer></div></div>
+<ol class="breadcrumb"><li><a href="/">Home</a><li rel="here">Tools</ol><div class="card"><h3 rel="title">Hammer</h3><h4>Uses</h4><p>Nails</div>
+<label>Show prices <input id="prices-toggle" type="checkbox"></label>`)
+	expect(t, page, match.Read, map[string]string{
+		`the row for order 17`: "17", `the row for invoice 17`: none, `the row for order 2`: none, `the bin in Ana's row`: "bin", `the bin in Cy's row`: none,
+		`the icon in the Active column of the first row`: "tick", `the icon in the Active column of the second row`: none,
+		`Add in the Doing column`: "add", `Add in the Waiting column`: none, `the last breadcrumb item`: "here", `the card title`: "title", `the dialog title`: none,
+		`Hide prices`: none,
+	})
+	expect(t, page, match.Fill, map[string]string{`the quantity of Mug`: "mugs", `the quantity of Jug`: none})
+}

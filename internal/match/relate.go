@@ -30,6 +30,9 @@ func (s *search) resolve(parts []part, purpose Purpose) []outcome {
 			outcomes = append(outcomes, s.namedByNext(ph, parts, purpose)...)
 		}
 		found = s.narrow(found, ph, parts[1:])
+		if ph.Kind == "heading" && ph.name == nil && ph.Order == 0 && s.related && !s.counting {
+			found = s.ownTitles(found)
+		}
 		if ph.Side != "" {
 			found = s.atSide(found, ph.Side, ph.Kind)
 		}
@@ -41,6 +44,14 @@ func (s *search) resolve(parts []part, purpose Purpose) []outcome {
 		}
 	}
 	return outcomes
+}
+
+// ownTitles drops the subheadings of a card or a dialog that has a title among the candidates.
+func (s *search) ownTitles(found []candidate) []candidate {
+	return slices.DeleteFunc(slices.Clone(found), func(c candidate) bool {
+		unit := c.node.Closest(s.isUnit)
+		return unit != nil && slices.ContainsFunc(candidatesIn(unit, found), func(o candidate) bool { return o.node == unit.TitleNode() && !o.node.Contains(c.node) })
+	})
 }
 
 // namedByNext reads "the field for Email" and "the row for Ana" as "the Email field" and "the Ana row".
@@ -118,12 +129,17 @@ func (s *search) apply(found []candidate, head phrase, clause []part) []candidat
 	case target.Inside, target.BelongsTo:
 		return s.within(found, head, clause)
 	case target.Under:
-		kept := s.within(found, head, clause)
+		titles := s.titlesFor(clause)
+		// A field beside its caption is not under it.
+		kept := slices.DeleteFunc(s.within(found, head, clause), func(c candidate) bool {
+			return head.name == nil && slices.ContainsFunc(leading(titles.found, closeFit), func(t candidate) bool {
+				return c.node.Editable && !t.node.FormControl() && dom.SameLine(c.node.Box, t.node.Box) && t.node.Box.Right() <= c.node.Box.X
+			})
+		})
 		if len(kept) > 0 && (head.name != nil || head.Order != 0 || len(leading(kept, closeFit)) == 1) {
 			return kept
 		}
 		// What a section lacks is not taken from the section below it.
-		titles := s.titlesFor(clause)
 		if len(titles.headings()) > 0 && len(kept) > 0 {
 			found = kept
 		} else if len(kept) == 0 && (len(titles.headings()) > 0 || slices.ContainsFunc(leading(titles.found, 0), func(c candidate) bool {

@@ -62,9 +62,19 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 		}
 	}
 	if best.via != nil && !best.via.written {
+		if slices.ContainsFunc(names, ph.name.isOpposedBy) {
+			return candidate{}
+		}
 		best.quality = max(best.quality, Loose)
 	}
 	return best
+}
+
+// isOpposedBy reports whether the page says the opposite of a wanted word, whatever the markup calls the element.
+func (w *wanted) isOpposedBy(nm name) bool {
+	return nm.written && slices.ContainsFunc(w.words, func(want lexicon.Word) bool {
+		return want.IsAction() && slices.ContainsFunc(nm.words, want.Opposes) && !slices.ContainsFunc(nm.words, want.SameStem)
+	})
 }
 
 func (w *wanted) scoreQuoted(nm *name) candidate {
@@ -271,6 +281,9 @@ func (p *page) scoreHolding(n *dom.Node, w *wanted) (held fit) {
 		if held.score > 0 && slices.EqualFunc(p.contentOf(inner), w.words, same) {
 			return perfect
 		}
+		if n.IsDataRow() && inner.Parent == n && p.isHeadedAs(inner, w) {
+			return perfect
+		}
 		if inner.Editable && !inner.Concealed() && inner.Value != "" {
 			if value := lexicon.Split(inner.Value); slices.EqualFunc(value, w.words, same) {
 				return perfect
@@ -280,4 +293,13 @@ func (p *page) scoreHolding(n *dom.Node, w *wanted) (held fit) {
 		}
 	}
 	return held
+}
+
+// isHeadedAs reports whether a name is a cell's text after a word of its column's header, as "order 17" is.
+func (p *page) isHeadedAs(cell *dom.Node, w *wanted) bool {
+	if len(w.words) < 2 || !slices.EqualFunc(p.contentOf(cell), w.words[1:], lexicon.Word.SameText) || !w.signsAreIn(cell.PlainText()) {
+		return false
+	}
+	header := cell.ColumnHeader()
+	return header != nil && slices.ContainsFunc(p.contentOf(header), w.words[0].SameStem)
 }

@@ -221,7 +221,7 @@ func (s *search) namesFor(n *dom.Node, ph phrase, purpose Purpose) []name {
 		}
 	}
 	if s.related && purpose >= 0 && s.of(n).role == text {
-		if sort := sortOfText(n.PlainText()); sort != "" {
+		for _, sort := range sortsOfText(n.PlainText()) {
 			names = append(slices.Clone(names), name{text: sort, source: "form", words: lexicon.Split(sort), origin: fromForm, whole: true})
 		}
 	}

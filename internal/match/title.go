@@ -256,7 +256,7 @@ func (s *search) mirrors(other, from, anchor *dom.Node) bool {
 		return false
 	}
 	if from == anchor {
-		return other.HasText() && s.of(other).role == s.of(anchor).role
+		return other.HasText() == anchor.HasText() && (s.of(other).role == s.of(anchor).role || len(anchor.Children) > 0 && anchor.Attr("class") != "")
 	}
 	next := anchor.Closest(func(a *dom.Node) bool { return a.Parent == from })
 	return slices.ContainsFunc(other.Children, func(child *dom.Node) bool { return s.mirrors(child, next, anchor) })

@@ -112,8 +112,11 @@ func readings(tokens []token) [][]stretch {
 			all = append(all, parts)
 		}
 	}
-	if owned := possessive(tokens); owned != nil {
+	if owned := possessive(tokens, cuts); owned != nil {
 		all = append(all, readings(owned)...)
+	}
+	if spelt := compound(tokens); spelt != nil {
+		all = append(all, cutInto(spelt, findCuts(spelt)))
 	}
 	return all
 }
@@ -161,12 +164,18 @@ func cutInto(tokens []token, cuts []cut) []stretch {
 	return parts
 }
 
-// possessive rewrites "Ana's Edit button" as "Edit button for Ana".
-func possessive(tokens []token) []token {
+// possessive rewrites "Ana's Edit button" as "Edit button for Ana", and "Edit in Ana's row" as "Edit in the row for Ana".
+func possessive(tokens []token, cuts []cut) []token {
 	for i, t := range tokens[:max(0, len(tokens)-1)] {
 		owner, found := strings.CutSuffix(strings.ReplaceAll(t.text, "’", "'"), "'s")
 		if found && !t.quoted {
-			rewritten := slices.Concat(tokens[i+1:], []token{{text: "for"}}, tokens[:i])
+			from := 0
+			for _, c := range cuts {
+				if c.to <= i && c.link < holding {
+					from = c.to
+				}
+			}
+			rewritten := slices.Concat(tokens[:from], []token{{text: "the"}}[:min(from, 1)], tokens[i+1:], []token{{text: "for"}}, tokens[from:i])
 			if owner != "" {
 				rewritten = append(rewritten, token{text: owner, literal: t.literal})
 			}
@@ -174,6 +183,26 @@ func possessive(tokens []token) []token {
 		}
 	}
 	return nil
+}
+
+// compound rewrites "the dialog title" as "the title in the dialog", and "the last breadcrumb item" likewise.
+func compound(tokens []token) []token {
+	words, last := withoutArticle(tokens), len(tokens)-1
+	if len(words) == len(tokens) || len(words) < 2 || len(findCuts(tokens)) > 0 {
+		return nil
+	}
+	isWhole := func(k Kind) bool {
+		return k.OneOf("dialog", "breadcrumb", "card", "column", "section", "form", "sidebar", "footer")
+	}
+	isPart := func(k Kind) bool { return k.OneOf("heading", "item") }
+	if !slices.ContainsFunc(kindsOf(tokens[last-1:last]), isWhole) || !slices.ContainsFunc(kindsOf(tokens[last:]), isPart) {
+		return nil
+	}
+	owner := words[:len(words)-1]
+	if order, rest := cutOrder(owner); order != 0 && slices.Contains(kindsOf(tokens[last:]), "item") {
+		return slices.Concat(tokens[:last-len(rest)], tokens[last:], []token{{text: "in"}, {text: "the"}}, rest)
+	}
+	return slices.Concat(tokens[:1], tokens[last:], []token{{text: "in"}, {text: "the"}}, owner)
 }
 
 func keywords(tokens []token) string {

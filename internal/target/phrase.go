@@ -97,7 +97,8 @@ func (p stretch) withModifiers(base Phrase, tokens []token, definite bool) []Phr
 	}
 	base.Modifiers++
 	switch first := tokens[0].keyword(); {
-	case slices.Contains(stateWords, first) && base.State == "":
+	// With a capital, "the Active column" is a name.
+	case slices.Contains(stateWords, first) && base.State == "" && tokens[0].text == first:
 		base.State = first
 	case slices.Contains(sideWords, first):
 		base.Side += " " + first
