@@ -6,7 +6,7 @@ FUZZ_TIME := 3m
 # Property tests draw the same cases on every run.
 SEEDED := RAPID_SEED=1 RAPID_NOFAILFILE=1
 
-.PHONY: build demo test race fuzz browser postgres lint bundle bench dist endure model-check check-mcp compare-mcp
+.PHONY: build demo test race fuzz browser postgres lint bundle fit bench dist endure model-check check-mcp compare-mcp
 
 build:
 	go build -o plainstep ./cmd/plainstep
@@ -46,6 +46,11 @@ $(NODE_TOOLS)/tsc:
 
 $(LINT):
 	GOBIN=$(CURDIR)/tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# Fits the matcher's weights on the recorded pages, and notes which cases it then misses.
+fit:
+	go run ./tools/corpus fit tools/corpus/sites internal/match/weights.txt
+	go run ./tools/corpus replay tools/corpus/sites > tools/corpus/misses.txt
 
 # Run it on an idle machine. BENCH=-only=page makes one measurement.
 bench: build browser

@@ -26,7 +26,7 @@ func (p *page) areaFit(n *dom.Node, k target.Kind) grade {
 	switch k {
 	case "row":
 		if n.Role == "row" {
-			return gradeOf(n.IsDataRow())
+			return gradeOf(n.IsDataRow(), false, inTableFoot(n) && !slices.ContainsFunc(n.Children, func(cell *dom.Node) bool { return cell.Role == "columnheader" }))
 		}
 		return gradeOf(false, false, n.IsItem(), p.isStrip(n))
 	case "headerrow":

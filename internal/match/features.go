@@ -37,6 +37,7 @@ const (
 	iconUse
 	outranked
 	uncertainIcon
+	iconAgainstLabel
 	pictureBesideText
 	rewordedMarkup
 	namedAsInstance
@@ -96,7 +97,7 @@ var featureNames = [featureCount]string{
 	fromIconShape: "name/icon-shape", fromValue: "name/value", fromForm: "name/form-of-text", fromIdentifier: "name/identifier",
 	fromUnitText: "name/row-text", fromAddress: "name/address", fromGuess: "name/guess",
 	fromClass: "name/class",
-	iconUse:   "name/icon-use", outranked: "name/markup-beside-text", uncertainIcon: "name/uncertain-icon",
+	iconUse:   "name/icon-use", outranked: "name/markup-beside-text", uncertainIcon: "name/uncertain-icon", iconAgainstLabel: "name/icon-against-label",
 	pictureBesideText: "name/picture-beside-text", rewordedMarkup: "name/reworded-markup", namedAsInstance: "name/as-instance",
 	bySameWord: "word/same", byCompound: "word/compound", byPlural: "word/plural",
 	byInflection: "word/inflection", bySynonym: "word/synonym", byOtherName: "word/other-name",

@@ -40,7 +40,7 @@ func (p *page) controlFit(n *dom.Node, ph phrase) grade {
 	case "file":
 		return gradeOf(n.InputType() == "file", false, named && pressed)
 	case "tab":
-		return gradeOf(n.Role == "tab", pressed && p.calledNearby(n, "tab"), named && (pressed || clickable || n.Role == "radio"))
+		return gradeOf(n.Role == "tab", pressed && p.calledNearby(n, "tab"), named && (pressed || clickable || n.Role == "radio") && n.Closest((*dom.Node).IsCell) == nil)
 	case "menuitem":
 		inMenu := pressed && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "menu") > 0 }) != nil
 		return gradeOf(n.Role == "menuitem" || n.Role == "menuitemcheckbox" || n.Role == "menuitemradio" || inMenu && p.inPopup(n), inMenu, named && (pressed || clickable), named && f.role == text && p.inPopup(n))
@@ -49,6 +49,9 @@ func (p *page) controlFit(n *dom.Node, ph phrase) grade {
 	case "menu":
 		return gradeOf(false, named && pressed && p.dropdownFit(n) > 0, named && (pressed || clickable || n.Tag == "select"))
 	case "heading":
+		if len(ph.Noun) > 1 && ph.Noun[0].Stem == "page" && !named {
+			return gradeOf(n.Tag == "h1", false, n.Role == "heading")
+		}
 		return gradeOf(n.Role == "heading", (f.role == text || f.role == control) && (n.IsTitle() || n.Role == "columnheader" || n.Parent != nil && n.Parent.Role == "heading"), named && f.role == text && n.Prominent())
 	case "columnheader", "column":
 		header := n.Closest(func(a *dom.Node) bool {

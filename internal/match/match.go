@@ -119,6 +119,9 @@ func (p *page) find(q Query) Result {
 	}
 	switch {
 	case len(tied) == 1:
+		if q.Purpose == Click {
+			tied[0].node = p.openerOf(tied[0].node, best.phrase)
+		}
 		return p.read(tied[0], best.phrase, q.Want)
 	case len(tied) > 1:
 		return Result{Tied: nodesOf(tied), Quality: tied[0].quality, Why: fmt.Sprintf("%d elements fit equally", len(tied))}

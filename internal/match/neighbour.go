@@ -26,7 +26,7 @@ func (s *search) beside(found []candidate, head phrase, clause []part) []candida
 	for _, anchor := range s.distinct(captioned, anchors.phrase.Kind) {
 		placed, distances := s.placedBy(anchor.node, found, clause[0].Link)
 		// "The field under Email" starts from the word, and "the field under the Email field" from that field.
-		if at := slices.IndexFunc(found, func(c candidate) bool { return c.node == anchor.node }); at >= 0 && (anchors.phrase.Kind == "" || len(placed) == 0) {
+		if at := slices.IndexFunc(found, func(c candidate) bool { return c.node == anchor.node }); at >= 0 && anchor.node.FormControl() && (anchors.phrase.Kind == "" || len(placed) == 0) {
 			if gap := distanceFromName(anchor.node, anchor.node, clause[0].Link); gap < widestNeighbourGap {
 				placed, distances[anchor.node] = append(placed, found[at]), -offLinePenalty
 				slices.SortFunc(placed, byPlace)

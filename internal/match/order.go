@@ -71,7 +71,7 @@ func (s *search) members(found []candidate, ph phrase, enough int) []candidate {
 				sameSort = c.node.Like(model.node)
 			}
 			partial := c.quality > model.quality
-			return !slices.Contains(members, c) && (!sameSort || c.quality == Paraphrase || partial && len(members) >= enough && !ph.Kind.IsPicture() || c.via != nil && model.via != nil && c.via.written != model.via.written && c.via.source != "icon" && model.via.source != "icon")
+			return !slices.Contains(members, c) && (!sameSort || c.quality == Paraphrase || partial && len(members) >= enough && !ph.Kind.IsPicture() || c.via != nil && model.via != nil && c.via.written != model.via.written && c.via.source != "icon" && c.via.source != "type" && model.via.source != "icon")
 		})
 		members = s.distinct(alike, ph.Kind)
 	}
@@ -86,6 +86,8 @@ func (s *search) oneSort(found []candidate, enough int) []candidate {
 		sort := s.of(c.node).role
 		if sort != structure && s.of(c.node).operable {
 			sort = control
+		} else if c.via == nil && c.node.IsItem() {
+			sort = structure // Some items of a list may have words of their own, and others only parts.
 		}
 		sorts[sort] = append(sorts[sort], c)
 	}

@@ -63,3 +63,16 @@ func TestRecordsAndTheirParts(t *testing.T) {
 	})
 	expect(t, page, match.Fill, map[string]string{`the quantity of Mug`: "mugs", `the quantity of Jug`: none})
 }
+
+func TestWhatIsNearIsNotTaken(t *testing.T) {
+	page := browsertest.Snapshot(t, chromium, style+`<h1 rel="top">Files</h1><h2>Recent</h2><p><span>Tools</span> <button>Cut</button><button rel="copy">Copy</button><button>Paste</button></p>
+<ul class="results"><li><a href="/a">Anchors</a><p>About anchors<li><a rel="buoys" href="/b">Buoys</a><p>About buoys<li rel="gone">Charts <a href="/c">Remove</a></ul>
+<label>Priority <select><option>Low</select></label><label>Description <input></label><button aria-label="Mention an issue"><i class="x-cross-reference"></i></button>
+<table><thead><tr><th tabindex="0" style="cursor:pointer">Driver<th>Trips<tbody><tr><td>Ana<td>3<tr><td>Bo<td>4<tfoot><tr><td>Total<td rel="sum">7</table>`)
+	expect(t, page, match.Click, map[string]string{
+		`the button to the right of Cut`: "copy", `the button between Cut and Paste`: "copy", `the button between Copy and Paste`: none,
+		`the second result`: "buoys", `the third result`: "gone", `Close issue`: none, `the Drivers tab`: none,
+	})
+	expect(t, page, match.Set, map[string]string{`Severity`: none, `Summary`: none})
+	expect(t, page, match.Read, map[string]string{`the page heading`: "top", `the Trips column of the Total row`: "sum"})
+}

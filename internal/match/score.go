@@ -166,6 +166,7 @@ func (p *page) scoreUnquoted(n *dom.Node, names []name, nm *name, ph phrase) can
 	c.add(leftOut, 1-c.coverage)
 	c.addIf(c.coverage == 1 && len(nm.words) != len(w.words) && (slices.Contains(a.used, false) || slices.Contains(a.credit, 0)), otherFiller)
 	c.addIf(!a.inOrder, scattered)
+	c.addIf(nm.source == "icon" && borrowed > 0 && w.commands() && names[0].written, iconAgainstLabel)
 	if reworded > 0 {
 		c.quality = Paraphrase
 	} else if c.coverage < 1 || !a.inOrder {

@@ -102,7 +102,8 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	if ph.Order != 0 && ph.Kind == "" && !ph.name.quoted && c.quality != Exact && len(ph.name.words) == 1 && ph.name.text == ph.name.words[0].Text {
 		c.score = 0 // "The second issue" counts issues, not links that have the word in them.
 	}
-	if c.score == 0 {
+	// What an icon looks like does not name a value.
+	if c.score == 0 || s.query.Want != Itself && purpose >= 0 && ph.Kind == "" && c.via.source == "icon" && !n.HasText() {
 		return candidate{}
 	}
 	c.join(kind.asKind(), 1)

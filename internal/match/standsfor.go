@@ -61,6 +61,19 @@ func (p *page) read(c candidate, ph phrase, want Want) Result {
 	return result
 }
 
+// openerOf returns the one link of a result, a post or the like that cannot itself be pressed, or else the element.
+// An item or a card may be one to drag or to select, which nothing shows.
+func (p *page) openerOf(n *dom.Node, ph phrase) *dom.Node {
+	if !ph.Kind.OneOf("instance", "item") || ph.Noun[len(ph.Noun)-1].Stem == "item" || p.of(n).operable || n.Grabbable() {
+		return n
+	}
+	controls := slices.DeleteFunc(slices.Clone(n.Descendants()), func(d *dom.Node) bool { return !d.Shown() || p.of(d).role != control })
+	if len(controls) != 1 || controls[0].Tag != "a" || len(p.contentOf(controls[0])) == 0 || p.contentOf(controls[0])[0].IsAction() {
+		return n
+	}
+	return controls[0]
+}
+
 // namesakeIn returns the one line in a box that is called what the box is, as a price is in the box of price and stock.
 func (p *page) namesakeIn(box *dom.Node, name *wanted) *dom.Node {
 	lines := slices.DeleteFunc(slices.Clone(box.Descendants()), func(n *dom.Node) bool { return n.OwnText() == "" || !name.mentionedIn(p.identityOf(n)) })

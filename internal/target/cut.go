@@ -115,8 +115,10 @@ func readings(tokens []token) [][]stretch {
 	if owned := possessive(tokens, cuts); owned != nil {
 		all = append(all, readings(owned)...)
 	}
-	if spelt := compound(tokens); spelt != nil {
-		all = append(all, cutInto(spelt, findCuts(spelt)))
+	for _, spelt := range [][]token{compound(tokens), between(tokens)} {
+		if parts := cutInto(spelt, findCuts(spelt)); parts != nil {
+			all = append(all, parts)
+		}
 	}
 	return all
 }
@@ -203,6 +205,19 @@ func compound(tokens []token) []token {
 		return slices.Concat(tokens[:last-len(rest)], tokens[last:], []token{{text: "in"}, {text: "the"}}, rest)
 	}
 	return slices.Concat(tokens[:1], tokens[last:], []token{{text: "in"}, {text: "the"}}, owner)
+}
+
+// between rewrites "the button between Cut and Paste" as "the button after Cut before Paste".
+func between(tokens []token) []token {
+	at := func(word string) int {
+		return slices.IndexFunc(tokens, func(t token) bool { return t.keyword() == word })
+	}
+	if at("between") < 1 || at("and") < at("between") {
+		return nil
+	}
+	spelt := slices.Clone(tokens)
+	spelt[at("between")].text, spelt[at("and")].text = "after", "before"
+	return spelt
 }
 
 func keywords(tokens []token) string {
