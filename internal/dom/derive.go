@@ -22,7 +22,7 @@ func (s *Snapshot) derive() {
 	for _, n := range slices.Backward(s.Nodes) {
 		n.Visible = n.flags&flagVisible != 0
 		if parent := n.Parent; n.Visible && parent != nil {
-			if parent.flags&flagVisible == 0 && parent.Box.empty() {
+			if parent.flags&flagVisible == 0 && parent.Box.empty() || parent.Box == (Box{}) {
 				parent.Box = boxOfChildren(parent)
 			}
 			parent.flags |= flagVisible
