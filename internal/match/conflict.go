@@ -14,11 +14,43 @@ var count = regexp.MustCompile(`\(\d+\)`)
 // Conflict reports whether a control that was renamed so may no longer do what it did, and why.
 // A rewording is no conflict. Nor is a wholly new name, for which the caller needs other evidence.
 func Conflict(oldName, newName string) (reason string, conflict bool) {
+	r := Rename(oldName, newName)
+	if reason, conflict = r.Contradiction(); conflict || len(r.lost) == 0 || len(r.gained) == 0 {
+		return reason, conflict
+	}
+	// A name that keeps some words and swaps others names another thing of the same sort.
+	if r.keepsWords() || slices.ContainsFunc(r.lost, lexicon.Word.IsAction) && slices.ContainsFunc(r.gained, lexicon.Word.IsAction) {
+		return fmt.Sprintf("%q is not %q", lexicon.JoinStems(r.gained, " "), lexicon.JoinStems(r.lost, " ")), true
+	}
+	return "", false
+}
+
+// Renaming is how a new name differs from an old one.
+type Renaming struct {
+	was, now *wanted
+	// lost and gained are the words of each that the other has neither as they are nor in other words.
+	lost, gained []lexicon.Word
+}
+
+// Rename compares two names.
+func Rename(oldName, newName string) Renaming {
 	was, now := newWanted(count.ReplaceAllString(oldName, ""), false), newWanted(count.ReplaceAllString(newName, ""), false)
+	return Renaming{was, now, was.missingFrom(now.words), now.missingFrom(was.words)}
+}
+
+func (r Renaming) keepsWords() bool { return len(r.lost) < countTrue(r.was.needed) }
+
+// KeepsMeaning reports whether one of the names says all that the other does, in its words or in others.
+func (r Renaming) KeepsMeaning() bool {
+	return r.keepsWords() && (len(r.lost) == 0 || len(r.gained) == 0 && !slices.ContainsFunc(r.lost, lexicon.Word.IsAction))
+}
+
+// Contradiction is the part of Conflict that no other evidence can outweigh.
+func (r Renaming) Contradiction() (reason string, conflict bool) {
+	was, now, lost, gained := r.was, r.now, r.lost, r.gained
 	if len(was.words) == 0 || len(now.words) == 0 {
 		return "", false
 	}
-	lost, gained := was.missingFrom(now.words), now.missingFrom(was.words)
 	for _, a := range was.words {
 		for _, b := range now.words {
 			if a.Opposes(b) && !slices.ContainsFunc(now.words, a.SameStem) && !slices.ContainsFunc(was.words, b.SameStem) && (!a.Is("filler") || !b.Is("filler") || len(lost) == 0) {
@@ -27,7 +59,7 @@ func Conflict(oldName, newName string) (reason string, conflict bool) {
 		}
 	}
 	if opposedInOtherWords(lost, gained) {
-		return fmt.Sprintf("%q means the opposite of %q", newName, oldName), true
+		return fmt.Sprintf("%q means the opposite of %q", now.text, was.text), true
 	}
 	isNegation := func(w lexicon.Word) bool { return w.Is("negation") }
 	if slices.ContainsFunc(was.words, isNegation) != slices.ContainsFunc(now.words, isNegation) {
@@ -41,17 +73,7 @@ func Conflict(oldName, newName string) (reason string, conflict bool) {
 			return fmt.Sprintf("it now says %q", w.Text), true
 		}
 	}
-	// A name that keeps some words and swaps others names another thing of the same sort.
-	if len(lost) > 0 && len(gained) > 0 && (len(lost) < countTrue(was.needed) || slices.ContainsFunc(lost, lexicon.Word.IsAction) && slices.ContainsFunc(gained, lexicon.Word.IsAction)) {
-		return fmt.Sprintf("%q is not %q", lexicon.JoinStems(gained, " "), lexicon.JoinStems(lost, " ")), true
-	}
 	return "", false
-}
-
-// MeansTheSame reports whether a new name says all that the old one did, in its words or in others, and no more.
-func MeansTheSame(oldName, newName string) bool {
-	was, now := newWanted(count.ReplaceAllString(oldName, ""), false), newWanted(count.ReplaceAllString(newName, ""), false)
-	return len(was.words) > 0 && len(was.missingFrom(now.words)) == 0 && len(now.missingFrom(was.words)) == 0
 }
 
 // missingFrom returns the meaningful words that words has neither as they are nor in other words.

@@ -31,8 +31,8 @@ func (s *Search) heirsOf(page *dom.Snapshot, was *lock.Fingerprint) []heir {
 			continue
 		}
 		h := heir{node: node, now: s.identify(node)}
-		means := match.MeansTheSame(was.Name, h.now.Name)
-		if h.marks = evidence(was, h.now); h.now.Row != was.Row || len(h.marks) == 0 && !means {
+		means := match.Rename(was.Name, h.now.Name).KeepsMeaning() && !slices.Contains(was.Neighbours, h.now.Name)
+		if h.marks = evidence(was, h.now); h.now.Row != was.Row && s.isPlaced() || len(h.marks) == 0 && !means {
 			continue
 		}
 		if means {
@@ -56,10 +56,16 @@ func (s *Search) heirsOf(page *dom.Snapshot, was *lock.Fingerprint) []heir {
 	return meaning
 }
 
+// isPlaced reports whether the description says where its element is. Otherwise it would have fitted it in any row.
+func (s *Search) isPlaced() bool {
+	return len(s.Query.Target.Plainly()) > 1 || s.Query.Target.Head().Order != 0 || s.Query.Target.Head().Name == nil
+}
+
 // keepsCompany reports whether most of the controls that stood around the remembered one stand around this one.
 func (s *Search) keepsCompany(was *lock.Fingerprint, node *dom.Node) bool {
-	kept := slices.DeleteFunc(s.neighbours(node), func(name string) bool {
-		return !slices.ContainsFunc(was.Neighbours, func(old string) bool { return strings.EqualFold(old, name) })
+	around := s.neighbours(node)
+	kept := slices.DeleteFunc(slices.Clone(was.Neighbours), func(old string) bool {
+		return !slices.ContainsFunc(around, func(name string) bool { return match.Rename(old, name).KeepsMeaning() })
 	})
 	return len(kept) > 0 && 2*len(kept) >= len(was.Neighbours)
 }
@@ -118,14 +124,20 @@ func (s *Search) objectTo(page *dom.Snapshot, was *lock.Fingerprint, h heir) str
 	// A section that has been renamed or done away with is no objection, where two signs agree.
 	case now.Section != was.Section && (len(h.signs()) < 2 || was.Section != "" && slices.ContainsFunc(page.Nodes, titlesOldSection)):
 		return "it is in another part of the page"
-	case len(h.marks) == 0 && len(h.likenesses) < 2:
+	// Many links lead to one address.
+	case len(h.signs()) < 2 && (len(h.marks) == 0 || h.marks[0] == "address" && len(was.Neighbours) > 0):
 		return "nothing else shows that it is the same"
 	case slices.Contains(was.Neighbours, now.Name):
 		return "it was already there beside it"
 	case now.Name == was.Name:
 		return "its name is the same, so it is the rest of the description that no longer fits"
 	}
-	if reason, conflict := match.Conflict(was.Name, now.Name); conflict && now.Name != "" {
+	reason, conflict := match.Conflict(was.Name, now.Name)
+	// What a link or a field does lies in its address, or in the names by which it is sent.
+	if slices.Contains(h.marks, "address") || family(now.Type) == "field" && len(h.marks) > 1 {
+		reason, conflict = match.Rename(was.Name, now.Name).Contradiction()
+	}
+	if conflict {
 		return "it means something else: " + reason
 	}
 	return ""
@@ -142,7 +154,7 @@ func (s *Search) reword(page *dom.Snapshot, was *lock.Fingerprint, heir *dom.Nod
 		if match.Find(page, query).Node == heir {
 			return query.Target.Text, ""
 		}
-		if was.Row != "" {
+		if was.Row != "" && s.isPlaced() {
 			return "", "the rest of the description does not fit it"
 		}
 	}

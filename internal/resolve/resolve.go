@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/match"
@@ -94,7 +95,7 @@ func (s *Search) Choose(ctx context.Context, page *dom.Snapshot, patient bool) C
 		was = s.Remembered.Element
 	}
 	switch {
-	case text.Node != nil && (was == nil || text.Quality == match.Exact || s.stillFits(was, text.Node) && !s.knowsAnother(page, was, text.Node)):
+	case text.Node != nil && (was == nil || s.isNamedExactly(was, text) || s.stillFits(was, text.Node) && !s.knowsAnother(page, was, text.Node)):
 		return text
 	case len(text.Tied) > 0:
 		return s.breakTie(page, was, text)
@@ -127,9 +128,22 @@ func found(node *dom.Node, why string) match.Result {
 	return match.Result{Node: node, Quality: match.Paraphrase, Why: why}
 }
 
+// isNamedExactly tells an exact match from one that lacks a small word of the remembered name, as "Send" does of "Send to".
+func (s *Search) isNamedExactly(was *lock.Fingerprint, text Choice) bool {
+	return text.Quality == match.Exact && (!was.Exact || !hasLostWords(was.Name, s.nameOf(text.Node)))
+}
+
+func hasLostWords(oldName, newName string) bool {
+	was, now := lexicon.Split(oldName), lexicon.Split(newName)
+	return len(now) > 0 && len(now) < len(was) && lexicon.Index(was, now, lexicon.Word.SameText) >= 0
+}
+
 // stillFits reports whether a loose match may stand where the lock remembers an element.
 func (s *Search) stillFits(was *lock.Fingerprint, node *dom.Node) bool {
 	name := s.nameOf(node)
+	if was.Exact && node.ControlType() != was.Type && (!node.Widget() || was.Type == "label") {
+		return false
+	}
 	if !was.Exact && s.Remembered.Model == "" || strings.EqualFold(name, was.Name) {
 		return true
 	}

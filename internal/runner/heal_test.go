@@ -86,6 +86,30 @@ func TestHealing(t *testing.T) {
 			before: button(`id=sheet`, "Export", "sheet"), after: button(``, "Export settings", "settings") + button(`id=sheet`, "Spreadsheet", "sheet"),
 			steps: `Click Export`, did: "sheet",
 		},
+		"a shorter name among the same neighbours": {
+			before: button(``, "Reset counters", "reset") + button(``, "Help", "help"), after: button(``, "Reset", "reset") + button(``, "Help", "help"),
+			steps: `Click Reset counters`, did: "reset",
+		},
+		"a name that has lost its action": {
+			before: button(``, "Reset counters", "reset") + button(``, "Help", "help"), after: button(``, "Counters", "counters") + button(``, "Help", "help"),
+			steps: `Click Reset counters`, fails: "could not find",
+		},
+		"a former neighbour that lacks only a small word": {
+			before: button(``, "Send to", "to") + button(``, "Send", "send"), after: button(``, "Send", "send"),
+			steps: `Click Send to`, fails: "could not find",
+		},
+		"a field with the same id and form name": {
+			before: `<label>Page title <input id=seo name=seo></label>`, after: `<label>Title tag <input id=seo name=seo></label>`,
+			steps: `Type "a" into "Page title"`,
+		},
+		"another field with only the same id": {
+			before: `<label>Billing city <input id=city></label>`, after: `<label>Shipping city <input id=city></label>`,
+			steps: `Type "a" into "Billing city"`, fails: "means something else",
+		},
+		"another link to the same address": {
+			before: `<p><a href="#top">Uploaded</a> <a href="#a">Size</a></p>`, after: `<p><a href="#top">Documents</a> <a href="#b">News</a></p>`,
+			steps: `Click "Uploaded"`, fails: "nothing else shows",
+		},
 		"an opposite with the same id": {
 			before: button(`id=t`, "Follow", "follow"), after: button(`id=t`, "Unfollow", "unfollow"),
 			steps: `Click Follow`, fails: "means something else",
