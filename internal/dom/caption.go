@@ -16,6 +16,10 @@ const (
 
 // Caption returns the nearby text that a person reads as the label of a control that has none.
 func (n *Node) Caption() string {
+	// A floating label follows its field in the markup, and is drawn over it.
+	if next := n.nextSibling(); next != nil && next.Tag == "label" && next.Control == nil && next.Floating() && SameLine(next.Box, n.Box) && SameColumn(next.Box, n.Box) && next.HasText() {
+		return trimLabel(next.PlainText())
+	}
 	before, beforeAt := n.captionBefore()
 	if n.Checked == NotApplicable {
 		return before

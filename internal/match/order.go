@@ -84,10 +84,11 @@ func (s *search) oneSort(found []candidate, enough int) []candidate {
 	sorts := map[role][]candidate{}
 	for _, c := range leading(found, orderBand) {
 		sort := s.of(c.node).role
-		if sort != structure && s.of(c.node).operable {
+		isPlainItem := func(n *dom.Node) bool { return n.Like(c.node) && n.IsItem() && !s.of(n).operable }
+		if c.via == nil && c.node.IsItem() && slices.ContainsFunc(c.node.Parent.Children[:min(len(c.node.Parent.Children), 3)], isPlainItem) {
+			sort = structure // One item of a list may have words of its own, or the pointer, and the next not.
+		} else if sort != structure && s.of(c.node).operable {
 			sort = control
-		} else if c.via == nil && c.node.IsItem() {
-			sort = structure // Some items of a list may have words of their own, and others only parts.
 		}
 		sorts[sort] = append(sorts[sort], c)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/browser/browsertest"
 	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 const placesPage = style + `<header><nav><a rel="top-reports" href="/news">Reports</a></nav></header><aside><nav><a rel="side-reports" href="/reports">Reports</a></nav></aside>
@@ -75,4 +76,17 @@ func TestWhatIsNearIsNotTaken(t *testing.T) {
 	})
 	expect(t, page, match.Set, map[string]string{`Severity`: none, `Summary`: none})
 	expect(t, page, match.Read, map[string]string{`the page heading`: "top", `the Trips column of the Total row`: "sum"})
+}
+
+func TestCaptionsAndCountsThatTheMarkupHides(t *testing.T) {
+	page := browsertest.Snapshot(t, chromium, `<style>.f{position:relative}.f input{width:300px;height:40px}.f label{position:absolute;left:8px;top:4px}</style><h2>Profile</h2>
+<div class="f"><input rel="name"><label>Display name</label></div><div class="f"><input rel="town"><label>Town</label></div>
+<table><tr><th>Due date<th>Status<th>Sum<tr><td rel="due">1 June<td>Due<td>4</table><button aria-label="Close history">✕</button>
+<div class="menu" style="position:absolute;right:0;top:0;width:200px"><div class="menu-item" style="cursor:pointer">Edit member</div>
+<div rel="copy" class="menu-item">Duplicate member</div><div class="menu-item">Move to a team</div></div>`)
+	expect(t, page, match.Fill, map[string]string{`Display name`: "name", `Town`: "town"})
+	expect(t, page, match.Click, map[string]string{`the second item in the menu`: "copy", `Duplicate`: "copy", `Clear history`: none})
+	if found := match.Find(page, match.Query{Target: step.Describe("the Due date in the first row", nil), Purpose: match.Read, Want: match.Value}); verdict(found) != "due" {
+		t.Errorf("the cell of a column is %s", verdict(found))
+	}
 }

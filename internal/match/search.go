@@ -114,7 +114,7 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	if purpose == Click && ph.destroysWhatItNames(c) {
 		return candidate{}
 	}
-	if f.role == text && !f.operable && !ph.name.quoted && c.quality != Exact && purpose != asAnchor {
+	if f.role == text && !f.operable && !ph.name.quoted && c.quality != Exact && purpose != asAnchor && (!n.IsItem() || !s.inPopup(n)) {
 		// A sentence that happens to hold the words is not what they name.
 		if c.coverage <= 0.5 && (purpose == Click || c.coverage < 0.25) || (c.quality == Paraphrase || c.score < plainFit || c.coverage == 1) && purpose == Click {
 			return candidate{}
@@ -129,6 +129,8 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	switch {
 	case ph.Kind.IsArea():
 		kind = s.areaFit(n, ph.Kind)
+	case ph.Kind == "" && s.related && purpose >= 0 && s.query.Want == Value && n.IsCell() && n.Parent.IsDataRow():
+		kind = fully
 	case ph.Kind == "" && (n.Hollow() || (purpose == Fill || purpose == Set) && n.IsCell()):
 		kind = nearly
 	case ph.Kind == "" && (purpose == asContainer || purpose == Read || purpose == asAnchor) && n.Visible && n.Tag != "body" && n.Tag != "html" && !n.Widget() && (n.HasText() || len(n.Children) > 0 || n.Picture() || n.Tag == "canvas" || n.Box.Height > largestIcon):
@@ -167,7 +169,7 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	// "The price of Blue mug" is a cell, though it is not called one.
 	if ph.Kind == "cell" || ph.Kind == "" && s.related && purpose >= 0 && (s.query.Want != Itself || purpose == Fill || purpose == Set) && n.IsCell() && n.Parent.IsDataRow() {
 		if header := n.ColumnHeader(); header != nil && s.of(header).role != structure {
-			(*nameList)(&names).write("column", header.PlainText(), fromOtherPart)
+			(*nameList)(&names).write("column", header.PlainText(), fromMainPart)
 		}
 	}
 	if ph.Kind == "" && (n.Role == "heading" || s.of(n).role == piece) {

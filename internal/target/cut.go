@@ -204,7 +204,11 @@ func compound(tokens []token) []token {
 	if order, rest := cutOrder(owner); order != 0 && slices.Contains(kindsOf(tokens[last:]), "item") {
 		return slices.Concat(tokens[:last-len(rest)], tokens[last:], []token{{text: "in"}, {text: "the"}}, rest)
 	}
-	return slices.Concat(tokens[:1], tokens[last:], []token{{text: "in"}, {text: "the"}}, owner)
+	part := tokens[last]
+	if part.keyword() == "title" {
+		part.text = "heading" // "The title in the form" would also be a field.
+	}
+	return slices.Concat(tokens[:1], []token{part, {text: "in"}, {text: "the"}}, owner)
 }
 
 // between rewrites "the button between Cut and Paste" as "the button after Cut before Paste".

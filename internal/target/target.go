@@ -160,6 +160,9 @@ func (d Description) OnlyName() (string, bool) {
 // sideOf returns the words of a part such as "the top right corner", or "".
 func sideOf(tokens []token) string {
 	side := ""
+	if keywords(withoutArticle(tokens)) == "corner" {
+		return " corner"
+	}
 	for _, t := range withoutArticle(tokens) {
 		switch word := t.keyword(); {
 		case slices.Contains(sideWords, word):
