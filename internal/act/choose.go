@@ -16,6 +16,11 @@ func choose(ctx context.Context, a *Action) error {
 	if a.Node == nil {
 		return chooseAnywhere(ctx, a)
 	}
+	if a.Extra != "" {
+		if err := a.nameOptionByPlace(); err != nil {
+			return err
+		}
+	}
 	return a.chooseIn(ctx, a.Node)
 }
 

@@ -1,8 +1,10 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
@@ -10,6 +12,7 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/widget"
 )
 
 func (a *Action) noOption(page *dom.Snapshot, control *dom.Node, found match.Result) *failure.Failure {
@@ -39,6 +42,35 @@ func OptionNames(page *dom.Snapshot, control *dom.Node) (names []string) {
 		}
 	}
 	return names[:min(len(names), maxListedOptions)]
+}
+
+// nameOptionByPlace gives a step such as "Pick the second option" the name of that option.
+func (a *Action) nameOptionByPlace() error {
+	var names []string
+	options := cmp.Or(a.Node.StandsFor, a.Node).Options
+	for i, option := range options {
+		if isPrompt := i == 0 && (option.Value == "" || widget.IsPrompt(option.Label)); !isPrompt && option.Label != "" {
+			names = append(names, option.Label)
+		}
+	}
+	for _, radio := range a.Node.Radios() {
+		names = append(names, radio.Name())
+	}
+	if len(names) == 0 && len(options) == 0 && a.Node.Tag != "select" {
+		// A list that the page draws may hold only some of its options at a time.
+		return failure.BadStep("the options of %s can't be counted", a.Label(a.Node)).Suggesting("name the option")
+	}
+	place, err := strconv.Atoi(a.Extra)
+	if err != nil {
+		place = len(names)
+	}
+	if place < 1 || place > len(names) {
+		return failure.NotYet(result.NotFound, "%s has too few options: %d", a.Label(a.Node), len(names))
+	} else if slices.Index(names, names[place-1]) < place-1 {
+		return failure.BadStep("%s has several options named %s", a.Label(a.Node), a.Quote(names[place-1]))
+	}
+	a.Value = names[place-1]
+	return nil
 }
 
 // optionAt finds an option of a native select by its label, or failing that by its value. It takes no part of a label.

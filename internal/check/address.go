@@ -66,6 +66,20 @@ func addressContains(c Case) Verdict {
 	})
 }
 
+func addressMatches(c Case) Verdict {
+	pattern, err := regexp.Compile(c.Value)
+	if err != nil {
+		return mistaken(err)
+	}
+	return c.outsideQuery(func(address, _ string) bool {
+		local := origin.ReplaceAllString(address, "")
+		path, _, _ := strings.Cut(local, "?")
+		return pattern.MatchString(address) || pattern.MatchString(local) || pattern.MatchString(path)
+	})
+}
+
+var origin = regexp.MustCompile(`^\w+://[^/]*`)
+
 // pathInQuery matches a parameter whose value is an address, as in /login?next=/orders.
 var pathInQuery = regexp.MustCompile(`(?i)[?&]((next|redirect\w*|return\w*|continue|goto|callback\w*)=|[^=&#]+=(/|%2f|https?(:|%3a)))[^&#]*`)
 

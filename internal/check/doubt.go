@@ -80,7 +80,7 @@ func (c Case) tellsThePage(other Case) bool {
 		return false
 	}
 	before := c.Before()
-	return before == nil || other.namesError() || other.Value == firstLine(c.Page) || other.On(before).judge().Truth != Holds
+	return before == nil || other.Verb == step.AssertStatus || other.namesError() || other.Value == firstLine(c.Page) || other.On(before).judge().Truth != Holds
 }
 
 func (c Case) namesError() bool { return lexicon.SoundsLikeError(c.Value + " " + c.Subject.Shown) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 )
 
@@ -21,6 +22,11 @@ const (
 )
 
 func showsText(c Case) Verdict {
+	if !c.Subject.IsZero() {
+		return onElement(func(c Case, found match.Result) Verdict { return c.showsTextBy(found.Node, c.Extra) })(c)
+	} else if c.Extra != "" {
+		return showsTextInColour(c)
+	}
 	v := Verdict{Truth: containment(c.Page.Text(), c.Value), Reason: failure.NotYet(result.Mismatch, "the page does not show %s", c.Quote(c.Value))}
 	switch {
 	case v.Truth == Holds:
@@ -35,10 +41,13 @@ func showsText(c Case) Verdict {
 	v.Reason.Elaborate = func(f *failure.Failure) {
 		f.Actual = c.Clip(c.likeliestLine(), failure.MaxText)
 		holding := slices.IndexFunc(c.Page.Nodes, func(n *dom.Node) bool { return n.Editing() && !n.Secret && dom.NewText(n.Value).Contains(c.Value) })
+		refused := slices.IndexFunc(c.Page.Nodes, func(n *dom.Node) bool { return dom.NewText(n.ValidationMessage()).Contains(c.Value) })
 		switch {
 		case c.denies():
 		case dom.NewText(strings.ToLower(f.Actual)).Contains(strings.ToLower(c.Value)):
 			f.Suggestion = "the page has it in another letter case"
+		case refused >= 0:
+			f.Suggestion = "that is the browser's own message, so write: Expect " + c.Label(c.Page.Nodes[refused]) + " to have the validation message " + c.Quote(c.Value)
 		case holding >= 0:
 			f.Notes = append(f.Notes, "it is in "+c.Label(c.Page.Nodes[holding])+", and what a field holds is not the page's text")
 		}

@@ -111,7 +111,17 @@ func entryOf(verb step.Verb) entry {
 	case step.AssertOrder:
 		return entry{needsValue(comesBefore), Traits{Source: FromPage, Purpose: read, Want: match.Contents, tally: true}}
 	case step.AssertPageText:
-		return entry{needsValue(showsText), Traits{Source: FromPage, quotes: true}}
+		return entry{needsValue(showsText), Traits{Source: FromPage, Purpose: field, quotes: true}}
+	case step.AssertValidation:
+		return entry{needsValue(onElement(hasValidationMessage)), Traits{Purpose: field}}
+	case step.AssertPage:
+		return entry{needsValue(isPageNamed), Traits{Source: FromTab, quotes: true}}
+	case step.AssertHome:
+		return entry{isAt, Traits{Source: FromTab}}
+	case step.AssertStatus:
+		return entry{hasStatus, Traits{Source: FromTab, quotes: true}}
+	case step.AssertURLMatches:
+		return entry{needsValue(addressMatches), Traits{Source: FromTab}}
 	case step.AssertURL:
 		return entry{needsValue(isAt), Traits{Source: FromTab}}
 	case step.AssertURLContains:

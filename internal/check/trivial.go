@@ -16,7 +16,7 @@ func (c Case) CouldFail() bool {
 	anyAddress := slices.Contains([]step.Verb{step.AssertURLContains, step.AssertURLStarts, step.AssertURLEnds}, c.Verb) && onlyAnOrigin.MatchString(c.Value)
 	absence := c.Negated != (c.Verb == step.AssertHidden) || c.Verb == step.AssertCount && (c.Compare != step.Equal || c.Value == "0")
 	switch before := c.Before(); {
-	case anyAddress || c.Verb == step.AssertMatches || absence && before == nil:
+	case anyAddress || c.Verb == step.AssertMatches || c.Verb == step.AssertURLMatches || absence && before == nil:
 		return false
 	case absence && c.Subject.IsZero():
 		return before.Text().Contains(c.Value)

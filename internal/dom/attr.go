@@ -50,6 +50,12 @@ func (n *Node) firstAttr(names ...string) string {
 	return ""
 }
 
+// ValidationMessage returns what the browser's own validation has told the user of a field, or "".
+func (n *Node) ValidationMessage() string { return n.Attr(":validation") }
+
+// Tint returns the colour of the element's own background or border, such as "green". It is "" for white, grey and black.
+func (n *Node) Tint() string { return n.Attr(":tint") }
+
 // InputType returns the type that an input element really has, such as "text" when none is stated. It is "" for other elements.
 func (n *Node) InputType() string {
 	if n.Tag != "input" {

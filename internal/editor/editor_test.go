@@ -91,6 +91,21 @@ func TestImportAndExport(t *testing.T) {
 	}
 }
 
+func TestAFeatureIsImportedRunAndExportedAsGherkin(t *testing.T) {
+	const text = "Feature: Shop\n  Scenario: Pay\n    When I press \"Pay\"\n"
+	got, err := Import("a.feature", []byte(strings.ReplaceAll(text, "\n", "\r\n")))
+	if err != nil || got != (File{Name: "Shop", Steps: text}) || Export(got) != text || Rows(text) != nil {
+		t.Fatalf("got %+v, %v and %q", got, err, Export(got))
+	}
+	got.URL = "http://localhost:3000"
+	if tests, mistakes := (Reader{}).Read("", Export(got)); len(tests) != 1 || tests[0].Title != "Pay" || tests[0].Steps[0].Place.Line != 3 {
+		t.Errorf("got %+v, %+v", tests, mistakes)
+	}
+	if _, mistakes := (Reader{}).Read("", text+"    And I frobnicate\n"); len(mistakes) != 1 || mistakes[0].Line != 4 || mistakes[0].Marked != "I frobnicate" {
+		t.Errorf("got %+v", mistakes)
+	}
+}
+
 func TestAnAddressInCapitalsIsNotExportedTwice(t *testing.T) {
 	got, err := Import("a.md", []byte("---\nURL: http://localhost:3000\n---\n1. Go to /\n"))
 	if err != nil || got.URL == "" || strings.Count(Export(got), "localhost") != 1 {

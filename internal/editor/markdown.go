@@ -12,7 +12,7 @@ import (
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
-// File is what a Markdown file gives the editor.
+// File is what a test file gives the editor.
 type File struct {
 	Name  string `json:"name"`
 	URL   string `json:"url"`
@@ -23,6 +23,7 @@ var (
 	frontMatter = regexp.MustCompile(`(?s)\A\s*---\n(.*?\n)??---(\n|\z)`)
 	urlSetting  = regexp.MustCompile(`(?im)^url *:.*\n`)
 	heading     = regexp.MustCompile(`(?m)^#{1,2} +(.*\S)\s*$`)
+	featureName = regexp.MustCompile(`(?m)^\s*Feature: *(.*\S)`)
 )
 
 // Import reads a file. Its address and its title move into fields of their own, and nothing else is left out.
@@ -35,6 +36,15 @@ func Import(fileName string, data []byte) (File, error) {
 	front, body := splitFrontMatter(strings.Join(source.Lines, "\n") + "\n")
 	if len(front)+len(body) > MaxBytes {
 		return File{}, errors.New("the file is longer than the limit of 64 KiB")
+	}
+	if testfile.IsFeatureFile(fileName) {
+		if file.Steps = strings.TrimRight(strings.Join(source.Lines, "\n"), "\n") + "\n"; !testfile.IsGherkin(file.Steps) {
+			return File{}, errors.New(`the file does not start with "Feature:", or has no scenario`)
+		}
+		if title := featureName.FindStringSubmatch(body); title != nil {
+			file.Name = title[1]
+		}
+		return file, nil
 	}
 	if line := urlSetting.FindString(front); line != "" {
 		fields, _ := testfile.Source{Lines: []string{strings.TrimSpace(line)}}.Fields(1, 1)
@@ -59,6 +69,13 @@ func Import(fileName string, data []byte) (File, error) {
 
 // Export returns a file that "plainstep run" takes as it is.
 func Export(file File) string {
+	if testfile.IsGherkin(file.Steps) {
+		// Gherkin has no place for settings.
+		if hint := "# Run it with --url " + file.URL + "\n"; file.URL != "" && !strings.Contains(file.Steps, hint) {
+			return strings.TrimRight(file.Steps, "\r\n") + "\n\n" + hint
+		}
+		return file.Steps
+	}
 	front, body := splitFrontMatter(strings.ReplaceAll(file.Steps, "\r\n", "\n"))
 	if file.URL != "" {
 		address := file.URL

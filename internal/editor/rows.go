@@ -29,6 +29,9 @@ var (
 
 // Lines returns the steps of a text that is nothing but steps. For any other text, ok is false.
 func Lines(text string) (lines []string, ok bool) {
+	if testfile.IsGherkin(text) {
+		return nil, false
+	}
 	listed := 0
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line == "" {

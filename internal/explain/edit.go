@@ -8,10 +8,14 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/testfile"
 )
 
 // listItem splits a line into its indent, its number or bullet, the space after that, its step, and its end.
 var listItem = regexp.MustCompile(`^(\x{feff}?\s*)(\d+[.)]|[-*+])(\s+(?:\[[ xX]\] )?)(.*?)(\s*)$`)
+
+// gherkinStep splits a line of a .feature file in the same way, with the keyword for the bullet.
+var gherkinStep = regexp.MustCompile(`^(\s*)(Given|When|Then|And|But|\*)(\s+)(.*?)(\s*)$`)
 
 // Rewrite returns a test file's content with an edit made. Every other byte stays, but for the numbers of the steps that
 // follow a new one.
@@ -19,8 +23,12 @@ func Rewrite(content string, edit *result.Edit) (string, error) {
 	lines := strings.SplitAfter(content, "\n")
 	at := edit.Line - 1
 	var item []string
+	stepLine := listItem
+	if testfile.IsFeatureFile(edit.File) {
+		stepLine = gherkinStep
+	}
 	if at >= 0 && at < len(lines) {
-		item = listItem.FindStringSubmatch(lines[at])
+		item = stepLine.FindStringSubmatch(lines[at])
 	}
 	if item == nil || item[4] != edit.Old || strings.ContainsAny(edit.New, "\r\n") {
 		return "", fmt.Errorf("line %d of %s is not, or no longer, just the step %s in UTF-8; make the change by hand", edit.Line, edit.File, quote(edit.Old))

@@ -215,6 +215,19 @@ func TestRewrite(t *testing.T) {
 	}
 }
 
+func TestRewriteKeepsTheKeywordsOfAFeature(t *testing.T) {
+	const file = "Scenario: A\n  When I click Save\n  Then I see \"<a>\"\n  - Click Go\n"
+	got, err := Rewrite(file, &result.Edit{File: "a.feature", Line: 2, Old: "I click Save", New: "Check Terms", Insert: true})
+	if want := strings.Replace(file, "  When", "  When Check Terms\n  When", 1); got != want || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+	for line, old := range map[int]string{3: `I see "b"`, 4: "Click Go"} {
+		if _, err := Rewrite(file, &result.Edit{File: "a.feature", Line: line, Old: old, New: "x"}); err == nil {
+			t.Errorf("line %d, which is not that step as written, was changed", line)
+		}
+	}
+}
+
 type cannedModel string
 
 func (cannedModel) Name() string { return "canned" }

@@ -31,8 +31,11 @@ var (
 	errForeign = errors.New("it is not plainstep's")
 )
 
-// Path returns the lock file of a test file: shop.lock for shop.md.
+// Path returns the lock file of a test file: shop.lock for shop.md, and shop.feature.lock for shop.feature, which may stand beside it.
 func Path(testFile string) string {
+	if strings.EqualFold(filepath.Ext(testFile), ".feature") {
+		return testFile + ".lock"
+	}
 	return strings.TrimSuffix(testFile, filepath.Ext(testFile)) + ".lock"
 }
 

@@ -52,7 +52,7 @@ type explainOutput struct {
 }
 
 func (s *Server) addTestTools() {
-	mcp.AddTool(s.mcp, tool("tests_run", "Run test files", changesApp, "Run Markdown test files. The results replace those of the last run."), s.runFiles)
+	mcp.AddTool(s.mcp, tool("tests_run", "Run test files", changesApp, "Run .md or .feature test files. The results replace those of the last run."), s.runFiles)
 	mcp.AddTool(s.mcp, tool("tests_explain", "Explain failures", reads, "Say why each test of the last run failed: the cause, the evidence and the fix."), s.explain)
 }
 

@@ -50,7 +50,7 @@ func (p *Project) Load(paths ...string) ([]*testfile.Test, error) {
 	if mistakes = slices.Concat(p.Mistakes, mistakes); len(mistakes) > 0 {
 		return nil, Mistakes(mistakes)
 	} else if len(tests) == 0 {
-		return nil, fmt.Errorf("no test found in %s\nA test is a list of steps in a file whose name ends in .md. To see some, run: plainstep demo", strings.Join(paths, ", "))
+		return nil, fmt.Errorf("no test found in %s\nA test is a list of steps in a file whose name ends in .md or .feature. To see some, run: plainstep demo", strings.Join(paths, ", "))
 	}
 	return tests, p.permitLocks(tests)
 }

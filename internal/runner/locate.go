@@ -40,10 +40,10 @@ func (r *stepRun) query() match.Query {
 }
 
 // isPinned reports whether a program or a selector says which elements are meant.
-func (r *stepRun) isPinned() bool { return r.Control != nil || r.Subject.IsSelector() }
+func (r *stepRun) isPinned() bool { return r.Control != nil || r.isFoundByMarkup() }
 
 func (r *stepRun) isFoundByMarkup() bool {
-	return hasLocator(r.Control) || r.Control == nil && r.Subject.IsSelector()
+	return hasLocator(r.Control) || r.Control == nil && (r.Subject.IsSelector() || r.Scope.Language != "")
 }
 
 // locate looks for the step's own element. The outcome is in choice, and an error is only for what no other look would mend.
@@ -55,7 +55,10 @@ func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 		if r.isFoundByMarkup() {
 			r.choice.By = bySelector
 		}
-		r.choice.Result, err = r.find(ctx, now.page, r.Control, r.query())
+		var query match.Query
+		if query, err = r.scopedQuery(ctx, now.page); err == nil {
+			r.choice.Result, err = r.find(ctx, now.page, r.Control, query)
+		}
 	} else {
 		if r.runner.options.Resolve.Adviser != nil {
 			r.learnSession(ctx)
@@ -121,13 +124,41 @@ func (r *stepRun) find(ctx context.Context, page *dom.Snapshot, control *step.Co
 		return match.Find(page, q), nil
 	}
 	nodes, err := r.selected(ctx, page, q.Target.Selector)
+	if r.Scope.Language != "" && q.Filter != nil {
+		nodes = slices.DeleteFunc(nodes, func(n *dom.Node) bool { return !q.Filter(n) })
+	}
 	return match.Exactly(nodes), err
+}
+
+// scopedQuery keeps the step's search within the containers that its scope picks. Without one, nothing is known of their contents.
+func (r *stepRun) scopedQuery(ctx context.Context, page *dom.Snapshot) (match.Query, error) {
+	query := r.query()
+	if r.Scope.Language == "" {
+		return query, nil
+	}
+	boxes, err := r.picked(ctx, page, r.Scope)
+	boxes = slices.DeleteFunc(boxes, func(n *dom.Node) bool { return !n.Hollow() && !slices.ContainsFunc(n.Subtree(), (*dom.Node).Shown) })
+	if err == nil && len(boxes) == 0 {
+		err = failure.NotYet(result.NotFound, "nothing visible fits the %s", r.Scope)
+	}
+	allowed := query.Filter
+	query.Filter = func(n *dom.Node) bool {
+		return (allowed == nil || allowed(n)) && slices.ContainsFunc(boxes, func(box *dom.Node) bool { return box.Contains(n) })
+	}
+	return query, err
 }
 
 func (r *stepRun) usesUnseen() bool { return act.TraitsOf(r.Step).Unseen }
 
 // selected returns the visible elements that a selector picks.
-func (r *stepRun) selected(ctx context.Context, page *dom.Snapshot, selector target.Selector) (nodes []*dom.Node, err error) {
+func (r *stepRun) selected(ctx context.Context, page *dom.Snapshot, selector target.Selector) ([]*dom.Node, error) {
+	nodes, err := r.picked(ctx, page, selector)
+	unseen, hollow := r.usesUnseen(), r.query().Want != match.Itself
+	return slices.DeleteFunc(nodes, func(n *dom.Node) bool { return !n.Shown() && !unseen && (!hollow || !n.Hollow()) }), err
+}
+
+// picked returns all that a selector picks in a snapshot.
+func (r *stepRun) picked(ctx context.Context, page *dom.Snapshot, selector target.Selector) (nodes []*dom.Node, err error) {
 	if selector.Language == "testid" {
 		nodes = slices.DeleteFunc(slices.Clone(page.Nodes), func(n *dom.Node) bool {
 			_, id := n.TestID()
@@ -143,8 +174,7 @@ func (r *stepRun) selected(ctx context.Context, page *dom.Snapshot, selector tar
 			nodes = append(nodes, page.Find(ref))
 		}
 	}
-	unseen, hollow := r.usesUnseen(), r.query().Want != match.Itself
-	return slices.DeleteFunc(nodes, func(n *dom.Node) bool { return n == nil || !n.Shown() && !unseen && (!hollow || !n.Hollow()) }), err
+	return slices.DeleteFunc(nodes, func(n *dom.Node) bool { return n == nil }), err
 }
 
 // voice names the step's own element by the business name that a program gave it.

@@ -130,7 +130,7 @@ func (p *provisional) leavesUnsaid(s step.Bound, page *dom.Snapshot) bool {
 // elementsNamedBy returns what a later step is likely to be about, without asking the browser, the lock or a model.
 func (l *Live) elementsNamedBy(s step.Bound, page *dom.Snapshot) []*dom.Node {
 	switch {
-	case s.Subject.IsSelector() || hasLocator(s.Control):
+	case s.Subject.IsSelector() || s.Scope.Language != "" || hasLocator(s.Control):
 		// A selector is not asked here, so it stands for the element if the action was given the same.
 		if l.action != nil && l.action.node != nil && l.action.target == s.Target {
 			return []*dom.Node{page.Successor(l.action.node)}

@@ -65,7 +65,7 @@ func (c *checking) passesInPart(ctx context.Context) bool {
 		return false
 	}
 	tab := c.session.Tab
-	if len(words) == 0 || check.NeedsRest(c.Step) || c.isFoundByMarkup() || c.runner.options.Resolve.Mode == resolve.ModelFirst || !tab.IsLong(ctx) || tab.Unfinished() {
+	if len(words) == 0 || c.Verb == step.AssertPageText && c.Extra != "" || check.NeedsRest(c.Step) || c.isFoundByMarkup() || c.runner.options.Resolve.Mode == resolve.ModelFirst || !tab.IsLong(ctx) || tab.Unfinished() {
 		return false
 	}
 	if work, err := tab.Work(ctx, browser.BeforeVerdict); err != nil || work.Pending() || tab.Ticking(ctx) > 0 {

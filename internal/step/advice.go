@@ -47,13 +47,16 @@ func unquotedWord() []advice {
 // advise returns the advice for a sentence, in the sentence's own names.
 func (s *splitter) advise(tokens []token, isCheck bool, among []advice) (advice, bool) {
 	tokens = s.withoutFiller(tokens)
-	tokens, _ = s.subject.skip(tokens)
+	if rest, ok := s.subject.skip(tokens); ok && !isCheck && len(rest) > 0 {
+		tokens = rest
+	}
 	if rest, led := s.lead.skip(tokens); led {
 		tokens = rest
 	} else if rest, led := s.bareLead.skip(tokens); led && isCheck {
 		tokens = rest
 	}
 	for _, a := range among {
+		var lead string
 		fits := compile(a.pattern).match(reading{line: s.line}, tokens, func(r reading, rest []token) bool {
 			// Advice for the opposite would mislead.
 			if len(rest) > 0 || r.Negated || len(r.target) == 1 && r.target[0].word == "it" {
@@ -61,21 +64,22 @@ func (s *splitter) advise(tokens []token, isCheck bool, among []advice) (advice,
 			}
 			fill := strings.NewReplacer("{target}", r.source(r.target), "{value}", `"`+r.Value+`"`,
 				"{pattern}", strings.ReplaceAll(regexp.QuoteMeta(r.Value), "/", `\/`))
+			// A sentence with none of the author's words only shows the shape.
+			if lead = "Write: "; !strings.Contains(a.sentence, "{target}") && !strings.Contains(a.sentence, "{value}") {
+				lead = "With your page's own names, write: "
+			}
 			a.note, a.sentence = fill.Replace(a.note), fill.Replace(a.sentence)
 			return true
 		})
-		if fits && s.understands(a.sentence) {
+		if fits && understands(a.sentence) {
+			a.sentence = lead + a.sentence
 			return a, true
 		}
 	}
 	return advice{}, false
 }
 
-func (l *language) understands(line string) bool {
-	tokens, mistake := tokenize(line)
-	if mistake != nil {
-		return false
-	}
-	_, ok := (&splitter{language: l, line: line, tries: maxTries}).split(tokens, nil, nil)
-	return ok
+func understands(line string) bool {
+	steps, err := ParseWith(line, Options{FreeForm: true})
+	return err == nil && !steps[0].Verb.IsFreeForm()
 }

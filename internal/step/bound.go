@@ -12,6 +12,8 @@ type Bound struct {
 	Step
 	// Subject is what Target describes, and Destination what Onto does.
 	Subject, Destination target.Description
+	// Scope, if it is set, picks the containers in which Subject is looked for.
+	Scope target.Selector
 }
 
 // Bind gives a step's variables their values. It returns the first error of expand, with as much bound as could be.
@@ -23,7 +25,8 @@ func Bind(s Step, expand func(string) (string, error)) (Bound, error) {
 		return expanded
 	}
 	s.Value, s.Extra = quietly(s.Value), quietly(s.Extra)
-	bound := Bound{Step: s, Subject: Describe(s.Target, quietly), Destination: Describe(s.Onto, quietly)}
+	subject, scope := cutScope(s.Target)
+	bound := Bound{Step: s, Subject: Describe(subject, quietly), Destination: Describe(s.Onto, quietly), Scope: Describe(scope, quietly).Selector}
 	return bound, first
 }
 
@@ -35,7 +38,8 @@ func (s Step) Understanding() (parts [][2]string) {
 		}
 	}
 	asWritten := func(text string) string { return text }
-	for _, each := range []struct{ label, description string }{{"target", s.Target}, {"onto", s.Onto}} {
+	subject, scope := cutScope(s.Target)
+	for _, each := range []struct{ label, description string }{{"target", subject}, {"within", scope}, {"onto", s.Onto}} {
 		described := Describe(each.description, asWritten)
 		if described.IsSelector() {
 			add(each.label, described.Selector.String())

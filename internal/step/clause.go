@@ -1,9 +1,9 @@
 package step
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // clause is one understood sentence of a line.
@@ -51,6 +51,8 @@ func (l *language) readClause(line string, tokens []token, led bool) (clause, bo
 	if n := len(tokens); n > 1 && tokens[n-1].kind == aliasToken {
 		start.As, tokens = tokens[n-1].text, trimStop(tokens[:n-1])
 	}
+	// In a statement, "The user type" is all of the subject.
+	statement := l.withoutOpening(tokens)
 	tokens = l.withoutFiller(tokens)
 	if len(tokens) == 0 {
 		return clause{}, false
@@ -88,12 +90,12 @@ func (l *language) readClause(line string, tokens []token, led bool) (clause, bo
 	var stated reading
 	var isCheck bool
 	if !plainVerbs[tokens[0].word] && (!isAction || statingVerbs.in(tokens)) {
-		stated, isCheck = l.best(l.checks, start, tokens)
+		stated, isCheck = l.best(l.checks, start, statement)
 		isCheck = isCheck && (should || led || isDefinite(stated, tokens))
 	}
 	switch {
 	case isCheck && (should || !isAction):
-		c.reading, c.led = stated, led
+		c.reading, c.led, c.tokens = stated, led, statement
 		return c, true
 	case isAction && !isCheck && (!should || !isStatement(acted.target) || kinds[tokens[len(tokens)-1].word]):
 		c.reading, c.times = acted, times
@@ -107,7 +109,7 @@ var plainVerbs = wordsOf("click tap double-click right-click hover tick untick u
 
 // isDefinite tells a statement that is meant as a check, although no word says so, from loose prose such as "The form appears".
 func isDefinite(r reading, tokens []token) bool {
-	return r.Value != "" || hasQuote(tokens) || slices.ContainsFunc(tokens, func(t token) bool { return t.word == "is" || t.word == "are" || t.word == "see" })
+	return r.Value != "" || r.Verb == AssertHome || hasQuote(tokens) || slices.ContainsFunc(tokens, func(t token) bool { return t.word == "is" || t.word == "are" || t.word == "see" })
 }
 
 // presence reads a check that only names an element. Unless any name will do, it must plainly be an element's.
@@ -124,30 +126,6 @@ func presence(r reading, tokens []token, anyName bool) (reading, bool) {
 	}
 	unexplained := slices.ContainsFunc(tokens, func(t token) bool { return (states[t.word] || t.word == "to") && !t.capitalised() })
 	return r, anyName && r.sound() && !isStatement(tokens) && !unexplained && !hasQuote(head(tokens))
-}
-
-// withoutFiller drops the words that make no difference at the start of a step.
-func (l *language) withoutFiller(tokens []token) []token {
-	for {
-		if rest, ok := l.filler.skip(tokens); ok {
-			tokens = rest
-			continue
-		}
-		rest, ok := l.subject.skip(tokens)
-		if !ok || len(rest) == 0 {
-			return tokens
-		}
-		// "Next" and "User" may start a name, so they go only before a verb. "The user clicks" loses its ending too.
-		word := rest[0].word
-		for _, verb := range []string{word, strings.TrimSuffix(word, "s"), strings.TrimSuffix(word, "es")} {
-			if verb != "should" && !prepositions[verb] && (l.verbs[verb] || checkWords[verb] || verb == "make") {
-				rest = slices.Clone(rest)
-				rest[0].word = verb
-				return rest
-			}
-		}
-		return tokens
-	}
 }
 
 // repetition takes "twice" or "3 times" off the end of an action.
@@ -178,10 +156,12 @@ func trimStop(tokens []token) []token {
 // step completes the clause's step with its descriptions as they were written.
 func (c clause) step() Step {
 	s := c.Step
-	s.Target, s.Onto = c.source(c.target), c.source(c.onto)
+	s.Target, s.Onto = cmp.Or(c.description(c.target), s.Target), c.description(c.onto)
 	s.Waits = s.Verb.IsCheck() && endings.in(c.tokens)
-	if len(c.within) > 0 {
-		s.Target += " in " + c.source(c.within)
+	if scope, isSelector := c.asSelector(c.within); isSelector {
+		s.Target += " within " + scope
+	} else if len(c.within) > 0 {
+		s.Target += " in " + c.description(c.within)
 	}
 	return s
 }

@@ -14,6 +14,7 @@ var (
 	afterIf       = wordsOf("present visible needed necessary any it there available shown prompted not the required")
 	pairing       = wordsOf("containing contains between with")
 	perPage       = wordsOf("per previous")
+	possessive    = regexp.MustCompile(`['’]s$`)
 	hardStops     = wordsOf("; then")
 )
 
@@ -32,7 +33,7 @@ func describes(tokens []token) bool {
 	if len(tokens) > 1 && (joiners[first.word] || joiners[last.word] && last.word != ">" && last.word != "»" && last.word != "→") {
 		return false
 	}
-	if chordStart.MatchString(first.word) {
+	if chordStart.MatchString(first.word) || runsOn(tokens) {
 		return false
 	}
 	for i, t := range tokens {
@@ -89,6 +90,10 @@ func checkable(tokens []token) bool {
 	if strings.HasSuffix(tokens[len(tokens)-1].word, "'s") && !tokens[len(tokens)-1].capitalised() {
 		return false
 	}
+	// In `I see "Gift" selected`, the state is a claim of its own.
+	if n := len(tokens); n > 1 && states[tokens[n-1].word] && !tokens[n-1].capitalised() && (hasQuote(tokens) || kinds[tokens[n-2].word]) && !relatives.in(tokens) {
+		return false
+	}
 	// "The Orders page is shown" is not proven by a link called Orders.
 	if last := tokens[len(tokens)-1]; (last.text == "page" || last.text == "screen") && !prepositions.in(tokens) && !perPage.in(tokens) {
 		return false
@@ -137,6 +142,9 @@ func (r reading) sound() bool {
 		if len(tokens) > 0 && (!describes(tokens) || r.Verb.IsCheck() && !checkable(tokens)) {
 			return false
 		}
+	}
+	if len(r.target) > 0 && isNoElement(r) {
+		return false
 	}
 	// A misread negative check would pass, so it gets no benefit of the doubt.
 	absent := r.Verb == AssertHidden || r.Verb == AssertCount && r.Value == "0"

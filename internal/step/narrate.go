@@ -17,7 +17,7 @@ func Narrate(s Step, c, onto Control) string {
 	if !ok {
 		return s.Text
 	}
-	return templateMark.ReplaceAllStringFunc(e.sentence, func(mark string) string {
+	return templateMark.ReplaceAllStringFunc(cmp.Or(specialTemplate(s), e.sentence), func(mark string) string {
 		parts := templateMark.FindStringSubmatch(mark)
 		switch {
 		case parts[4] != "":
@@ -32,6 +32,22 @@ func Narrate(s Step, c, onto Control) string {
 		}
 		return parts[5]
 	})
+}
+
+// specialTemplate returns the template of a step that says more, or something else, than its verb's usual one.
+func specialTemplate(s Step) string {
+	switch {
+	case s.Extra == "":
+	case s.Verb == AssertPageText && s.Target != "":
+		return "Assert {value} <is|is not> shown {side} {control}"
+	case s.Verb == AssertPageText && strings.HasSuffix(s.Extra, InBox):
+		return "Assert {value} <is|is not> shown in " + strings.Replace("a "+s.Extra, "a o", "an o", 1)
+	case s.Verb == AssertPageText:
+		return "Assert {value} <is|is not> shown in {side}"
+	case s.Value == "" && (s.Verb == Select || s.Verb == Choose || s.Verb == Pick):
+		return strings.ToUpper(string(s.Verb[:1])) + string(s.Verb[1:]) + " the {place} option in {control}"
+	}
+	return ""
 }
 
 // String returns the control as narration names it: button "Remove" in row "Blue mug".
@@ -72,6 +88,10 @@ func field(name string, s Step, c, onto Control) string {
 		return strings.Join(options, PathMark)
 	case "side":
 		return cmp.Or(s.Extra, "onto")
+	case "place":
+		return ordinal(s.Extra)
+	case "pattern":
+		return Quote(s.Value)
 	case "direction":
 		return s.Extra
 	case "filename":
@@ -160,16 +180,21 @@ func durationWords(s Step) string {
 }
 
 func tabWords(s Step) string {
-	n, err := strconv.Atoi(s.Extra)
-	switch {
-	case s.Extra == "":
+	if s.Extra == "" {
 		return "tab titled " + Quote(s.Value)
-	case err != nil || n < 1:
-		return s.Extra + " tab"
-	case n <= len(ordinalWords):
-		return ordinalWords[n-1] + " tab"
 	}
-	return s.Extra + "th tab"
+	return ordinal(s.Extra) + " tab"
+}
+
+// ordinal words a position from 1, and leaves a word such as "last".
+func ordinal(position string) string {
+	switch n, err := strconv.Atoi(position); {
+	case err != nil || n < 1:
+		return position
+	case n <= len(ordinalWords):
+		return ordinalWords[n-1]
+	}
+	return position + "th"
 }
 
 // tooltipWords avoids "says" after a description, where it would speak of the element's own text.

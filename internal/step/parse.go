@@ -24,6 +24,8 @@ type Options struct {
 	FreeForm bool
 	// Expectation says that the line stands in an "Expected" column, so that it can only be a check.
 	Expectation bool
+	// Keyword is set for a step of a Gherkin file.
+	Keyword Keyword
 }
 
 // Parse reads one line into its steps. An error is a *diag.Diagnostic.
@@ -44,6 +46,9 @@ func ParseWith(line string, opts Options) ([]Step, error) {
 	if tokens = trimStop(tokens); len(tokens) == 0 {
 		return nil, &diag.Diagnostic{Place: diag.Place{Excerpt: line}, Message: "this step is empty"}
 	}
+	if opts.Keyword != 0 {
+		tokens = english().inGherkin(tokens, opts.Keyword)
+	}
 	reader := &splitter{language: english(), line: line, tries: maxTries}
 	parts, ok := reader.readLine(tokens, opts)
 	if !ok && opts.FreeForm {
@@ -59,7 +64,11 @@ func ParseWith(line string, opts Options) ([]Step, error) {
 		s.Text = line[s.Place.Start:s.Place.End]
 		s.Whole = whole(line, parts[i:])
 		s.Leads = i+1 < len(parts) && arrows.in(parts[i+1].joint)
-		if message, suggestion := fault(s, p.times); message != "" {
+		message, suggestion := fault(s, p.times)
+		if message == "" && opts.Keyword != 0 {
+			message, suggestion = gherkinFault(s)
+		}
+		if message != "" {
 			return nil, &diag.Diagnostic{Place: s.Place, Message: message, Suggestion: suggestion}
 		}
 		steps = append(steps, slices.Repeat([]Step{s}, p.times)...)
@@ -105,7 +114,11 @@ func (l *language) soundsLikeCheck(tokens []token) bool {
 
 // fault says what is wrong with a step that was understood, and what to do about it.
 func fault(s Step, times int) (message, suggestion string) {
-	for _, description := range []string{s.Target, s.Onto} {
+	if message := scopeFault(s); message != "" {
+		return message, `Name the container in words, as in: in the Cart section.`
+	}
+	subject, _ := cutScope(s.Target)
+	for _, description := range []string{subject, s.Onto} {
 		if unused := Describe(description, nil).Unused(); unused != "" {
 			return fmt.Sprintf("plainstep has no use for the words %q here, and the step would say less without them", unused),
 				"Leave them out, or put them in the quotes if they are a part of the name. A step waits by itself, for as long as --timeout says."
@@ -116,7 +129,7 @@ func fault(s Step, times int) (message, suggestion string) {
 		if s.Value == Mask {
 			return Mask + " stands for a secret that was left out, and can't be typed", "Write ${PASSWORD}, and give it with --var or in the environment."
 		}
-	case AssertPageText, AssertContainsText, AssertURLContains, AssertURLStarts, AssertURLEnds, AssertTitleHas, AssertRowContains, AssertDownloadHas:
+	case AssertPage, AssertValidation, AssertPageText, AssertContainsText, AssertURLContains, AssertURLStarts, AssertURLEnds, AssertTitleHas, AssertRowContains, AssertDownloadHas:
 		if strings.TrimSpace(s.Value) == "" {
 			return "every text contains the empty text, so this checks nothing", `Name the text to look for, or write "is empty".`
 		}
@@ -124,7 +137,7 @@ func fault(s Step, times int) (message, suggestion string) {
 		if s.Compare == AtLeast && s.Value == "0" {
 			return "there are always at least 0, so this checks nothing", ""
 		}
-	case AssertMatches:
+	case AssertMatches, AssertURLMatches:
 		source, _ := Expand(s.Value, func(string) (string, bool) { return "x", true })
 		if _, err := regexp.Compile(source); err != nil {
 			return "this regular expression is not valid: " + strings.TrimPrefix(err.Error(), "error parsing regexp: "), ""

@@ -109,15 +109,35 @@ func TestEachStepUnderlinesItsOwnWords(t *testing.T) {
 
 func TestTheNearestFormIsSuggested(t *testing.T) {
 	for line, want := range map[string]string{
-		"Clik Save":                       "Did you mean: Click Save",
-		"Expect Save to be visibel":       "Did you mean: Expect Save to be visible",
-		"Drag the card":                   `Drag "Paint fence" onto "Done"`,
-		"Verify the payment went through": `Expect the page to show "Saved"`,
+		"Clik Save":                 "Did you mean: Click Save",
+		"Expect Save to be visibel": "Did you mean: Expect Save to be visible",
+		"Drag the card":             `Drag "Paint fence" onto "Done"`,
+		"Tpye \"a\" into Name":      `Did you mean: Type "a" into Name`,
+		`Click "Phones" in the menu. Type in the search field.`: `Type "ana" into Username`,
 	} {
 		_, err := Parse(line)
 		if d, ok := errors.AsType[*diag.Diagnostic](err); !ok || !strings.Contains(d.Suggestion, want) {
 			t.Errorf("%s: got %#v, want the suggestion %q", line, err, want)
 		}
+	}
+}
+
+func TestNoAdviceIsGivenThatMeansSomethingElse(t *testing.T) {
+	for _, line := range []string{
+		"Close the banner if it appears", "Verify the payment went through", "Group the table by Price", "Pack Lisbon in City", "Check for errors",
+		"Wait for the upload to finish", "Verify that all rows are not checked", "Open a new tab", `Chat "a" to Bo`,
+	} {
+		_, err := Parse(line)
+		if d, ok := errors.AsType[*diag.Diagnostic](err); !ok || d.Suggestion != "" {
+			t.Errorf("%s: got %#v", line, err)
+		}
+	}
+}
+
+func TestTheSentenceThatIsNotUnderstoodIsUnderlined(t *testing.T) {
+	_, err := Parse(`Click "Phones" in the menu. Type in the search field. Press Enter.`)
+	if d, ok := errors.AsType[*diag.Diagnostic](err); !ok || d.Place.Excerpt[d.Place.Start:d.Place.End] != "Type in the search field" {
+		t.Errorf("got %#v", err)
 	}
 }
 
@@ -143,7 +163,7 @@ func TestASentenceOfSeveralMeaningsGetsTheStepToWrite(t *testing.T) {
 		`Expect the file to end with ".pdf"`:   `Expect the file to match /\.pdf$/`,
 	} {
 		_, err := Parse(line)
-		if d, ok := errors.AsType[*diag.Diagnostic](err); !ok || !strings.HasPrefix(d.Suggestion, "Write: "+want) {
+		if d, ok := errors.AsType[*diag.Diagnostic](err); !ok || !strings.Contains(d.Suggestion, "rite: "+want) {
 			t.Errorf("%s: got %#v, want the suggestion %q", line, err, want)
 		}
 		advised[want] = true

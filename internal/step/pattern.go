@@ -145,6 +145,15 @@ func (p pattern) firstWords(set wordSet) bool {
 	return true
 }
 
+func (p pattern) allWords(set wordSet) {
+	for _, e := range p {
+		set[e.word] = true
+		for _, choice := range e.choices {
+			choice.allWords(set)
+		}
+	}
+}
+
 func (r reading) source(tokens []token) string {
 	if len(tokens) == 0 {
 		return ""

@@ -54,6 +54,15 @@ func slotNamed(name string) slot {
 		return one(func(r *reading, t token) bool { r.Value = t.text; return plainNumber.MatchString(t.word) })
 	case "position":
 		return one(func(r *reading, t token) (ok bool) { r.Extra, ok = position(t.word); return ok })
+	case "place":
+		return one(func(r *reading, t token) (ok bool) {
+			if r.Extra, ok = position(t.word); t.word == "last" {
+				r.Extra, ok = "last", true
+			}
+			return ok
+		})
+	case "pagename":
+		return pageName
 	case "duration":
 		return duration
 	case "key":
@@ -75,6 +84,8 @@ func slotNamed(name string) slot {
 // phrase returns the pattern of a stretch of grammar that many forms share. Patterns are constants, so an unknown name is a bug.
 func phrase(name string) string {
 	switch name {
+	case "actor":
+		return "i|we|you|he|she|they|[the|a] (user|visitor)"
 	case "modal":
 		return "(not to {not}|(to|should|must|will|shall) [(not|no longer) {not}]|(does|do) not {not}) [now|still|also]"
 	case "does":
@@ -86,7 +97,7 @@ func phrase(name string) string {
 	case "shows":
 		return "({does} (show~|display~|contain~|include~|read~)|{is} (showing|displaying))"
 	case "sees":
-		return "[i|you|we|[the] user] (can [(not|no longer) {not}]|{does}) [be able to] see~"
+		return "[{actor}] (can [(not|no longer) {not}]|{does}) [be able to] see~"
 	case "shown":
 		return "({is} (visible|displayed|shown|present|there|showing|listed)|{does} (appear~|exist~|show~ up))"
 	case "page":
@@ -196,7 +207,9 @@ var (
 	pageFile      = regexp.MustCompile(`(?i)^\S+\.(html?|php|aspx?)([?#]\S*)?$`)
 	localAddress  = regexp.MustCompile(`(?i)^(localhost|\d+\.\d+\.\d+\.\d+)(:\d+)?(/\S*)?$`)
 	publicAddress = regexp.MustCompile(`(?i)^(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev))(/\S*)?$`)
-	durationText  = regexp.MustCompile(`^(\d{1,9}(?:\.\d+)?) ?(?:(ms|millisecond)|(s|sec|second)|(m|min|minute))s?$`)
+	// barePath has no first slash: user/login.
+	barePath     = regexp.MustCompile(`^[a-z][a-z0-9_-]*(/[\w.%-]*)+([?#]\S*)?$`)
+	durationText = regexp.MustCompile(`^(\d{1,9}(?:\.\d+)?) ?(?:(ms|millisecond)|(s|sec|second)|(m|min|minute))s?$`)
 )
 
 func variableName(r *reading, t token) bool {
@@ -258,7 +271,7 @@ func position(word string) (string, bool) {
 
 func duration(r reading, tokens []token, then next) bool {
 	for n := 1; n <= min(2, len(tokens)); n++ {
-		text := tokens[0].word
+		text := strings.ToLower(tokens[0].text)
 		if number, ok := count(tokens[0]); ok {
 			text = number
 		} else if text == "a" {

@@ -51,16 +51,17 @@ func (s *splitter) split(tokens, joint []token, previous *part) ([]part, bool) {
 var (
 	arrows = wordsOf("> → -> »")
 	listed = wordsOf("and ,")
+	stops  = wordsOf(". ; then")
 )
 
 // read reads the clause that follows previous, with or without a verb of its own.
 func (s *splitter) read(tokens, joint []token, previous *part) (clause, bool) {
 	if previous == nil {
-		return s.readClause(s.line, tokens, false)
+		return s.readOwn(tokens, false, true)
 	}
 	either := slices.ContainsFunc(joint, func(t token) bool { return t.word == "or" })
 	if !either && !arrows.in(joint) {
-		c, ok := s.readClause(s.line, tokens, previous.led)
+		c, ok := s.readOwn(tokens, previous.led, previous.isThirdPerson() || stops.in(joint))
 		// In "Verify A and B are hidden", the first half is no check of its own.
 		sharedSubject := previous.bare && c.Verb.IsCheck() && !checkWords[tokens[0].word] && tokens[0].word != "wait"
 		// In "Click the Save and close button", the second half is no step of its own.
@@ -68,6 +69,10 @@ func (s *splitter) read(tokens, joint []token, previous *part) (clause, bool) {
 		if ok && (c.Verb != Run || !c.guessed) {
 			return c, !sharedSubject && !loneKind
 		}
+	}
+	// A new sentence borrows no verb.
+	if slices.ContainsFunc(joint, func(t token) bool { return t.word == "." }) {
+		return clause{}, false
 	}
 	borrowed := borrow(tokens, joint, previous, either)
 	if borrowed == nil {
@@ -78,6 +83,16 @@ func (s *splitter) read(tokens, joint []token, previous *part) (clause, bool) {
 		c.Verb = Click
 	}
 	return c, ok && c.Verb.IsCheck() == previous.Verb.IsCheck() && c.Verb != Wait
+}
+
+// readOwn reads a clause that has its own verb. Only a narrative one may have left its subject out.
+func (s *splitter) readOwn(tokens []token, led, narrative bool) (clause, bool) {
+	c, ok := s.readClause(s.line, tokens, led)
+	// "Verifies that" would otherwise pass for the start of a statement's subject.
+	if narrative && (!ok || s.startsWithCheckVerb(tokens)) {
+		return s.readNarrative(s.line, tokens, led)
+	}
+	return c, ok
 }
 
 // borrow returns the words of the previous clause that a clause with no verb leaves out, or nil if it can't be one.

@@ -34,6 +34,8 @@ type Step struct {
 	Waits bool
 	// Leads says that a click is only the way to the next step, as the first of `Click "File" > "Export"` is.
 	Leads bool
+	// Narrative says that the sentence tells what someone does, and leaves out who: `clicks the "Go" button`.
+	Narrative bool
 	// As replaces the narrated sentence in reports.
 	As string
 	// Whole is set on the first step of a line that was split where the rest might belong to a name, as in

@@ -67,19 +67,27 @@ type language struct {
 	actions, checks []rule
 	// verbs holds the words that an action can start with.
 	verbs wordSet
+	// words holds those of all the patterns.
+	words wordSet
 	// The words around a sentence: what may come before any step, before a verb, and before a check.
-	filler, subject, lead, bareLead pattern
+	filler, subject, lead, bareLead, narrativeLead pattern
+	// The words before a page in Gherkin.
+	beingAt, beforePath pattern
 }
 
 var english = sync.OnceValue(func() *language {
 	l := &language{
-		entries:  slices.Concat(pageVerbs(), pointerVerbs(), inputVerbs(), setupVerbs(), stateChecks(), contentChecks(), pageChecks()),
-		byVerb:   map[Verb]*entry{},
-		verbs:    wordSet{},
-		filler:   compile("(and|then|but|given|when|please) [,]|(first|next|now|finally|lastly|after that|afterwards) ,"),
-		subject:  compile("i|we|you|[the] user|first|next|now|finally|also"),
-		lead:     compile("(expect|expected [result]|assert|verify|ensure|validate|make sure|wait (until|till)) [:] [that]|(check|confirm|observe|see) (that|if|whether)"),
-		bareLead: compile("check|confirm|wait for"),
+		entries:       slices.Concat(pageVerbs(), pointerVerbs(), inputVerbs(), setupVerbs(), stateChecks(), contentChecks(), pageChecks(), placeChecks()),
+		byVerb:        map[Verb]*entry{},
+		verbs:         wordSet{},
+		words:         wordSet{},
+		filler:        compile("(and|then|but|given|when|please) [,]|(first|next|now|finally|lastly|after that|afterwards) ,"),
+		subject:       compile("{actor}|first|next|now|finally|also"),
+		lead:          compile("(expect|expected [result]|assert|verify|ensure|validate|make sure|wait (until|till)) [:] [that]|(check|confirm|observe|see) (that|if|whether)"),
+		bareLead:      compile("check|confirm|wait for"),
+		narrativeLead: compile("expects|asserts|verifies|ensures|validates|makes sure|waits (for|until|till)|(checks|confirms) (that|if|whether|the)"),
+		beingAt:       compile("[that] (i am|i'm|(we|you|they) are|({actor}) is|am|is) (on|at)"),
+		beforePath:    compile("[{actor}] (visit~|(go~|navigate~) to|(am|is|are|should [not] be) (on|at))"),
 	}
 	for i := range l.entries {
 		e := &l.entries[i]
@@ -87,6 +95,7 @@ var english = sync.OnceValue(func() *language {
 		for _, f := range e.forms {
 			compiled := rule{entry: e, pattern: compile(f.pattern), finish: f.finish}
 			compiled.needs = compiled.pattern.needs()
+			compiled.pattern.allWords(l.words)
 			if e.verb.IsCheck() {
 				l.checks = append(l.checks, compiled)
 				continue

@@ -5,13 +5,16 @@ import "slices"
 func pointerVerbs() []entry {
 	const family = "Pointer"
 	const scroll = "scroll [{page}] [back] [all the way]"
-	const carry = "((drag [and drop]|drop) {target}|drag {target} and drop it) [to] [just|right|directly]"
+	const carry = "((drag [and drop~]|drop) {target}|drag {target} and drop it) [to] [just|right|directly]"
 	const side = " [of {page}|of {target}]"
 	return []entry{{
 		verb: Click, family: family,
 		forms: []form{
 			{pattern: "(click|tap|left-click) [on] {target}"},
-			{"(press|push|hit) [on] {target}", func(r *reading) bool { return r.target[len(r.target)-1].word != "key" }},
+			{"(press|push|hit) [on] {target}", func(r *reading) bool {
+				at := slices.IndexFunc(r.target, func(t token) bool { return t.word == "key" })
+				return at != len(r.target)-1 && (at < 1 || !r.target[at-1].quoted() || kinds[r.target[at+1].word])
+			}},
 			{pattern: "(follow|toggle) {target}"},
 			{pattern: "(confirm|continue|proceed|finish|submit|save) [it] by (clicking|tapping) [on] {target}"},
 			{pattern: "(in|on|under) {within} , (click|tap) [on] {target}"},
@@ -20,10 +23,10 @@ func pointerVerbs() []entry {
 		sentence: "Click {control}", help: "Clicks, once the element is visible, still, enabled and uncovered. `twice` or `3 times` repeats it.",
 		examples: []string{"Click Save", `Click Remove in the row containing "Blue mug"`, "Press the Save button", "Follow the Docs link", `Click "Sports" > "Fitness"`},
 	}, {
-		verb: DoubleClick, family: family, forms: forms("(double-click|double click|doubleclick|double-tap|double tap) [on] {target}"),
+		verb: DoubleClick, family: family, forms: forms("(double-click|double click~|doubleclick|double-tap|double tap) [on] {target}"),
 		sentence: "Double-click {control}", help: "Double-clicks.", examples: []string{`Double-click "notes.txt"`},
 	}, {
-		verb: RightClick, family: family, forms: forms("(right-click|right click|rightclick|open the context menu (of|on|for)) [on] {target}"),
+		verb: RightClick, family: family, forms: forms("(right-click|right click~|rightclick|open the context menu (of|on|for)) [on] {target}"),
 		sentence: "Right-click {control}", help: "Clicks with the right button.", examples: []string{"Right-click the first row"},
 	}, {
 		verb: Open, family: family, forms: forms("(open|expand|unfold) {target}"),
@@ -39,7 +42,7 @@ func pointerVerbs() []entry {
 		sentence: "Hover over {control}", help: "Moves the pointer onto an element.", examples: []string{"Hover over Products"},
 	}, {
 		verb: Drag, family: family,
-		forms: append(forms("drag [and drop] {target} onto {onto}", "drag [and drop] {target} (to|into|over) {onto}",
+		forms: append(forms("drag [and drop~] {target} onto {onto}", "drag [and drop~] {target} (to|into|over) {onto}",
 			"drag {target} and drop it (on|onto|in|into) {onto}", "drop {target} (on|onto|into) {onto}"),
 			form{carry + " (above|before|ahead of|in front of) {onto}", withExtra("above")}, form{carry + " (below|after|beneath|underneath) {onto}", withExtra("below")}),
 		sentence: "Drag {control} {side} {onto}", help: "Drags one element and drops it on another, or just `above` or `below` it in its list.",
@@ -66,6 +69,8 @@ func inputVerbs() []entry {
 	const within = "(in|from|on|under|for|as)"
 	const sortBy = "sort [{target}] by [the] [column] {value} [column]"
 	const file = "(attach|upload) [[the|a] (file|image|document)]"
+	// What stands open on the page has its options clicked.
+	isOpenList := endingIn("menu list results suggestions dialog")
 	choosing := func(verb string) []form {
 		return []form{
 			{verb + " [[the] (option|value)] {value} [option] " + within + " {target}", notAKind},
@@ -74,6 +79,9 @@ func inputVerbs() []entry {
 			{verb + " {target} [:|as] {quoted}", isLabel},
 			{verb + " [the] {quoted} {target}", func(r *reading) bool { return isLabel(r) && !kinds.in(r.target) }},
 			{pattern: "(in|from) {target} , " + verb + " {value}"},
+			{pattern: verb + " {quoted} within {target}"},
+			{verb + " the {place} (option|choice|value) (in|from|of|for|under) {target}", func(r *reading) bool { return isNarrated(r.target) || !isOpenList(r) }},
+			{verb + " the {place} (item|entry|one) (in|from|of) {target}", endingIn("dropdown select combobox")},
 		}
 	}
 	return []entry{{
@@ -82,6 +90,7 @@ func inputVerbs() []entry {
 			{pattern: typing + " {value} (into|in to) {target}"},
 			{pattern: typing + " {value} (in|on|as|for) {target}"},
 			{pattern: "(fill [in|out]|populate) {target} with [[the] (text|value)] {value}"},
+			{pattern: "fill [in|out] {target} with {literal} (within|in|inside) {within}"},
 			{pattern: "(type|enter) [in] [the text] {literal}"},
 			{"(type|enter|input|fill) [in|into] {target} [:|as] {literal}", isLabel},
 			{pattern: "in {target} , (type|enter) {value}"},
@@ -107,7 +116,7 @@ func inputVerbs() []entry {
 		},
 		sentence: "Clear {control}", help: "Empties a field.", examples: []string{"Clear the search box", "Empty the Notes field", "Leave Phone empty"},
 	}, {
-		verb: Press, family: family, forms: forms("(press|hit) [the] [key|keys] {key} [key|keys] [on the keyboard|(in|on|inside) {target}]"),
+		verb: Press, family: family, forms: forms("(press|hit) [the] [key|keys] {key} [key|keys] [on the keyboard|somewhere|anywhere|(in|on|inside) {target}]"),
 		sentence: "Press {value}[ on {control}]", help: "Presses a key or a chord. To click a button that is named like a key, write `the Delete button`.",
 		examples: []string{"Press Enter", "Press Control+A", "Press Escape in the search box"},
 	}, {
@@ -115,8 +124,8 @@ func inputVerbs() []entry {
 		sentence: "Focus {control}", help: "Gives an element the keyboard focus.", examples: []string{"Focus the email field"},
 	}, {
 		verb: Select, family: family, forms: choosing("select"),
-		sentence: "Select option {value}[ in {control}]", help: "Picks an option of a select, a radio group or a custom dropdown.",
-		examples: []string{`Select "Poetry" from the Genre dropdown`, `Select "Standard"`},
+		sentence: "Select option {value}[ in {control}]", help: "Picks an option of a select, a radio group or a custom dropdown. In the first two it may go by its place, which does not count a prompt such as \"Choose…\".",
+		examples: []string{`Select "Poetry" from the Genre dropdown`, `Select "Standard"`, "Select the second option in Size"},
 	}, {
 		verb: Choose, family: family, forms: choosing("choose"),
 		sentence: "Choose {value}[ in {control}]", help: "The same as `Select`.", examples: []string{`Choose "3MF" in Format`, `Choose Color "blue" and Size "Medium"`},
@@ -186,7 +195,7 @@ func inputVerbs() []entry {
 // isLabel accepts a target that stands next to its value with no word between them, as in: Enter email "a@example.test".
 func isLabel(r *reading) bool {
 	return !hasQuote(r.target) && !joiners.in(r.target) && !prepositions[r.target[0].word] &&
-		!prepositions[r.target[len(r.target)-1].word] && (r.Verb == Fill || !clickableKinds.in(r.target))
+		!prepositions[r.target[len(r.target)-1].word] && (r.Verb == Fill || !clickableKinds.in(r.target) && len(head(r.target)) == len(r.target))
 }
 
 // notAKind turns down "Select Remember me checkbox", whose bare words are an element and not an option.

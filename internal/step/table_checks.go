@@ -63,6 +63,7 @@ func stateChecks() []entry {
 func contentChecks() []entry {
 	const family, counts = "Checks of content", "Checks of numbers"
 	const holds = "({has}|{shows})"
+	const validation = "[built-in|browser|browser's|native|html5] validation (message|error)"
 	none := withValue("0")
 	return []entry{{
 		verb: AssertText, family: family,
@@ -71,9 +72,12 @@ func contentChecks() []entry {
 			{"[the text (of|in)] {target} ({is} [exactly|equal to]|{does} (equal~|read~)|{shows} exactly) {literal}", func(r *reading) bool {
 				return !isBareTitle(r)
 			}},
+			// With both in quotes, either could be the value.
+			{"{literal} {is} (shown|displayed) as {target}", func(r *reading) bool { return !isValue(r.target) && !states.in(r.target) }},
+			{"{target} {is} (shown|displayed) as {literal}", func(r *reading) bool { return !isValue(r.target) }},
 		},
 		sentence: "Assert {control} <has|does not have> text {value}", help: "All of its text is this.",
-		examples: []string{`Expect the status to have text "Paid"`},
+		examples: []string{`Expect the status to have text "Paid"`, `"9" is shown as Total`},
 	}, {
 		verb: AssertContainsText, family: family,
 		forms: []form{
@@ -85,7 +89,10 @@ func contentChecks() []entry {
 		examples: []string{`Expect the error message to contain "required"`, `The cart should not contain "Blue mug"`},
 	}, {
 		verb: AssertMatches, family: family,
-		forms:    []form{{"[the text (of|in)] {target} {does} match~ ({regexp}|the (pattern|regexp|regex) {quoted})", isNotTheURL}},
+		forms: []form{
+			{"[the text (of|in)] {target} {does} match~ ({regexp}|the (pattern|regexp|regex) {quoted})", isNotTheURL},
+			{"{sees} text matching ({regexp}|{quoted})", func(r *reading) bool { r.Target = "css=body"; return true }},
+		},
 		sentence: "Assert {control} <matches|does not match> {regexp}", help: "Its text matches a regular expression, in Go's syntax.",
 		examples: []string{`Expect the order number to match /^A-\d+$/`},
 	}, {
@@ -99,7 +106,13 @@ func contentChecks() []entry {
 			"the selected (option|value) (of|in) {target} {is} {value}"),
 		sentence: "Assert {control} <has|does not have> option {value} selected", help: "This option is the chosen one.", examples: []string{`Expect Genre to have "Poetry" selected`},
 	}, {
-		verb: AssertHref, family: family, forms: forms("{target} ({does} (point~|link~|lead~) to|{has} [the] href) {literal}"),
+		verb: AssertHref, family: family,
+		forms: []form{
+			{pattern: "{target} ({does} (point~|link~|lead~) to|{has} [the] href) {literal}"},
+			{"{sees} {target} (to|(pointing|linking|leading) to|with [[the] (href|url)]) {url}", func(r *reading) bool {
+				return !r.Negated && hasQuote(r.target) && wordsOf("link").in(r.target) && !prepositions.in(r.target)
+			}},
+		},
 		sentence: "Assert {control} <points|does not point> to {value}", help: "A link leads to this address.", examples: []string{`Expect the Docs link to point to "/docs"`},
 	}, {
 		verb: AssertAttribute, family: family,
@@ -119,6 +132,13 @@ func contentChecks() []entry {
 		},
 		sentence: "Assert {control} {says} {value}", help: "Its tooltip says this.", examples: []string{`Expect the info icon to have the tooltip "Per month"`},
 	}, {
+		verb: AssertValidation, family: family,
+		forms: forms("{target} "+holds+" [the|a] "+validation+" [of|saying] {quoted}", "[the] "+validation+" (of|for|on) {target} ({is}|{does} (say~|read~|contain~)) {quoted}",
+			"[the|a] "+validation+" {quoted} {shown} (for|on) {target}"),
+		sentence: "Assert {control} <has|does not have> the validation message {value}",
+		help:     "The browser has refused the field with a message that holds this text, or the page shows the text by the field.",
+		examples: []string{`Expect Email to have the validation message "Please fill out this field"`},
+	}, {
 		verb: AssertActiveTab, family: family, forms: forms("{target} {has} [the] active tab {value}"),
 		sentence: "Assert {control} <has|does not have> active tab {value}", help: "This tab of a tab list is the open one.", examples: []string{`Assert tabs "Settings" has active tab "Billing"`},
 	}, {
@@ -129,6 +149,7 @@ func contentChecks() []entry {
 		verb: AssertOrder, family: family,
 		forms: []form{
 			{pattern: "{literal} ({does} (come~|appear~)|{is} [listed|shown|displayed]) before {extra} [in {target}]"},
+			{pattern: "{sees} {quoted} before {extra} [in {target}]"},
 			{"{literal} ({does} (come~|appear~)|{is} [listed|shown|displayed]) after {extra} [in {target}]", func(r *reading) bool {
 				r.Value, r.Extra = r.Extra, r.Value
 				return true
@@ -174,6 +195,10 @@ func contentChecks() []entry {
 	}}
 }
 
+func isValue(tokens []token) bool {
+	return len(tokens) == 1 && (tokens[0].quoted() || isLiteral(tokens[0]))
+}
+
 func namesOneThing(r *reading) bool { return namesElement(r.target) }
 
 // isNoMessage tells "the Email field is required" from the words of a complaint: "Email is required", "This field is required".
@@ -196,19 +221,19 @@ func pageChecks() []entry {
 	const file = "[a|the] file [named|called]"
 	return []entry{{
 		verb: AssertPageText, family: family,
-		forms: []form{
+		forms: append([]form{
 			{"{page} ({shows}|{has}|{does} say~) [{text}] {value}", notAKind},
 			{pattern: "{sees} [{text}] {literal} {onpage}"},
 			{pattern: "{text} {quoted} {shown} {onpage}"},
 			{"{text} {quoted}", func(r *reading) bool { r.bare = true; return true }},
 			{pattern: "{text} {quoted} {not} ({is} (gone|hidden)|{does} disappear~) {onpage}"},
 			{pattern: "{quoted} {is} on {page}"},
-		},
-		sentence: "Assert the page <shows|does not show> {value}", help: "A person can read this text somewhere on the page.",
-		examples: []string{`Expect the page to show "Your cart is empty"`, `I should not see "Error"`, `The message "Saved" is displayed`},
+		}, textPlaces()...),
+		sentence: "Assert the page <shows|does not show> {value}", help: "A person can read this text somewhere on the page. It may have to stand right `below`, `above` or `next to` an element, or be red, green, blue, yellow or orange, by its letters or its box.",
+		examples: []string{`Expect the page to show "Your cart is empty"`, `I should not see "Error"`, `The message "Saved" is displayed`, `"Required" is shown below Name`, `"Saved" is shown in a green box`},
 	}, {
 		verb: AssertURL, family: family,
-		forms:    forms("{address} "+equals+" {literal}", "[i|we|you|[the] user|{page}] ({is}|am [not {not}]) (on|at|(redirected|taken|sent) to) {url}"),
+		forms:    forms("{address} "+equals+" {literal}", "[{actor}|{page}] ({is}|am [not {not}]) (on|at|(redirected|taken|sent) to) {url}"),
 		sentence: "Assert the URL <is|is not> {value}", help: "The page has this address.", examples: []string{`Expect the URL to be "/cart"`},
 	}, {
 		verb: AssertURLContains, family: family, forms: forms("{address} " + contains + " {value}"),
@@ -222,7 +247,7 @@ func pageChecks() []entry {
 		sentence: "Assert the URL <ends|does not end> with {value}", help: "Its whole address, query and fragment included, ends so.",
 		examples: []string{`Expect the URL to end with "/edit"`},
 	}, {
-		verb: AssertTitle, family: family, forms: forms("{title} "+equals+" {value}", "{page} ({has} [the] title|{is} titled) {value}"),
+		verb: AssertTitle, family: family, forms: forms("{title} "+equals+" {value}", "{page} ({has} [the] title|{is} titled) {value}", "{sees} the page title {quoted}"),
 		sentence: "Assert the title <is|is not> {value}", help: "The browser tab has this title.", examples: []string{`Expect the title to be "Cart"`},
 	}, {
 		verb: AssertTitleHas, family: family, forms: forms("{title} " + contains + " {value}"),

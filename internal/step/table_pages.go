@@ -19,7 +19,10 @@ func pageVerbs() []entry {
 			{pattern: "(" + goTo + "|open|load|launch) [[the] (url|page|address)] [:] {url}"},
 			{pattern: "(" + goTo + "|open|load|launch) {home}|go home"},
 			{"(" + goTo + "|open) {target} (at|:|-) {url}", func(r *reading) bool { r.target = nil; return true }},
-			{goTo + " {literal}", func(r *reading) bool { return variableSpan.MatchString(r.Value) || pageFile.MatchString(r.Value) }},
+			{"(" + goTo + "|open|load|launch) ({target} [on|with|to] {url}|[the] {url} (page|site|website|url))", isOnlyAnAddress},
+			{goTo + " {literal}", func(r *reading) bool {
+				return variableSpan.MatchString(r.Value) || pageFile.MatchString(r.Value) || barePath.MatchString(r.Value)
+			}},
 			{"(" + goTo + "|open) {target} page", linkToPage},
 			{pattern: goTo + " {target}"},
 		},
@@ -28,13 +31,15 @@ func pageVerbs() []entry {
 			"It fails on a network error or a 5xx answer.",
 		examples: []string{"Go to /cart", "Open https://example.com/", "Go to the home page", "Go to Pricing"},
 	}, {
-		verb: Reload, family: "Pages", forms: forms("(reload|refresh) [{page}|the browser]"),
+		verb: Reload, family: "Pages", forms: forms("(reload|refresh) [{page}|this page|the browser]"),
 		sentence: "Reload the page", help: "Loads the page again.", examples: []string{"Reload the page"},
 	}, {
-		verb: Back, family: "Pages", forms: forms("(go|navigate) back [to the previous page|one page|a page|in the browser]", "(click|press) the (browser|browser's) back button"),
+		verb: Back, family: "Pages", forms: forms("(go|navigate|move) (back|backward|backwards) [one page|a page|in the browser]",
+			"((go|navigate|move|come) back|return [back]) to [the] (previous|preceding|prior) (page|screen)",
+			"(click|press|use) [on] [the] (browser|browser's) back [button]"),
 		sentence: "Go back", help: "Does what the browser's Back button does.", examples: []string{"Go back"},
 	}, {
-		verb: Forward, family: "Pages", forms: forms("(go|navigate) (forward|forwards) [one page|a page|in the browser]"),
+		verb: Forward, family: "Pages", forms: forms("(go|navigate|move) (forward|forwards) [one page|a page|in the browser]"),
 		sentence: "Go forward", help: "Does what the browser's Forward button does.", examples: []string{"Go forward"},
 	}, {
 		verb: SwitchTab, family: "Pages",
@@ -65,10 +70,17 @@ func pageVerbs() []entry {
 	}}
 }
 
-// linkToPage drops the word "page" from the name of a link, unless the name needs it: "the next page".
+// isOnlyAnAddress accepts the words beside an address if they only say what is there: "the website", "the login page".
+func isOnlyAnAddress(r *reading) bool {
+	words := r.target
+	r.target = nil
+	return len(words) == 0 || wordsOf("page site website webpage homepage url address app application browser portal")[words[len(words)-1].word] && !joiners.in(words)
+}
+
+// linkToPage drops the word "page" from the name of a link, unless the name needs it: "the next page", "Ana's page".
 func linkToPage(r *reading) bool {
 	last := r.target[len(r.target)-1].word
-	return !slices.Contains([]string{"next", "previous", "last"}, last) && !slices.Contains(ordinalWords, last)
+	return !possessive.MatchString(last) && !slices.Contains([]string{"next", "previous", "last"}, last) && !slices.Contains(ordinalWords, last)
 }
 
 func setupVerbs() []entry {
@@ -81,6 +93,7 @@ func setupVerbs() []entry {
 			{"(wait|pause) [a moment|a bit|briefly]", func(r *reading) bool { r.Duration = DefaultWait; return true }},
 			{pattern: "(wait|pause|sleep) [for] {duration}"},
 			{pattern: "wait (for|until) {page} (to load|to finish loading|to reload|load~|(is|has|to be) [fully] loaded)"},
+			{pattern: "wait (for|until) [the|all] ajax [request~|call~] [to (finish|complete)|[is|are|has|have] (finished|done|complete)]"},
 		},
 		sentence: "Wait {duration}",
 		help:     "Pauses; for 1.5 s if no time is given. It is rarely needed, since every step waits for the work that earlier steps started. `Wait for` and `Wait until` are checks.",

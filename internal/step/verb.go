@@ -31,7 +31,7 @@ const (
 	Clear       Verb = "clear"
 	Set         Verb = "set"    // does what suits the control: types, chooses, slides or ticks
 	Press       Verb = "press"  // Value is a key or a chord such as "Control+A"; Target is optional
-	Select      Verb = "select" // Value is the option; Target is optional
+	Select      Verb = "select" // Value is the option, or Extra its position from 1 or "last"; Target is optional
 	Choose      Verb = "choose"
 	ChooseMany  Verb = "choose-many" // Value lists the options, with commas between
 	Pick        Verb = "pick"
@@ -75,7 +75,7 @@ const (
 
 // Checks. Value is what is expected.
 const (
-	AssertPageText     Verb = "assert-page-text"
+	AssertPageText     Verb = "assert-page-text" // Extra may be a colour, or the side of Target that the text is on
 	AssertVisible      Verb = "assert-visible"
 	AssertHidden       Verb = "assert-hidden"
 	AssertEnabled      Verb = "assert-enabled"
@@ -102,6 +102,7 @@ const (
 	AssertAttribute    Verb = "assert-attribute" // Extra is the attribute's name
 	AssertAlt          Verb = "assert-alt"
 	AssertTooltip      Verb = "assert-tooltip"
+	AssertValidation   Verb = "assert-validation-message"
 	AssertActiveTab    Verb = "assert-active-tab"
 	AssertRowContains  Verb = "assert-row-contains"
 	AssertRowCount     Verb = "assert-row-count"  // with Compare
@@ -110,6 +111,10 @@ const (
 	AssertNumber       Verb = "assert-number"     // with Compare
 	AssertOrder        Verb = "assert-order"      // Value comes before Extra; Target is an optional container
 	AssertURL          Verb = "assert-url"
+	AssertPage         Verb = "assert-page" // Value is the page's name
+	AssertHome         Verb = "assert-home"
+	AssertStatus       Verb = "assert-status"
+	AssertURLMatches   Verb = "assert-url-matches" // Value is a Go regular expression
 	AssertURLContains  Verb = "assert-url-contains"
 	AssertURLStarts    Verb = "assert-url-starts"
 	AssertURLEnds      Verb = "assert-url-ends"

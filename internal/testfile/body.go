@@ -113,6 +113,10 @@ var (
 
 // parseLine parses text, which stands at place, and gives its steps and mistakes their places in the file.
 func (l *loader) parseLine(place diag.Place, text string, expectation bool) []step.Step {
+	return l.parseWith(place, text, step.Options{FreeForm: l.opts.FreeForm, Expectation: expectation})
+}
+
+func (l *loader) parseWith(place diag.Place, text string, options step.Options) []step.Step {
 	if l.exhausted() {
 		return nil
 	}
@@ -122,7 +126,7 @@ func (l *loader) parseLine(place diag.Place, text string, expectation bool) []st
 		}
 		return diag.Place{File: place.File, Line: place.Line, Excerpt: place.Excerpt, Start: place.Start + inner.Start, End: place.Start + inner.End}
 	}
-	steps, err := step.ParseWith(text, step.Options{FreeForm: l.opts.FreeForm, Expectation: expectation})
+	steps, err := step.ParseWith(text, options)
 	if mistake, ok := errors.AsType[*diag.Diagnostic](err); ok {
 		mistake.Place = within(mistake.Place)
 		l.add(mistake)

@@ -21,6 +21,8 @@ type document struct {
 	reusable       []*body
 	// reusableByKey holds the reusable steps by the nameKey of their names.
 	reusableByKey map[string][]*body
+	// feature holds a Gherkin file until its scenarios have become tests.
+	feature *feature
 }
 
 // reference is a name that front matter gives, and where it does.
@@ -35,10 +37,14 @@ type body struct {
 	place diag.Place
 	steps []step.Step
 	data  *table
-	// id, tags and sentences belong to a test of a workspace.
+	tags  []string
+	// id and sentences belong to a test of a workspace.
 	id        string
-	tags      []string
 	sentences []string
+	// A scenario has its backgrounds as its opening. One from an outline has its values, and the end of the name that shows them.
+	opening []step.Step
+	vars    map[string]string
+	row     string
 }
 
 var (
@@ -55,6 +61,9 @@ var (
 // parse reads one file.
 func (l *loader) parse(src Source) *document {
 	l.mistakesBefore = len(l.list)
+	if IsFeatureFile(src.File) || l.inMemory && IsGherkin(strings.Join(src.Lines, "\n")) {
+		return l.parseFeature(src)
+	}
 	doc := &document{file: src.File, reusableByKey: map[string][]*body{}}
 	front := findFrontMatter(src.withoutInvisibleMargins(), &l.mistakes)
 	if !l.readFrontMatter(doc, src, front) {

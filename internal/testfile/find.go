@@ -60,8 +60,10 @@ func (w *walk) enter(folder string) {
 			w.enter(path)
 		case isFolder:
 			w.follow(path)
-		case isTestFile(entry.Name()) && !w.isAboutTheProject(path):
+		case isTestFile(entry.Name()) && !w.isAboutTheProject(path), IsFeatureFile(path) && !strings.HasPrefix(entry.Name(), "."):
 			w.files = append(w.files, path)
+		case misnamedFeature.MatchString(entry.Name()):
+			w.at(diag.Place{File: path}, "this looks like a test file, but its name does not end in .feature", "Rename it so that it does.")
 		case isMisnamed(entry.Name()) && !projectFile.MatchString(entry.Name()):
 			w.at(diag.Place{File: path}, "this looks like a test file, but its name does not end in .md", "Rename it so that it does.")
 		}
@@ -128,6 +130,8 @@ func (l *loader) isAboutTheProject(path string) bool {
 // slip is an ending that an editor has added, or that a finger has missed.
 var slip = regexp.MustCompile(`(?i)(\.md(\.txt|\.rtf|[ .]+)|,md|\.(dm|mdd|markdown\.txt))$`)
 
+var misnamedFeature = regexp.MustCompile(`(?i)^[^.].*\.feature(\.txt|\.rtf|[ .]+)$`)
+
 func isMisnamed(name string) bool {
 	return slip.MatchString(name) && isTestFile(slip.ReplaceAllString(name, ".md"))
 }
@@ -155,7 +159,7 @@ func (l *loader) neighbours(file string) []string {
 	if l.suite == nil {
 		quiet := loader{opts: l.opts}
 		for _, path := range l.opts.Suite {
-			l.suite = append(l.suite, quiet.find(path)...)
+			l.suite = append(l.suite, slices.DeleteFunc(quiet.find(path), IsFeatureFile)...)
 		}
 	}
 	return append(files, l.suite...)

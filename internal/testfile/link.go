@@ -14,6 +14,7 @@ import (
 
 // link turns a document into tests that need nothing else to run.
 func (l *loader) link(doc *document) []*Test {
+	l.readScenarios(doc)
 	var reusable []string
 	for _, b := range doc.reusable {
 		reusable = append(reusable, b.name)
@@ -32,10 +33,10 @@ func (l *loader) link(doc *document) []*Test {
 		if l.total > MaxSuiteSteps {
 			break
 		}
-		test.Steps = slices.Concat(opening, l.inline(b.steps, nil))
+		test.Steps = slices.Concat(opening, l.inline(b.opening, nil), l.inline(b.steps, nil))
 		all := slices.Concat(test.Steps, after)
 		l.fitsOneTest(all, b.place)
-		rows := []map[string]string{nil}
+		rows := []map[string]string{b.vars}
 		if b.data != nil {
 			rows = l.variables(b.data)
 		}
@@ -48,7 +49,7 @@ func (l *loader) link(doc *document) []*Test {
 		shown := b.data.shownColumns(all)
 		for i, vars := range rows {
 			run := test
-			run.Vars = vars
+			run.Vars, run.Row = vars, b.row
 			if b.data != nil {
 				run.Title = rowTitle(b.name, shown, vars, i, titles)
 				run.Row = strings.TrimPrefix(run.Title, b.name)
@@ -95,15 +96,16 @@ func (l *loader) login(doc *document, through []*document) []step.Step {
 		l.at(doc.login.place, "this login file leads back to itself", "")
 		return nil
 	}
+	l.readScenarios(other)
 	bodies := other.tests
 	if len(bodies) == 0 {
 		bodies = other.reusable
 	}
-	if len(bodies) != 1 || bodies[0].data != nil {
+	if len(bodies) != 1 || bodies[0].data != nil || bodies[0].vars != nil {
 		l.at(doc.login.place, "a login file holds exactly one list of steps, and no table of data", "")
 		return nil
 	}
-	return slices.Concat(l.login(other, through), l.inline(other.before, nil), l.inline(bodies[0].steps, nil))
+	return slices.Concat(l.login(other, through), l.inline(other.before, nil), l.inline(bodies[0].opening, nil), l.inline(bodies[0].steps, nil))
 }
 
 // inlineWhole returns reusable steps as they run by themselves.

@@ -61,6 +61,8 @@ type loader struct {
 	parsed, total int
 	// definitions holds where each name of reusable steps was found, by the file that uses it and the name.
 	definitions map[[2]string]definition
+	// defined holds the nameKey of all the reusable steps that the files of a folder can run.
+	defined map[string]map[string]bool
 }
 
 func (l *loader) fileMistakes() int { return len(l.list) - l.mistakesBefore }
@@ -75,7 +77,14 @@ func Load(paths []string, opts Options) ([]*Test, []*diag.Diagnostic) {
 			}
 		}
 	}
-	return l.finish()
+	tests, mistakes := l.finish()
+	inFolder := func(d *diag.Diagnostic) bool {
+		return IsFeatureFile(d.Place.File) && !slices.Contains(paths, d.Place.File)
+	}
+	if at := slices.IndexFunc(mistakes, inFolder); at >= 0 && slices.ContainsFunc(l.named, func(doc *document) bool { return len(doc.tests) > 0 && !IsFeatureFile(doc.file) }) {
+		mistakes[at].Notes = append(mistakes[at].Notes, "every .feature file in a folder is a test file; if this one is another tool's, name only your own files or folders")
+	}
+	return tests, mistakes
 }
 
 // Parse reads the tests of a text that is not a file, and calls it name. It never touches the file system,
@@ -115,7 +124,7 @@ func absolute(file string) string {
 
 func (l *loader) finish() ([]*Test, []*diag.Diagnostic) {
 	var tests []*Test
-	l.definitions = map[[2]string]definition{}
+	l.definitions, l.defined = map[[2]string]definition{}, map[string]map[string]bool{}
 	for _, doc := range l.named {
 		if l.parsed <= MaxSuiteSteps {
 			tests = append(tests, l.link(doc)...)

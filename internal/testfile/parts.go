@@ -105,5 +105,10 @@ func (b block) isStepOfPart() bool {
 // lineSteps reads a line of a test. Where results are expected, a text in quotes is a check by itself.
 func (l *loader) lineSteps(b block, text string) []step.Step {
 	sentence := sentenceOf(text)
-	return l.parseLine(b.place, sentence, b.role == expectedRole && understandPlain(sentence) == nil && (b.kind == proseBlock || len(step.Pieces(sentence)) == 1))
+	if b.role != expectedRole {
+		return l.parseLine(b.place, sentence, false)
+	}
+	// There "Opens the dialog" is what the app should do, and no action of the test's.
+	steps := understandPlain(sentence)
+	return l.parseLine(b.place, sentence, steps == nil && (b.kind == proseBlock || len(step.Pieces(sentence)) == 1) || steps != nil && steps[0].Narrative)
 }

@@ -69,6 +69,8 @@ func likenessOf(text string, inSentence bool) likeness {
 	switch {
 	case steps == nil, pointer.MatchString(text), referral.MatchString(text):
 		return likeProse
+	case steps[0].Narrative && (inSentence || !literal.MatchString(text)):
+		return likeProse // "Checks that …" and "Opens the cart" tell what a test does.
 	case steps[0].Verb == step.Run && !literal.MatchString(text):
 		return likeRemark // "Run these tests daily" could name reusable steps.
 	case inSentence && verbAsNoun.MatchString(text) && !literal.MatchString(text):

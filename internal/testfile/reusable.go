@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/plainstep/plainstep/internal/diag"
 )
@@ -53,6 +54,27 @@ func (l *loader) define(name, file string) definition {
 		}
 	}
 	return definition{suggestion: cmp.Or(didYouMean(name, names), fmt.Sprintf(`Write them under the heading "## Steps: %s".`, name))}
+}
+
+// isDefined says quickly whether a file can run steps of this name. It is asked of every step of a Gherkin file.
+func (l *loader) isDefined(name, file string) bool {
+	keys := l.defined[filepath.Dir(file)]
+	if keys == nil {
+		keys = map[string]bool{}
+		docs := slices.Clone(l.named)
+		if !l.inMemory {
+			for _, other := range l.openNeighbours(file) {
+				docs = append(docs, other.document)
+			}
+		}
+		for _, doc := range docs {
+			for key := range doc.reusableByKey {
+				keys[key] = true
+			}
+		}
+		l.defined[filepath.Dir(file)] = keys
+	}
+	return keys[nameKey(name)]
 }
 
 // reusable returns the steps that are called name at place, or nil after reporting why there are none.

@@ -47,8 +47,7 @@ func storedSentence(action, element, target, value string) (sentence string, ok 
 			element = "css=" + target
 		}
 	}
-	// Quote would make a variable literal.
-	quoted := strings.ReplaceAll(step.Quote(value), `\${`, "${")
+	quoted := quotedValue(value)
 	switch strings.ToLower(action) {
 	case "navigate", "goto":
 		return "Go to " + cmp.Or(address, "the home page"), true

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/diag"
@@ -132,12 +133,32 @@ func cellLines(cell diag.Place) (lines []diag.Place) {
 	for _, gap := range append(lineBreak.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
 		line.End = cell.Start + gap[0]
 		if line = trimmed(line); !emptyCell.MatchString(textOf(line)) {
-			line.Start += markerLength(textOf(line))
-			lines = append(lines, line)
+			lines = append(lines, listItems(line)...)
 		}
 		line.Start = cell.Start + gap[1]
 	}
 	return lines
+}
+
+var innerNumber = regexp.MustCompile(quoteSpan + "|" + codeSpan + `|\s(\d{1,2})[.)]\s+`)
+
+// listItems returns a line without its marker, or the items of a numbered list that has lost its line ends.
+func listItems(line diag.Place) (items []diag.Place) {
+	marker := textOf(line)[:markerLength(textOf(line))]
+	line.Start += len(marker)
+	number, err := strconv.Atoi(strings.TrimRight(marker, ".) "))
+	if err != nil || len(textOf(line)) > step.MaxLineBytes {
+		return []diag.Place{line}
+	}
+	text, start := textOf(line), line.Start
+	for _, at := range innerNumber.FindAllStringSubmatchIndex(text, -1) {
+		item := line
+		// The 2 of "1. Set Quantity to 2. Click Save" is a value.
+		if item.End = start + at[0]; at[2] >= 0 && text[at[2]:at[3]] == strconv.Itoa(number+1) && understand(cellText(item)) != nil {
+			items, line.Start, number = append(items, item), start+at[1], number+1
+		}
+	}
+	return append(items, line)
 }
 
 // variables returns the columns of each row of a table of data.

@@ -1,4 +1,4 @@
-// Package testfile reads Markdown test files into tests that are ready to run.
+// Package testfile reads Markdown and Gherkin test files into tests that are ready to run.
 package testfile
 
 import (

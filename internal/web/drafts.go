@@ -144,8 +144,12 @@ func (s *server) exportDraft(w http.ResponseWriter, r *http.Request) error {
 
 func export(w http.ResponseWriter, plan store.Plan) error {
 	name := strings.Join(strings.Fields(plan.Name), " ")
-	w.Header().Set("Content-Type", "text/markdown; charset=utf-8")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": cmp.Or(workspace.Slug(name), "test") + ".md"}))
+	mediaType, extension := "text/markdown", ".md"
+	if testfile.IsGherkin(plan.Steps) {
+		mediaType, extension = "text/plain", testfile.FeatureExtension
+	}
+	w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": cmp.Or(workspace.Slug(name), "test") + extension}))
 	_, _ = io.WriteString(w, editor.Export(editor.File{Name: name, URL: strings.TrimSpace(plan.URL), Steps: plan.Steps}))
 	return nil
 }

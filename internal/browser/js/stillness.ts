@@ -36,4 +36,4 @@ export function isAsLastSeen(): boolean {
   return !!seen && performance.now() - seen.at < TRUSTED_MS && focused() === seen.focus && signs(seen.controls) === seen.signs;
 }
 
-for (const type of ["scroll", "beforetoggle", "pointerover"]) addEventListener(type, forgetLook, { capture: true, passive: true });
+for (const type of ["scroll", "beforetoggle", "pointerover", "invalid"]) addEventListener(type, forgetLook, { capture: true, passive: true });

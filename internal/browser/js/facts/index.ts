@@ -8,7 +8,7 @@ import { type Area, NOWHERE, areaOf, contentArea, cutByClip, holdsPositioned, pa
 import { mayGenerate } from "./generated";
 import { IconReader, backgroundName } from "./icon";
 import { type Layer, layerRecords } from "./layers";
-import { boxFlags, endlesslyAnimated, fadedFlag, isPale, scrollExtent, sidewaysExtent } from "./looks";
+import { boxFlags, endlesslyAnimated, fadedFlag, isPale, scrollExtent, sidewaysExtent, tintOf } from "./looks";
 import type { Sieve } from "./sieve";
 import { attributesOf, captionOf, liveState } from "./state";
 import { type Paint, TextWriter, generatedText } from "./text";
@@ -34,6 +34,7 @@ interface Kin {
   plain: number;
   /** The background and border of the last one, which the rest of a long run are taken to share. */
   box: number;
+  tint?: string;
 }
 
 /** Asking for generated content costs more than all else, so it stops after this many of one kin had none. */
@@ -122,9 +123,13 @@ class Walk {
     if (GRABBING.has(cursor) && cursor !== outer.style.cursor) flags |= Flag.grab;
     if (element === this.focused) flags |= Flag.focused;
     if (scope.unpressable && !outer.unpressable) flags |= Flag.unpressable;
-    if (inSight && (kin.plain < PLAIN_KIN || element.hasAttribute("style"))) kin.box = boxFlags(style);
+    if (inSight && (kin.plain < PLAIN_KIN || element.hasAttribute("style"))) {
+      kin.box = boxFlags(style);
+      kin.tint = tintOf(style, kin.box);
+    }
     flags |= kin.box | fadedFlag(opacity) | (this.animated.has(element) ? Flag.animated : 0) | (isDraft(element) ? Flag.draft : 0);
     let pairs = attributesOf(element);
+    if (inSight && kin.tint) pairs += pair(":tint", kin.tint);
     const scroll = tag === "html" ? scrollExtent(document.scrollingElement ?? element) : clips && /auto|scroll/.test(style.overflowY) && scrollExtent(element);
     if (scroll) pairs += pair(":scroll", scroll);
     const sideways = clips && /auto|scroll/.test(style.overflowX) && sidewaysExtent(element);

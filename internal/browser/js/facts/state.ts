@@ -48,6 +48,12 @@ export interface Live {
 
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
+/** Every empty required field is invalid. The browser says so only once its form has been tried, and then moves the focus to it. */
+const hasBeenRefused = (control: Control): boolean => refused.has(control) && (control.matches(":focus") || control.matches(":user-invalid"));
+
+const refused = new WeakSet<EventTarget>();
+addEventListener("invalid", (event) => event.target && refused.add(event.target), { capture: true, passive: true });
+
 function controlState(control: Control, style: CSSStyleDeclaration): Live {
   let flags = control.matches(":disabled") ? Flag.disabled : 0;
   if (control.required) flags |= Flag.required;
@@ -61,6 +67,7 @@ function controlState(control: Control, style: CSSStyleDeclaration): Live {
     if (control.files) value = Array.from(control.files, (file) => file.name).join(", ");
   }
   let pairs = pair(":value", value) + pair(":type", control.type);
+  if (flags & Flag.invalid && hasBeenRefused(control)) pairs += pair(":validation", control.validationMessage);
   if (control instanceof HTMLSelectElement) {
     for (const option of control.options) {
       const flag = (option.selected ? Flag.checked : 0) | (option.matches(":disabled") ? Flag.disabled : 0);

@@ -1,0 +1,97 @@
+package step
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Cucumber's libraries put selectors in quotes, where they look like names. Only the words around one tell it from a
+// name such as "#general" or ".NET".
+
+const htmlTags = `(a|article|aside|body|button|dd|div|dl|dt|fieldset|footer|form|h[1-6]|header|iframe|img|input|label|li|main|nav|ol|p|section|select|span|table|tbody|td|textarea|tfoot|th|thead|tr|ul)`
+
+var (
+	plainSelector = regexp.MustCompile(`^([#.][a-z_]|\[[a-z-]+[\]=~^$*|]|` + htmlTags + `(#[a-z_]|\[[a-z]|\.[a-z_][\w-]{4}))`)
+	anySelector   = regexp.MustCompile(`^([#.][A-Za-z_]|\[[a-z-]+[\]=~^$*|]|\(?\.?//|` + htmlTags + `($|[#.:\[][a-z_]| *[>+~,]| +([#.\[]|` + htmlTags + `\b)))`)
+	xpathStart    = regexp.MustCompile(`^\(?\.?//`)
+	elementWords  = wordsOf("element elements")
+	selectorWords = wordsOf("selector css xpath")
+	scopeWords    = wordsOf("within in inside")
+)
+
+// asSelector returns a description that is only a selector in quotes, in the form css=….
+func (r reading) asSelector(tokens []token) (string, bool) {
+	at := slices.IndexFunc(tokens, token.quoted)
+	if at < 0 || len(tokens) > 4 {
+		return "", false
+	}
+	for i, t := range tokens {
+		if i != at && !articles[t.word] && !elementWords[t.word] && !selectorWords[t.word] {
+			return "", false
+		}
+	}
+	source, before := tokens[at].text, strings.Fields(strings.ToLower(r.line[:tokens[0].start]))
+	marked := elementWords.in(tokens) || selectorWords.in(tokens) || len(before) > 0 && before[len(before)-1] == "within"
+	switch {
+	case marked && xpathStart.MatchString(source):
+		return "xpath=" + source, true
+	case marked && anySelector.MatchString(source), (at > 0 || r.Verb == AssertCount && !r.countsTimes()) && plainSelector.MatchString(source):
+		return "css=" + source, true
+	}
+	return "", false
+}
+
+// countsTimes tells `"#general" twice` from `2 "#general"`.
+func (r reading) countsTimes() bool {
+	before := strings.Fields(r.line[:r.target[0].start])
+	return len(before) == 0 || !wholeNumber.MatchString(before[len(before)-1])
+}
+
+// description returns tokens as they were written, but for a selector in quotes.
+func (r reading) description(tokens []token) string {
+	if selector, ok := r.asSelector(tokens); ok {
+		return selector
+	}
+	for i := len(tokens) - 2; i > 0; i-- {
+		if !scopeWords[tokens[i].word] {
+			continue
+		}
+		if scope, ok := r.asSelector(tokens[i+1:]); ok {
+			inner := r.description(tokens[:i])
+			// Beside one selector, `a "form"` is another.
+			if i == 2 && (tokens[0].word == "a" || tokens[0].word == "an") && tokens[1].quoted() && anySelector.MatchString(tokens[1].text) {
+				inner = "css=" + tokens[1].text
+			}
+			return inner + " within " + scope
+		}
+	}
+	return r.source(tokens)
+}
+
+// cutScope parts `"Edit" within css=#cart` into a description and the selector of its container.
+func cutScope(description string) (inner, scope string) {
+	if !strings.Contains(description, "=") {
+		return description, ""
+	}
+	tokens, _ := tokenize(description)
+	for i := len(tokens) - 2; i > 0; i-- {
+		if tokens[i].word == "within" && selectorStart.MatchString(tokens[i+1].word) {
+			return description[:tokens[i-1].end], description[tokens[i+1].start:]
+		}
+	}
+	return description, ""
+}
+
+// scopeFault says why a step can't be kept within a selector, or is "".
+func scopeFault(s Step) string {
+	inner, scope := cutScope(s.Target)
+	_, ontoScope := cutScope(s.Onto)
+	switch absence := s.Verb == AssertHidden || s.Verb == AssertCount || s.Verb == AssertClosed; {
+	case ontoScope != "":
+		return "the place to drop something can't be looked for within a selector"
+	case scope != "" && absence && !selectorStart.MatchString(inner):
+		return "within a selector, only a text or another selector can be counted or called absent"
+	}
+	return ""
+}

@@ -1,0 +1,117 @@
+package testfile
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	messages "github.com/cucumber/messages/go/v34"
+
+	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// example is one row of an outline's examples, by the names of its columns.
+type example map[string]string
+
+var (
+	placeholder        = regexp.MustCompile(`<[^<>\n]+>`)
+	plainPlaceholder   = regexp.MustCompile(`<([\pL_][\pL\d_ -]*)>`)
+	quoteOrPlaceholder = regexp.MustCompile(`"(?:\\.|[^"\\])*"|` + placeholder.String())
+)
+
+// fill puts the row's values in place of each <name>.
+func (e example) fill(text string) string {
+	return e.fillWith(text, func(value string) string { return value })
+}
+
+func (e example) fillWith(text string, written func(string) string) string {
+	return placeholder.ReplaceAllStringFunc(text, func(found string) string {
+		if value, known := e[found[1:len(found)-1]]; known {
+			return written(value)
+		}
+		return found
+	})
+}
+
+// fillSentence is fill for a step. A value between quotes can't end them.
+func (e example) fillSentence(text string) string {
+	if e == nil {
+		return text
+	}
+	return quoteOrPlaceholder.ReplaceAllStringFunc(text, func(found string) string {
+		if found[0] != '"' {
+			return e.fill(found)
+		}
+		return e.fillWith(found, func(value string) string { quoted := quotedValue(value); return quoted[1 : len(quoted)-1] })
+	})
+}
+
+// unfill puts the placeholders back into advice, which must suit every row and show no row's secret.
+func (e example) unfill(advice, template string) string {
+	for _, found := range placeholder.FindAllString(template, -1) {
+		if value := e[found[1:len(found)-1]]; value != "" {
+			advice = regexp.MustCompile(`([\s"'])`+regexp.QuoteMeta(value)+`([\s"']|$)`).ReplaceAllString(advice, "${1}"+strings.ReplaceAll(found, "$", "$$")+"${2}")
+		}
+	}
+	return advice
+}
+
+// quotedValue writes a text as a value whose variables still count.
+func quotedValue(text string) string { return strings.ReplaceAll(step.Quote(text), `\${`, "${") }
+
+// templateOf returns all the text of a scenario's steps.
+func templateOf(outline *messages.Scenario) string {
+	var texts []string
+	for _, s := range outline.Steps {
+		texts = append(texts, s.Text)
+		if s.DocString != nil {
+			texts = append(texts, s.DocString.Content)
+		}
+		if s.DataTable != nil {
+			for _, r := range s.DataTable.Rows {
+				for _, cell := range r.Cells {
+					texts = append(texts, cell.Value)
+				}
+			}
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// checkColumns refuses a column that nothing uses, and a placeholder that no column fills.
+func (s *scenarios) checkColumns(header []string, place diag.Place, outline *messages.Scenario) {
+	template := templateOf(outline)
+	uses := func(name string) bool {
+		return strings.Contains(template, "<"+name+">") || strings.Contains(outline.Name, "<"+name+">") || s.ownStepsUse(outline, name)
+	}
+	for column, name := range header {
+		namesRow := column == 0 && slices.ContainsFunc(header, uses) && !expectedColumn.MatchString(name)
+		switch {
+		case slices.Index(header, name) < column:
+			s.at(place, fmt.Sprintf("two columns are named %q", name), "")
+		case !uses(name) && !namesRow && !labelColumn.MatchString(name) && !asideColumn.MatchString(name):
+			s.at(place, fmt.Sprintf("no step uses the column %q", name), fmt.Sprintf(`Write <%s> in a step. If the column is only for readers, call it "Notes".`, name))
+		}
+	}
+	for _, each := range outline.Steps {
+		text := templateOf(&messages.Scenario{Steps: []*messages.Step{each}})
+		for _, found := range plainPlaceholder.FindAllStringSubmatch(text, -1) {
+			if isMarkup := strings.Contains(text, "</"); !isMarkup && !slices.Contains(header, found[1]) {
+				s.at(s.feature.place(each.Location), fmt.Sprintf("the examples on line %d have no column %q", place.Line, found[1]), didYouMean(found[1], header))
+			}
+		}
+	}
+}
+
+// ownStepsUse says whether a column is read as a variable, by a step of the outline or by the reusable steps that it runs.
+func (s *scenarios) ownStepsUse(outline *messages.Scenario, column string) bool {
+	return slices.ContainsFunc(outline.Steps, func(each *messages.Step) bool {
+		if name := s.ownName(each.Text); name != "" {
+			steps := s.inline([]step.Step{{Verb: step.Run, Value: name, Place: s.feature.place(each.Location)}}, nil)
+			return slices.ContainsFunc(steps, func(inner step.Step) bool { return slices.Contains(inner.Variables(), column) })
+		}
+		return slices.Contains(step.Variables(each.Text), column)
+	})
+}
