@@ -27,7 +27,7 @@ func commonSentences() []advice {
 		{"(log|sign) (out|off)|logout", byWhichControl, `Click Sign out`},
 		{"submit [the|my|your] (changes|edits)", byWhichControl, `Click the Submit button`},
 		{"empty {target}", `only what is called a field is emptied; anything else has a control for that`, `Click the "Empty" button`},
-		{"{target} {is} (required|mandatory)", `this may be the words of a message, or "Expect {target} to be marked as required"`,
+		{"{target} (is|{modal} be) (required|mandatory)", `this may be the words of a message, or "Expect {target} to be marked as required"`,
 			`Expect the page to show "{target} is required"`},
 		{"{target} {is} optional", "a check can only see how the field is marked", "Expect {target} not to be marked as required"},
 		{"{target} {is} [marked [as]] (invalid|valid)|{target} {has} an error", complaint, `Expect the page to show "Enter a valid value"`},
@@ -39,9 +39,17 @@ func commonSentences() []advice {
 	}
 }
 
+const statedWord = "{target} {is} {value}"
+
+// namesShownWord tells "the status is paid" and "the order is Shipped" from "the email is sent", which is about no text.
+func namesShownWord(r reading) bool {
+	captions := wordsOf("status state priority type role category label text name")
+	return captions[r.target[len(r.target)-1].word] || r.Value != strings.ToLower(r.Value)
+}
+
 // unquotedWord fits so much that it comes after the search for a slip of the pen.
 func unquotedWord() []advice {
-	return []advice{{"{target} {is} {value}", "if that is a word which the page shows, it goes in quotes", "Expect {target} to have text {value}"}}
+	return []advice{{statedWord, "if that is a word which the page shows, it goes in quotes", "Expect {target} to have text {value}"}}
 }
 
 // advise returns the advice for a sentence, in the sentence's own names.
@@ -59,7 +67,7 @@ func (s *splitter) advise(tokens []token, isCheck bool, among []advice) (advice,
 		var lead string
 		fits := compile(a.pattern).match(reading{line: s.line}, tokens, func(r reading, rest []token) bool {
 			// Advice for the opposite would mislead.
-			if len(rest) > 0 || r.Negated || len(r.target) == 1 && r.target[0].word == "it" {
+			if len(rest) > 0 || r.Negated || len(r.target) == 1 && (r.target[0].word == "it" || r.target[0].word == "i") || a.pattern == statedWord && !namesShownWord(r) {
 				return false
 			}
 			fill := strings.NewReplacer("{target}", r.source(r.target), "{value}", `"`+r.Value+`"`,

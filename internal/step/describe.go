@@ -19,7 +19,7 @@ var (
 )
 
 func hasSelector(tokens []token) bool {
-	return slices.ContainsFunc(tokens, func(t token) bool { return selectorStart.MatchString(t.word) })
+	return slices.ContainsFunc(tokens, func(t token) bool { return strings.Contains(t.word, "=") && selectorStart.MatchString(t.word) })
 }
 
 func hasQuote(tokens []token) bool { return slices.ContainsFunc(tokens, token.quoted) }

@@ -119,7 +119,7 @@ func (l *loader) checkDescription(f *feature, title *messages.Location, descript
 			return
 		case labelled && len(label) > len("Rules") && didYouMean(label, titleKeywords) != "" && (overSteps || didYouMean(label, []string{"Examples"}) == ""):
 			l.at(place, "Gherkin takes this line for a comment, since its keyword is mistyped or out of place", didYouMean(label, titleKeywords))
-		case word == "Given", keyword && understandPlain(rest) != nil, overSteps && (keyword && !sentenceEnd.MatchString(text) || isLostStep(text, word, rest)):
+		case word == "Given", keyword && understandPlain(rest) != nil, overSteps && isLostStep(text, word, rest, keyword):
 			l.at(place, "this looks like a step, but Gherkin takes it for a comment",
 				`A step stands under "Scenario:", and starts with Given, When, Then, And or But. If it is a comment, start it with "#".`)
 		case overSteps && (strings.HasPrefix(text, "|") || strings.HasPrefix(text, `"""`)):
@@ -128,8 +128,13 @@ func (l *loader) checkDescription(f *feature, title *messages.Location, descript
 	}
 }
 
-func isLostStep(text, word, rest string) bool {
-	slipped := didYouMean(word, stepKeywords) != "" && (len(word) > 3 && !sentenceEnd.MatchString(text) && strings.HasPrefix(rest, "I ") || understandPlain(rest) != nil)
+var actor = regexp.MustCompile(`^(I|(the )?user) `)
+
+// isLostStep tells a step from a title that runs on, as "and the page stays open" does.
+func isLostStep(text, word, rest string, keyword bool) bool {
+	nearKeyword := keyword || len(word) > 3 && didYouMean(word, stepKeywords) != ""
+	unlikeProse := strings.EqualFold(word, "given") || keyword && word != strings.ToLower(word) || actor.MatchString(rest)
+	slipped := nearKeyword && (unlikeProse && !sentenceEnd.MatchString(text) || understandPlain(rest) != nil)
 	return slipped || likenessOf(text, sentenceEnd.MatchString(text)) == likeStep && (handVerb.MatchString(text) || literal.MatchString(text))
 }
 

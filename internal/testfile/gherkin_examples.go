@@ -18,6 +18,7 @@ type example map[string]string
 var (
 	placeholder        = regexp.MustCompile(`<[^<>\n]+>`)
 	plainPlaceholder   = regexp.MustCompile(`<([\pL_][\pL\d_ -]*)>`)
+	htmlTag            = regexp.MustCompile(`^(b|i|p|br|hr|em|strong|div|span|img|script|iframe)$`)
 	quoteOrPlaceholder = regexp.MustCompile(`"(?:\\.|[^"\\])*"|` + placeholder.String())
 )
 
@@ -98,7 +99,7 @@ func (s *scenarios) checkColumns(header []string, place diag.Place, outline *mes
 	for _, each := range outline.Steps {
 		text := templateOf(&messages.Scenario{Steps: []*messages.Step{each}})
 		for _, found := range plainPlaceholder.FindAllStringSubmatch(text, -1) {
-			if isMarkup := strings.Contains(text, "</"); !isMarkup && !slices.Contains(header, found[1]) {
+			if isMarkup := strings.Contains(text, "</") || htmlTag.MatchString(found[1]) && !strings.Contains(text, `"`+found[0]+`"`); !isMarkup && !slices.Contains(header, found[1]) {
 				s.at(s.feature.place(each.Location), fmt.Sprintf("the examples on line %d have no column %q", place.Line, found[1]), didYouMean(found[1], header))
 			}
 		}

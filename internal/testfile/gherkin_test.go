@@ -148,6 +148,13 @@ func TestNothingInAFeatureIsDroppedInSilence(t *testing.T) {
 	}
 }
 
+func TestProseAndMarkupAreNoMistakes(t *testing.T) {
+	const text = "Feature: A\nScenario: B\n  and the list stays as it was\nThen I see \"No <img> in <a>\"\nExamples:\n| a |\n| 1 |"
+	if tests, mistakes := Parse("a.feature", []byte(text), Options{}); outline(tests) != `B (1): I see "No <img> in 1"` {
+		t.Errorf("got %s%s", outline(tests), listed(mistakes))
+	}
+}
+
 func TestAdviceForAnOutlineShowsNoValueOfItsRows(t *testing.T) {
 	_, mistakes := Parse("a.feature", []byte("Feature: A\nScenario: B\nWhen I tpye \"<word>\" into Key\nExamples:\n| word |\n| hunter22 |"), Options{})
 	if len(mistakes) != 1 || mistakes[0].Suggestion != `Did you mean: I type "<word>" into Key` {
