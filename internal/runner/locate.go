@@ -65,6 +65,9 @@ func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 		}
 		r.choice = r.resolver().Choose(ctx, now.page, now.patient)
 	}
+	if r.MarkupName != "" && r.choice.Node == nil && r.choice.Tied == nil && err == nil {
+		err = r.findByMarkupName(ctx, now.page)
+	}
 	if prefers := r.preference(now.page); prefers != nil {
 		if meant := slices.DeleteFunc(slices.Clone(r.choice.Tied), func(n *dom.Node) bool { return !prefers(n) }); len(meant) == 1 {
 			r.choice.Result = match.Result{Node: meant[0], Why: "of those that fit, it alone suits the step"}
@@ -76,6 +79,19 @@ func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 	if r.choice.By == resolve.ByHeal && r.runner.options.Resolve.Healing == resolve.HealFail {
 		return failure.Final(result.BadHeal, "%s has become %s, and --heal fail forbids following it", r.choice.Was.Name, r.voice().Label(r.node)).
 			Suggesting("write: " + strings.Replace(r.Text, r.Target, r.choice.Wording, 1))
+	}
+	return err
+}
+
+// findByMarkupName looks for a control by its id or its name attribute, as the stock steps of Cucumber's libraries do.
+func (r *stepRun) findByMarkupName(ctx context.Context, page *dom.Snapshot) error {
+	query, err := r.scopedQuery(ctx, page)
+	nodes := slices.DeleteFunc(slices.Clone(page.Nodes), func(n *dom.Node) bool {
+		isNamed := n.Attr("id") == r.MarkupName || n.Attr("name") == r.MarkupName
+		return !isNamed || !n.FormControl() && !n.Widget() || !n.Shown() && !r.usesUnseen() || query.Filter != nil && !query.Filter(n)
+	})
+	if len(nodes) > 0 {
+		r.choice = resolve.Choice{Result: match.Exactly(nodes), By: bySelector}
 	}
 	return err
 }

@@ -90,8 +90,7 @@ func checkable(tokens []token) bool {
 	if strings.HasSuffix(tokens[len(tokens)-1].word, "'s") && !tokens[len(tokens)-1].capitalised() {
 		return false
 	}
-	// In `I see "Gift" selected`, the state is a claim of its own.
-	if n := len(tokens); n > 1 && states[tokens[n-1].word] && !tokens[n-1].capitalised() && (hasQuote(tokens) || kinds[tokens[n-2].word]) && !relatives.in(tokens) {
+	if holdsClaim(tokens) {
 		return false
 	}
 	// "The Orders page is shown" is not proven by a link called Orders.
@@ -101,6 +100,23 @@ func checkable(tokens []token) bool {
 	// A name may be a sentence if a kind closes it: "the Password is required message".
 	return !isStatement(tokens) || articles[tokens[0].word] && len(tokens) > 2 && tokens[1].capitalised() &&
 		kinds[tokens[len(tokens)-1].word] && !joiners.in(tokens) && !articles.in(tokens[1:])
+}
+
+// holdsClaim spots a subject that says something of its element, and would be checked only for being there:
+// `"Gift" selected`, `checked the box "Gift"`, `"Total" as "9"`.
+func holdsClaim(tokens []token) bool {
+	for i, t := range tokens {
+		if relatives[t.word] && i > 0 || len(tokens) == 1 {
+			return false
+		}
+		follows, precedes := i > 0 && (tokens[i-1].quoted() || kinds[tokens[i-1].word]), i+1 < len(tokens) && (tokens[i+1].quoted() || articles[tokens[i+1].word])
+		ends := i+1 == len(tokens) || prepositions[tokens[i+1].word]
+		isState := states[t.word] && !t.capitalised()
+		if isState && (ends && (follows || hasQuote(tokens[:i])) || i == 0 && precedes && articles[tokens[1].word]) || t.word == "as" && follows && tokens[i-1].quoted() && precedes {
+			return true
+		}
+	}
+	return false
 }
 
 // head returns a description without its container or neighbour.

@@ -45,6 +45,17 @@ func (l *language) inGherkin(tokens []token, keyword Keyword) []token {
 	return tokens
 }
 
+// markupName returns the quoted word of a description that says no more, as `the "user_email" field` does.
+func markupName(description string) string {
+	subject, _ := cutScope(description)
+	tokens, _ := tokenize(subject)
+	tokens = slices.DeleteFunc(tokens, func(t token) bool { return articles[t.word] || t.word == "field" || t.word == "checkbox" || t.word == "button" })
+	if len(tokens) != 1 || !tokens[0].quoted() || strings.Contains(tokens[0].text, " ") {
+		return ""
+	}
+	return tokens[0].text
+}
+
 var markupTag = regexp.MustCompile(`</?[a-z]\w*[\s/>]`)
 
 // gherkinFault refuses what was most likely written for glue code, and would say something else here. Read as words, the
@@ -65,9 +76,15 @@ func gherkinFault(s Step) (message, suggestion string) {
 				fmt.Sprintf("For a selector, name nothing but: the %s element. For a link of that name, write: the %[1]s link.", Quote(t.text))
 		}
 	}
-	isKind := func(t token) bool { return kinds[t.word] || kinds[strings.TrimSuffix(t.word, "s")] }
+	isPlain := func(t token) bool {
+		return kinds[t.word] || kinds[strings.TrimSuffix(t.word, "s")] || t.quoted() || t.capitalised()
+	}
+	thing := tokens
+	if at := slices.IndexFunc(tokens[1:], func(t token) bool { return prepositions[t.word] }); at >= 0 {
+		thing = tokens[:at+1]
+	}
 	absent := s.Verb == AssertHidden || s.Verb == AssertCount && s.Value == "0"
-	if absent && !hasQuote(tokens) && !slices.ContainsFunc(tokens, isKind) && !slices.ContainsFunc(tokens[1:], token.capitalised) && !tokens[0].capitalised() {
+	if absent && !slices.ContainsFunc(thing, isPlain) && !namesElement(tokens) {
 		return "plainstep can't tell what must be absent", "Put its text in quotes, or say what kind of element it is."
 	}
 	if hasLooseName(tokens) {

@@ -25,6 +25,8 @@ func TestGherkinGivesItsStockStepsTheirOwnMeaning(t *testing.T) {
 		{Then, `the response should not contain "<b>"`, ""},
 		{Then, `the "#a" element should not contain "<b>x</b>"`, ""},
 		{Then, `"#spinner" should not be visible`, ""},
+		{Then, `I should not see the client with "one" order in the results`, ""},
+		{Then, `I should not see the sign in link`, "assert-hidden target‹the sign in link›"},
 		{Then, `I should not see any duplicates`, ""},
 		{Then, `I should not see the image "alt" text "Logo"`, ""},
 	} {

@@ -67,6 +67,7 @@ func ParseWith(line string, opts Options) ([]Step, error) {
 		message, suggestion := fault(s, p.times)
 		if message == "" && opts.Keyword != 0 {
 			message, suggestion = gherkinFault(s)
+			s.MarkupName = markupName(s.Target)
 		}
 		if message != "" {
 			return nil, &diag.Diagnostic{Place: s.Place, Message: message, Suggestion: suggestion}

@@ -23,11 +23,11 @@ var (
 // asSelector returns a description that is only a selector in quotes, in the form css=….
 func (r reading) asSelector(tokens []token) (string, bool) {
 	at := slices.IndexFunc(tokens, token.quoted)
-	if at < 0 || len(tokens) > 4 {
+	if at < 0 || len(tokens) > len(strings.Fields(`the element with the css selector "a"`)) {
 		return "", false
 	}
 	for i, t := range tokens {
-		if i != at && !articles[t.word] && !elementWords[t.word] && !selectorWords[t.word] {
+		if i != at && !articles[t.word] && !elementWords[t.word] && !selectorWords[t.word] && (t.word != "with" || !selectorWords.in(tokens)) {
 			return "", false
 		}
 	}

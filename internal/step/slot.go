@@ -249,13 +249,13 @@ func count(t token) (string, bool) {
 
 // times takes "once", "twice" or "3 times".
 func times() slot {
-	counted := compile("{count} time~")
+	counted, quoted := compile("{count} time~"), compile("{quoted} time~")
 	return func(r reading, tokens []token, then next) bool {
 		if len(tokens) > 0 && (tokens[0].word == "once" || tokens[0].word == "twice") {
 			r.Value = map[string]string{"once": "1", "twice": "2"}[tokens[0].word]
 			return then(r, tokens[1:])
 		}
-		return counted.match(r, tokens, then)
+		return counted.match(r, tokens, then) || len(tokens) > 0 && wholeNumber.MatchString(tokens[0].text) && quoted.match(r, tokens, then)
 	}
 }
 

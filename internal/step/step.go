@@ -12,6 +12,8 @@ type Step struct {
 	Verb Verb
 	// Target describes an element as the author wrote it, quotes included. The match package reads it.
 	Target string
+	// MarkupName is an id or a name attribute that finds the control if Target does not. Only a step of Gherkin has one.
+	MarkupName string
 	// Onto describes where a drag ends.
 	Onto string
 	// Control and OntoControl, if set, are found in place of Target and Onto, and narrated as they are given.

@@ -103,7 +103,7 @@ func contentChecks() []entry {
 	}, {
 		verb: AssertSelected, family: family,
 		forms: forms("{target} {has} [[the] option] {literal} (selected|chosen)", "[[the] option] {quoted} {is} (selected|chosen) (in|for) {target}",
-			"the selected (option|value) (of|in) {target} {is} {value}"),
+			"the selected (option|value) (of|in) {target} {is} {value}", "{sees} ({quoted} selected|selected {quoted}) (in|for) {target}"),
 		sentence: "Assert {control} <has|does not have> option {value} selected", help: "This option is the chosen one.", examples: []string{`Expect Genre to have "Poetry" selected`},
 	}, {
 		verb: AssertHref, family: family,
