@@ -15,6 +15,8 @@ const (
 	// nearby is how far, in pixels, a text may stand off from its element, and overlap how far it may reach into it.
 	nearby  = 80
 	overlap = 6
+	// adjacent leaves no room for another field in between.
+	adjacent = 24
 )
 
 // showsTextBy looks for the step's text on one side of an element, with no other field in between. Any side will do for NextTo.
@@ -32,6 +34,9 @@ func (c Case) showsTextBy(n *dom.Node, side string) Verdict {
 			v.Truth = Unknown // Loose text has no box of its own.
 		case !isOnSide(text.Box, n, side):
 		case c.belongsToAnother(text, n):
+			if text.Box.Distance(fieldBox(n)) <= adjacent {
+				v.Truth = Unknown // It may speak of both.
+			}
 		case text.Box.Distance(fieldBox(n)) > nearby && !slices.ContainsFunc(n.Labels, func(label *dom.Node) bool { return text.Box.Distance(label.Box) <= overlap }):
 			v.Truth = Unknown
 		default:

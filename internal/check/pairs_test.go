@@ -111,6 +111,8 @@ func TestWithoutEvidenceNeitherACheckNorItsNegationHolds(t *testing.T) {
 		{`Expect the presence [[||not ]]to be "Away"`, `<p>Presence: Away since noon`},
 		{`Expect the page [[||not ]]to show "Order placed"`, `<p>order placed`},
 		{`Expect the stock to be [[greater than||at most]] 3`, `<p>Stock: 2 of 5`},
+		{`"Required" is [[||not ]]shown below Day`, `<label>Day <input></label><label>Month <input></label><div>Required</div>`},
+		{`"Saved" is [[||not ]]shown in a green box`, `<p>Saved`},
 		{`Expect the basket [[||not ]]to be empty`, `<a href=/b>Basket</a><p>Welcome`},
 	} {
 		for _, sentence := range []string{sound(c.step), broken(c.step)} {

@@ -49,7 +49,9 @@ func (l *language) inGherkin(tokens []token, keyword Keyword) []token {
 func markupName(description string) string {
 	subject, _ := cutScope(description)
 	tokens, _ := tokenize(subject)
-	tokens = slices.DeleteFunc(tokens, func(t token) bool { return articles[t.word] || t.word == "field" || t.word == "checkbox" || t.word == "button" })
+	tokens = slices.DeleteFunc(tokens, func(t token) bool {
+		return articles[t.word] || t.word == "field" || t.word == "checkbox" || t.word == "button"
+	})
 	if len(tokens) != 1 || !tokens[0].quoted() || strings.Contains(tokens[0].text, " ") {
 		return ""
 	}
@@ -71,6 +73,10 @@ func gherkinFault(s Step) (message, suggestion string) {
 		return "", ""
 	}
 	for i, t := range tokens {
+		// `"Delete" confirming with OK` does a second thing.
+		if i > 0 && i+1 < len(tokens) && tokens[i-1].quoted() && strings.HasSuffix(t.word, "ing") && !kinds[t.word] && !prepositions[t.word] && !joiningWords[t.word] && !kinds.in(tokens[i:]) {
+			return fmt.Sprintf("plainstep has no use for the words from %q on", t.text), "Write them as a step of their own."
+		}
 		if isLink := i+1 < len(tokens) && tokens[i+1].word == "link"; t.quoted() && plainSelector.MatchString(t.text) && !isLink {
 			return Quote(t.text) + " may be a selector or a name",
 				fmt.Sprintf("For a selector, name nothing but: the %s element. For a link of that name, write: the %[1]s link.", Quote(t.text))

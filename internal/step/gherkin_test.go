@@ -27,6 +27,8 @@ func TestGherkinGivesItsStockStepsTheirOwnMeaning(t *testing.T) {
 		{Then, `"#spinner" should not be visible`, ""},
 		{Then, `I should not see the client with "one" order in the results`, ""},
 		{Then, `I should not see the sign in link`, "assert-hidden target‹the sign in link›"},
+		{Given, `I follow "Delete" confirming with OK`, ""},
+		{Then, `I should see "9" within #total`, "assert-contains-text target‹css=#total› value‹9›"},
 		{Then, `I should not see any duplicates`, ""},
 		{Then, `I should not see the image "alt" text "Logo"`, ""},
 	} {

@@ -23,6 +23,9 @@ var (
 // asSelector returns a description that is only a selector in quotes, in the form css=….
 func (r reading) asSelector(tokens []token) (string, bool) {
 	at := slices.IndexFunc(tokens, token.quoted)
+	if len(tokens) == 1 && strings.HasPrefix(tokens[0].word, "#") {
+		at = 0 // An id needs no quotes after "within".
+	}
 	if at < 0 || len(tokens) > len(strings.Fields(`the element with the css selector "a"`)) {
 		return "", false
 	}
