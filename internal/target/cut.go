@@ -21,6 +21,8 @@ const (
 	After
 	Before
 	holding
+	// having is "with", which gives either what an element holds or what it is called.
+	having
 	named
 	purposed
 )
@@ -32,7 +34,7 @@ var links = map[string]Link{
 	"above": Above, "over": Above, "on top of": Above, "below": Below, "after": After, "following": After, "before": Before, "preceding": Before,
 	"left of": LeftOf, "to the left of": LeftOf, "on the left of": LeftOf, "to left of": LeftOf, "at the left of": LeftOf,
 	"right of": RightOf, "to the right of": RightOf, "on the right of": RightOf, "to right of": RightOf, "at the right of": RightOf,
-	"containing": holding, "that contains": holding, "which contains": holding, "with": holding, "showing": holding, "that shows": holding,
+	"containing": holding, "that contains": holding, "which contains": holding, "with": having, "showing": holding, "that shows": holding,
 	"that has": holding, "having": holding, "mentioning": holding, "about": holding, "with the value": holding, "with value": holding,
 	"containing the text": holding, "containing text": holding, "currently showing": holding, "set to": holding,
 	"named": named, "called": named, "labelled": named, "labeled": named, "titled": named, "that says": named, "saying": named,
@@ -87,6 +89,7 @@ type stretch struct {
 	tokens []token
 	// holds is what "containing" says is in it, name what "labelled" calls it, and purpose what "that" says it does.
 	holds, name, purpose []token
+	mayBeName            bool
 }
 
 type cut struct {
@@ -109,8 +112,11 @@ func readings(tokens []token) [][]stretch {
 			all = append(all, parts)
 		}
 	}
-	if owned := possessive(tokens); owned != nil {
+	if owned := possessive(tokens, cuts); owned != nil {
 		all = append(all, readings(owned)...)
+	}
+	if spelt := compound(tokens); spelt != nil {
+		all = append(all, cutInto(spelt, findCuts(spelt)))
 	}
 	return all
 }
@@ -141,11 +147,11 @@ func cutInto(tokens []token, cuts []cut) []stretch {
 			return nil
 		}
 		switch last := len(parts) - 1; previous.link {
-		case holding:
+		case holding, having:
 			if parts[last].holds != nil {
 				return nil
 			}
-			parts[last].holds = words
+			parts[last].holds, parts[last].mayBeName = words, previous.link == having
 		case named:
 			parts[last].name = words
 		case purposed:
@@ -158,12 +164,18 @@ func cutInto(tokens []token, cuts []cut) []stretch {
 	return parts
 }
 
-// possessive rewrites "Ana's Edit button" as "Edit button for Ana".
-func possessive(tokens []token) []token {
+// possessive rewrites "Ana's Edit button" as "Edit button for Ana", and "Edit in Ana's row" as "Edit in the row for Ana".
+func possessive(tokens []token, cuts []cut) []token {
 	for i, t := range tokens[:max(0, len(tokens)-1)] {
 		owner, found := strings.CutSuffix(strings.ReplaceAll(t.text, "’", "'"), "'s")
 		if found && !t.quoted {
-			rewritten := slices.Concat(tokens[i+1:], []token{{text: "for"}}, tokens[:i])
+			from := 0
+			for _, c := range cuts {
+				if c.to <= i && c.link < holding {
+					from = c.to
+				}
+			}
+			rewritten := slices.Concat(tokens[:from], []token{{text: "the"}}[:min(from, 1)], tokens[i+1:], []token{{text: "for"}}, tokens[from:i])
 			if owner != "" {
 				rewritten = append(rewritten, token{text: owner, literal: t.literal})
 			}
@@ -171,6 +183,26 @@ func possessive(tokens []token) []token {
 		}
 	}
 	return nil
+}
+
+// compound rewrites "the dialog title" as "the title in the dialog", and "the last breadcrumb item" likewise.
+func compound(tokens []token) []token {
+	words, last := withoutArticle(tokens), len(tokens)-1
+	if len(words) == len(tokens) || len(words) < 2 || len(findCuts(tokens)) > 0 {
+		return nil
+	}
+	isWhole := func(k Kind) bool {
+		return k.OneOf("dialog", "breadcrumb", "card", "column", "section", "form", "sidebar", "footer")
+	}
+	isPart := func(k Kind) bool { return k.OneOf("heading", "item") }
+	if !slices.ContainsFunc(kindsOf(tokens[last-1:last]), isWhole) || !slices.ContainsFunc(kindsOf(tokens[last:]), isPart) {
+		return nil
+	}
+	owner := words[:len(words)-1]
+	if order, rest := cutOrder(owner); order != 0 && slices.Contains(kindsOf(tokens[last:]), "item") {
+		return slices.Concat(tokens[:last-len(rest)], tokens[last:], []token{{text: "in"}, {text: "the"}}, rest)
+	}
+	return slices.Concat(tokens[:1], tokens[last:], []token{{text: "in"}, {text: "the"}}, owner)
 }
 
 func keywords(tokens []token) string {

@@ -72,6 +72,9 @@ func (p stretch) phrases() []Phrase {
 			all = append(all, stretch{tokens: slices.Concat([]token{{text: "the"}}, picture)}.phrases()...)
 		}
 	}
+	if p.mayBeName && p.name == nil && slices.ContainsFunc(kindsOf(tokens), Kind.takesValue) {
+		all = append(all, stretch{link: p.link, tokens: p.tokens, name: withoutArticle(p.holds)}.phrases()...)
+	}
 	if order, rest := cutOrder(tokens); order != 0 {
 		base.Order = order
 		for _, ordered := range p.withModifiers(base, rest, true) {
@@ -94,7 +97,8 @@ func (p stretch) withModifiers(base Phrase, tokens []token, definite bool) []Phr
 	}
 	base.Modifiers++
 	switch first := tokens[0].keyword(); {
-	case slices.Contains(stateWords, first) && base.State == "":
+	// With a capital, "the Active column" is a name.
+	case slices.Contains(stateWords, first) && base.State == "" && tokens[0].text == first:
 		base.State = first
 	case slices.Contains(sideWords, first):
 		base.Side += " " + first

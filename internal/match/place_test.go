@@ -1,0 +1,65 @@
+package match_test
+
+import (
+	"testing"
+
+	"github.com/plainstep/plainstep/internal/browser/browsertest"
+	"github.com/plainstep/plainstep/internal/match"
+)
+
+const placesPage = style + `<header><nav><a rel="top-reports" href="/news">Reports</a></nav></header><aside><nav><a rel="side-reports" href="/reports">Reports</a></nav></aside>
+<main><form><label for="e">Your email</label><input rel="email" id="e"><label for="p">Password*</label><input rel="password" id="p" type="password">
+<div>Nickname</div><input rel="nickname"><div>Motto</div><input rel="motto">
+<p><input rel="agree" type="checkbox"> <span>I agree, for now, to the terms</span><p><input type="checkbox"> <span>Send me news</span></form>
+<table><tr><th>Name<th>Stats<th>Edit
+<tr><td>Ana <button rel="arrow-ana">▸</button><td><a href="/s/a"><i class="fa fa-chart-bar"></i></a><td><a href="/e/a"><i class="fa fa-pen"></i></a>
+<tr><td>Bo <button>▸</button><td><a rel="stats-bo" href="/s/b"><i class="fa fa-chart-bar"></i></a><td><a href="/e/b"><i class="fa fa-pen"></i></a></table>
+<div><p>Question 1</p><input type="checkbox"><input type="checkbox"><input type="checkbox"></div>
+<div><p>Question 2</p><input type="checkbox"><input type="checkbox"><input rel="q2-3" type="checkbox"></div>
+<div class="card" style="position:relative;height:120px"><h3>Tide Tables</h3><p rel="tide-price">$12.00</p><p>In stock</p>
+<button style="position:absolute;top:0;right:0">⋯</button><button rel="low-dots" style="position:absolute;bottom:0;right:0">⋯</button></div>
+<div class="tile"><h3>Star Atlas</h3><p>$30.00</p><p>In stock</p></div></main>`
+
+func TestPlaces(t *testing.T) {
+	page := browsertest.Snapshot(t, chromium, placesPage)
+	expect(t, page, match.Fill, map[string]string{
+		`the text field under Your email`: "email", `the field below Your email`: "email", `the field below the Your email field`: "password",
+		`the field below the Password* text`: "password", `the field under Nickname`: "nickname",
+		`the field with Email`: "email", `the field with Phone`: none, `the field containing Email`: none, `the field under Phone`: none,
+	})
+	expect(t, page, match.Click, map[string]string{
+		`the checkbox to the left of I agree, for now, to the terms`: "agree", `Reports from the left-hand navigation`: "side-reports", `Reports from the top navigation`: "top-reports",
+		`the arrow next to Ana`: "arrow-ana", `the arrow next to Cy`: none, `the ellipsis at the bottom right of the card`: "low-dots",
+		`the icon in the Stats column of the second row`: "stats-bo", `the icon in the Stats column of the third row`: none,
+		`the third checkbox for Question 2`: "q2-3", `the fourth checkbox for Question 2`: none,
+	})
+	expect(t, page, match.Read, map[string]string{`the price of "Tide Tables"`: "tide-price", `the price of "Moon Charts"`: none})
+}
+
+func TestButtonsThatSendTheSameAreOne(t *testing.T) {
+	expect(t, browsertest.Snapshot(t, chromium, `<form><input rel="save" type="submit" value="Save"><input name="a"><input type="submit" value="Save">
+<button type="submit" name="to" value="1">Move</button><button type="submit" name="to" value="2">Move</button>
+<button type="submit">Send</button><button type="submit" formaction="/other">Send</button><button>Check</button><button>Check</button>
+<table><tr><td>Ana<td><button type="submit">Drop</button><tr><td>Bo<td><button type="submit">Drop</button></table><button type="submit">Join</button></form>
+<form><button type="submit">Join</button></form>`), match.Click, map[string]string{`Save`: "save", `Move`: tie, `Send`: tie, `Check`: tie, `Drop`: tie, `Join`: tie})
+}
+
+func TestRecordsAndTheirParts(t *testing.T) {
+	const picture = `width="40" height="40" src="data:,"`
+	page := browsertest.Snapshot(t, chromium, style+`<table><tr><th>Order number<th>Active<th>Items<th>Owner
+<tr rel="17"><td>17<td><svg rel="tick"><path d="M1 1h9"/></svg><td>18<td>Ana <button rel="bin"><i class="x-trash"></i></button>
+<tr><td>18<td><td>2<td>Bo <button><i class="x-trash"></i></button></table>
+<div class="line"><p><a href="/mug"><img alt="Mug" `+picture+`></a></p><p><b>Mug</b></p><input rel="mugs" name="quantity"></div>
+<div class="line"><p><a href="/jug"><img alt="Jug" `+picture+`></a></p><p><b>Jug</b></p>Sold out</div>
+<div style="display:flex"><div class="board" style="width:300px"><header class="title">Doing (2 of 5)</header><p>Paint</p><footer><button rel="add">Add</button></footer></div>
+<div class="board" style="width:300px"><header class="title">Done (no more doing)</header><p>Sand</p><footer><button>Add</button></footer></div></div>
+<ol class="breadcrumb"><li><a href="/">Home</a><li rel="here">Tools</ol><div class="card"><h3 rel="title">Hammer</h3><h4>Uses</h4><p>Nails</div>
+<label>Show prices <input id="prices-toggle" type="checkbox"></label>`)
+	expect(t, page, match.Read, map[string]string{
+		`the row for order 17`: "17", `the row for invoice 17`: none, `the row for order 2`: none, `the bin in Ana's row`: "bin", `the bin in Cy's row`: none,
+		`the icon in the Active column of the first row`: "tick", `the icon in the Active column of the second row`: none,
+		`Add in the Doing column`: "add", `Add in the Waiting column`: none, `the last breadcrumb item`: "here", `the card title`: "title", `the dialog title`: none,
+		`Hide prices`: none,
+	})
+	expect(t, page, match.Fill, map[string]string{`the quantity of Mug`: "mugs", `the quantity of Jug`: none})
+}
