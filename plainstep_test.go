@@ -151,10 +151,13 @@ func TestFailuresAreReportedAtTheirOwnLines(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "a.md"), []byte("# Stops\n\n1. Click Stop\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	if err := os.WriteFile(filepath.Join(dir, "b.feature"), []byte("Feature: B\nScenario: Halts\nWhen I click Halt\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), "FAILING_TESTS="+dir)
 	out, _ := child.CombinedOutput()
-	for _, want := range []string{"--- FAIL: " + t.Name() + "/a.md/Stops", "a.md:3: ✗ Click Stop", fmt.Sprintf(`plainstep_test.go:%d: ✗ Type "x"`, line+5)} {
+	for _, want := range []string{"--- FAIL: " + t.Name() + "/a.md/Stops", "a.md:3: ✗ Click Stop", "b.feature:3: ✗ Click Halt", fmt.Sprintf(`plainstep_test.go:%d: ✗ Type "x"`, line+5)} {
 		if !strings.Contains(string(out), want) {
 			t.Errorf("no %q in:\n%s", want, out)
 		}

@@ -41,6 +41,12 @@ func TestAnAgentWritesRunsAndExplainsATest(t *testing.T) {
 	a.refused("page_look", args{"page": "p1"}, "Call page_open")
 }
 
+func TestAFeatureFileIsRun(t *testing.T) {
+	a := newAgent(t, Options{})
+	write(t, "tests/a.feature", "Feature: A\nScenario: Sound\nThen I should see \"Locked\"\nScenario: Broken\nWhen I press \"Explode\"\n")
+	a.ok("tests_run", args{"url": a.url}, `"passed":1`, `"failed":1`, "a.feature:5")
+}
+
 func TestIdlePagesAreClosed(t *testing.T) {
 	a := newAgent(t, Options{Idle: 50 * time.Millisecond})
 	a.ok("page_open", args{})

@@ -18,8 +18,10 @@ import (
 type scenarios struct {
 	*loader
 	*feature
-	doc    *document
-	titles map[string]bool
+	doc *document
+	// titles holds those that are taken, and namesakes counts the scenarios of each name.
+	titles    map[string]bool
+	namesakes map[string]int
 }
 
 // inherited is what a feature or a rule gives each scenario in it.
@@ -41,8 +43,11 @@ func (l *loader) readScenarios(doc *document) {
 	if doc.feature == nil {
 		return
 	}
-	s := &scenarios{loader: l, feature: doc.feature, doc: doc, titles: map[string]bool{}}
+	s := &scenarios{loader: l, feature: doc.feature, doc: doc, titles: map[string]bool{}, namesakes: map[string]int{}}
 	doc.feature, l.mistakesBefore = nil, len(l.list)
+	if !s.isWithinLimits() {
+		return
+	}
 	s.checkDescription(s.feature, s.Location, s.Description, false)
 	ofFeature := inherited{}.tagged(s.Tags)
 	for _, child := range s.Children {
@@ -62,6 +67,32 @@ func (l *loader) readScenarios(doc *document) {
 	if len(doc.tests) == 0 && l.fileMistakes() == 0 {
 		l.at(s.feature.place(s.Location), "this file has no test", `Write a "Scenario:" in it, or move it out of the folder of tests.`)
 	}
+}
+
+// isWithinLimits counts a feature's tests and steps before any is read, since each row of an outline is read anew.
+func (s *scenarios) isWithinLimits() bool {
+	var all []*messages.Scenario
+	for _, child := range s.Children {
+		if all = append(all, child.Scenario); child.Rule != nil {
+			for _, inner := range child.Rule.Children {
+				all = append(all, inner.Scenario)
+			}
+		}
+	}
+	tests, steps := 0, 0
+	for _, scenario := range slices.DeleteFunc(all, func(each *messages.Scenario) bool { return each == nil }) {
+		runs := 0
+		for _, examples := range scenario.Examples {
+			runs += len(examples.TableBody)
+		}
+		tests, steps = tests+max(runs, 1), steps+max(runs, 1)*len(scenario.Steps)
+	}
+	if tests > MaxHeadings {
+		s.at(diag.Place{File: s.doc.file}, fmt.Sprintf("this file has more than %d tests", MaxHeadings), "Split it into several files.")
+	} else if steps > MaxSuiteSteps {
+		s.tooManySteps(s.feature.place(s.Location))
+	}
+	return s.fileMistakes() == 0
 }
 
 // addChild reads a background or a scenario, and returns what holds for those that follow it.
@@ -85,8 +116,9 @@ func (s *scenarios) addChild(from inherited, background *messages.Background, sc
 		s.at(place, "this outline has no examples", `Give it a table under "Examples:".`)
 	default:
 		title := name
-		for n := 2; s.titles[title]; n++ {
-			title = fmt.Sprintf("%s (%d)", name, n)
+		for s.titles[title] {
+			s.namesakes[name]++
+			title = fmt.Sprintf("%s (%d)", name, s.namesakes[name]+1)
 		}
 		s.addTest(&body{name: title, place: place, steps: s.readSteps(scenario.Steps, nil)}, own)
 	}
@@ -100,11 +132,15 @@ func (s *scenarios) addRows(name string, from inherited, outline *messages.Scena
 		s.at(s.feature.place(examples.Location), "these examples have no rows", "Write a row of column names, and a row for each test.")
 		return
 	}
+	if len(examples.TableHeader.Cells) > MaxColumns {
+		s.at(s.feature.place(examples.TableHeader.Location), fmt.Sprintf("these examples have more than %d columns", MaxColumns), "")
+		return
+	}
 	header := s.cells(s.feature, examples.TableHeader)
 	s.checkColumns(header, s.feature.place(examples.TableHeader.Location), outline)
 	shown := slices.DeleteFunc(slices.Clone(header), step.IsSecretName)
 	for i, r := range examples.TableBody {
-		if s.exhausted() || len(s.doc.tests) > MaxHeadings {
+		if s.exhausted() {
 			return
 		}
 		values := example{}
@@ -121,9 +157,6 @@ func (s *scenarios) addRows(name string, from inherited, outline *messages.Scena
 }
 
 func (s *scenarios) addTest(b *body, from inherited) {
-	if len(s.doc.tests) == MaxHeadings {
-		s.at(diag.Place{File: s.doc.file}, fmt.Sprintf("this file has more than %d tests", MaxHeadings), "Split it into several files.")
-	}
 	b.opening, b.tags, s.titles[b.name] = from.background, from.tags, true
 	s.doc.tests = append(s.doc.tests, b)
 }

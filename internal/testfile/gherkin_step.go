@@ -100,6 +100,10 @@ func withValue(sentence, value string) string {
 
 // stepsOfTable makes a step of each field in a table, or of each value in a list. Each stands on the line of its row.
 func (s *scenarios) stepsOfTable(text string, table *messages.DataTable, values example, options step.Options) (steps []step.Step) {
+	if len(table.Rows) > MaxSteps || len(table.Rows[0].Cells) > MaxSteps {
+		s.at(s.feature.place(table.Location), fmt.Sprintf("there are more than %d steps here", MaxSteps), "Split them into several tests.")
+		return []step.Step{{}}
+	}
 	var rows [][]string
 	for _, r := range table.Rows {
 		cells := s.cells(s.feature, r)

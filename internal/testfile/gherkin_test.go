@@ -148,6 +148,20 @@ func TestNothingInAFeatureIsDroppedInSilence(t *testing.T) {
 	}
 }
 
+func TestAFeaturePastALimitIsRefusedBeforeItsStepsAreRead(t *testing.T) {
+	const click, examples = "When I frobnicate <a>\n", "Examples:\n|a|\n"
+	for want, text := range map[string]string{
+		"more than 5000 tests":   strings.Repeat("Scenario: B\n"+click, MaxHeadings+1),
+		"more than 500000 steps": "Scenario: B\n" + strings.Repeat(click, 1000) + examples + strings.Repeat("|1|\n", 501),
+		"more than 200 columns":  "Scenario: B\n" + click + "Examples:\n" + strings.Repeat(strings.Repeat("|a", MaxColumns+1)+"|\n", 2),
+		"more than 2000 steps":   "Scenario: B\nWhen I fill in the following:\n" + strings.Repeat("|a|b|\n", MaxSteps+1),
+	} {
+		if _, mistakes := Parse("a.feature", []byte("Feature: A\n"+text), Options{}); len(mistakes) != 1 || !strings.Contains(mistakes[0].Message, want) {
+			t.Errorf("got %.200s, want %s", listed(mistakes), want)
+		}
+	}
+}
+
 func TestProseAndMarkupAreNoMistakes(t *testing.T) {
 	const text = "Feature: A\nScenario: B\n  and the list stays as it was\nThen I see \"No <img> in <a>\"\nExamples:\n| a |\n| 1 |"
 	if tests, mistakes := Parse("a.feature", []byte(text), Options{}); outline(tests) != `B (1): I see "No <img> in 1"` {

@@ -11,6 +11,8 @@ import (
 const (
 	// MaxHeadings is the most headings in one file, and the most tests in a tests.md.
 	MaxHeadings = 5000
+	// MaxColumns is the most columns in the examples of an outline.
+	MaxColumns = 200
 	// MaxSteps is the most steps in one test, once reusable steps are in place.
 	MaxSteps = 2000
 	// MaxSuiteSteps is the most steps in all the tests of one run.
