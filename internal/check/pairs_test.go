@@ -71,6 +71,22 @@ var pairs = []struct{ step, page string }{
 	{`Expect the title to contain "Basket"`, `<p>Ready<script>document.title = "[[Basket||Baskets]] – Acme"</script>`},
 	{`Expect the title to be "Basket"`, `<p>Ready<script>document.title = "Basket[[|| – Acme]]"</script>`},
 	{`Expect the URL to contain "/orders"`, `<p>Ready<script>history.replaceState(0, "", "[[/orders/1||/login?next=/orders]]")</script>`},
+	{`The URL should match "^/orders/\d+$"`, `<p>Ready<script>history.replaceState(0, "", "/orders/[[12||new]]")</script>`},
+	{`"9" is shown as Total`, `<p>Total: <b>[[9||19]]</b><p>Tax: <b>9</b>`},
+	{`The "Basket" page appears`, `<a href=/b>Basket</a><script>document.querySelector("h1").textContent = "[[Your basket (2)||Empty the basket]]"</script><h2>Basket</h2>`},
+	{`I should be on the sign in page`, `<h3>Sign in</h3><script>document.title = "[[Sign-in||Help]] | Acme"</script>`},
+	{`"Required" is shown below "Name"`, `<div><label>Name <input></label><p>[[Required||]]</div><div><label>City <input></label><p>[[||Required]]</div>`},
+	{`"Required" is shown below "Name"`, `<label for=a>Name</label><br><input id=a><div>[[Required||]]</div><input aria-label=City><div>Required</div>`},
+	{`"Required" is shown below "Name"`, `<div style="display:flex"><div><label>Name <input></label><p>[[Required||]]</div><div><label>City <input></label><p>Required</div></div>`},
+	{`"Required" is not shown below "Name"`, `<div><label>Name <input></label><p>[[||Required]]</div><div><label>City <input></label><p>Required</div>`},
+	{`"Required" is shown above Name`, `<div>[[<p>Required</p>||]]<label>Name <input></label>[[||<p>Required]]</div>`},
+	{`"New" is shown next to "Kettle"`, `<ul><li><span>Kettle</span> [[<b>New</b>||]]<li><span>Teapot</span> <b>New</b></ul>`},
+	{`"Saved" is shown in a green box`, `<div style="background:[[#d1e7dd||#f8d7da]]"><span>Saved</span></div>`},
+	{`"Saved" is shown in a green box`, `<p style="color:green;[[border:1px solid||]]">Saved`},
+	{`"Failed" is shown in red`, `<p style="color:[[#c00||#333]]">Failed`},
+	{`Expect City to have the validation message "Please fill out this field"`, `<form id=f><label>City <input required></label></form><script>[[f.reportValidity()||]]</script>`},
+	{`Expect City to have the validation message "Please fill out this field"`, `<form id=f><label>Street <input [[||required]]></label><label>City <input required></label></form><script>f.reportValidity()</script>`},
+	{`Expect City to have the validation message "Too short"`, `<label>Street <input></label><p>[[||Too short]]</p><label>City <input></label><p>[[Too short||]]`},
 	{`Expect the URL to end with "/orders"`, `<p>Ready<script>history.replaceState(0, "", "/orders[[||/1]]")</script>`},
 }
 
@@ -95,6 +111,8 @@ func TestWithoutEvidenceNeitherACheckNorItsNegationHolds(t *testing.T) {
 		{`Expect the presence [[||not ]]to be "Away"`, `<p>Presence: Away since noon`},
 		{`Expect the page [[||not ]]to show "Order placed"`, `<p>order placed`},
 		{`Expect the stock to be [[greater than||at most]] 3`, `<p>Stock: 2 of 5`},
+		{`"Required" is [[||not ]]shown below Day`, `<label>Day <input></label><label>Month <input></label><div>Required</div>`},
+		{`"Saved" is [[||not ]]shown in a green box`, `<p>Saved`},
 		{`Expect the basket [[||not ]]to be empty`, `<a href=/b>Basket</a><p>Welcome`},
 	} {
 		for _, sentence := range []string{sound(c.step), broken(c.step)} {

@@ -40,10 +40,10 @@ func (r *stepRun) query() match.Query {
 }
 
 // isPinned reports whether a program or a selector says which elements are meant.
-func (r *stepRun) isPinned() bool { return r.Control != nil || r.Subject.IsSelector() }
+func (r *stepRun) isPinned() bool { return r.Control != nil || r.isFoundByMarkup() }
 
 func (r *stepRun) isFoundByMarkup() bool {
-	return hasLocator(r.Control) || r.Control == nil && r.Subject.IsSelector()
+	return hasLocator(r.Control) || r.Control == nil && (r.Subject.IsSelector() || r.Scope.Language != "")
 }
 
 // locate looks for the step's own element. The outcome is in choice, and an error is only for what no other look would mend.
@@ -55,12 +55,18 @@ func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 		if r.isFoundByMarkup() {
 			r.choice.By = bySelector
 		}
-		r.choice.Result, err = r.find(ctx, now.page, r.Control, r.query())
+		var query match.Query
+		if query, err = r.scopedQuery(ctx, now.page); err == nil {
+			r.choice.Result, err = r.find(ctx, now.page, r.Control, query)
+		}
 	} else {
 		if r.runner.options.Resolve.Adviser != nil {
 			r.learnSession(ctx)
 		}
 		r.choice = r.resolver().Choose(ctx, now.page, now.patient)
+	}
+	if r.MarkupName != "" && r.choice.Node == nil && r.choice.Tied == nil && err == nil {
+		err = r.findByMarkupName(ctx, now.page)
 	}
 	if prefers := r.preference(now.page); prefers != nil {
 		if meant := slices.DeleteFunc(slices.Clone(r.choice.Tied), func(n *dom.Node) bool { return !prefers(n) }); len(meant) == 1 {
@@ -73,6 +79,19 @@ func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 	if r.choice.By == resolve.ByHeal && r.runner.options.Resolve.Healing == resolve.HealFail {
 		return failure.Final(result.BadHeal, "%s has become %s, and --heal fail forbids following it", r.choice.Was.Name, r.voice().Label(r.node)).
 			Suggesting("write: " + strings.Replace(r.Text, r.Target, r.choice.Wording, 1))
+	}
+	return err
+}
+
+// findByMarkupName looks for a control by its id or its name attribute, as the stock steps of Cucumber's libraries do.
+func (r *stepRun) findByMarkupName(ctx context.Context, page *dom.Snapshot) error {
+	query, err := r.scopedQuery(ctx, page)
+	nodes := slices.DeleteFunc(slices.Clone(page.Nodes), func(n *dom.Node) bool {
+		isNamed := n.Attr("id") == r.MarkupName || n.Attr("name") == r.MarkupName
+		return !isNamed || !n.FormControl() && !n.Widget() || !n.Shown() && !r.usesUnseen() || query.Filter != nil && !query.Filter(n)
+	})
+	if len(nodes) > 0 {
+		r.choice = resolve.Choice{Result: match.Exactly(nodes), By: bySelector}
 	}
 	return err
 }
@@ -125,13 +144,41 @@ func (r *stepRun) find(ctx context.Context, page *dom.Snapshot, control *step.Co
 		return match.Find(page, q), nil
 	}
 	nodes, err := r.selected(ctx, page, q.Target.Selector)
+	if r.Scope.Language != "" && q.Filter != nil {
+		nodes = slices.DeleteFunc(nodes, func(n *dom.Node) bool { return !q.Filter(n) })
+	}
 	return match.Exactly(nodes), err
+}
+
+// scopedQuery keeps the step's search within the containers that its scope picks. Without one, nothing is known of their contents.
+func (r *stepRun) scopedQuery(ctx context.Context, page *dom.Snapshot) (match.Query, error) {
+	query := r.query()
+	if r.Scope.Language == "" {
+		return query, nil
+	}
+	boxes, err := r.picked(ctx, page, r.Scope)
+	boxes = slices.DeleteFunc(boxes, func(n *dom.Node) bool { return !n.Hollow() && !slices.ContainsFunc(n.Subtree(), (*dom.Node).Shown) })
+	if err == nil && len(boxes) == 0 {
+		err = failure.NotYet(result.NotFound, "nothing visible fits the %s", r.Scope)
+	}
+	allowed := query.Filter
+	query.Filter = func(n *dom.Node) bool {
+		return (allowed == nil || allowed(n)) && slices.ContainsFunc(boxes, func(box *dom.Node) bool { return box.Contains(n) })
+	}
+	return query, err
 }
 
 func (r *stepRun) usesUnseen() bool { return act.TraitsOf(r.Step).Unseen }
 
 // selected returns the visible elements that a selector picks.
-func (r *stepRun) selected(ctx context.Context, page *dom.Snapshot, selector target.Selector) (nodes []*dom.Node, err error) {
+func (r *stepRun) selected(ctx context.Context, page *dom.Snapshot, selector target.Selector) ([]*dom.Node, error) {
+	nodes, err := r.picked(ctx, page, selector)
+	unseen, hollow := r.usesUnseen(), r.query().Want != match.Itself
+	return slices.DeleteFunc(nodes, func(n *dom.Node) bool { return !n.Shown() && !unseen && (!hollow || !n.Hollow()) }), err
+}
+
+// picked returns all that a selector picks in a snapshot.
+func (r *stepRun) picked(ctx context.Context, page *dom.Snapshot, selector target.Selector) (nodes []*dom.Node, err error) {
 	if selector.Language == "testid" {
 		nodes = slices.DeleteFunc(slices.Clone(page.Nodes), func(n *dom.Node) bool {
 			_, id := n.TestID()
@@ -147,8 +194,7 @@ func (r *stepRun) selected(ctx context.Context, page *dom.Snapshot, selector tar
 			nodes = append(nodes, page.Find(ref))
 		}
 	}
-	unseen, hollow := r.usesUnseen(), r.query().Want != match.Itself
-	return slices.DeleteFunc(nodes, func(n *dom.Node) bool { return n == nil || !n.Shown() && !unseen && (!hollow || !n.Hollow()) }), err
+	return slices.DeleteFunc(nodes, func(n *dom.Node) bool { return n == nil }), err
 }
 
 // voice names the step's own element by the business name that a program gave it.

@@ -14,11 +14,12 @@ var (
 	afterIf       = wordsOf("present visible needed necessary any it there available shown prompted not the required")
 	pairing       = wordsOf("containing contains between with")
 	perPage       = wordsOf("per previous")
+	possessive    = regexp.MustCompile(`['’]s$`)
 	hardStops     = wordsOf("; then")
 )
 
 func hasSelector(tokens []token) bool {
-	return slices.ContainsFunc(tokens, func(t token) bool { return selectorStart.MatchString(t.word) })
+	return slices.ContainsFunc(tokens, func(t token) bool { return strings.Contains(t.word, "=") && selectorStart.MatchString(t.word) })
 }
 
 func hasQuote(tokens []token) bool { return slices.ContainsFunc(tokens, token.quoted) }
@@ -32,7 +33,7 @@ func describes(tokens []token) bool {
 	if len(tokens) > 1 && (joiners[first.word] || joiners[last.word] && last.word != ">" && last.word != "»" && last.word != "→") {
 		return false
 	}
-	if chordStart.MatchString(first.word) {
+	if chordStart.MatchString(first.word) || runsOn(tokens) {
 		return false
 	}
 	for i, t := range tokens {
@@ -89,6 +90,9 @@ func checkable(tokens []token) bool {
 	if strings.HasSuffix(tokens[len(tokens)-1].word, "'s") && !tokens[len(tokens)-1].capitalised() {
 		return false
 	}
+	if holdsClaim(tokens) {
+		return false
+	}
 	// "The Orders page is shown" is not proven by a link called Orders.
 	if last := tokens[len(tokens)-1]; (last.text == "page" || last.text == "screen") && !prepositions.in(tokens) && !perPage.in(tokens) {
 		return false
@@ -96,6 +100,23 @@ func checkable(tokens []token) bool {
 	// A name may be a sentence if a kind closes it: "the Password is required message".
 	return !isStatement(tokens) || articles[tokens[0].word] && len(tokens) > 2 && tokens[1].capitalised() &&
 		kinds[tokens[len(tokens)-1].word] && !joiners.in(tokens) && !articles.in(tokens[1:])
+}
+
+// holdsClaim spots a subject that says something of its element, and would be checked only for being there:
+// `"Gift" selected`, `checked the box "Gift"`, `"Total" as "9"`.
+func holdsClaim(tokens []token) bool {
+	for i, t := range tokens {
+		if relatives[t.word] && i > 0 || len(tokens) == 1 {
+			return false
+		}
+		follows, precedes := i > 0 && (tokens[i-1].quoted() || kinds[tokens[i-1].word]), i+1 < len(tokens) && (tokens[i+1].quoted() || articles[tokens[i+1].word])
+		ends := i+1 == len(tokens) || prepositions[tokens[i+1].word]
+		isState := states[t.word] && !t.capitalised()
+		if isState && (ends && (follows || hasQuote(tokens[:i])) || i == 0 && precedes && articles[tokens[1].word]) || t.word == "as" && follows && tokens[i-1].quoted() && precedes {
+			return true
+		}
+	}
+	return false
 }
 
 // head returns a description without its container or neighbour.
@@ -137,6 +158,9 @@ func (r reading) sound() bool {
 		if len(tokens) > 0 && (!describes(tokens) || r.Verb.IsCheck() && !checkable(tokens)) {
 			return false
 		}
+	}
+	if len(r.target) > 0 && isNoElement(r) {
+		return false
 	}
 	// A misread negative check would pass, so it gets no benefit of the doubt.
 	absent := r.Verb == AssertHidden || r.Verb == AssertCount && r.Value == "0"

@@ -12,6 +12,8 @@ type Step struct {
 	Verb Verb
 	// Target describes an element as the author wrote it, quotes included. The match package reads it.
 	Target string
+	// MarkupName is an id or a name attribute that finds the control if Target does not. Only a step of Gherkin has one.
+	MarkupName string
 	// Onto describes where a drag ends.
 	Onto string
 	// Control and OntoControl, if set, are found in place of Target and Onto, and narrated as they are given.
@@ -34,6 +36,8 @@ type Step struct {
 	Waits bool
 	// Leads says that a click is only the way to the next step, as the first of `Click "File" > "Export"` is.
 	Leads bool
+	// Narrative says that the sentence tells what someone does, and leaves out who: `clicks the "Go" button`.
+	Narrative bool
 	// As replaces the narrated sentence in reports.
 	As string
 	// Whole is set on the first step of a line that was split where the rest might belong to a name, as in
