@@ -81,8 +81,10 @@ func (t *Tab) evict(ctx context.Context, addresses []string) (evicted bool, err 
 		return err
 	}
 	// An older browser does not know the call.
-	if emulate(&network.Conditions{Offline: true, DownloadThroughput: -1, UploadThroughput: -1}) != nil {
+	if err := emulate(&network.Conditions{Offline: true, DownloadThroughput: -1, UploadThroughput: -1}); devtools.Refused(err) {
 		return false, nil
+	} else if err != nil {
+		return false, err
 	}
 	failed := t.callTop(ctx, &evicted, "evict", addresses)
 	return evicted && failed == nil, emulate()

@@ -243,9 +243,10 @@ func TestOnlyStaticFilesStayCachedBetweenTests(t *testing.T) {
 				defer mu.Unlock()
 				asked = append(asked, r.URL.Path[1:]+r.Header.Get("If-None-Match"))
 				maps.Copy(w.Header(), http.Header{"Cache-Control": {"max-age=600"}, "Etag": {`"1"`}, "Vary": {"Accept"}})
-				if r.URL.Path == "/app" {
+				switch r.URL.Path {
+				case "/app":
 					_, _ = fmt.Fprint(w, `<!doctype html><link rel=icon href=data:,><script src=/lib.js></script>Ready`+c.uses)
-				} else if r.URL.Path == "/lib.js" {
+				case "/lib.js":
 					_, _ = fmt.Fprint(w, strings.Repeat(";", 300<<10))
 				}
 			}))

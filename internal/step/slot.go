@@ -134,6 +134,10 @@ func description(store func(*reading, []token)) slot {
 			if n < len(tokens) && auxiliaries[tokens[n-1].word] && infinitives[tokens[n].word] {
 				continue
 			}
+			// "The box next to Show all" is no box that is to show something.
+			if n+1 < len(tokens) && tokens[n-1].text == "next" && tokens[n].word == "to" && tokens[n+1].capitalised() {
+				continue
+			}
 			if then(r, tokens[n:]) {
 				return true
 			}
