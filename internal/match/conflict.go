@@ -40,6 +40,9 @@ func Rename(oldName, newName string) Renaming {
 
 func (r Renaming) keepsWords() bool { return len(r.lost) < countTrue(r.was.needed) }
 
+// OnlyRewords reports whether each name says all that the other does, in its words or in others.
+func (r Renaming) OnlyRewords() bool { return r.keepsWords() && len(r.lost)+len(r.gained) == 0 }
+
 // KeepsMeaning reports whether one of the names says all that the other does, in its words or in others.
 func (r Renaming) KeepsMeaning() bool {
 	return r.keepsWords() && (len(r.lost) == 0 || len(r.gained) == 0 && !slices.ContainsFunc(r.lost, lexicon.Word.IsAction))

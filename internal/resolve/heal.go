@@ -11,6 +11,7 @@ import (
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 // heir is an element that may be the remembered one, with the signs that it is.
@@ -31,8 +32,10 @@ func (s *Search) heirsOf(page *dom.Snapshot, was *lock.Fingerprint) []heir {
 			continue
 		}
 		h := heir{node: node, now: s.identify(node)}
-		means := match.Rename(was.Name, h.now.Name).KeepsMeaning() && !slices.Contains(was.Neighbours, h.now.Name)
-		if h.marks = evidence(was, h.now); h.now.Row != was.Row && s.isPlaced() || len(h.marks) == 0 && !means {
+		renaming := match.Rename(was.Name, h.now.Name)
+		// "Blue mug" is another product than "Blue mug XL", where "Reset" is "Reset counters".
+		means := (renaming.OnlyRewords() || !mayBeData(was) && renaming.KeepsMeaning()) && !slices.Contains(was.Neighbours, h.now.Name)
+		if h.marks = evidence(was, h.now); h.now.Row != was.Row && (s.isPlaced() || mayBeData(was)) || len(h.marks) == 0 && !means {
 			continue
 		}
 		if means {
@@ -54,6 +57,11 @@ func (s *Search) heirsOf(page *dom.Snapshot, was *lock.Fingerprint) []heir {
 		return marked
 	}
 	return meaning
+}
+
+// mayBeData reports whether a control may bear the name of a record, as neither a command nor a field does.
+func mayBeData(was *lock.Fingerprint) bool {
+	return family(was.Type) != "field" && !target.Name{Text: was.Name}.Commands()
 }
 
 // isPlaced reports whether the description says where its element is. Otherwise it would have fitted it in any row.
@@ -154,7 +162,7 @@ func (s *Search) reword(page *dom.Snapshot, was *lock.Fingerprint, heir *dom.Nod
 		if match.Find(page, query).Node == heir {
 			return query.Target.Text, ""
 		}
-		if was.Row != "" && s.isPlaced() {
+		if was.Row != "" && (s.isPlaced() || mayBeData(was)) {
 			return "", "the rest of the description does not fit it"
 		}
 	}

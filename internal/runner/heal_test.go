@@ -110,6 +110,16 @@ func TestHealing(t *testing.T) {
 			before: `<p><a href="#top">Uploaded</a> <a href="#a">Size</a></p>`, after: `<p><a href="#top">Documents</a> <a href="#b">News</a></p>`,
 			steps: `Click "Uploaded"`, fails: "nothing else shows",
 		},
+		"a record with a shorter name": {
+			before: `<section><h2>Mugs</h2><table>` + row("8", button(``, "Blue mug large", "large")+button(``, "Edit", "edit")) + `</table></section>`,
+			after:  `<section><h2>Mugs</h2><table>` + row("8", button(``, "Blue mug", "small")+button(``, "Edit", "edit")) + `</table></section>`,
+			steps:  `Click "Blue mug large"`, fails: "could not find",
+		},
+		"another record with the same test id": {
+			before: `<table>` + row("Admin", button(`data-testid=who`, "Ana", "open")) + `</table>`,
+			after:  `<table>` + row("Viewer", button(`data-testid=who`, "Bo", "open")) + `</table>`,
+			steps:  `Click "Ana"`, fails: "could not find",
+		},
 		"an opposite with the same id": {
 			before: button(`id=t`, "Follow", "follow"), after: button(`id=t`, "Unfollow", "unfollow"),
 			steps: `Click Follow`, fails: "means something else",
