@@ -26,8 +26,7 @@ func isPageNamed(c Case) Verdict {
 	if want == "" || c.Page.Root.Blank() {
 		return unknown("check for something that the page should show", "nothing tells that this is the %s page", c.Quote(c.Value))
 	}
-	parts := titleSeparator.Split(c.Page.Title, -1)
-	names, said := []string{c.Page.Title, parts[0], parts[len(parts)-1]}, c.Page.Title
+	names, said := []string{c.Page.Title, ownPartOfTitle(c.Page)}, c.Page.Title
 	if heading := mainHeading(c.Page); heading != nil {
 		names, said = append(names, heading.PlainText()), heading.PlainText()
 	}
@@ -37,6 +36,21 @@ func isPageNamed(c Case) Verdict {
 	v := c.compared(Unknown, "the page is called", said)
 	v.Reason.Suggestion = "if that is the page, call it by its heading or its title, or check its URL"
 	return v
+}
+
+// ownPartOfTitle returns the end of a title that names the page, since the other names the site on every page.
+// That is the first, unless the site's banner shows it.
+func ownPartOfTitle(page *dom.Snapshot) string {
+	parts := titleSeparator.Split(page.Title, -1)
+	first, last := parts[0], parts[len(parts)-1]
+	isBrand := func(n *dom.Node) bool {
+		return n.Visible && (n.Role == "heading" || n.HasClassWord("brand", "logo")) && pageKey(n.PlainText()) == pageKey(first) &&
+			n.Closest(func(a *dom.Node) bool { return a.Role == "banner" || a.Role == "navigation" }) != nil
+	}
+	if slices.ContainsFunc(page.Nodes, isBrand) {
+		return last
+	}
+	return first
 }
 
 // mainHeading returns the first heading of the highest rank, outside the page's banner, navigation and dialogs.

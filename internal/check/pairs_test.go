@@ -74,6 +74,8 @@ var pairs = []struct{ step, page string }{
 	{`The URL should match "^/orders/\d+$"`, `<p>Ready<script>history.replaceState(0, "", "/orders/[[12||new]]")</script>`},
 	{`"9" is shown as Total`, `<p>Total: <b>[[9||19]]</b><p>Tax: <b>9</b>`},
 	{`The "Basket" page appears`, `<a href=/b>Basket</a><script>document.querySelector("h1").textContent = "[[Your basket (2)||Empty the basket]]"</script><h2>Basket</h2>`},
+	{`The Shop page is shown`, `<script>document.title = "[[Shop | Acme||Help | Shop]]"</script>`},
+	{`The Store page is shown`, `<header><a class=brand href=/>[[Acme||Store]]</a></header><script>document.title = "[[Acme | Store||Store | Help]]"</script>`},
 	{`I should be on the sign in page`, `<h3>Sign in</h3><script>document.title = "[[Sign-in||Help]] | Acme"</script>`},
 	{`"Required" is shown below "Name"`, `<div><label>Name <input></label><p>[[Required||]]</div><div><label>City <input></label><p>[[||Required]]</div>`},
 	{`"Required" is shown below "Name"`, `<label for=a>Name</label><br><input id=a><div>[[Required||]]</div><input aria-label=City><div>Required</div>`},

@@ -65,7 +65,7 @@ func placeChecks() []entry {
 			{named + " ({is} (visible|displayed|shown|open|opened|loaded)|{does} appear~|opens|loads|{modal} (open|load))", affirmed},
 			{"(" + arrives + "|{sees})" + named, affirmed},
 		},
-		sentence: "Assert the {value} page is shown", help: "The page's main heading, or the first or last part of its title, is this name. It can't be negated.",
+		sentence: "Assert the {value} page is shown", help: "The page's main heading, or the part of its title that is not the site's name, is this name. It can't be negated.",
 		examples: []string{`The "Cart" page appears`, "I should be on the Orders page"},
 	}, {
 		verb: AssertHome, family: family, forms: forms(arrives + " [the] (home page|homepage|start page|front page)"),
