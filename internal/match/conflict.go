@@ -8,13 +8,15 @@ import (
 	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
-// count is a number in brackets, as in "Inbox (3)", which may change freely.
-var count = regexp.MustCompile(`\(\d+\)`)
+// aside is a count, as in "Inbox (3)", or a keyboard shortcut. Either may come, go and change freely.
+var aside = regexp.MustCompile(`\(\d+\)|\(?(?:\b(?:Ctrl|Shift|Alt|Cmd) ?[-+] ?|[⌘⇧⌥⌃] ?)+\S+$`)
+
+// keyHint is a shortcut of one key. "Plan (A)" is not "Plan (B)", so it is passed over only where the other name has none.
+var keyHint = regexp.MustCompile(` \([A-Z]\)$`)
 
 // Conflict reports whether a control that was renamed so may no longer do what it did, and why.
 // A rewording is no conflict. Nor is a wholly new name, for which the caller needs other evidence.
-func Conflict(oldName, newName string) (reason string, conflict bool) {
-	r := Rename(oldName, newName)
+func (r Renaming) Conflict() (reason string, conflict bool) {
 	if reason, conflict = r.Contradiction(); conflict || len(r.lost) == 0 || len(r.gained) == 0 {
 		return reason, conflict
 	}
@@ -34,18 +36,36 @@ type Renaming struct {
 
 // Rename compares two names.
 func Rename(oldName, newName string) Renaming {
-	was, now := newWanted(count.ReplaceAllString(oldName, ""), false), newWanted(count.ReplaceAllString(newName, ""), false)
+	if keyHint.MatchString(oldName) != keyHint.MatchString(newName) {
+		oldName, newName = keyHint.ReplaceAllString(oldName, ""), keyHint.ReplaceAllString(newName, "")
+	}
+	was, now := newWanted(aside.ReplaceAllString(oldName, ""), false), newWanted(aside.ReplaceAllString(newName, ""), false)
 	return Renaming{was, now, was.missingFrom(now.words), now.missingFrom(was.words)}
 }
 
 func (r Renaming) keepsWords() bool { return len(r.lost) < countTrue(r.was.needed) }
+
+// Likeness is the share of the words of both names that the other has too.
+func (r Renaming) Likeness() float64 {
+	return 1 - float64(len(r.lost)+len(r.gained))/float64(max(1, countTrue(r.was.needed)+countTrue(r.now.needed)))
+}
 
 // OnlyRewords reports whether each name says all that the other does, in its words or in others.
 func (r Renaming) OnlyRewords() bool { return r.keepsWords() && len(r.lost)+len(r.gained) == 0 }
 
 // KeepsMeaning reports whether one of the names says all that the other does, in its words or in others.
 func (r Renaming) KeepsMeaning() bool {
-	return r.keepsWords() && (len(r.lost) == 0 || len(r.gained) == 0 && !slices.ContainsFunc(r.lost, lexicon.Word.IsAction))
+	return r.keepsWords() && !r.widens() && (len(r.lost) == 0 || len(r.gained) == 0 && !slices.ContainsFunc(r.lost, lexicon.Word.IsAction))
+}
+
+// widens reports whether what was done to one thing is now done to all.
+func (r Renaming) widens() bool {
+	return slices.ContainsFunc(r.gained, func(w lexicon.Word) bool { return w.Stem == "all" }) && !r.now.words[0].Is("showing")
+}
+
+// KeepsLead reports whether the names begin alike, as those of one command do: "Run all" is not "Restart and run all".
+func (r Renaming) KeepsLead() bool {
+	return r.keepsWords() && !slices.Contains(r.lost, r.was.words[0]) && !slices.Contains(r.gained, r.now.words[0])
 }
 
 // Contradiction is the part of Conflict that no other evidence can outweigh.
@@ -72,7 +92,7 @@ func (r Renaming) Contradiction() (reason string, conflict bool) {
 		return "the number is another", true
 	}
 	for _, w := range gained {
-		if w.Is("grave") || w.Is("discarding") || w.Stem == "all" && slices.ContainsFunc(now.words, func(o lexicon.Word) bool { return o.Is("grave") }) {
+		if w.Is("grave") || w.Is("discarding") || w.Stem == "all" && r.widens() {
 			return fmt.Sprintf("it now says %q", w.Text), true
 		}
 	}

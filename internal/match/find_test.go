@@ -201,7 +201,7 @@ func FuzzFind(f *testing.F) {
 			t.Fatalf("muddled result %+v", r)
 		}
 		match.FindAll(s, q)
-		match.Conflict(description, "Save draft")
+		match.Rename(description, "Save draft").Conflict()
 	})
 }
 
@@ -250,7 +250,7 @@ func TestConflict(t *testing.T) {
 		"Weekly digest>Email me a summary every week": false, "Create account>Sign up": false, "Inbox (3)>Inbox (4)": false, "Save>Save": false,
 	} {
 		was, now, _ := strings.Cut(change, ">")
-		if reason, got := match.Conflict(was, now); got != want {
+		if reason, got := match.Rename(was, now).Conflict(); got != want {
 			t.Errorf("%s: conflict = %v (%s), want %v", change, got, reason, want)
 		}
 	}

@@ -131,7 +131,7 @@ func (s *Search) doubt(page *dom.Snapshot, node *dom.Node) string {
 			return "the quoted text is not there"
 		}
 	}
-	if reason, conflict := match.Conflict(s.Query.Target.Text, node.Name()); conflict {
+	if reason, conflict := match.Rename(s.Query.Target.Text, node.Name()).Conflict(); conflict {
 		return "it means something else: " + reason
 	}
 	return ""

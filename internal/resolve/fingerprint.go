@@ -81,7 +81,13 @@ func submittedForm(node *dom.Node) string {
 
 // Record returns the row, list item or card that a control belongs to and that has words of its own, or nil.
 func Record(node *dom.Node) *dom.Node {
-	return node.Parent.Closest(func(n *dom.Node) bool { return n.IsRecord() && len(ownBlocks(n, node)) > 0 })
+	return node.Parent.Closest(func(n *dom.Node) bool { return n.IsRecord() && len(ownBlocks(n, node)) > 0 && !holdsOnlyMenu(n, node) })
+}
+
+// holdsOnlyMenu reports whether an item of a list is only the opener of a menu and that menu, which has the control.
+func holdsOnlyMenu(item, control *dom.Node) bool {
+	menu := control.Closest(func(n *dom.Node) bool { return n.Parent == item })
+	return len(item.Children) == 2 && item.OwnText() == "" && menu == item.Children[1] && menu.Floating() && item.Children[0].Interactive() && item.Children[0].Href() == ""
 }
 
 // ownBlocks returns the text of a record without that of the control and of the record's buttons.
@@ -128,16 +134,16 @@ func (s *Search) section(node *dom.Node) string {
 	return ""
 }
 
-// neighbours names the nearest other controls. Those in other rows are data, and are left out.
-func (s *Search) neighbours(node *dom.Node) (names []string) {
+// neighbours names the nearest other controls, up to a limit. Those in other rows are data, and are left out.
+func (s *Search) neighbours(node *dom.Node, limit int) (names []string) {
 	record, own := Record(node), s.nameOf(node)
-	for around := node.Parent; around != nil && len(names) < maxNeighbours/2; around = around.Parent {
+	for around := node.Parent; around != nil && len(names) < min(limit/2, maxNeighbours); around = around.Parent {
 		inside := around.Descendants()
 		if len(inside) > maxNeighbourhood {
 			break
 		}
 		for _, other := range inside {
-			if !other.Widget() || !other.Shown() || other == node || len(names) == maxNeighbours || Record(other) != record {
+			if !other.Widget() || !other.Shown() || other == node || len(names) == limit || Record(other) != record {
 				continue
 			}
 			if name := s.nameOf(other); name != "" && name != own && !lock.Volatile(name) && !slices.Contains(names, name) {

@@ -14,12 +14,18 @@ import (
 	"github.com/plainstep/plainstep/internal/target"
 )
 
+// widestCompany is how many controls around an element are searched for its old neighbours, since others may have joined them.
+const widestCompany = 3 * maxNeighbours
+
 // heir is an element that may be the remembered one, with the signs that it is.
 type heir struct {
-	node *dom.Node
-	now  *lock.Fingerprint
+	node     *dom.Node
+	now      *lock.Fingerprint
+	renaming match.Renaming
 	// marks are what the page's authors gave it, and likenesses what a person would go by.
 	marks, likenesses []string
+	// company is how many of the old neighbours stand around it.
+	company int
 }
 
 func (h heir) signs() []string { return slices.Concat(h.marks, h.likenesses) }
@@ -32,19 +38,22 @@ func (s *Search) heirsOf(page *dom.Snapshot, was *lock.Fingerprint) []heir {
 			continue
 		}
 		h := heir{node: node, now: s.identify(node)}
-		renaming := match.Rename(was.Name, h.now.Name)
+		h.renaming = match.Rename(was.Name, h.now.Name)
+		isData := mayBeData(was) && !isCommand(node)
 		// "Blue mug" is another product than "Blue mug XL", where "Reset" is "Reset counters".
-		means := (renaming.OnlyRewords() || !mayBeData(was) && renaming.KeepsMeaning()) && !slices.Contains(was.Neighbours, h.now.Name)
-		if h.marks = evidence(was, h.now); h.now.Row != was.Row && (s.isPlaced() || mayBeData(was)) || len(h.marks) == 0 && !means {
+		means := (h.renaming.OnlyRewords() || !isData && h.renaming.KeepsMeaning() && (family(was.Type) == "field" || h.renaming.KeepsLead())) && !h.succeedsNeighbour(was)
+		if h.marks = evidence(was, h.now); h.now.Row != was.Row && (s.isPlaced() || isData) || len(h.marks) == 0 && !means {
 			continue
 		}
 		if means {
 			h.likenesses = append(h.likenesses, "meaning")
+		} else if h.renaming.KeepsLead() && h.renaming.Likeness() >= 0.5 && !h.succeedsNeighbour(was) {
+			h.likenesses = append(h.likenesses, "first word")
 		}
 		if was.Section != "" && h.now.Section == was.Section {
 			h.likenesses = append(h.likenesses, "section")
 		}
-		if s.keepsCompany(was, node) {
+		if h.company = s.companyOf(was, node); h.company > 0 && 2*h.company >= len(was.Neighbours) {
 			h.likenesses = append(h.likenesses, "neighbours")
 		}
 		if len(h.marks) > 0 {
@@ -59,6 +68,19 @@ func (s *Search) heirsOf(page *dom.Snapshot, was *lock.Fingerprint) []heir {
 	return meaning
 }
 
+// succeedsNeighbour reports whether its name is as like that of a control which stood beside the remembered one.
+func (h heir) succeedsNeighbour(was *lock.Fingerprint) bool {
+	return slices.ContainsFunc(was.Neighbours, func(name string) bool {
+		other := match.Rename(name, h.now.Name)
+		return name == h.now.Name || other.KeepsMeaning() && other.Likeness() >= h.renaming.Likeness()
+	})
+}
+
+// isCommand reports whether a control stands where an app keeps its commands and views, and not its records.
+func isCommand(n *dom.Node) bool {
+	return n.InToolbar() || n.Href() == "" && n.Closest(func(a *dom.Node) bool { return a.Role == "menuitem" }) != nil
+}
+
 // mayBeData reports whether a control may bear the name of a record, as neither a command nor a field does.
 func mayBeData(was *lock.Fingerprint) bool {
 	return family(was.Type) != "field" && !target.Name{Text: was.Name}.Commands()
@@ -69,13 +91,16 @@ func (s *Search) isPlaced() bool {
 	return len(s.Query.Target.Plainly()) > 1 || s.Query.Target.Head().Order != 0 || s.Query.Target.Head().Name == nil
 }
 
-// keepsCompany reports whether most of the controls that stood around the remembered one stand around this one.
-func (s *Search) keepsCompany(was *lock.Fingerprint, node *dom.Node) bool {
-	around := s.neighbours(node)
+// companyOf counts the controls that stood around the remembered one and stand around this one, reworded or not.
+func (s *Search) companyOf(was *lock.Fingerprint, node *dom.Node) int {
+	around := s.neighbours(node, widestCompany)
 	kept := slices.DeleteFunc(slices.Clone(was.Neighbours), func(old string) bool {
-		return !slices.ContainsFunc(around, func(name string) bool { return match.Rename(old, name).KeepsMeaning() })
+		return !slices.ContainsFunc(around, func(name string) bool {
+			renaming := match.Rename(old, name)
+			return renaming.KeepsMeaning() || renaming.Likeness() >= 0.5
+		})
 	})
-	return len(kept) > 0 && 2*len(kept) >= len(was.Neighbours)
+	return len(kept)
 }
 
 // heal follows a remembered control that the description no longer names. It refuses unless independent signs point at
@@ -85,13 +110,14 @@ func (s *Search) heal(page *dom.Snapshot, was *lock.Fingerprint, refusal Choice)
 		return refusal
 	}
 	heirs := s.heirsOf(page, was)
-	if len(heirs) > 1 {
-		heirs = slices.DeleteFunc(heirs, func(h heir) bool { return h.now.Section != was.Section })
+	inSection := func(h heir) bool { return h.now.Section == was.Section }
+	if slices.ContainsFunc(heirs, inSection) {
+		heirs = slices.DeleteFunc(heirs, func(h heir) bool { return !inSection(h) })
 	}
 	if len(heirs) > 1 {
-		heirs = withMostMarks(heirs)
+		heirs = likeliest(heirs)
 	}
-	if len(heirs) != 1 {
+	if len(heirs) != 1 || refusal.Tied != nil && !slices.Contains(refusal.Tied, heirs[0].node) {
 		return refusal
 	}
 	h := heirs[0]
@@ -105,9 +131,11 @@ func (s *Search) heal(page *dom.Snapshot, was *lock.Fingerprint, refusal Choice)
 	return Choice{Result: found(h.node, why), By: ByHeal, Was: was, Wording: wording}
 }
 
-func withMostMarks(heirs []heir) []heir {
-	most := len(slices.MaxFunc(heirs, func(a, b heir) int { return len(a.marks) - len(b.marks) }).marks)
-	return slices.DeleteFunc(heirs, func(h heir) bool { return len(h.marks) < most })
+// likeliest keeps the heirs with the most marks, unless they have far fewer of the old neighbours than another: a menu
+// and a toolbar often have the same command.
+func likeliest(heirs []heir) []heir {
+	best := slices.MaxFunc(heirs, func(a, b heir) int { return cmp.Or(len(a.marks)-len(b.marks), a.company-b.company) })
+	return slices.DeleteFunc(heirs, func(h heir) bool { return len(h.marks) < len(best.marks) || 3*h.company < 2*best.company })
 }
 
 // family groups the control types that may turn into one another.
@@ -129,8 +157,8 @@ func (s *Search) objectTo(page *dom.Snapshot, was *lock.Fingerprint, h heir) str
 	switch {
 	case contradicts(was, now):
 		return "its other marks differ"
-	// A section that has been renamed or done away with is no objection, where two signs agree.
-	case now.Section != was.Section && (len(h.signs()) < 2 || was.Section != "" && slices.ContainsFunc(page.Nodes, titlesOldSection)):
+	// A section that has been renamed or done away with is no objection, where two signs agree. One that is still there takes three.
+	case now.Section != was.Section && (len(h.signs()) < 2 || len(h.signs()) < 3 && was.Section != "" && slices.ContainsFunc(page.Nodes, titlesOldSection)):
 		return "it is in another part of the page"
 	// Many links lead to one address.
 	case len(h.signs()) < 2 && (len(h.marks) == 0 || h.marks[0] == "address" && len(was.Neighbours) > 0):
@@ -140,12 +168,12 @@ func (s *Search) objectTo(page *dom.Snapshot, was *lock.Fingerprint, h heir) str
 	case now.Name == was.Name:
 		return "its name is the same, so it is the rest of the description that no longer fits"
 	}
-	reason, conflict := match.Conflict(was.Name, now.Name)
+	judge := h.renaming.Conflict
 	// What a link or a field does lies in its address, or in the names by which it is sent.
 	if slices.Contains(h.marks, "address") || family(now.Type) == "field" && len(h.marks) > 1 {
-		reason, conflict = match.Rename(was.Name, now.Name).Contradiction()
+		judge = h.renaming.Contradiction
 	}
-	if conflict {
+	if reason, conflict := judge(); conflict {
 		return "it means something else: " + reason
 	}
 	return ""

@@ -98,7 +98,11 @@ func (s *Search) Choose(ctx context.Context, page *dom.Snapshot, patient bool) C
 	case text.Node != nil && (was == nil || s.isNamedExactly(was, text) || s.stillFits(was, text.Node) && !s.knowsAnother(page, was, text.Node)):
 		return text
 	case len(text.Tied) > 0:
-		return s.breakTie(page, was, text)
+		// A name that has gained words may fit the description no better than other names do.
+		if choice := s.breakTie(page, was, text); choice.Node != nil || was == nil || !patient || text.Quality == match.Exact {
+			return choice
+		}
+		return s.heal(page, was, text)
 	case was != nil && s.Remembered.Model != "":
 		if node := s.recall(page, was); node != nil {
 			return Choice{Result: found(node, "the lock remembers a model's choice"), By: ByLock, Model: s.Remembered.Model}
@@ -147,7 +151,7 @@ func (s *Search) stillFits(was *lock.Fingerprint, node *dom.Node) bool {
 	if !was.Exact && s.Remembered.Model == "" || strings.EqualFold(name, was.Name) {
 		return true
 	}
-	_, conflict := match.Conflict(was.Name, name)
+	_, conflict := match.Rename(was.Name, name).Conflict()
 	// A name may have gained a count or a word, as "Inbox" becomes "Inbox 3".
 	return !conflict && !slices.Contains(was.Neighbours, name) && dom.NewText(strings.ToLower(name)).Contains(strings.ToLower(was.Name))
 }
@@ -220,7 +224,7 @@ func (s *Search) Remember(choice Choice) (element *lock.Fingerprint, model strin
 	element = s.identify(choice.Node)
 	element.Exact = choice.By == ByText && choice.Quality == match.Exact && s.names(element.Name)
 	if s.Acts {
-		element.Neighbours = s.neighbours(choice.Node)
+		element.Neighbours = s.neighbours(choice.Node, maxNeighbours)
 	}
 	if !element.Exact && choice.By != ByModel && lock.Volatile(element.Name) {
 		element.Name = ""

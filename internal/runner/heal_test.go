@@ -47,6 +47,10 @@ func button(attributes, name, path string) string {
 	return `<button ` + attributes + ` onclick="did('` + path + `');fetch('/` + path + `',{method:'POST'})">` + name + `</button>`
 }
 
+func command(name, path string) string { return button(`role=menuitem`, name, path) }
+
+func menu(commands ...string) string { return `<div role=menu>` + strings.Join(commands, "") + `</div>` }
+
 func row(name, cells string) string { return `<tr><td>` + name + `<td>` + cells }
 
 func TestHealing(t *testing.T) {
@@ -93,6 +97,25 @@ func TestHealing(t *testing.T) {
 		"a name that has lost its action": {
 			before: button(``, "Reset counters", "reset") + button(``, "Help", "help"), after: button(``, "Counters", "counters") + button(``, "Help", "help"),
 			steps: `Click Reset counters`, fails: "could not find",
+		},
+		"a command that a menu and a toolbar both have": {
+			before: menu(command("Halt", "halt"), command("Wake", "wake"), command("Sleep", "sleep")),
+			after:  button(``, "Halt the job", "other") + `<hr>` + menu(command("Halt job (Ctrl+H)", "halt"), command("Wake job", "wake"), command("Sleep job", "sleep")),
+			steps:  `Click "Halt"`, did: "halt",
+		},
+		"a command that has been split in two": {
+			before: menu(command("Halt", "halt"), command("Wake", "wake")),
+			after:  menu(command("Halt job", "halt"), command("Halt queue", "halt"), command("Wake job", "wake")),
+			steps:  `Click "Halt"`, fails: "2 elements",
+		},
+		"a command that is gone beside a reworded neighbour": {
+			before: menu(command("Move cards", "move"), command("Move cards away", "away"), command("Wake", "wake")),
+			after:  menu(command("Move card away", "away"), command("Wake", "wake")),
+			steps:  `Click "Move cards"`, fails: "could not find",
+		},
+		"a command that is now done to all": {
+			before: menu(command("Mark as read", "read"), command("Wake", "wake")), after: menu(command("Mark all as read", "read"), command("Wake", "wake")),
+			steps: `Click "Mark as read"`, fails: "could not find",
 		},
 		"a former neighbour that lacks only a small word": {
 			before: button(``, "Send to", "to") + button(``, "Send", "send"), after: button(``, "Send", "send"),
