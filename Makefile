@@ -6,7 +6,7 @@ FUZZ_TIME := 3m
 # Property tests draw the same cases on every run.
 SEEDED := RAPID_SEED=1 RAPID_NOFAILFILE=1
 
-.PHONY: build demo test race fuzz browser postgres lint bundle fit bench dist endure model-check check-mcp compare-mcp
+.PHONY: build demo test race fuzz browser postgres lint bundle fit icons bench dist endure model-check check-mcp compare-mcp
 
 build:
 	go build -o plainstep ./cmd/plainstep
@@ -51,6 +51,11 @@ $(LINT):
 fit:
 	go run ./tools/corpus fit tools/corpus/sites internal/match/weights.txt
 	go run ./tools/corpus replay tools/corpus/sites > tools/corpus/misses.txt
+
+# Trains the network that names drawn icons, in about four minutes.
+icons: browser
+	npm install --prefix tools/icons --no-package-lock --no-audit --no-fund
+	go run ./tools/icons tools/icons/node_modules/@iconify-json internal/icon/network.gob
 
 # Run it on an idle machine. BENCH=-only=page makes one measurement.
 bench: build browser

@@ -92,7 +92,7 @@ func (n *Node) textBeside(from, direction int) (string, *Node) {
 		if !holder.Contains(n) && holder.Widget() && n.Checked == NotApplicable {
 			continue // A toolbar or a help link may stand between a field and its label.
 		}
-		if holder.Control != nil && holder.Control != n && holder.Control.Shown() && holder.Control != n.StandsFor && !n.Contains(holder.Control) {
+		if holder.Control != nil && holder.Control != n && holder.Control.Shown() && holder.Control != n.StandsFor && !n.Contains(holder.Control) && !n.sharesID(holder.Control) {
 			break
 		}
 		if n.controlBetween(r.node, i) {
@@ -113,6 +113,9 @@ func (n *Node) textBeside(from, direction int) (string, *Node) {
 	}
 	return nearest, at
 }
+
+// sharesID reports whether a label that the browser gives to another control was as likely written for this one.
+func (n *Node) sharesID(other *Node) bool { return n.Attr("id") != "" && n.Attr("id") == other.Attr("id") }
 
 func (n *Node) looksLikeLabel() bool {
 	return n.Tag == "label" || n.Tag == "dt" || !n.Widget() && n.endRun-n.firstRun <= 3 && n.HasClassWord("label") && n.Parent != nil && n.Parent.Closest(func(a *Node) bool { return a.Tag == "label" || a.Widget() }) == nil

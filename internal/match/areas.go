@@ -2,7 +2,9 @@ package match
 
 import (
 	"math"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lexicon"
@@ -26,7 +28,7 @@ func (p *page) areaFit(n *dom.Node, k target.Kind) grade {
 	switch k {
 	case "row":
 		if n.Role == "row" {
-			return gradeOf(n.IsDataRow(), false, inTableFoot(n) && !slices.ContainsFunc(n.Children, func(cell *dom.Node) bool { return cell.Role == "columnheader" }))
+			return gradeOf(n.IsDataRow() && !laysOutCell(n), false, inTableFoot(n) && !slices.ContainsFunc(n.Children, func(cell *dom.Node) bool { return cell.Role == "columnheader" }))
 		}
 		return gradeOf(false, false, n.IsItem(), p.isStrip(n))
 	case "headerrow":
@@ -60,7 +62,7 @@ func (p *page) areaFit(n *dom.Node, k target.Kind) grade {
 			return 0
 		}
 		listed := n.Role == "menu" || n.Role == "menubar" || n.ClassEndsIn("menu", "submenu", "dropdown") || n.Role == "list" && p.called(n, "menu")
-		return gradeOf(listed && p.inPopup(n), false, listed || n.Role == "navigation", p.regionFit(n, "sidebar") == fully)
+		return gradeOf(listed && p.inPopup(n), n.Role == "list" && n.Floating() && n.Box.Width < p.snapshot.Viewport.Width/3 && n.Box.Height < p.snapshot.Viewport.Height*0.8, listed || n.Role == "navigation", p.regionFit(n, "sidebar") == fully)
 	case "tabs":
 		return gradeOf(n.Role == "tablist", n.ClassEndsIn("tabs", "tablist"))
 	case "form":
@@ -86,7 +88,7 @@ func (p *page) regionFit(n *dom.Node, k target.Kind) grade {
 	switch k {
 	case "header":
 		marked := n.Role == "banner" || n.Role == "navigation" || p.called(n, "header", "topbar", "navbar", "masthead", "appbar", "topnav")
-		return gradeOf(atTop && marked && box.Y-top < topBand/2 || n.Role == "banner" && wide, atTop && marked, atTop && box.Y-top < 10, n.ClassEndsIn("header") || n.Tag == "header" || n.Tag == "thead")
+		return gradeOf(atTop && marked && box.Y-top < topBand/2 || n.Role == "banner" && wide, atTop && marked, atTop && box.Y-top < 10 || n.Role == "navigation" && wide && box.Bottom()-top < 2.5*topBand, n.ClassEndsIn("header") || n.Tag == "header" || n.Tag == "thead")
 	case "navigation":
 		marked := (n.Role == "navigation" || n.Role == "menubar" || n.ClassEndsIn("navbar", "nav", "navigation", "topbar")) && !p.called(n, "breadcrumb", "pagination")
 		return gradeOf(marked && atTop, marked && p.regionFit(n, "breadcrumb")+p.regionFit(n, "pagination") == 0 || n.Role == "banner", atTop && box.Y-top < 10 || p.regionFit(n, "sidebar") == fully)
@@ -177,7 +179,14 @@ func (p *page) isStrip(n *dom.Node) bool {
 
 // isUnit reports whether the element holds one record or one topic, whose controls belong to no other.
 func (p *page) isUnit(n *dom.Node) bool {
-	return n.Role == "row" || n.Tag == "fieldset" || n.IsDialog() || n.IsItem() || n.IsCard()
+	return n.Role == "row" && !laysOutCell(n) || n.Tag == "fieldset" || n.IsDialog() || n.IsItem() || n.IsCard()
+}
+
+// laysOutCell reports whether a row is all of a table that only arranges one part of a wider line.
+func laysOutCell(row *dom.Node) bool {
+	body := row.Parent
+	return row.Tag == "tr" && len(body.Children) == 1 && len(body.Parent.Children) == 1 && len(body.Parent.Parent.Children) == 1 &&
+		slices.ContainsFunc(body.Parent.Parent.Parent.Children, func(o *dom.Node) bool { return !o.Contains(row) && o.HasText() && dom.SameLine(o.Box, row.Box) })
 }
 
 func (p *page) inNavigation(n *dom.Node) bool {
@@ -211,6 +220,9 @@ func (p *page) instanceFit(n *dom.Node, noun *wanted) grade {
 		}
 	}
 	inList := len(n.Children) > 1 && n.HasText() && has(p.identityOf(n.Parent)) && p.called(n.Parent, "list", "grid", "result", "item")
+	if listed && p.isOne(n, noun) {
+		return loosely
+	}
 	if !listed && !inList || p.inNavigation(n) {
 		return 0
 	}
@@ -223,4 +235,17 @@ func (p *page) instanceFit(n *dom.Node, noun *wanted) grade {
 		}
 	}
 	return 0
+}
+
+// isOne reports whether a record calls itself by the noun and a number, or leads to an address that has the noun before its own name.
+func (p *page) isOne(record *dom.Node, noun *wanted) bool {
+	if words := p.contentOf(record); len(words) > 1 && words[0].SameStem(noun.words[0]) && words[1].IsNumber() {
+		return true
+	}
+	at := slices.IndexFunc(record.Descendants(), func(d *dom.Node) bool { return d.Role == "link" && d.HasText() })
+	if at < 0 || !record.Repeated() || slices.ContainsFunc(record.Descendants(), p.isUnit) {
+		return false
+	}
+	folder := path.Base(path.Dir(strings.TrimSuffix(record.Descendants()[at].Attr("href"), "/")))
+	return lexicon.Singular(folder) == noun.words[0].Stem
 }

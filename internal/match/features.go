@@ -26,7 +26,6 @@ const (
 	fromOverruled
 	fromIconShape
 	fromValue
-	fromForm
 	fromIdentifier
 	fromUnitText
 	fromAddress
@@ -75,6 +74,8 @@ const (
 	kindWord
 	relation
 	modifier
+	formWord
+	sortWord
 	bareKind
 	unseenColour
 	aboutNearby
@@ -94,7 +95,7 @@ var featureNames = [featureCount]string{
 	fromAria: "name/aria", fromCaption: "name/caption", fromTooltip: "name/tooltip",
 	fromContent: "name/content", fromIconName: "name/icon", fromPlace: "name/place",
 	fromAreaMarkup: "name/area-markup", fromOtherPart: "name/other-part", fromOverruled: "name/overruled",
-	fromIconShape: "name/icon-shape", fromValue: "name/value", fromForm: "name/form-of-text", fromIdentifier: "name/identifier",
+	fromIconShape: "name/icon-shape", fromValue: "name/value", fromIdentifier: "name/identifier",
 	fromUnitText: "name/row-text", fromAddress: "name/address", fromGuess: "name/guess",
 	fromClass: "name/class",
 	iconUse:   "name/icon-use", outranked: "name/markup-beside-text", uncertainIcon: "name/uncertain-icon", iconAgainstLabel: "name/icon-against-label",
@@ -107,7 +108,7 @@ var featureNames = [featureCount]string{
 	nearKind: "kind/near", looseKind: "kind/loose", distantKind: "kind/distant",
 	anyText: "kind/any-text", otherPicture: "kind/other-picture", otherMessage: "kind/other-message", repeatedHeader: "kind/repeated-header",
 	lessSuited: "step/less-suited", hardlySuits: "step/hardly-suits", unsuited: "step/unsuited",
-	kindWord: "reading/kind-word", relation: "reading/relation", modifier: "reading/modifier",
+	kindWord: "reading/kind-word", relation: "reading/relation", modifier: "reading/modifier", formWord: "reading/form-word", sortWord: "reading/sort-word",
 	bareKind: "reading/bare-kind", unseenColour: "reading/unseen-colour", aboutNearby: "reading/word-nearby",
 	aboutUnknown: "reading/unknown-noun",
 	plainTitle:   "container/plain-title", outerLevel: "container/outer-level", otherContainer: "container/other-kind",

@@ -53,7 +53,15 @@ func (p *page) nameField(names *nameList, n *dom.Node) {
 		names.write("caption", n.Caption(), origin)
 		p.nameByPlace(names, n)
 	}
-	if thumbs := widget.Thumbs(n); len(thumbs) == 2 {
+	thumbs := widget.Thumbs(n)
+	if pair := n.Parent.Children; len(thumbs) != 2 && n.Editable && label == "" && len(n.Parent.Descendants()) < 8 {
+		if pair = slices.DeleteFunc(slices.Clone(pair), func(o *dom.Node) bool { return !o.Editable || !dom.SameLine(o.Box, n.Box) }); len(pair) == 2 && pair[0].Caption() != "" {
+			for _, end := range [][]string{{"minimum", "from"}, {"maximum", "to"}}[max(0, slices.Index(pair, n))] {
+				names.whole("place", end+" "+pair[0].Caption(), fromIdentifier)
+			}
+		}
+	}
+	if len(thumbs) == 2 {
 		for _, end := range [][]string{{"minimum", "min", "lower", "left"}, {"maximum", "max", "upper", "right"}}[max(0, slices.Index(thumbs, n))] {
 			names.write("place", end+" "+cmp.Or(thumbs[0].LabelText(), thumbs[0].Caption()), fromCaption)
 			(*names)[len(*names)-1].whole = true

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/icon"
 	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
@@ -49,6 +50,7 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 			}
 		}
 	}
+	drawn := slices.ContainsFunc(n.Subtree(), func(d *dom.Node) bool { return d.Visible && d.Drawing() != "" })
 	for _, inner := range n.Subtree() {
 		if !inner.Visible && inner.Tag != "i" || (inner != n && p.of(inner).role == control && inner.Widget()) {
 			continue
@@ -56,7 +58,8 @@ func (p *page) nameIcons(names *nameList, n *dom.Node, bare bool) {
 		if symbol := inner.OwnText(); symbol != "" && (!lexicon.HasLetters(symbol) || bare) {
 			add(lexicon.English().Looks[lexicon.Key(symbol)], fromIconName, noFeature, true)
 		}
-		if !inner.Picture() && (inner.HasText() || len(inner.Children) > 0 && !p.called(inner, "icon")) {
+		// An empty box beside a drawing is a dot or a ripple.
+		if !inner.Picture() && (inner.HasText() || (len(inner.Children) > 0 || drawn) && !p.called(inner, "icon")) {
 			continue
 		}
 		named, from := false, len(*names)
@@ -142,7 +145,7 @@ func iconIdentifiers(n *dom.Node) [][]lexicon.Word {
 			continue
 		}
 		words := slices.DeleteFunc(lexicon.OfIdentifier(identifier), func(w lexicon.Word) bool {
-			return w.Is("noise") || w.IsNumber() || slices.Contains(iconStyles, w.Stem)
+			return w.Is("noise") && (w.Stem != "link" || n.Tag != "i") || w.IsNumber() || slices.Contains(iconStyles, w.Stem)
 		})
 		if len(words) > 1 && isSetsPrefix(words[0], identifier, n) {
 			words = words[1:]
@@ -182,7 +185,7 @@ func iconsCalled(words []lexicon.Word) ([]*lexicon.Icon, bool) {
 func (p *page) recognise(outline string) []*lexicon.Icon {
 	pictures, ok := p.icons[outline]
 	if !ok {
-		pictures = lexicon.English().Looks[lexicon.Key(nearestShape(outline))]
+		pictures = lexicon.English().Looks[lexicon.Key(icon.Recognise(outline))]
 		p.icons[outline] = pictures
 	}
 	return pictures

@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lexicon"
@@ -21,8 +22,15 @@ func (p *page) controlFit(n *dom.Node, ph phrase) grade {
 	case "link":
 		return gradeOf(n.Role == "link" || n.Tag == "a", pressed && named, clickable)
 	case "field":
+		if !named && strings.HasPrefix(ph.Noun[0].Stem, "date") {
+			return gradeOf(n.Family == dom.Dated || n.Family == dom.Picker || n.InputType() == "date", n.Editable && p.calledNearby(n, "date", "datepicker"))
+		}
 		box := lexicon.JoinStems(ph.Noun, "") == "box"
 		return gradeOf(n.Editable || n.Family == dom.Dated, n.Family == dom.Picker || n.FormControl() && n.Checked == dom.NotApplicable && f.role == control, box && n.Role == "checkbox" || named && (p.dropdownFit(n) >= nearly && n.LabelText() != "" || p.isRadioGroup(n)), named && n.FormControl() && f.role == control)
+	case "form of text":
+		return gradeOf(f.role == text || f.role == control)
+	case "instance":
+		return gradeOf(named && ph.Definite && pressed && p.standsForOne(n, ph.Noun[0]))
 	case "textarea":
 		return gradeOf(n.Editable && n.Tag != "input", false, named && n.Editable)
 	case "checkbox":
@@ -66,7 +74,7 @@ func (p *page) controlFit(n *dom.Node, ph phrase) grade {
 	case "badge":
 		return gradeOf(n.HasText() && n.ClassEndsIn("badge", "chip", "tag", "pill", "label", "count", "counter"), false, named && (pressed || f.role == text))
 	case "pagination":
-		return gradeOf(named && f.role == control && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "pagination") > 0 }) != nil)
+		return gradeOf(named && f.role == control && n.Closest(func(a *dom.Node) bool { return p.areaFit(a, "pagination") > 0 }) != nil, named && pressed && numberedAs(n) == "page")
 	case "message", "tooltip":
 		return gradeOf(false, false, named && ph.name.quoted && f.role == text)
 	case "thing", "item", "section", "card":
@@ -79,6 +87,13 @@ func (p *page) controlFit(n *dom.Node, ph phrase) grade {
 		return p.pictureFit(n, ph)
 	}
 	return 0
+}
+
+// standsForOne reports whether the page's authors call a control by a noun, as they may the link to an "issue".
+func (p *page) standsForOne(n *dom.Node, noun lexicon.Word) bool {
+	address, _, _ := strings.Cut(n.Attr("href"), "?")
+	return n.HasText() && !p.contentOf(n)[0].IsAction() && !p.inNavigation(n) &&
+		(p.calledNearby(n, noun.Stem) || slices.ContainsFunc(lexicon.OfIdentifier(address), noun.SameStem))
 }
 
 func (p *page) pictureFit(n *dom.Node, ph phrase) grade {
@@ -97,7 +112,8 @@ func (p *page) pictureFit(n *dom.Node, ph phrase) grade {
 		}
 		return gradeOf(image && (!small || n.Tag != "svg"), false, n.Picture() && ph.name != nil)
 	case "avatar":
-		return gradeOf((image || f.role != structure) && p.called(n, "avatar"), image && p.calledNearby(n, "avatar", "profile", "user"))
+		portrait := n.Tag == "img" && small && n.Box.Width == n.Box.Height && n.Box.Width >= largestIcon/2 && p.calledNearby(n, "rounded", "round", "circle")
+		return gradeOf((image || f.role != structure) && p.called(n, "avatar"), image && p.calledNearby(n, "avatar", "profile", "user"), portrait)
 	}
 	says := func(text string) bool {
 		return slices.ContainsFunc(lexicon.OfIdentifier(text), func(w lexicon.Word) bool { return w.Stem == "logo" })
@@ -107,7 +123,7 @@ func (p *page) pictureFit(n *dom.Node, ph phrase) grade {
 		return p.called(d, "logo") || says(d.Attr("alt")+" "+d.Attr("src"))
 	})
 	inCorner := n.Box.Y < topBand && n.Box.X < p.snapshot.Viewport.Width/4
-	return gradeOf(f.role == control && (marked || holdsMark), marked && f.role != piece && n.Box.Height < 3*topBand, false, image && (ph.name != nil || inCorner))
+	return gradeOf(f.role == control && (marked || holdsMark), marked && f.role != piece && n.Box.Height < 3*topBand, false, image && (ph.name != nil || inCorner) || inCorner && n.Role == "link" && !n.HasText() && n.Box.Width > largestIcon)
 }
 
 func (p *page) dropdownFit(n *dom.Node) grade {

@@ -74,6 +74,8 @@ type Result struct {
 
 	// InPart says that the element's name says more or other words than the description, so that a better one may yet come.
 	InPart bool
+	// ByKind says that no name of the element was used: it is of that kind and in that place.
+	ByKind bool
 	// ByOwnWords says that the description named it by words that it shows, and did not ask for those words themselves.
 	ByOwnWords bool
 	// Caption is the element that was named, when Node only shows its Value. NameOnly says that it has none, and says

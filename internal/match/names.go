@@ -1,9 +1,9 @@
 package match
 
 import (
+	"math"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,6 +32,11 @@ func (l *nameList) write(source, text string, origin feature) {
 	if text != "" && !slices.ContainsFunc(*l, func(n name) bool { return n.text == text && n.origin <= origin }) {
 		*l = append(*l, name{text: text, source: source, words: lexicon.Split(text), origin: origin, written: true})
 	}
+}
+
+// whole adds a name that the page does not state for the element, and that fits only when all of it is said.
+func (l *nameList) whole(source, text string, origin feature) {
+	*l = append(*l, name{text: text, source: source, words: lexicon.Split(text), origin: origin, whole: true})
 }
 
 func (l *nameList) hint(source, identifier string, origin feature) {
@@ -139,18 +144,21 @@ func (p *page) nameControl(names *nameList, n *dom.Node) {
 	}
 	if p.isUserMenu(n) {
 		for _, wording := range []string{"user menu", "user dropdown", "profile dropdown", "account dropdown"} {
-			*names = append(*names, name{text: wording, source: "place", words: lexicon.Split(wording), origin: fromPlace, whole: true})
+			names.whole("place", wording, fromPlace)
 		}
 	}
 }
 
-// isUserMenu reports whether the control opens a menu from a person's picture at the top right of the page.
+// isUserMenu reports whether the control opens a menu from a person's picture, at the top right of the page or the
+// foot of its sidebar.
 func (p *page) isUserMenu(n *dom.Node) bool {
-	if n.Box.Y-p.snapshot.Root.Box.Y > topBand || n.Box.X < p.snapshot.Viewport.Width/2 || p.dropdownFit(n) == 0 {
+	window := p.snapshot.Viewport
+	inCorner := n.Box.Y-p.snapshot.Root.Box.Y < topBand && n.Box.X > window.Width/2 || math.Abs(n.Box.Bottom()-window.Height) < topBand && n.Box.Right() < window.Width/3
+	if !inCorner || p.dropdownFit(n) == 0 && n.Href() != "" {
 		return false
 	}
 	return slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool {
-		return p.called(d, "avatar") || d.Tag == "img" && p.called(d, "profile", "user")
+		return p.called(d, "avatar") || (d.Picture() || d.Tag == "i") && p.called(d, "profile", "user", "person", "account")
 	})
 }
 
@@ -240,17 +248,4 @@ func (p *page) areaNamesOf(n *dom.Node, titled bool) []name {
 func withoutRemark(title string) string {
 	title, _, _ = strings.Cut(title, " (")
 	return title
-}
-
-var formsOfText = regexp.MustCompile(`^(?:(?P<price_amount>\p{Sc} ?\d[\d.,]*|\d[\d., ]*\p{Sc})|(?P<email>\S+@\S+\.\w+)|` +
-	`(?P<date>\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z.]*(?:,? \d\d?)?,? \d{4}|(?:\d+|an?) \w+ ago))$`)
-
-// sortsOfText returns what people call a text for its form alone, such as "price" for "$12".
-func sortsOfText(text string) []string {
-	for i, group := range formsOfText.FindStringSubmatch(text) {
-		if i > 0 && group != "" {
-			return strings.Split(formsOfText.SubexpNames()[i], "_")
-		}
-	}
-	return nil
 }

@@ -99,6 +99,9 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side target.Link)
 		if side == target.NextTo && !dom.SameLine(c.node.Place(), anchor.Place()) && len(candidatesIn(c.node, record.nearest)) == 0 {
 			continue
 		}
+		if side == target.NextTo && inNextBox(c.node, anchor, found) {
+			continue
+		}
 		least := math.Inf(1)
 		if anchor.FormControl() && anchor.Contains(c.node) {
 			least = distanceFromName(anchor, c.node, side)
@@ -119,11 +122,21 @@ func (s *search) placedBy(anchor *dom.Node, found []candidate, side target.Link)
 	return placed, distances
 }
 
+// inNextBox reports whether an element lies in a like box beside the anchor's, which has a candidate of its own.
+func inNextBox(n, anchor *dom.Node, found []candidate) bool {
+	own := anchor.Closest(func(a *dom.Node) bool { return a.Parent.Contains(n) })
+	other := n.Closest(func(a *dom.Node) bool { return a.Parent.Contains(anchor) })
+	return own != nil && other != nil && own != other && own.Like(other) && !own.IsCell() && other.HasLetters() && own.Box.Height > tallestNeighbourGap &&
+		slices.ContainsFunc(candidatesIn(own, found), func(c candidate) bool {
+			return !c.node.Contains(anchor) && dom.SameLine(c.node.Place(), anchor.Place())
+		})
+}
+
 // distanceFromName places a field or a part of it, such as one star of a rating, by the words that name the field.
 func distanceFromName(field, part *dom.Node, side target.Link) float64 {
 	least := math.Inf(1)
 	for _, name := range append([]*dom.Node{field.CaptionNode()}, field.Labels...) {
-		if name != nil && name.Visible && side != target.NextTo {
+		if name != nil && name.Visible && side != target.NextTo && (side != target.RightOf || name.Box.X < part.Place().X) {
 			least = min(least, distance(name.Box, part.Place(), side, false))
 		}
 	}

@@ -160,6 +160,11 @@ func (p *page) context(n *dom.Node) (near, distant []lexicon.Word) {
 			f.near = append(f.near, p.contentOf(header)...)
 		}
 	}
+	// One of several choices on a line, such as the sizes of a shirt, takes the caption of the line.
+	if p.of(n).role == control && n.Repeated() && n.Parent.Box.Height < topBand {
+		f.near = append(f.near, lexicon.Split(n.Parent.CaptionBefore())...)
+	}
+	f.near = append(f.near, lexicon.Split(numberedAs(n))...)
 	if group := n.Closest(p.isRadioGroup); group != nil && group != n {
 		f.near = append(f.near, lexicon.Split(group.Name())...)
 	}

@@ -2,6 +2,7 @@ package match
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/plainstep/plainstep/internal/target"
 )
@@ -16,7 +17,9 @@ type part struct {
 type phrase struct {
 	target.Phrase
 	name, holds *wanted
-	likely      fit
+	// form is what its text must look like, if a word such as "price" says so.
+	form   *regexp.Regexp
+	likely fit
 }
 
 func partsOf(reading target.Reading) []part {
@@ -25,6 +28,9 @@ func partsOf(reading target.Reading) []part {
 		parts[i].Part = p
 		for _, ph := range p.Phrases {
 			parts[i].phrases = append(parts[i].phrases, newPhrase(ph))
+			if formed, ok := newPhrase(ph).withForm(len(reading) > 1); ok && i == 0 {
+				parts[i].phrases = append(parts[i].phrases, formed)
+			}
 		}
 	}
 	return parts

@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/target"
@@ -50,7 +51,11 @@ func (s *search) resolve(parts []part, purpose Purpose) []outcome {
 func (s *search) ownTitles(found []candidate) []candidate {
 	return slices.DeleteFunc(slices.Clone(found), func(c candidate) bool {
 		unit := c.node.Closest(s.isUnit)
-		return unit != nil && slices.ContainsFunc(candidatesIn(unit, found), func(o candidate) bool { return o.node == unit.TitleNode() && !o.node.Contains(c.node) })
+		if unit == nil {
+			return false
+		}
+		title := unit.TitleNode()
+		return title != nil && !title.Contains(c.node) && slices.ContainsFunc(candidatesIn(title, found), func(o candidate) bool { return o.node == title })
 	})
 }
 
@@ -62,6 +67,7 @@ func (s *search) namedByNext(ph phrase, parts []part, purpose Purpose) []outcome
 	}
 	ph.name = wantedOf(next.Whole)
 	ph.likely.add(relation, 1)
+	ph.likely.addIf(ph.form != nil, modifier)
 	found := s.narrow(s.candidates(ph, purpose), ph, parts[2:])
 	if ph.Order != 0 {
 		found = s.inOrder(found, ph)
@@ -131,8 +137,9 @@ func (s *search) apply(found []candidate, head phrase, clause []part) []candidat
 	case target.Under:
 		titles := s.titlesFor(clause)
 		// A field beside its caption is not under it.
+		captions := leading(titles.found, closeFit)
 		kept := slices.DeleteFunc(s.within(found, head, clause), func(c candidate) bool {
-			return head.name == nil && slices.ContainsFunc(leading(titles.found, closeFit), func(t candidate) bool {
+			return head.name == nil && slices.ContainsFunc(captions, func(t candidate) bool {
 				return c.node.Editable && !t.node.FormControl() && dom.SameLine(c.node.Box, t.node.Box) && t.node.Box.Right() <= c.node.Box.X
 			})
 		})
@@ -160,6 +167,11 @@ func (s *search) anchors(clause []part, purpose Purpose) outcome {
 		for _, o := range inner.resolve(clause, purpose) {
 			if o.score() > best.score() {
 				best = o
+			}
+			// "Above the table" means a table, though a tab may be called so.
+			if ph := o.phrase; ph.Definite && ph.name == nil && ph.Kind.OneOf("table", "list", "form") && o.score() > plainFit && clause[0].Text == strings.ToLower(clause[0].Text) {
+				best = o
+				break
 			}
 		}
 		s.anchored[key] = best

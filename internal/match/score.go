@@ -61,10 +61,10 @@ func (p *page) bestName(n *dom.Node, names []name, ph phrase) candidate {
 			best, best.node, best.via = c, n, nm
 		}
 	}
+	if best.via != nil && (!best.via.written || best.quality == Paraphrase) && slices.ContainsFunc(names, ph.name.isOpposedBy) {
+		return candidate{}
+	}
 	if best.via != nil && !best.via.written {
-		if slices.ContainsFunc(names, ph.name.isOpposedBy) {
-			return candidate{}
-		}
 		best.quality = max(best.quality, Loose)
 	}
 	return best

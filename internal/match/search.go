@@ -60,7 +60,7 @@ func (s *search) candidates(ph phrase, purpose Purpose) []candidate {
 				suits = max(suits, nearly)
 			}
 		}
-		if c.score == 0 || !s.inState(n, ph.State) {
+		if c.score == 0 || !s.inState(n, ph.State) || ph.form != nil && !s.hasForm(c, ph) {
 			continue
 		}
 		if ph.holds != nil {
@@ -92,10 +92,12 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	if ph.name == nil {
 		c := candidate{node: n, fit: kind.asKind()}
 		c.addIf(ph.Kind == "icon" && lexicon.English().Looks[lexicon.JoinStems(ph.Noun, " ")] != nil, otherPicture)
+		c.addIf(ph.Kind == "heading" && ph.Order == 0 && !s.related && !s.counting && purpose >= 0 && !s.isMainHeading(n), outerLevel)
 		c.addIf(ph.Kind == "text", anyText) // A page is full of text, so "the last label" more likely means a list of labels.
 		return c
 	}
 	c := s.bestName(n, s.namesFor(n, ph, purpose), ph)
+	c.addIf(ph.Kind == "instance", sortWord)
 	if s.namesTheWhole(c, ph) {
 		return candidate{}
 	}
@@ -129,7 +131,7 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	switch {
 	case ph.Kind.IsArea():
 		kind = s.areaFit(n, ph.Kind)
-	case ph.Kind == "" && s.related && purpose >= 0 && s.query.Want == Value && n.IsCell() && n.Parent.IsDataRow():
+	case ph.Kind == "" && (s.related && s.query.Want == Value || ph.Order != 0) && purpose >= 0 && n.IsCell() && n.Parent.IsDataRow():
 		kind = fully
 	case ph.Kind == "" && (n.Hollow() || (purpose == Fill || purpose == Set) && n.IsCell()):
 		kind = nearly
@@ -167,7 +169,7 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 		names = append(names, s.toneOf(n)...)
 	}
 	// "The price of Blue mug" is a cell, though it is not called one.
-	if ph.Kind == "cell" || ph.Kind == "" && s.related && purpose >= 0 && (s.query.Want != Itself || purpose == Fill || purpose == Set) && n.IsCell() && n.Parent.IsDataRow() {
+	if ph.Kind == "cell" || ph.Kind == "" && purpose >= 0 && (ph.Order != 0 || s.related && (s.query.Want != Itself || purpose == Fill || purpose == Set)) && n.IsCell() && n.Parent.IsDataRow() {
 		if header := n.ColumnHeader(); header != nil && s.of(header).role != structure {
 			(*nameList)(&names).write("column", header.PlainText(), fromMainPart)
 		}
@@ -201,44 +203,4 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 // "Comments" heads the comments, and is not one of them.
 func (s *search) namesTheWhole(c candidate, ph phrase) bool {
 	return s.counting && ph.Kind == "" && c.via != nil && ph.name.isPlural() && slices.ContainsFunc(c.via.words, ph.name.last().SameText)
-}
-
-// namesFor returns the element's names, with those that only this sort of phrase may use.
-func (s *search) namesFor(n *dom.Node, ph phrase, purpose Purpose) []name {
-	names := s.namesOf(n)
-	if ph.asksForPicture() && (ph.Kind.IsPicture() || ph.name.namesPicture()) {
-		names = s.withIcons(n, names)
-	}
-	if group := n.Closest(s.isRadioGroup); n.Role == "radio" && group != nil && ph.Order != 0 {
-		names = slices.Clone(names)
-		(*nameList)(&names).write("group", group.Name(), fromCaption)
-	}
-	if ph.Kind == "link" && n.Parent != nil && n.Parent.IsCell() && n.Parent.Parent.IsDataRow() && n.Index-n.Parent.Index == 1 {
-		if header := n.Parent.ColumnHeader(); header != nil {
-			names = append(slices.Clone(names), name{text: header.PlainText(), source: "column", words: s.contentOf(header), origin: fromGuess, whole: true})
-		}
-	}
-	if s.query.Want == Value && purpose >= 0 && s.of(n).role == text {
-		if said := n.IntroducedAs(); said != "" {
-			names = append(slices.Clone(names), name{text: said, source: "sentence", words: lexicon.Split(said), origin: fromCaption, written: true})
-		}
-	}
-	if s.related && purpose >= 0 && s.of(n).role == text {
-		for _, sort := range sortsOfText(n.PlainText()) {
-			names = append(slices.Clone(names), name{text: sort, source: "form", words: lexicon.Split(sort), origin: fromForm, whole: true})
-		}
-	}
-	if purpose == asAnchor && n.Editable && !n.Concealed() {
-		names = slices.Clone(names)
-		(*nameList)(&names).write("value", n.Value, fromValue)
-	}
-	if ph.Kind == "logo" || ph.Kind == "avatar" {
-		names = append(slices.Clone(names), s.areaNamesOf(n, false)...)
-		if ph.Kind == "logo" {
-			(*nameList)(&names).hint("site", s.snapshot.Title+" site company app", fromText)
-		} else {
-			(*nameList)(&names).hint("sort", "user profile account", fromText)
-		}
-	}
-	return names
 }

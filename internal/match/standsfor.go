@@ -28,7 +28,7 @@ func (p *page) read(c candidate, ph phrase, want Want) Result {
 	if want == Value && ph.name != nil && c.via != nil && !c.via.written && len(n.Blocks()) > 1 {
 		n = cmp.Or(p.namesakeIn(n, ph.name), n)
 	}
-	result := Result{Node: n, Quality: c.quality, Why: c.reason(), InPart: c.quality == Paraphrase || c.via != nil && c.via.written && c.coverage < 1 && c.quality != Exact}
+	result := Result{Node: n, Quality: c.quality, Why: c.reason(), ByKind: c.via == nil, InPart: c.quality == Paraphrase || c.via != nil && c.via.written && c.coverage < 1 && c.quality != Exact}
 	result.ByOwnWords = c.via != nil && (c.via.source == "text" || c.via.source == "title" && n.IsTitle()) && ph.name != nil && !ph.Kind.IsOwnWords() && !n.FormControl()
 	// A box that holds several sections is not the first of them.
 	if title := n.TitleNode(); want == Contents && c.via != nil && c.via.source == "title" && !n.IsDialog() && title != nil && n.HasPeerOf(title) {
@@ -61,14 +61,15 @@ func (p *page) read(c candidate, ph phrase, want Want) Result {
 	return result
 }
 
-// openerOf returns the one link of a result, a post or the like that cannot itself be pressed, or else the element.
+// openerOf returns the one or the leading link of a result, a post or the like that cannot itself be pressed, or else the element.
 // An item or a card may be one to drag or to select, which nothing shows.
 func (p *page) openerOf(n *dom.Node, ph phrase) *dom.Node {
 	if !ph.Kind.OneOf("instance", "item") || ph.Noun[len(ph.Noun)-1].Stem == "item" || p.of(n).operable || n.Grabbable() {
 		return n
 	}
 	controls := slices.DeleteFunc(slices.Clone(n.Descendants()), func(d *dom.Node) bool { return !d.Shown() || p.of(d).role != control })
-	if len(controls) != 1 || controls[0].Tag != "a" || len(p.contentOf(controls[0])) == 0 || p.contentOf(controls[0])[0].IsAction() {
+	if len(controls) == 0 || controls[0].Tag != "a" || len(p.contentOf(controls[0])) == 0 || p.contentOf(controls[0])[0].IsAction() ||
+		len(controls) > 1 && !strings.HasPrefix(n.PlainText(), controls[0].PlainText()) {
 		return n
 	}
 	return controls[0]

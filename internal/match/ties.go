@@ -29,7 +29,10 @@ func withoutOpenList(tied []candidate) []candidate {
 
 // withoutTwins settles a tie between elements that lead to the same place, in favour of the first that is in view.
 func (p *page) withoutTwins(tied []candidate) []candidate {
-	if len(tied) < 2 || destinationOf(tied[0].node) == "" || slices.ContainsFunc(tied, func(c candidate) bool { return destinationOf(c.node) != destinationOf(tied[0].node) }) {
+	if len(tied) < 2 {
+		return tied
+	}
+	if place := destinationOf(tied[0].node); place == "" || slices.ContainsFunc(tied, func(c candidate) bool { return destinationOf(c.node) != place }) {
 		return tied
 	}
 	// A link to a spot on this page often opens a dialog for its own row or card.

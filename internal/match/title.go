@@ -84,11 +84,12 @@ func (s *search) titlesFor(clause []part) outcome {
 		if title.name == nil {
 			title.name, title.holds = ph.holds, nil
 		}
-		if title.name == nil || ph.Kind == "instance" && !title.name.quoted && ph.holds == nil || ph.Order != 0 && ph.Kind != "" && ph.Kind != "column" {
+		if title.name == nil || ph.Kind == "instance" && !title.name.quoted && ph.holds == nil && (!ph.Definite || !title.name.isProper()) || ph.Order != 0 && ph.Kind != "" && ph.Kind != "column" {
 			continue
 		}
 		if ph.Kind.IsArea() || ph.Kind.OneOf("thing", "tab", "dropdown", "radiogroup") {
 			title.Kind = ""
+			title.likely.addIf(ph.Kind == "instance" && !title.name.quoted && ph.holds == nil, aboutUnknown)
 		}
 		found := slices.DeleteFunc(s.candidates(title, asAnchor), func(c candidate) bool {
 			return c.via == nil || !c.via.written || c.quality == Paraphrase && !s.looksLikeTitle(c.node)
@@ -167,7 +168,7 @@ func (s *search) claimOf(anchor candidate, found []candidate, sectioned bool, he
 			if o.via != nil && o.via.pictureOnly {
 				return false
 			}
-			return o.node == anchor.node && (sectioned || head.name != nil) || o.node != anchor.node && o.node.Contains(anchor.node) && sectioned
+			return o.node == anchor.node && (sectioned || head.name != nil || head.form != nil) || o.node != anchor.node && o.node.Contains(anchor.node) && sectioned
 		})
 		unit := s.isUnit(up) && (!sectioned || !s.isBareTitle(up, anchor.node))
 		switch {

@@ -64,6 +64,9 @@ func contentWords(words []lexicon.Word) []bool {
 	for i, w := range words {
 		content[i] = !w.Is("filler") || (len(w.Text) == 1 && i > 0 && i == len(words)-1)
 	}
+	if len(words) > 2 && words[0].Text == "number" && words[1].Text == "of" {
+		content[0] = false
+	}
 	if !slices.Contains(content, true) {
 		for i := range content {
 			content[i] = true
@@ -76,6 +79,9 @@ func contentWords(words []lexicon.Word) []bool {
 func (w *wanted) commands() bool {
 	return !w.quoted && len(w.words) > 0 && w.words[0].IsAction()
 }
+
+// isProper reports whether the name is written as a page would show it, and is no mere adjective.
+func (w *wanted) isProper() bool { return w.text != strings.ToLower(w.text) || w.words[0].IsNumber() }
 
 func (w *wanted) last() lexicon.Word { return w.words[len(w.words)-1] }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/step"
@@ -140,8 +141,5 @@ func ordinal(n int) string {
 	if words := []string{"first", "second", "third", "fourth", "fifth"}; n <= len(words) {
 		return words[n-1]
 	}
-	if ending := n % 10; ending >= 1 && ending <= 3 && n%100/10 != 1 {
-		return fmt.Sprint(n, []string{"st", "nd", "rd"}[ending-1])
-	}
-	return fmt.Sprint(n, "th")
+	return humanize.Ordinal(n)
 }

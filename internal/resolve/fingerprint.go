@@ -164,7 +164,7 @@ func evidence(was, now *lock.Fingerprint) (signs []string) {
 		{"test id", was.TestID, now.TestID},
 		{"id", was.ID, now.ID},
 		{"form name", was.Field, now.Field},
-		{"address", was.Href, now.Href},
+		{"address", bareAddress(was), bareAddress(now)},
 		{"form", was.Submits, now.Submits},
 	} {
 		// Two masked values may differ.
@@ -175,8 +175,11 @@ func evidence(was, now *lock.Fingerprint) (signs []string) {
 	return signs
 }
 
+// bareAddress drops a closing slash, with or without which a server gives the same page.
+func bareAddress(link *lock.Fingerprint) string { return cmp.Or(strings.TrimSuffix(link.Href, "/"), link.Href) }
+
 // contradicts reports whether the page's authors tell the two apart.
 func contradicts(was, now *lock.Fingerprint) bool {
 	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
-	return differ(was.TestID, now.TestID) || differ(was.Field, now.Field) || differ(was.Href, now.Href)
+	return differ(was.TestID, now.TestID) || differ(was.Field, now.Field) || differ(bareAddress(was), bareAddress(now))
 }

@@ -42,7 +42,8 @@ func (s *Search) heirsOf(page *dom.Snapshot, was *lock.Fingerprint) []heir {
 		isData := mayBeData(was) && !isCommand(node)
 		// "Blue mug" is another product than "Blue mug XL", where "Reset" is "Reset counters".
 		means := (h.renaming.OnlyRewords() || !isData && h.renaming.KeepsMeaning() && (family(was.Type) == "field" || h.renaming.KeepsLead())) && !h.succeedsNeighbour(was)
-		if h.marks = evidence(was, h.now); h.now.Row != was.Row && (s.isPlaced() || isData) || len(h.marks) == 0 && !means {
+		h.marks = evidence(was, h.now)
+		if h.now.Row != was.Row && (s.isPlaced() || isData && !h.isMarkedAsOne()) || len(h.marks) == 0 && !means {
 			continue
 		}
 		if means {
@@ -66,6 +67,11 @@ func (s *Search) heirsOf(page *dom.Snapshot, was *lock.Fingerprint) []heir {
 		return marked
 	}
 	return meaning
+}
+
+// isMarkedAsOne reports whether its marks are ones that the controls of two records would not share.
+func (h heir) isMarkedAsOne() bool {
+	return slices.Contains(h.marks, "id") && len(h.marks) > 1 || slices.Contains(h.marks, "address") && strings.Count(h.now.Href, "/") > 1
 }
 
 // succeedsNeighbour reports whether its name is as like that of a control which stood beside the remembered one.
@@ -170,7 +176,7 @@ func (s *Search) objectTo(page *dom.Snapshot, was *lock.Fingerprint, h heir) str
 	}
 	judge := h.renaming.Conflict
 	// What a link or a field does lies in its address, or in the names by which it is sent.
-	if slices.Contains(h.marks, "address") || family(now.Type) == "field" && len(h.marks) > 1 {
+	if slices.Contains(h.marks, "address") || family(now.Type) != "button" && len(h.marks) > 1 {
 		judge = h.renaming.Contradiction
 	}
 	if reason, conflict := judge(); conflict {

@@ -134,7 +134,7 @@ func found(node *dom.Node, why string) match.Result {
 
 // isNamedExactly tells an exact match from one that lacks a small word of the remembered name, as "Send" does of "Send to".
 func (s *Search) isNamedExactly(was *lock.Fingerprint, text Choice) bool {
-	return text.Quality == match.Exact && (!was.Exact || !hasLostWords(was.Name, s.nameOf(text.Node)))
+	return text.Quality == match.Exact && (!was.Exact || !text.ByKind && !hasLostWords(was.Name, s.nameOf(text.Node)))
 }
 
 func hasLostWords(oldName, newName string) bool {
@@ -150,6 +150,10 @@ func (s *Search) stillFits(was *lock.Fingerprint, node *dom.Node) bool {
 	}
 	if !was.Exact && s.Remembered.Model == "" || strings.EqualFold(name, was.Name) {
 		return true
+	}
+	// Another sort of control with another name is left to healing, which asks for more.
+	if was.Exact && node.ControlType() != was.Type && len(evidence(was, s.identify(node))) == 0 {
+		return false
 	}
 	_, conflict := match.Rename(was.Name, name).Conflict()
 	// A name may have gained a count or a word, as "Inbox" becomes "Inbox 3".

@@ -127,7 +127,8 @@ func findCuts(tokens []token) []cut {
 	var cuts []cut
 	for i := 1; i < len(tokens)-1 && len(cuts) < mostLinks; i++ {
 		for length := min(longestLink, len(tokens)-1-i); length > 0; length-- {
-			if l, ok := links[keywords(tokens[i:i+length])]; ok {
+			// In "the top right of the page", the link is "of".
+			if l, ok := links[keywords(tokens[i:i+length])]; ok && (l != LeftOf && l != RightOf || !slices.Contains(sideWords, tokens[i-1].keyword())) {
 				cuts = append(cuts, cut{i, i + length, l})
 				i += length - 1
 				break

@@ -29,7 +29,7 @@ func (k Kind) IsArea() bool {
 
 // isObject reports whether the kind's word after an action is what it acts on, as in "Add column".
 func (k Kind) isObject() bool {
-	return k.OneOf("table", "list", "section", "column", "image", "logo", "avatar", "badge", "thing")
+	return k.IsRegion() || k.OneOf("text", "table", "list", "section", "column", "image", "logo", "avatar", "badge", "thing")
 }
 
 // IsPicture reports whether elements of the kind show no words.

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // Piece is a word of a description, or a name in quotes.
@@ -122,12 +120,6 @@ func understand(stretches []stretch) (reading Reading) {
 		}
 		part.Page = keywords(words) == "page" || keywords(words) == "screen"
 		reading = append(reading, part)
-	}
-	// "The number under Users" is whatever stands there.
-	if len(reading) > 1 && reading[1].Link >= Under && slices.Contains([]string{"the value", "the number", "the figure", "the count", "the status"}, keywords(stretches[0].tokens)) {
-		for _, kind := range []Kind{"text", "field"} {
-			reading[0].Phrases = append(reading[0].Phrases, Phrase{Kind: kind, Noun: lexicon.Split(string(kind)), Definite: true})
-		}
 	}
 	// Where a column meets a row there is a cell.
 	if len(reading) > 1 && reading[1].namesRow() {

@@ -72,7 +72,7 @@ func build(version, system, architecture string) (name string, archive []byte, e
 	if err = cmp.Or(err, rootErr); err != nil {
 		return "", nil, err
 	}
-	notices, err := licences(string(modules) + "axe-core\tinternal/audit/axe\nGo\t" + string(goRoot))
+	notices, err := licences(string(modules) + "axe-core\tinternal/audit/axe\nIcon sets\tinternal/icon\nGo\t" + string(goRoot))
 	err = errors.Join(err, os.WriteFile(filepath.Join(folder, "THIRD-PARTY-LICENSES.txt"), notices, 0o644), os.CopyFS(filepath.Join(folder, "docs"), os.DirFS("docs")))
 	for _, file := range []string{"LICENSE", "README.md", "CHANGELOG.md"} {
 		text, readErr := os.ReadFile(file)

@@ -1,4 +1,4 @@
-package match
+package icon
 
 import (
 	"math"
@@ -12,9 +12,9 @@ import (
 type stroke []complex128
 
 var (
-	pathCommand = regexp.MustCompile(`[MmLlHhVvCcSsQqTtAaZzO][^MmLlHhVvCcSsQqTtAaZzO]*`)
+	pathCommand = regexp.MustCompile(`[MmLlHhVvCcSsQqTtAaZz][^MmLlHhVvCcSsQqTtAaZz]*`)
 	pathNumber  = regexp.MustCompile(`^[-+]?(?:\d*\.\d+|\d+\.?)(?:[eE][-+]?\d+)?`)
-	pathArity   = map[byte]int{'m': 2, 'l': 2, 'h': 1, 'v': 1, 'c': 6, 's': 4, 'q': 4, 't': 2, 'a': 7, 'o': 3}
+	pathArity   = map[byte]int{'m': 2, 'l': 2, 'h': 1, 'v': 1, 'c': 6, 's': 4, 'q': 4, 't': 2, 'a': 7}
 )
 
 const curveSteps = 8
@@ -86,11 +86,6 @@ func (p *pen) draw(letter byte, relative bool, n []float64) {
 		p.curveTo((p.at+2*point(0))/3, (point(2)+2*point(0))/3, point(2))
 	case 'a':
 		p.arcTo(math.Abs(n[0]), math.Abs(n[1]), n[3] != 0, n[4] != 0, point(5))
-	case 'o':
-		radius := complex(n[2], 0)
-		p.moveTo(point(0) - radius)
-		p.arcTo(n[2], n[2], true, true, point(0)+radius)
-		p.arcTo(n[2], n[2], true, true, point(0)-radius)
 	}
 }
 
