@@ -41,9 +41,10 @@ func commonSentences() []advice {
 
 const statedWord = "{target} {is} {value}"
 
+var captions = wordsOf("status state priority type role category label text name")
+
 // namesShownWord tells "the status is paid" and "the order is Shipped" from "the email is sent", which is about no text.
 func namesShownWord(r reading) bool {
-	captions := wordsOf("status state priority type role category label text name")
 	return captions[r.target[len(r.target)-1].word] || r.Value != strings.ToLower(r.Value)
 }
 

@@ -58,13 +58,16 @@ func markupName(description string) string {
 	return tokens[0].text
 }
 
-var markupTag = regexp.MustCompile(`</?[a-z]\w*[\s/>]`)
+var (
+	markupTag   = regexp.MustCompile(`</?[a-z]\w*[\s/>]`)
+	sourceWords = wordsOf("response source html")
+)
 
 // gherkinFault refuses what was most likely written for glue code, and would say something else here. Read as words, the
 // negation of such a step would always pass.
 func gherkinFault(s Step) (message, suggestion string) {
 	subject, _ := cutScope(s.Target)
-	if source := wordsOf("response source html"); s.Verb.IsCheck() && source[strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(subject), "the "), "page ")] ||
+	if s.Verb.IsCheck() && sourceWords[strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(subject), "the "), "page ")] ||
 		s.Verb == AssertContainsText && selectorStart.MatchString(subject) && markupTag.MatchString(s.Value) {
 		return "plainstep checks what a person sees, and not the page's HTML", ""
 	}

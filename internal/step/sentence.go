@@ -15,6 +15,7 @@ var (
 	// handVerbs hardly stand in a name with a small letter, as "add" and "close" do.
 	handVerbs = wordsOf("click clicks tap taps type enter enters fill fills press presses select selects choose chooses pick picks tick ticks untick uncheck " +
 		"hover hovers scroll scrolls drag drags wait waits navigate navigates")
+	routeWords = wordsOf("for of with")
 )
 
 // endsSentence says whether the token at i is a full stop between two sentences.
@@ -80,7 +81,7 @@ func isNoElement(r reading) bool {
 // namesRoute spots a page that is named by what it is about, and not by a link: "the edit page for Ana".
 func namesRoute(words []token) bool {
 	at := slices.IndexFunc(words, func(t token) bool { return t.text == "page" })
-	return at >= 0 && at+1 < len(words) && wordsOf("for of with")[words[at+1].word]
+	return at >= 0 && at+1 < len(words) && routeWords[words[at+1].word]
 }
 
 func isFullAddress(t token) bool {

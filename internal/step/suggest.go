@@ -118,13 +118,14 @@ var (
 	singleVerbs = wordsOf("type fill append select choose pick tick drag hover scroll attach upload sort mock remember")
 	// claimWords say what kind of check a sentence is.
 	claimWords = wordsOf("enabled disabled checked selected focused empty expanded contain match url title tooltip downloaded")
+	negations  = wordsOf("not no never")
 )
 
 // exampleLike returns an example of the table with the same verb, or for a check the same claim, or else "".
 func (l *language) exampleLike(tokens []token, isCheck bool) string {
 	tokens = l.withoutFiller(tokens)
 	at := slices.IndexFunc(tokens, func(t token) bool { return isCheck && claimWords[t.word] || !isCheck && singleVerbs[t.word] })
-	if at < 0 || !isCheck && at > 0 || wordsOf("not no never").in(tokens) {
+	if at < 0 || !isCheck && at > 0 || negations.in(tokens) {
 		return ""
 	}
 	for _, e := range l.entries {

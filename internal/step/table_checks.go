@@ -110,7 +110,7 @@ func contentChecks() []entry {
 		forms: []form{
 			{pattern: "{target} ({does} (point~|link~|lead~) to|{has} [the] href) {literal}"},
 			{"{sees} {target} (to|(pointing|linking|leading) to|with [[the] (href|url)]) {url}", func(r *reading) bool {
-				return !r.Negated && hasQuote(r.target) && wordsOf("link").in(r.target) && !prepositions.in(r.target)
+				return !r.Negated && hasQuote(r.target) && linkWords.in(r.target) && !prepositions.in(r.target)
 			}},
 		},
 		sentence: "Assert {control} <points|does not point> to {value}", help: "A link leads to this address.", examples: []string{`Expect the Docs link to point to "/docs"`},

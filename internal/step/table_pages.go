@@ -70,11 +70,13 @@ func pageVerbs() []entry {
 	}}
 }
 
+var siteWords = wordsOf("page site website webpage homepage url address app application browser portal")
+
 // isOnlyAnAddress accepts the words beside an address if they only say what is there: "the website", "the login page".
 func isOnlyAnAddress(r *reading) bool {
 	words := r.target
 	r.target = nil
-	return len(words) == 0 || wordsOf("page site website webpage homepage url address app application browser portal")[words[len(words)-1].word] && !joiners.in(words)
+	return len(words) == 0 || siteWords[words[len(words)-1].word] && !joiners.in(words)
 }
 
 // linkToPage drops the word "page" from the name of a link, unless the name needs it: "the next page", "Ana's page".

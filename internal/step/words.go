@@ -54,6 +54,7 @@ var (
 		"heading header footer row cell column table list dialog modal popup image icon logo message alert banner toast " +
 		"notification error warning menu card area form section panel sidebar label badge spinner tooltip editor picker " +
 		"radio group bar chart")
+	linkWords      = wordsOf("link")
 	clickableKinds = wordsOf("button link checkbox radio tab row card icon")
 	// closingKinds can hardly be followed by more of the same name.
 	closingKinds = wordsOf("button field checkbox dropdown icon")

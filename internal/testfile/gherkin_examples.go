@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	messages "github.com/cucumber/messages/go/v34"
 
@@ -82,11 +83,7 @@ func templateOf(outline *messages.Scenario) string {
 }
 
 // checkColumns refuses a column that nothing uses, and a placeholder that no column fills.
-func (s *scenarios) checkColumns(header []string, place diag.Place, outline *messages.Scenario) {
-	template := templateOf(outline)
-	uses := func(name string) bool {
-		return strings.Contains(template, "<"+name+">") || strings.Contains(outline.Name, "<"+name+">") || s.ownStepsUse(outline, name)
-	}
+func (s *scenarios) checkColumns(header []string, place diag.Place, outline *messages.Scenario, uses func(column string) bool) {
 	for column, name := range header {
 		namesRow := column == 0 && slices.ContainsFunc(header, uses) && !expectedColumn.MatchString(name)
 		switch {
@@ -106,13 +103,30 @@ func (s *scenarios) checkColumns(header []string, place diag.Place, outline *mes
 	}
 }
 
-// ownStepsUse says whether a column is read as a variable, by a step of the outline or by the reusable steps that it runs.
-func (s *scenarios) ownStepsUse(outline *messages.Scenario, column string) bool {
-	return slices.ContainsFunc(outline.Steps, func(each *messages.Step) bool {
-		if name := s.ownName(each.Text); name != "" {
-			steps := s.inline([]step.Step{{Verb: step.Run, Value: name, Place: s.feature.place(each.Location)}}, nil)
-			return slices.ContainsFunc(steps, func(inner step.Step) bool { return slices.Contains(inner.Variables(), column) })
+// columnUse returns what says whether an outline reads a column, as a <name> or as a variable.
+func (s *scenarios) columnUse(outline *messages.Scenario) func(column string) bool {
+	template := outline.Name + "\n" + templateOf(outline)
+	variables := sync.OnceValue(func() map[string]bool { return s.variablesOf(outline) })
+	return func(column string) bool { return strings.Contains(template, "<"+column+">") || variables()[column] }
+}
+
+// variablesOf returns the variables that are read by the steps of an outline, or by the reusable steps that it runs.
+func (s *scenarios) variablesOf(outline *messages.Scenario) map[string]bool {
+	read := map[string]bool{}
+	note := func(names []string) {
+		for _, name := range names {
+			read[name] = true
 		}
-		return slices.Contains(step.Variables(each.Text), column)
-	})
+	}
+	for _, each := range outline.Steps {
+		name := s.ownName(each.Text)
+		if name == "" {
+			note(step.Variables(each.Text))
+			continue
+		}
+		for _, inner := range s.inline([]step.Step{{Verb: step.Run, Value: name, Place: s.feature.place(each.Location)}}, nil) {
+			note(inner.Variables())
+		}
+	}
+	return read
 }

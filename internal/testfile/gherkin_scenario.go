@@ -109,8 +109,9 @@ func (s *scenarios) addChild(from inherited, background *messages.Background, sc
 	case len(scenario.Steps) == 0:
 		s.at(place, "there are no steps here", "")
 	case len(scenario.Examples) > 0:
+		uses := s.columnUse(scenario)
 		for _, examples := range scenario.Examples {
-			s.addRows(name, own.tagged(examples.Tags), scenario, examples)
+			s.addRows(name, own.tagged(examples.Tags), scenario, examples, uses)
 		}
 	case slices.Contains(gherkin.DialectsBuiltin().GetDialect(s.Language).ScenarioOutlineKeywords(), scenario.Keyword) && placeholder.MatchString(templateOf(scenario)):
 		s.at(place, "this outline has no examples", `Give it a table under "Examples:".`)
@@ -126,7 +127,7 @@ func (s *scenarios) addChild(from inherited, background *messages.Background, sc
 }
 
 // addRows makes a test of each row of an outline's examples.
-func (s *scenarios) addRows(name string, from inherited, outline *messages.Scenario, examples *messages.Examples) {
+func (s *scenarios) addRows(name string, from inherited, outline *messages.Scenario, examples *messages.Examples, uses func(column string) bool) {
 	s.checkDescription(s.feature, examples.Location, examples.Description, true)
 	if len(examples.TableBody) == 0 {
 		s.at(s.feature.place(examples.Location), "these examples have no rows", "Write a row of column names, and a row for each test.")
@@ -137,7 +138,7 @@ func (s *scenarios) addRows(name string, from inherited, outline *messages.Scena
 		return
 	}
 	header := s.cells(s.feature, examples.TableHeader)
-	s.checkColumns(header, s.feature.place(examples.TableHeader.Location), outline)
+	s.checkColumns(header, s.feature.place(examples.TableHeader.Location), outline, uses)
 	shown := slices.DeleteFunc(slices.Clone(header), step.IsSecretName)
 	for i, r := range examples.TableBody {
 		if s.exhausted() {
