@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // In a template, {name} is a field of the step, <is|is not> follows its negation, and [ text {name}] is left out when the field is empty.
@@ -193,8 +195,9 @@ func ordinal(position string) string {
 		return position
 	case n <= len(ordinalWords):
 		return ordinalWords[n-1]
+	default:
+		return humanize.Ordinal(n)
 	}
-	return position + "th"
 }
 
 // tooltipWords avoids "says" after a description, where it would speak of the element's own text.

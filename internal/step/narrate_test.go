@@ -106,3 +106,11 @@ func TestEveryNarratedSentenceParsesBackIntoItsStep(t *testing.T) {
 		}))
 	}
 }
+
+func TestAPlaceInDigitsGetsItsOwnEnding(t *testing.T) {
+	for position, want := range map[string]string{"2": "second", "11": "11th", "21": "21st", "102": "102nd", "last": "last"} {
+		if got := ordinal(position); got != want {
+			t.Errorf("%s: got %q, want %q", position, got, want)
+		}
+	}
+}
