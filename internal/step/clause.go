@@ -101,6 +101,11 @@ func (l *language) readClause(line string, tokens []token, led bool) (clause, bo
 		c.reading, c.times = acted, times
 		return c, times == 1 || acted.Verb == Click || acted.Verb == Press || acted.Verb == Scroll || acted.Verb == Back
 	}
+	// `I see the status is "Paid"` leaves out its "that".
+	if rest, sees := l.seeing.skip(statement); sees && len(rest) > 0 && rest[0].text == "the" {
+		c.reading, ok = l.best(l.checks, start, rest)
+		return c, ok && !c.bare && statingVerbs.in(rest)
+	}
 	return clause{}, false
 }
 

@@ -15,6 +15,7 @@ var (
 	pairing       = wordsOf("containing contains between with")
 	perPage       = wordsOf("per previous")
 	possessive    = regexp.MustCompile(`['’]s$`)
+	selfVerbs     = wordsOf("see go visit follow open should can am")
 	hardStops     = wordsOf("; then")
 )
 
@@ -79,6 +80,10 @@ func checkable(tokens []token) bool {
 	if first := tokens[0]; quantifiers[first.word] && !first.capitalised() || first.word == "no" && len(tokens) > 1 || first.word == "there" {
 		return false
 	}
+	// In "I go to the show page", no element is to show something.
+	if len(tokens) > 1 && tokens[0].text == "I" && (handVerbs[tokens[1].word] || selfVerbs[tokens[1].word]) {
+		return false
+	}
 	for i, t := range tokens {
 		if i > 0 && joiners[tokens[i-1].word] && (articles[t.word] || quantifiers[t.word]) && !t.capitalised() {
 			return false
@@ -125,6 +130,14 @@ func head(tokens []token) []token {
 		if i > 0 && prepositions[t.word] && (kinds[tokens[i-1].word] || tokens[i-1].quoted()) {
 			return tokens[:i]
 		}
+	}
+	return tokens
+}
+
+// beforePlace returns a description up to its first preposition.
+func beforePlace(tokens []token) []token {
+	if at := slices.IndexFunc(tokens[1:], func(t token) bool { return prepositions[t.word] }); at >= 0 {
+		return tokens[:at+1]
 	}
 	return tokens
 }

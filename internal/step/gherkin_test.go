@@ -1,6 +1,9 @@
 package step
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestGherkinGivesItsStockStepsTheirOwnMeaning(t *testing.T) {
 	for _, c := range []struct {
@@ -27,17 +30,91 @@ func TestGherkinGivesItsStockStepsTheirOwnMeaning(t *testing.T) {
 		{Then, `"#spinner" should not be visible`, ""},
 		{Then, `I should not see the client with "one" order in the results`, ""},
 		{Then, `I should not see the sign in link`, "assert-hidden target‹the sign in link›"},
-		{Given, `I follow "Delete" confirming with OK`, ""},
+		{Given, `I follow "Delete" holding the mouse still`, ""},
 		{Then, `I should see "9" within #total`, "assert-contains-text target‹css=#total› value‹9›"},
 		{Then, `I should not see any duplicates`, ""},
 		{Then, `I should not see the image "alt" text "Logo"`, ""},
 	} {
-		got := ""
-		if steps, err := ParseWith(c.line, Options{Keyword: c.keyword}); err == nil {
-			got = summary(steps[0])
-		}
-		if got != c.want {
+		if got := readInGherkin(c.line, c.keyword); got != c.want {
 			t.Errorf("%s, under keyword %d: got %q, want %q", c.line, c.keyword, got, c.want)
+		}
+	}
+}
+
+// readInGherkin returns the summaries of a line's steps, or "" if it is refused.
+func readInGherkin(line string, keyword Keyword) string {
+	steps, _ := ParseWith(line, Options{Keyword: keyword})
+	var read []string
+	for _, s := range steps {
+		read = append(read, summary(s))
+	}
+	return strings.Join(read, "; ")
+}
+
+func TestGherkinReadsTheWordingsOfStepLibraries(t *testing.T) {
+	for line, want := range map[string]string{
+		`I click on "Lend" "link" in the "Atlas" "table_row"`: `click target‹"Lend" link in the "Atlas" table row›`,
+		`I should see "Due" in the "p" "css_element"`:         "assert-contains-text target‹css=p› value‹Due›",
+		`I click ".loan-card"`:                                "click target‹css=.loan-card›",
+		`I clear the "#isbn" field`:                           "clear target‹css=#isbn›",
+		`I should not see an element with id "fine"`:          "assert-hidden target‹css=#fine›",
+		`I should see "Due" within "ul[@id='loans']"`:         "assert-contains-text target‹xpath=//ul[@id='loans']› value‹Due›",
+		`I click the element with xpath "//a[@rel="next"]"`:   `click target‹xpath=//a[@rel="next"]›`,
+		`I should see "Book "Atlas" is lent"`:                 `assert-page-text value‹Book "Atlas" is lent›`,
+		`I should not see /\d+ days late/`:                    `assert-matches target‹css=body› value‹\d+ days late› negated‹true›`,
+		`I follow "Discard" confirming with OK`:               `click target‹"Discard"›; accept-dialog`,
+		`I should see that the Lend button is disabled`:       "assert-disabled target‹the Lend button›",
+		`I see the shelf mark is "B2"`:                        "assert-text target‹the shelf mark› value‹B2›",
+		`I should see the "Maps" tab not selected`:            `assert-is-selected target‹the "Maps" tab› negated‹true›`,
+		`I see the "Reader" field prefilled with "Ana"`:       `assert-value target‹the "Reader" field› value‹Ana›`,
+		`the "Reader" field should not contain ""`:            `assert-value target‹the "Reader" field› negated‹true›`,
+		`I should see "4" covers in the shelf`:                "assert-count target‹covers in the shelf› value‹4›",
+		`I should see "Maps" after "Atlas"`:                   "assert-order value‹Atlas› extra‹Maps›",
+		`I don't see "Overdue" text on the page`:              "assert-page-text value‹Overdue› negated‹true›",
+		`I select the "Maps" genre from Shelves`:              "select target‹Shelves› value‹Maps›",
+		`I select the option with the text "Maps" from Genre`: "select target‹Genre› value‹Maps›",
+		`I fill in "Cover" with the file "atlas.png"`:         `attach target‹"Cover"› value‹atlas.png›`,
+		`I upload the cover "atlas.png"`:                      "attach value‹atlas.png›",
+		`I click Back to my loans`:                            "click target‹Back to my loans›",
+		`I go to the terms of use page`:                       "navigate target‹the terms of use›",
+	} {
+		if got := readInGherkin(line, Then); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestGherkinRefusesWhatOnlyGlueCodeCouldMean(t *testing.T) {
+	for _, line := range []string{
+		`I should not see "Due" in the html code`,
+		`the "#cover" element should not contain "/covers/atlas.png"`,
+		`I should not see the "h2" element in the "sidebar" region`,
+		`I should not see the "Lend" link with the class "grey"`,
+		`I should not see the link to "/loans"`,
+		`I should not see the "loan[days]" field`,
+		`I should not see the "#renew" button`,
+		`I should not see "Due" in the email body`,
+		`I should not see "Due" within 3 seconds`,
+		`I should not see the links "Lend, Renew"`,
+		`I should not see the "Maps" tab selected`,
+		`I should see the "Atlas" loan renewed`,
+		`I should see the loans in ascending order`,
+		`I should see my loans`,
+		`I should see the loan I made`,
+		`I click a random cover`,
+		`I click to renew the loan`,
+		`I click the "Lend" link and stay there`,
+		`I check all "Genre" checkboxes`,
+		`I choose another shelf`,
+		`I type that reader into Name`,
+		`I drag "Atlas" to the left`,
+		`I fill in "loan["days"]" with "3"`,
+		`I go to the loan form of the "Atlas" book`,
+		`I go to "Ana"'s page`,
+		`I go to the page for the show "Atlas"`,
+	} {
+		if got := readInGherkin(line, Given); got != "" {
+			t.Errorf("%s: got %q", line, got)
 		}
 	}
 }

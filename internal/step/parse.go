@@ -47,7 +47,7 @@ func ParseWith(line string, opts Options) ([]Step, error) {
 		return nil, &diag.Diagnostic{Place: diag.Place{Excerpt: line}, Message: "this step is empty"}
 	}
 	if opts.Keyword != 0 {
-		tokens = english().inGherkin(tokens, opts.Keyword)
+		tokens = english().inGherkin(line, tokens, opts.Keyword)
 	}
 	reader := &splitter{language: english(), line: line, tries: maxTries}
 	parts, ok := reader.readLine(tokens, opts)
@@ -120,7 +120,12 @@ func fault(s Step, times int) (message, suggestion string) {
 	}
 	subject, _ := cutScope(s.Target)
 	for _, description := range []string{subject, s.Onto} {
-		if unused := Describe(description, nil).Unused(); unused != "" {
+		unused := Describe(description, nil).Unused()
+		// In `I see "Saved" within 3 seconds`, the time is no container.
+		if s.Verb == AssertContainsText && durationText.MatchString(description) {
+			unused = description
+		}
+		if unused != "" {
 			return fmt.Sprintf("plainstep has no use for the words %q here, and the step would say less without them", unused),
 				"Leave them out, or put them in the quotes if they are a part of the name. A step waits by itself, for as long as --timeout says."
 		}

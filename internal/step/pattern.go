@@ -158,5 +158,11 @@ func (r reading) source(tokens []token) string {
 	if len(tokens) == 0 {
 		return ""
 	}
-	return r.line[tokens[0].start:tokens[len(tokens)-1].end]
+	text, from := "", tokens[0].start
+	for i := range tokens {
+		if t := &tokens[i]; t.respelled {
+			text, from = text+r.line[from:t.start]+t.text, t.end
+		}
+	}
+	return text + r.line[from:tokens[len(tokens)-1].end]
 }

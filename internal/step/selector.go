@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Cucumber's libraries put selectors in quotes, where they look like names. Only the words around one tell it from a
@@ -14,11 +15,33 @@ const htmlTags = `(a|article|aside|body|button|dd|div|dl|dt|fieldset|footer|form
 var (
 	plainSelector = regexp.MustCompile(`^([#.][a-z_]|\[[a-z-]+[\]=~^$*|]|` + htmlTags + `(#[a-z_]|\[[a-z]|\.[a-z_][\w-]{4}))`)
 	anySelector   = regexp.MustCompile(`^([#.][A-Za-z_]|\[[a-z-]+[\]=~^$*|]|\(?\.?//|` + htmlTags + `($|[#.:\[][a-z_]| *[>+~,]| +([#.\[]|` + htmlTags + `\b)))`)
+	// sureSelector has a shape that no name has. A channel may be "#dev-ops", and a file ".env" or "main.css".
+	sureSelector  = regexp.MustCompile(`^(\.[a-z]+[_-][\w-]+($|[ .:\[])|[#.][A-Za-z][\w-]* *(> *| )[#.][a-z]|\[[a-z-]+[~^$*|]?=|\(?\.?//[a-z*]|` + htmlTags + `(#[a-z_]|\[@?[a-z]|\.[a-z]+[_-]))`)
+	bareXPath     = regexp.MustCompile(`^[a-z]\w*\[@`)
+	plainID       = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
 	xpathStart    = regexp.MustCompile(`^\(?\.?//`)
 	elementWords  = wordsOf("element elements")
 	selectorWords = wordsOf("selector css xpath")
+	selectedKinds = wordsOf("text region section area form table list div menu")
 	scopeWords    = wordsOf("within in inside")
 )
+
+// withSelectors marks the texts in quotes that can only be selectors in Gherkin: by their shape, or as the id of a control.
+func withSelectors(tokens []token) []token {
+	for i, t := range tokens {
+		if !t.quoted() {
+			continue
+		}
+		beside := tokens[max(i-1, 0):min(i+3, len(tokens))]
+		// A button may be called "#general". If it is, looking for that id fails, which only a negation would hide.
+		isControl := controlWords.in(beside) && !negations.in(tokens) && t.text != "" && strings.Contains("#.", t.text[:1]) && anySelector.MatchString(t.text)
+		tokens[i].selector = t.selector || isControl || sureSelector.MatchString(t.text)
+	}
+	return tokens
+}
+
+// elementWithID is a description that gives nothing but an id.
+var elementWithID = sync.OnceValue(func() pattern { return compile("[the|a|an] element with [the] id") })
 
 // asSelector returns a description that is only a selector in quotes, in the form css=….
 func (r reading) asSelector(tokens []token) (string, bool) {
@@ -29,17 +52,24 @@ func (r reading) asSelector(tokens []token) (string, bool) {
 	if at < 0 || len(tokens) > len(strings.Fields(`the element with the css selector "a"`)) {
 		return "", false
 	}
+	if rest, isID := elementWithID().skip(tokens); isID && len(rest) == 1 && plainID.MatchString(rest[0].text) {
+		return "css=#" + rest[0].text, true
+	}
 	for i, t := range tokens {
-		if i != at && !articles[t.word] && !elementWords[t.word] && !selectorWords[t.word] && (t.word != "with" || !selectorWords.in(tokens)) {
+		// The selector says all that a kind would.
+		isKind := tokens[at].selector && (controlWords[t.word] || selectedKinds[t.word])
+		if i != at && !isKind && !articles[t.word] && !elementWords[t.word] && !selectorWords[t.word] && (t.word != "with" || !selectorWords.in(tokens)) {
 			return "", false
 		}
 	}
 	source, before := tokens[at].text, strings.Fields(strings.ToLower(r.line[:tokens[0].start]))
-	marked := elementWords.in(tokens) || selectorWords.in(tokens) || len(before) > 0 && before[len(before)-1] == "within"
+	marked := tokens[at].selector || elementWords.in(tokens) || selectorWords.in(tokens) || len(before) > 0 && before[len(before)-1] == "within"
 	switch {
 	case marked && xpathStart.MatchString(source):
 		return "xpath=" + source, true
-	case marked && anySelector.MatchString(source), (at > 0 || r.Verb == AssertCount && !r.countsTimes()) && plainSelector.MatchString(source):
+	case marked && bareXPath.MatchString(source):
+		return "xpath=//" + source, true
+	case tokens[at].selector, marked && anySelector.MatchString(source), (at > 0 || r.Verb == AssertCount && !r.countsTimes()) && plainSelector.MatchString(source):
 		return "css=" + source, true
 	}
 	return "", false

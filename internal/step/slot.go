@@ -30,6 +30,12 @@ func slotNamed(name string) slot {
 		return one(func(r *reading, t token) bool { r.Extra = t.text; return t.quoted() || isLiteral(t) })
 	case "name":
 		return one(variableName)
+	case "noun":
+		// A noun only says what a value is, as "plan" does in `the "Pro" plan`.
+		return one(func(r *reading, t token) bool {
+			r.loose++
+			return t.word != "" && t.text == t.word && !kinds[t.word] && !prepositions[t.word] && !joiners[t.word] && !describing[t.word] && !isLiteral(t)
+		})
 	case "list":
 		return list
 	case "path":
@@ -105,9 +111,9 @@ func phrase(name string) string {
 	case "onpage":
 		return "[anywhere] [(on|in|from) [the] (page|screen)]"
 	case "text":
-		return "[the|a] (text|message|words|phrase) [saying|:]"
+		return "[the [following]|a] (text|message|words|phrase|content) [saying|:]"
 	case "address":
-		return "[the] [current] [page|browser|page's] (url|address bar)"
+		return "[the] [current] [page|browser|page's|browser's] (url|address bar)"
 	case "title":
 		return "(the title [of the page]|[the] (page|page's|document|browser|window) title)"
 	case "native":
@@ -157,7 +163,7 @@ func value(r reading, tokens []token, then next) bool {
 	}
 	for n := 1; n <= min(len(tokens), maxBareWords); n++ {
 		t := tokens[n-1]
-		if t.kind != wordToken || joiners[t.word] || prepositions[t.word] && n > 1 || describing[t.word] && t.text != "A" {
+		if t.kind != wordToken || joiners[t.word] || prepositions[t.word] && n > 1 || describing[t.word] && t.text != "A" || n > 1 && pointers[tokens[0].text] {
 			return false
 		}
 		r.Value, r.guessed = r.source(tokens[:n]), n > 1 || !isLiteral(t)
@@ -209,6 +215,7 @@ var (
 	markdownLink  = regexp.MustCompile(`^(?:<(.+)>|(?:\[.*\])?\((.+)\))$`)
 	fullAddress   = regexp.MustCompile(`(?i)^([a-z][a-z0-9+.-]*://|about:|data:|\.{0,2}/|[#?]\S|\$\{[^}]*\}/|\$\{[^}]*(url|link|path|address|href)[^}]*\})`)
 	pageFile      = regexp.MustCompile(`(?i)^\S+\.(html?|php|aspx?)([?#]\S*)?$`)
+	fileName      = regexp.MustCompile(`\.[a-z]\w{1,4}$`)
 	localAddress  = regexp.MustCompile(`(?i)^(localhost|\d+\.\d+\.\d+\.\d+)(:\d+)?(/\S*)?$`)
 	publicAddress = regexp.MustCompile(`(?i)^(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev))(/\S*)?$`)
 	// barePath has no first slash: user/login.

@@ -70,9 +70,11 @@ type language struct {
 	// words holds those of all the patterns.
 	words wordSet
 	// The words around a sentence: what may come before any step, before a verb, and before a check.
-	filler, subject, lead, bareLead, narrativeLead pattern
+	filler, subject, lead, bareLead, narrativeLead, seeing pattern
 	// The words before a page in Gherkin.
 	beingAt, beforePath pattern
+	// confirming ends a click in Gherkin that also answers a browser dialog.
+	confirming pattern
 }
 
 var english = sync.OnceValue(func() *language {
@@ -83,10 +85,12 @@ var english = sync.OnceValue(func() *language {
 		words:         wordSet{},
 		filler:        compile("(and|then|but|given|when|please) [,]|(first|next|now|finally|lastly|after that|afterwards) ,"),
 		subject:       compile("{actor}|first|next|now|finally|also"),
-		lead:          compile("(expect|expected [result]|assert|verify|ensure|validate|make sure|wait (until|till)) [:] [that]|(check|confirm|observe|see) (that|if|whether)"),
+		lead:          compile("(expect|expected [result]|assert|verify|ensure|validate|make sure|wait (until|till)) [:] [that]|(check|confirm|observe|see) (that|if|whether)|" + seen + " that"),
+		seeing:        compile(seen),
 		bareLead:      compile("check|confirm|wait for"),
 		narrativeLead: compile("expects|asserts|verifies|ensures|validates|makes sure|waits (for|until|till)|(checks|confirms) (that|if|whether|the)"),
 		beingAt:       compile("[that] (i am|i'm|(we|you|they) are|({actor}) is|am|is) (on|at)"),
+		confirming:    compile("[,] confirming (with ok|{native})"),
 		beforePath:    compile("[{actor}] (visit~|(go~|navigate~) to|(am|is|are|should [not] be) (on|at))"),
 	}
 	for i := range l.entries {

@@ -55,8 +55,8 @@ func pointerVerbs() []entry {
 		forms: []form{
 			{scroll + " [down] to [the] (bottom|end)" + side + "|scroll {target} to the (bottom|end)", withValue("bottom")},
 			{scroll + " [up] to [the] top" + side + "|scroll {target} to the top", withValue("top")},
-			{scroll + " down [{page}|in {target}]|scroll {target} down", withValue("down")},
-			{scroll + " up [{page}|in {target}]|scroll {target} up", withValue("up")},
+			{scroll + " down [[on] {page}|(in|on) {target}]|scroll {target} down", withValue("down")},
+			{scroll + " up [[on] {page}|(in|on) {target}]|scroll {target} up", withValue("up")},
 		},
 		sentence: "Scroll {scroll}", help: "Scrolls the page, or a box in it.", examples: []string{"Scroll to the bottom", "Scroll down", "Scroll to the top of the list"},
 	}}
@@ -69,6 +69,7 @@ func inputVerbs() []entry {
 	const within = "(in|from|on|under|for|as)"
 	const sortBy = "sort [{target}] by [the] [column] {value} [column]"
 	const file = "(attach|upload) [[the|a] (file|image|document)]"
+	const toField = " [(to|in|into|as|using|with|via|through|on) {target}]"
 	// What stands open on the page has its options clicked.
 	isOpenList := endingIn("menu list results suggestions dialog")
 	choosing := func(verb string) []form {
@@ -77,7 +78,9 @@ func inputVerbs() []entry {
 			{pattern: verb + " the {quoted} option [" + within + " {target}]"},
 			{verb + " [[the] option] {value} [option]", notAKind},
 			{verb + " {target} [:|as] {quoted}", isLabel},
-			{verb + " [the] {quoted} {target}", func(r *reading) bool { return isLabel(r) && !kinds.in(r.target) }},
+			{verb + " [the] {quoted} {target}", func(r *reading) bool { return isLabel(r) && !kinds.in(r.target) && !prepositions.in(r.target) }},
+			{pattern: verb + " [the] {quoted} {noun} (from|in) {target}"},
+			{pattern: verb + " the option (with [the] (text|label)|labelled|labeled|named) {quoted} " + within + " {target}"},
 			{pattern: "(in|from) {target} , " + verb + " {value}"},
 			{pattern: verb + " {quoted} within {target}"},
 			{verb + " the {place} (option|choice|value) (in|from|of|for|under) {target}", func(r *reading) bool { return isNarrated(r.target) || !isOpenList(r) }},
@@ -116,7 +119,7 @@ func inputVerbs() []entry {
 		},
 		sentence: "Clear {control}", help: "Empties a field.", examples: []string{"Clear the search box", "Empty the Notes field", "Leave Phone empty"},
 	}, {
-		verb: Press, family: family, forms: forms("(press|hit) [the] [key|keys] {key} [key|keys] [on the keyboard|somewhere|anywhere|(in|on|inside) {target}]"),
+		verb: Press, family: family, forms: forms("(press|hit) [the] [key|keys] {key} [key|keys] [on the keyboard|somewhere|anywhere|globally|(in|on|inside) {target}]"),
 		sentence: "Press {value}[ on {control}]", help: "Presses a key or a chord. To click a button that is named like a key, write `the Delete button`.",
 		examples: []string{"Press Enter", "Press Control+A", "Press Escape in the search box"},
 	}, {
@@ -186,7 +189,9 @@ func inputVerbs() []entry {
 		verb: TurnOff, family: family, forms: forms("((turn|switch|toggle) off|disable) {target}", "(turn|switch|toggle) {target} off"),
 		sentence: "Turn off {control}", help: "Turns it off.", examples: []string{"Turn off Notifications"},
 	}, {
-		verb: Attach, family: family, forms: forms(file+" {literal} [(to|in|into|as|using|with|via|through|on) {target}]", "(choose|select) [the] file {literal} [(in|for) {target}]"),
+		verb: Attach, family: family, forms: append(forms(file+" {literal}"+toField, "(choose|select) [the] file {literal} [(in|for) {target}]",
+			"fill [in] {target} with the file {quoted}"),
+			form{"(attach|upload) [the|a] {noun} [file] {quoted}" + toField, func(r *reading) bool { return fileName.MatchString(r.Value) }}),
 		sentence: "Attach {value}[ to {control}]", help: "Gives a file to a file field, or to a button that opens a file chooser. The path is relative to the test file.",
 		examples: []string{`Attach "receipt.pdf" to Receipt`, `Upload "photo.png" to the "Add a photo" button`},
 	}}

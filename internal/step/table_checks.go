@@ -4,10 +4,20 @@ import "strings"
 
 const container = "[(in|inside|within|on|from) {within}] {onpage}"
 
+// seen is {sees} without a negation, after which "not" could deny the element or what is said of it.
+const seen = "[{actor}] [should|can] see~"
+
+// namesByQuote accepts a target that ends with its name in quotes, or with a word for what that is, so that what follows is no part of it.
+func namesByQuote(r *reading) bool {
+	last := r.target[max(len(r.target)-2, 0):]
+	return hasQuote(last) && !prepositions.in(r.target) && !negations.in(r.target) && !statingVerbs.in(r.target) && !states.in(r.target)
+}
+
 func stateChecks() []entry {
 	state := func(verb, opposite Verb, words, sentence, help, example string, more ...string) entry {
 		return entry{
-			verb: verb, opposite: opposite, family: "Checks of state", forms: forms(append(more, "{target} {is} ("+words+")")...),
+			verb: verb, opposite: opposite, family: "Checks of state",
+			forms:    append(forms(append(more, "{target} {is} ("+words+")")...), form{seen + " ({target} [not {not}] (" + words + ")|(" + words + ") the {target})", namesByQuote}),
 			sentence: "Assert {control} " + sentence, help: help, examples: []string{example},
 		}
 	}
@@ -19,6 +29,7 @@ func stateChecks() []entry {
 			{"{no} {target} {shown} " + container, func(r *reading) bool { return r.Negated }},
 			{"{no} {target}", func(r *reading) bool { return namesElement(r.target) && !isStatement(r.target) }},
 			{pattern: "{sees} [{no}|any] {target} {onpage}"},
+			{"{sees} {target} (visible|displayed|shown|listed) " + container, namesByQuote},
 			{"{page} ({shows}|{has}) [{no}|any] {target}", func(r *reading) bool { return articles[r.target[0].word] || namesElement(r.target) }},
 			{"{within} ({shows}|{has}) [{no}] {target}", func(r *reading) bool { return namesElement(r.target) && (r.Negated || articles[r.target[0].word]) }},
 			{"there {is} {target} {onpage}", func(r *reading) bool { return articles[r.target[0].word] || r.target[0].quoted() }},
@@ -97,8 +108,10 @@ func contentChecks() []entry {
 		examples: []string{`Expect the order number to match /^A-\d+$/`},
 	}, {
 		verb: AssertValue, family: family,
-		forms: forms("{target} "+holds+" [the|a] value [of] {value}", "[the] value (of|in) {target} ({is} [equal to]|{does} equal~) {value}",
+		forms: append(forms("{target} "+holds+" [the|a] value [of] {value}", seen+" {target} (filled|prefilled) with {quoted}", "{target} {does} match~ [the] value {quoted}", "[the] value (of|in) {target} ({is} [equal to]|{does} equal~) {value}",
 			"{target} value ({is}|{does} equal~) {quoted}", "{target} {is} (set to|filled with|prefilled with) {value}"),
+			// Every text contains the empty one, so of a field this can only mean all that it holds.
+			form{"{target} {does} contain~ {quoted}", func(r *reading) bool { r.loose--; return r.Value == "" && r.target[len(r.target)-1].word == "field" }}),
 		sentence: "Assert {control} <has|does not have> value {value}", help: "A field holds exactly this.", examples: []string{`Expect Price to have value "12.50"`},
 	}, {
 		verb: AssertSelected, family: family,
@@ -109,7 +122,7 @@ func contentChecks() []entry {
 		verb: AssertHref, family: family,
 		forms: []form{
 			{pattern: "{target} ({does} (point~|link~|lead~) to|{has} [the] href) {literal}"},
-			{"{sees} {target} (to|(pointing|linking|leading) to|with [[the] (href|url)]) {url}", func(r *reading) bool {
+			{"{sees} {target} ((to|with) {url}|((pointing|linking|leading) to|with [the] (href|url)) {literal})", func(r *reading) bool {
 				return !r.Negated && hasQuote(r.target) && linkWords.in(r.target) && !prepositions.in(r.target)
 			}},
 		},
@@ -150,7 +163,7 @@ func contentChecks() []entry {
 		forms: []form{
 			{pattern: "{literal} ({does} (come~|appear~)|{is} [listed|shown|displayed]) before {extra} [in {target}]"},
 			{pattern: "{sees} {quoted} before {extra} [in {target}]"},
-			{"{literal} ({does} (come~|appear~)|{is} [listed|shown|displayed]) after {extra} [in {target}]", func(r *reading) bool {
+			{"({literal} ({does} (come~|appear~)|{is} [listed|shown|displayed])|{sees} {quoted}) after {extra} [in {target}]", func(r *reading) bool {
 				r.Value, r.Extra = r.Extra, r.Value
 				return true
 			}},
@@ -171,6 +184,10 @@ func contentChecks() []entry {
 		verb: AssertCount, family: counts,
 		forms: []form{
 			{pattern: "(there {is}|{sees}|{page} " + holds + ") {compare} {count} {target} [visible|shown|displayed] {onpage}"},
+			{"{sees} {compare} {quoted} {target} {onpage}", func(r *reading) bool {
+				things := beforePlace(r.target)
+				return wholeNumber.MatchString(r.Value) && isPlural(things[len(things)-1].text) && !prepositions.in(things)
+			}},
 			{"there {is} no {target} [visible|shown|displayed] {onpage}", none},
 			{pattern: "{compare} {count} {target} {shown} " + container},
 			{"{compare} {count} {target}", func(r *reading) bool {
@@ -223,7 +240,7 @@ func pageChecks() []entry {
 		verb: AssertPageText, family: family,
 		forms: append([]form{
 			{"{page} ({shows}|{has}|{does} say~) [{text}] {value}", notAKind},
-			{pattern: "{sees} [{text}] {literal} {onpage}"},
+			{pattern: "{sees} ([{text}] {literal}|[the] {quoted} text) {onpage}"},
 			{pattern: "{text} {quoted} {shown} {onpage}"},
 			{"{text} {quoted}", func(r *reading) bool { r.bare = true; return true }},
 			{pattern: "{text} {quoted} {not} ({is} (gone|hidden)|{does} disappear~) {onpage}"},
@@ -233,7 +250,7 @@ func pageChecks() []entry {
 		examples: []string{`Expect the page to show "Your cart is empty"`, `I should not see "Error"`, `The message "Saved" is displayed`, `"Required" is shown below Name`, `"Saved" is shown in a green box`},
 	}, {
 		verb: AssertURL, family: family,
-		forms:    forms("{address} "+equals+" {literal}", "[{actor}|{page}] ({is}|am [not {not}]) (on|at|(redirected|taken|sent) to) {url}"),
+		forms:    forms("{address} "+equals+" {literal}", "[{actor}|{page}] ({is}|am [not {not}]) (on|at|(redirected|taken|sent) to) ({url}|[the] {url} (page|url))"),
 		sentence: "Assert the URL <is|is not> {value}", help: "The page has this address.", examples: []string{`Expect the URL to be "/cart"`},
 	}, {
 		verb: AssertURLContains, family: family, forms: forms("{address} " + contains + " {value}"),

@@ -57,7 +57,7 @@ func pageVerbs() []entry {
 		verb: CloseTab, family: "Pages", forms: forms("close [the|this] [current|new] [browser] (tab|window)", "close the (pop-up|popup) window"),
 		sentence: "Close the tab", help: "Closes the current browser tab.", examples: []string{"Close the tab"},
 	}, {
-		verb: AcceptDialog, family: "Browser dialogs", forms: forms("(accept|confirm|ok) {native}"),
+		verb: AcceptDialog, family: "Browser dialogs", forms: forms("(accept|confirm|ok) {native}", "confirm [the] (popup|pop-up)"),
 		sentence: "Accept the dialog",
 		help:     "Presses OK in the alert, confirm or prompt that the step before opened. A dialog that no step answers is dismissed, and the report says so.",
 		examples: []string{"Accept the dialog"},
@@ -94,7 +94,7 @@ func setupVerbs() []entry {
 		forms: []form{
 			{"(wait|pause) [a moment|a bit|briefly]", func(r *reading) bool { r.Duration = DefaultWait; return true }},
 			{pattern: "(wait|pause|sleep) [for] {duration}"},
-			{pattern: "wait (for|until) {page} (to load|to finish loading|to reload|load~|(is|has|to be) [fully] loaded)"},
+			{pattern: "wait (for|until) {page} (to load|to finish loading|to reload|load~|(is|has|to be) [fully] loaded|(is|to be) ready)"},
 			{pattern: "wait (for|until) [the|all] ajax [request~|call~] [to (finish|complete)|[is|are|has|have] (finished|done|complete)]"},
 		},
 		sentence: "Wait {duration}",

@@ -38,7 +38,7 @@ func pageName(r reading, tokens []token, then next) bool {
 		t := tokens[n-1]
 		_, isOrder := position(t.word)
 		if t.kind != wordToken || isOrder || slices.ContainsFunc([]wordSet{joiners, describing, pointing, judgements, statingVerbs, quantifiers, pronouns}, func(set wordSet) bool { return set[t.word] }) ||
-			prepositions.in(tokens[:n-1]) || possessive.MatchString(t.word) {
+			n > 1 && prepositions[tokens[n-2].text] || possessive.MatchString(t.word) {
 			return false
 		}
 		r.Value, r.loose = r.source(tokens[:n]), r.loose+1
@@ -75,7 +75,7 @@ func placeChecks() []entry {
 		sentence: "Assert the URL <matches|does not match> {pattern}", help: "Its address, or the path in it, matches a regular expression.",
 		examples: []string{`The URL should match "^/orders/\d+$"`},
 	}, {
-		verb: AssertStatus, family: family, forms: forms("the response status code {is} {number}"),
+		verb: AssertStatus, family: family, forms: forms("[the] response status [code] {is} {number}", "{sees} [the|a] status code [of] {number}"),
 		sentence: "Assert the response status code <is|is not> {number}", help: "The page came with this HTTP status.",
 		examples: []string{"The response status code should be 404"},
 	}}

@@ -28,6 +28,8 @@ type token struct {
 	// code is the inside of quotes as a script or a JSON body means it, with its own backslashes kept.
 	code       string
 	start, end int
+	// respelled marks a word whose text stands for what was written, and selector a quoted text that is known to be one.
+	respelled, selector bool
 }
 
 func (t token) quoted() bool { return t.kind == quoteToken }

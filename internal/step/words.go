@@ -1,6 +1,7 @@
 package step
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,11 @@ func (set wordSet) in(tokens []token) bool {
 	return slices.ContainsFunc(tokens, func(t token) bool { return set[t.word] })
 }
 
+// isPlural says whether a word in small letters looks like a plural, as "rows" does and "status" and "address" don't.
+func isPlural(word string) bool { return pluralEnding.MatchString(word) }
+
+var pluralEnding = regexp.MustCompile(`^[a-z]+[a-rtv-z]s$`)
+
 // The vocabulary that tells a description from a sentence. None of it is changed after start-up.
 var (
 	numberWords  = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
@@ -36,6 +42,8 @@ var (
 	// describing words speak about a value, so text that holds one is not the value itself.
 	describing = wordsOf("the a an your my their his her its some any valid invalid random correct wrong incorrect " +
 		"something anything nothing everything it empty blank same all no not")
+	// pointers start words that stand for a value: "that user", "another plan", "to continue".
+	pointers = wordsOf("that this these those another to")
 	// judgements are what no check of presence can confirm.
 	judgements = wordsOf("correct correctly proper properly appropriate expected relevant successfully accurate matching")
 	// statingVerbs turn a description into a statement.
@@ -56,6 +64,8 @@ var (
 		"radio group bar chart")
 	linkWords      = wordsOf("link")
 	clickableKinds = wordsOf("button link checkbox radio tab row card icon")
+	// controlWords are the kinds whose elements have an id or a name attribute to go by.
+	controlWords = wordsOf("field checkbox button input inputfield box textarea dropdown select radio")
 	// closingKinds can hardly be followed by more of the same name.
 	closingKinds = wordsOf("button field checkbox dropdown icon")
 )
