@@ -16,6 +16,7 @@ var (
 	perPage       = wordsOf("per previous")
 	possessive    = regexp.MustCompile(`['’]s$`)
 	selfVerbs     = wordsOf("see go visit follow open should can am")
+	callStart     = regexp.MustCompile(`^[\w.]+\(["':]`)
 	hardStops     = wordsOf("; then")
 )
 
@@ -24,6 +25,9 @@ func hasSelector(tokens []token) bool {
 }
 
 func hasQuote(tokens []token) bool { return slices.ContainsFunc(tokens, token.quoted) }
+
+// isCall spots code that works a text out, such as t("cart.title").
+func isCall(t token) bool { return strings.Contains(t.word, "(") && callStart.MatchString(t.word) }
 
 // describes says whether tokens can be one element's description and nothing more.
 func describes(tokens []token) bool {
@@ -38,7 +42,7 @@ func describes(tokens []token) bool {
 		return false
 	}
 	for i, t := range tokens {
-		if t.kind == aliasToken || t.kind == regexpToken {
+		if t.kind == aliasToken || t.kind == regexpToken || isCall(t) && !hasSelector(tokens) {
 			return false
 		}
 		if i == 0 || i == len(tokens)-1 {
@@ -172,7 +176,8 @@ func (r reading) sound() bool {
 			return false
 		}
 	}
-	if len(r.target) > 0 && isNoElement(r) {
+	// `3 for "Ana"` counts nothing.
+	if len(r.target) > 0 && (isNoElement(r) || r.Verb == AssertCount && prepositions[r.target[0].text]) {
 		return false
 	}
 	// A misread negative check would pass, so it gets no benefit of the doubt.

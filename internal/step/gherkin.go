@@ -21,7 +21,9 @@ var (
 	// wordKey is the name of a key that is as likely to be a button's.
 	wordKey = regexp.MustCompile(`(?i)^(return|space|delete|del|insert|home|end|up|down|left|right|control|shift|option|command|meta|alt|.)$`)
 	// pathWord is an address without its first slash.
-	pathWord  = regexp.MustCompile(`^[a-z0-9][a-z0-9_/?=&%.-]*$`)
+	pathWord = regexp.MustCompile(`^[a-z0-9][a-z0-9_/?=&%.-]*$`)
+	// menuPath is a way through a menu. No name has a space on only one side of its slash.
+	menuPath  = regexp.MustCompile(`^\p{Lu}[^/"']*\pL(/ +\pL[^/"']*\pL)+$`)
 	kindName  = regexp.MustCompile(`^[a-z]+(_[a-z]+)?$`)
 	slashed   = regexp.MustCompile(`^/(.+)/$`)
 	nextValue = regexp.MustCompile(`" (and|or|in|into|inside|within|with|from|for|on|to|as|before|after) ("|the )`)
@@ -39,6 +41,9 @@ func (l *language) inGherkin(line string, tokens []token, keyword Keyword) []tok
 		if _, isAddress := address(last.text); !isAddress {
 			last.text = "./" + last.text
 		}
+	}
+	if rest, leads := l.beforePath.skip(tokens); leads && menuPath.MatchString(reading{line: line}.source(rest)) {
+		return slices.Concat(tokens[:len(tokens)-len(rest)], withArrows(rest))
 	}
 	for i, t := range tokens[:len(tokens)-1] {
 		rest := tokens[i+1:]
@@ -64,6 +69,19 @@ func (l *language) inGherkin(line string, tokens []token, keyword Keyword) []tok
 func standIn(words string, written []token) (tokens []token) {
 	for word := range strings.FieldsSeq(words) {
 		tokens = append(tokens, token{word: word, start: written[0].start, end: written[len(written)-1].end})
+	}
+	return tokens
+}
+
+// withArrows reads "Shop/ Orders" as "Shop > Orders".
+func withArrows(path []token) (tokens []token) {
+	for _, t := range path {
+		name, leads := strings.CutSuffix(t.text, "/")
+		if !leads {
+			tokens = append(tokens, t)
+			continue
+		}
+		tokens = append(tokens, token{word: strings.ToLower(name), text: name, start: t.start, end: t.end - 1}, token{word: ">", start: t.end - 1, end: t.end})
 	}
 	return tokens
 }

@@ -29,7 +29,7 @@ var (
 	onlyLooks = among(AssertVisible, AssertHidden, AssertCount)
 	glueRules = []glueRule{
 		{Verb.IsCheck, regexp.MustCompile(`(^(the )?|\bin (the )?)(page('s)? |raw |custom )?(response|source|html|json|xml|yaml|style)( code| source| body| output| tags)?$`), notHTML, ""},
-		{anyVerb, regexp.MustCompile(`Q attribute\b|\b(xpath|css)\b|Q of type Q|(Q|element|field|checkbox|button|link|iframe|image) with (the |an? )?(id|class|href|url|src|address|link)\b|^id Q`),
+		{anyVerb, regexp.MustCompile(`Q attribute\b|\b(xpath|css)\b|Q of type Q|(Q|element|field|checkbox|button|link|iframe|image) with (the |an? )?(id|class|href|url|src|address|link)\b|(^|for )(id|class) Q|attribute Q with value`),
 			"a name or a place in words can't go together with markup", `Name the element by what it shows, or by one selector, as in: the "a.next" element.`},
 		{among(Click, AssertContainsText, AssertVisible, AssertHidden), regexp.MustCompile(`\b(in|from) (\w+ ){1,4}(e-?)?mail( (to|sent|with|body)\b|$)|^the ((last|sent) )*e-?mail( text| html)?( part)?( body| subject)?$`),
 			"plainstep looks at the page, and reads no mail", ""},
@@ -37,20 +37,22 @@ var (
 			"this says more than which element is meant", "Write one step on each line, with names in quotes."},
 		{anyVerb, regexp.MustCompile(`\b(random|myself)\b|(^|\b(for|of|on|in) )(that|their) [a-z]|\bwith the same\b`), "only your own code knows which one is meant", ""},
 		{among(AssertVisible, AssertHidden, Check), regexp.MustCompile(`^(my|his|her|our) [^Q]*$`), "only your own code knows which one is meant", ""},
-		{onlyLooks, regexp.MustCompile(`\bas\b|\b(equal|set|changes|connects) to\b|\b(ends|starts) (in|with)\b|\b(a|de)scending\b|\bthat (the|an?|it|there)\b|\bwith no\b|Q( [a-z]+)* [a-z]{2,}[^e ]ed( to Q| with Q|$)`),
+		{onlyLooks, regexp.MustCompile(`\bas\b|\b(equal|set|changes|connects|belongs) to\b|\b(ends|starts) (in|with)\b|\b(a|de)scending\b|\bthat (the|an?|it|you|there)\b|\bwith no\b|Q( [a-z]+)* [a-z]{2,}[^e ]ed( to Q| with Q| for |$)`),
 			"this says something of an element, and only its presence would be checked", "Check its text, its value or its state."},
 		{anyVerb, regexp.MustCompile(`^(all|the following)\b|\b(link|button) or (link|button)\b`), "a step names one element", "Write a step for each."},
-		{among(Navigate), regexp.MustCompile(`\b(of|for|with|containing|tagged) (Q|the|an?|my|[a-z]+ Q)|^an? [a-z]|Q ?'s|Q( [a-z]+){2}$|Q (edit|show)$|^(?:the )?(\S+ ){2,}Q|\bP\b`),
+		{among(Navigate), regexp.MustCompile(`\b(of|for|with|containing|tagged) (Q|the|an?|my|[a-z]+ Q)|^an? [a-z]|Q ?'s|Q( [a-z]+){2}$|Q (edit|show)$|^(?:the )?(\S+ ){2,}Q`),
 			"plainstep knows no table of routes, and no link has this name", "Go to the page's address."},
 	}
-	markupValue  = regexp.MustCompile(`</?[a-z]\w*[\s/>]|\b(href|src|class|id|alt|style)=|^/\S+\.\w{2,4}$`)
-	markupWord   = regexp.MustCompile(`^[a-z]\w*[_\[]\S+$`)
-	joiningWords = wordsOf("by labelled labeled named called titled showing saying that which over after before beneath underneath and , 's")
-	sourceWords  = wordsOf("response source html json")
-	sides        = wordsOf("left right")
+	markupValue   = regexp.MustCompile(`</?[a-z]\w*[\s/>]|\b(href|src|class|id|alt|style)=|^/\S+\.\w{2,4}$`)
+	regexpEscape  = regexp.MustCompile(`\\[().?\[\]]`)
+	markupWord    = regexp.MustCompile(`^[a-z]\w*[_\[]\S+$`)
+	joiningWords  = wordsOf("by labelled labeled named called titled showing saying that which over after before beneath underneath and , 's")
+	sourceWords   = wordsOf("response source html json")
+	recordActions = wordsOf("edit view show open delete remove")
+	sides         = wordsOf("left right")
 )
 
-// outlineOf writes a description for the rules: Q is a text in quotes, P a path and N a word with a capital.
+// outlineOf writes a description for the rules: Q is a text in quotes, and N a word with a capital.
 func outlineOf(tokens []token) string {
 	words := make([]string, len(tokens))
 	for i, t := range tokens {
@@ -59,8 +61,6 @@ func outlineOf(tokens []token) string {
 			words[i] = "Q"
 		case t.capitalised():
 			words[i] = "N"
-		case len(t.word) > 1 && t.word[0] == '/':
-			words[i] = "P"
 		default:
 			words[i] = t.word
 		}
@@ -74,12 +74,18 @@ func gherkinFault(s Step) (message, suggestion string) {
 	if s.Verb.IsCheck() && sourceWords[strings.ToLower(subject)] || s.Verb == AssertContainsText && selectorStart.MatchString(subject) && markupValue.MatchString(s.Value) {
 		return notHTML, ""
 	}
+	if (s.Verb == AssertPageText || s.Verb == AssertContainsText) && regexpEscape.MatchString(s.Value) {
+		return "this text has the escapes of a regular expression", `Leave them out, or write: I should see text matching "…".`
+	}
 	if s.Verb == Drag && sides[strings.TrimPrefix(s.Onto, "the ")] {
 		return "a drag ends on an element, and not in a direction", ""
 	}
 	tokens, _ := tokenize(subject)
 	if len(tokens) == 0 || hasSelector(tokens) {
 		return "", ""
+	}
+	if s.Verb == Navigate && !hasQuote(tokens) && strings.Contains(subject, "/") {
+		return "this may be one link, an address or a way through a menu", `Put a link's name in quotes, or write a way as in: Go to Shop > Orders.`
 	}
 	if message, suggestion = quoteFault(tokens); message != "" {
 		return message, suggestion
@@ -101,7 +107,8 @@ func gherkinFault(s Step) (message, suggestion string) {
 			return "plainstep can't tell what must be absent", "Put its text in quotes, or say what kind of element it is."
 		}
 	}
-	if hasLooseName(tokens) {
+	// In `click Edit "Ana"`, the name in quotes is a record's.
+	if hasLooseName(tokens) || s.Verb == Click && len(tokens) > 1 && tokens[1].quoted() && recordActions[tokens[0].word] {
 		return "plainstep can't tell how the names in quotes go together", `Join them as in: the "Edit" link in the row containing "Ana".`
 	}
 	return "", ""
@@ -130,6 +137,8 @@ func quoteFault(tokens []token) (message, suggestion string) {
 				fmt.Sprintf("For a selector, name nothing but: the %s element. For a link of that name, write: the %[1]s link.", Quote(t.text))
 		case len(rest) > 0 && rest[0].start == t.end && !joiners[after] && !possessive.MatchString(after):
 			return "plainstep can't tell where this name ends", `Write \" for a quote inside it.`
+		case t.text == "":
+			return "an empty text names nothing", ""
 		case before == "to" && fullAddress.MatchString(t.text):
 			return "a link is named by its text, and not by its address", ""
 		case isPlural(before) && !prepositions[before] && !statingVerbs[before] && strings.Contains(t.text, ","):

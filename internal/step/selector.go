@@ -41,7 +41,9 @@ func withSelectors(tokens []token) []token {
 }
 
 // elementWithID is a description that gives nothing but an id.
-var elementWithID = sync.OnceValue(func() pattern { return compile("[the|a|an] element with [the] id") })
+var elementWithID = sync.OnceValue(func() pattern {
+	return compile("[the|a|an] (element|field|input|checkbox|[radio] button) with [the] id")
+})
 
 // asSelector returns a description that is only a selector in quotes, in the form css=….
 func (r reading) asSelector(tokens []token) (string, bool) {

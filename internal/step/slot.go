@@ -163,7 +163,7 @@ func value(r reading, tokens []token, then next) bool {
 	}
 	for n := 1; n <= min(len(tokens), maxBareWords); n++ {
 		t := tokens[n-1]
-		if t.kind != wordToken || joiners[t.word] || prepositions[t.word] && n > 1 || describing[t.word] && t.text != "A" || n > 1 && pointers[tokens[0].text] {
+		if t.kind != wordToken || isCall(t) || joiners[t.word] || prepositions[t.word] && n > 1 || describing[t.word] && t.text != "A" || n > 1 && pointers[tokens[0].text] {
 			return false
 		}
 		r.Value, r.guessed = r.source(tokens[:n]), n > 1 || !isLiteral(t)
@@ -177,7 +177,7 @@ func value(r reading, tokens []token, then next) bool {
 
 // isLiteral says whether a bare word is plainly data: a number, an address or a variable.
 func isLiteral(t token) bool {
-	return t.kind == wordToken && len(t.word) > 0 && !joiners[t.word] &&
+	return t.kind == wordToken && len(t.word) > 0 && !joiners[t.word] && !isCall(t) &&
 		strings.ContainsAny(t.word, "0123456789$/@#=*.") && !ordinalNumber.MatchString(t.word)
 }
 

@@ -69,7 +69,7 @@ func inputVerbs() []entry {
 	const within = "(in|from|on|under|for|as)"
 	const sortBy = "sort [{target}] by [the] [column] {value} [column]"
 	const file = "(attach|upload) [[the|a] (file|image|document)]"
-	const toField = " [(to|in|into|as|using|with|via|through|on) {target}]"
+	const toField = " [(to|in|into|as|using|with|via|through|on|for) {target}]"
 	// What stands open on the page has its options clicked.
 	isOpenList := endingIn("menu list results suggestions dialog")
 	choosing := func(verb string) []form {
@@ -189,9 +189,9 @@ func inputVerbs() []entry {
 		verb: TurnOff, family: family, forms: forms("((turn|switch|toggle) off|disable) {target}", "(turn|switch|toggle) {target} off"),
 		sentence: "Turn off {control}", help: "Turns it off.", examples: []string{"Turn off Notifications"},
 	}, {
-		verb: Attach, family: family, forms: append(forms(file+" {literal}"+toField, "(choose|select) [the] file {literal} [(in|for) {target}]",
+		verb: Attach, family: family, forms: append(forms(file+" [named|called] {literal} [file]"+toField, "(choose|select) [the|a] file [named|called] {literal} [to upload] [(in|for) {target}]",
 			"fill [in] {target} with the file {quoted}"),
-			form{"(attach|upload) [the|a] {noun} [file] {quoted}" + toField, func(r *reading) bool { return fileName.MatchString(r.Value) }}),
+			form{"(attach|upload) [the|a|an] {noun} [file] [named|called] {quoted}" + toField, func(r *reading) bool { return fileName.MatchString(r.Value) }}),
 		sentence: "Attach {value}[ to {control}]", help: "Gives a file to a file field, or to a button that opens a file chooser. The path is relative to the test file.",
 		examples: []string{`Attach "receipt.pdf" to Receipt`, `Upload "photo.png" to the "Add a photo" button`},
 	}}

@@ -1,6 +1,9 @@
 package step
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const container = "[(in|inside|within|on|from) {within}] {onpage}"
 
@@ -10,7 +13,8 @@ const seen = "[{actor}] [should|can] see~"
 // namesByQuote accepts a target that ends with its name in quotes, or with a word for what that is, so that what follows is no part of it.
 func namesByQuote(r *reading) bool {
 	last := r.target[max(len(r.target)-2, 0):]
-	return hasQuote(last) && !prepositions.in(r.target) && !negations.in(r.target) && !statingVerbs.in(r.target) && !states.in(r.target)
+	return hasQuote(last) && !slices.ContainsFunc(r.target, func(t token) bool { return prepositions[t.word] && t.word != "with" }) &&
+		!negations.in(r.target) && !statingVerbs.in(r.target) && !states.in(r.target)
 }
 
 func stateChecks() []entry {
@@ -242,6 +246,7 @@ func pageChecks() []entry {
 			{"{page} ({shows}|{has}|{does} say~) [{text}] {value}", notAKind},
 			{pattern: "{sees} ([{text}] {literal}|[the] {quoted} text) {onpage}"},
 			{pattern: "{text} {quoted} {shown} {onpage}"},
+			{pattern: arrives + " a page (showing|containing|saying|that (shows|says|contains)|with [the] text) {quoted}"},
 			{"{text} {quoted}", func(r *reading) bool { r.bare = true; return true }},
 			{pattern: "{text} {quoted} {not} ({is} (gone|hidden)|{does} disappear~) {onpage}"},
 			{pattern: "{quoted} {is} on {page}"},

@@ -52,11 +52,12 @@ func pageName(r reading, tokens []token, then next) bool {
 // pointing words say which page is meant without naming it.
 var pointing = wordsOf("next previous last current other another right whole entire full per home start front")
 
+const arrives = "[{actor}] (({is}|am [not {not}]) [back] (on|at|(redirected|taken|sent|brought|returned) [back] to)|{does} land~ on)"
+
 // placeChecks are the checks of where the browser is.
 func placeChecks() []entry {
 	const family = "Checks of the page"
 	const named = " [the] {pagename} (page|screen)"
-	const arrives = "[{actor}] (({is}|am [not {not}]) [back] (on|at|(redirected|taken|sent|brought|returned) [back] to)|{does} land~ on)"
 	// A page may go by another name than the test's, so nothing shows that it is not the one.
 	affirmed := func(r *reading) bool { return !r.Negated }
 	return []entry{{
@@ -64,6 +65,7 @@ func placeChecks() []entry {
 		forms: []form{
 			{named + " ({is} (visible|displayed|shown|open|opened|loaded)|{does} appear~|opens|loads|{modal} (open|load))", affirmed},
 			{"(" + arrives + "|{sees})" + named, affirmed},
+			{"(" + arrives + "|{sees}) (a|the) page (titled|named|called|with [the] (title|heading)) {quoted}", affirmed},
 		},
 		sentence: "Assert the {value} page is shown", help: "The page's main heading, or the part of its title that is not the site's name, is this name. It can't be negated.",
 		examples: []string{`The "Cart" page appears`, "I should be on the Orders page"},
