@@ -29,15 +29,15 @@ var (
 	onlyLooks = among(AssertVisible, AssertHidden, AssertCount)
 	glueRules = []glueRule{
 		{Verb.IsCheck, regexp.MustCompile(`(^(the )?|\bin (the )?)(page('s)? |raw |custom )?(response|source|html|json|xml|yaml|style)( code| source| body| output| tags)?$`), notHTML, ""},
-		{anyVerb, regexp.MustCompile(`Q attribute\b|\b(xpath|css)\b|Q of type Q|(Q|element|field|checkbox|button|link|iframe|image) with (the |an? )?(id|class|href|url|src|address|link)\b|(^|for )(id|class) Q|attribute Q with value`),
+		{anyVerb, regexp.MustCompile(`Q attribute\b|\b(xpath|css)\b|Q of type Q|(Q|element|field|checkbox|button|link|iframe|image) with (the |an? )?([a-z]+ )?(id|class|href|url|src|address|link)\b|\bbackground-|(^|for |of )(id|class) Q|attribute Q with value`),
 			"a name or a place in words can't go together with markup", `Name the element by what it shows, or by one selector, as in: the "a.next" element.`},
 		{among(Click, AssertContainsText, AssertVisible, AssertHidden), regexp.MustCompile(`\b(in|from) (\w+ ){1,4}(e-?)?mail( (to|sent|with|body)\b|$)|^the ((last|sent) )*e-?mail( text| html)?( part)?( body| subject)?$`),
 			"plainstep looks at the page, and reads no mail", ""},
-		{anyVerb, regexp.MustCompile(`. (i|i'm|i've|we|they|he|she|without|until|while|(before|after|by) [a-z]+ing)\b|(Q|page|link|button) and [a-z]|^to [a-z]`),
+		{anyVerb, regexp.MustCompile(`. (i|i'm|i've|we|they|he|she|without|until|while|(before|after|by) [a-z]+ing)\b|(Q|page|link|button) and [a-z]| and [a-z]+ed$|Q [a-z]+s to the |^to [a-z]`),
 			"this says more than which element is meant", "Write one step on each line, with names in quotes."},
 		{anyVerb, regexp.MustCompile(`\b(random|myself)\b|(^|\b(for|of|on|in) )(that|their) [a-z]|\bwith the same\b`), "only your own code knows which one is meant", ""},
 		{among(AssertVisible, AssertHidden, Check), regexp.MustCompile(`^(my|his|her|our) [^Q]*$`), "only your own code knows which one is meant", ""},
-		{onlyLooks, regexp.MustCompile(`\bas\b|\b(equal|set|changes|connects|belongs) to\b|\b(ends|starts) (in|with)\b|\b(a|de)scending\b|\bthat (the|an?|it|you|there)\b|\bwith no\b|Q( [a-z]+)* [a-z]{2,}[^e ]ed( to Q| with Q| for |$)`),
+		{onlyLooks, regexp.MustCompile(` : [^Q]|\bas\b|\b(equal|set|changes|connects|belongs) to\b|\b(ends|starts) (in|with)\b|\b(a|de)scending\b|\bthat (the|an?|it|my|you|there|can)\b|\bwith no\b|Q( [a-z]+)* [a-z]{2,}[^e ]ed( to Q| with Q| for |$)`),
 			"this says something of an element, and only its presence would be checked", "Check its text, its value or its state."},
 		{anyVerb, regexp.MustCompile(`^(all|the following)\b|\b(link|button) or (link|button)\b`), "a step names one element", "Write a step for each."},
 		{among(Navigate), regexp.MustCompile(`\b(of|for|with|containing|tagged) (Q|the|an?|my|[a-z]+ Q)|^an? [a-z]|Q ?'s|Q( [a-z]+){2}$|Q (edit|show)$|^(?:the )?(\S+ ){2,}Q`),
@@ -84,7 +84,7 @@ func gherkinFault(s Step) (message, suggestion string) {
 	if len(tokens) == 0 || hasSelector(tokens) {
 		return "", ""
 	}
-	if s.Verb == Navigate && !hasQuote(tokens) && strings.Contains(subject, "/") {
+	if s.Verb == Navigate && (!hasQuote(tokens) && strings.Contains(subject, "/") || strings.Contains(subject, PathMark)) {
 		return "this may be one link, an address or a way through a menu", `Put a link's name in quotes, or write a way as in: Go to Shop > Orders.`
 	}
 	if message, suggestion = quoteFault(tokens); message != "" {
@@ -137,6 +137,8 @@ func quoteFault(tokens []token) (message, suggestion string) {
 				fmt.Sprintf("For a selector, name nothing but: the %s element. For a link of that name, write: the %[1]s link.", Quote(t.text))
 		case len(rest) > 0 && rest[0].start == t.end && !joiners[after] && !possessive.MatchString(after):
 			return "plainstep can't tell where this name ends", `Write \" for a quote inside it.`
+		case i == 0 && len(rest) > 0 && wholeNumber.MatchString(t.text) && t.text[0] != '$' && !rest[0].capitalised() && !kinds[after] && !prepositions[after]:
+			return Quote(t.text) + " may be a number of things or a name", "Write a number without quotes, or say what kind of element has this name."
 		case t.text == "":
 			return "an empty text names nothing", ""
 		case before == "to" && fullAddress.MatchString(t.text):

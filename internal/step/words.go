@@ -24,7 +24,7 @@ func (set wordSet) in(tokens []token) bool {
 // isPlural says whether a word in small letters looks like a plural, as "rows" does and "status" and "address" don't.
 func isPlural(word string) bool { return pluralEnding.MatchString(word) }
 
-var pluralEnding = regexp.MustCompile(`^[a-z]+[a-rtv-z]s$`)
+var pluralEnding = regexp.MustCompile(`^([a-z]+[a-rtv-z]s|children|people)$`)
 
 // The vocabulary that tells a description from a sentence. None of it is changed after start-up.
 var (
