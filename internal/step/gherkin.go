@@ -23,10 +23,11 @@ var (
 	// pathWord is an address without its first slash.
 	pathWord = regexp.MustCompile(`^[a-z0-9][a-z0-9_/?=&%.-]*$`)
 	// menuPath is a way through a menu. No name has a space on only one side of its slash.
-	menuPath  = regexp.MustCompile(`^\p{Lu}[^/"']*\pL(/ +\pL[^/"']*\pL)+$`)
-	kindName  = regexp.MustCompile(`^[a-z]+(_[a-z]+)?$`)
-	slashed   = regexp.MustCompile(`^/(.+)/$`)
-	nextValue = regexp.MustCompile(`" (and|or|in|into|inside|within|with|from|for|on|to|as|before|after) ("|the )`)
+	menuPath   = regexp.MustCompile(`^\p{Lu}[^/"']*\pL(/ +\pL[^/"']*\pL)+$`)
+	quotedHome = regexp.MustCompile(`^(the )?["'](the )?home ?page["'] page$`)
+	kindName   = regexp.MustCompile(`^[a-z]+(_[a-z]+)?$`)
+	slashed    = regexp.MustCompile(`^/(.+)/$`)
+	nextValue  = regexp.MustCompile(`" (and|or|in|into|inside|within|with|from|for|on|to|as|before|after) ("|the )`)
 )
 
 // inGherkin rewords the stock steps of Cucumber's libraries that would mean something else in Markdown.
@@ -36,15 +37,10 @@ func (l *language) inGherkin(line string, tokens []token, keyword Keyword) []tok
 	if rest, isPlace := l.beingAt.skip(tokens); isPlace && keyword == Given && len(rest) > 0 {
 		tokens = slices.Concat(standIn("visit", tokens[:len(tokens)-len(rest)]), rest)
 	}
-	last := &tokens[len(tokens)-1]
-	if rest, leads := l.beforePath.skip(tokens); leads && len(rest) == 1 && last.quoted() && pathWord.MatchString(last.text) {
-		if _, isAddress := address(last.text); !isAddress {
-			last.text = "./" + last.text
-		}
+	if place, leads := l.beforePath.skip(tokens); leads && len(place) > 0 {
+		tokens = slices.Concat(tokens[:len(tokens)-len(place)], asDestination(line, place))
 	}
-	if rest, leads := l.beforePath.skip(tokens); leads && menuPath.MatchString(reading{line: line}.source(rest)) {
-		return slices.Concat(tokens[:len(tokens)-len(rest)], withArrows(rest))
-	}
+	last := tokens[len(tokens)-1]
 	for i, t := range tokens[:len(tokens)-1] {
 		rest := tokens[i+1:]
 		endsThere := len(rest) == 1 || rest[1].word == "within" || joiners[rest[1].word]
@@ -63,6 +59,21 @@ func (l *language) inGherkin(line string, tokens []token, keyword Keyword) []tok
 		}
 	}
 	return tokens
+}
+
+// asDestination rewords the name of a page that stands for the home page, a path or a way through a menu.
+func asDestination(line string, place []token) []token {
+	written := reading{line: line}.source(place)
+	_, isAddress := address(place[0].text)
+	switch {
+	case quotedHome.MatchString(written):
+		return standIn("homepage", place)
+	case menuPath.MatchString(written):
+		return withArrows(place)
+	case len(place) == 1 && place[0].quoted() && pathWord.MatchString(place[0].text) && !isAddress:
+		place[0].text = "./" + place[0].text
+	}
+	return place
 }
 
 // standIn returns words that are read in place of those written.
@@ -128,7 +139,7 @@ func namesKind(p target.Phrase) bool { return !p.Kind.OneOf("", "instance", "thi
 func markupName(description string) string {
 	subject, _ := cutScope(description)
 	tokens, _ := tokenize(subject)
-	tokens = slices.DeleteFunc(tokens, func(t token) bool { return articles[t.word] || controlWords[t.word] })
+	tokens = slices.DeleteFunc(tokens, func(t token) bool { return articles[t.word] || controlWords[t.word] || elementWords[t.word] })
 	if len(tokens) != 1 || !tokens[0].quoted() || strings.Contains(tokens[0].text, " ") {
 		return ""
 	}

@@ -28,7 +28,8 @@ const notHTML = "plainstep checks what a person sees, and not the page's HTML"
 var (
 	onlyLooks = among(AssertVisible, AssertHidden, AssertCount)
 	glueRules = []glueRule{
-		{Verb.IsCheck, regexp.MustCompile(`(^(the )?|\bin (the )?)(page('s)? |raw |custom )?(response|source|html|json|xml|yaml|style)( code| source| body| output| tags)?$`), notHTML, ""},
+		{Verb.IsCheck, regexp.MustCompile(`(^(the )?|\bin (the )?)(page('s)? |raw |custom )?(response|source|html|json|xml|yaml|style|database)( code| source| body| output| tags)?$`), notHTML, ""},
+		{among(AssertContainsText, AssertText), regexp.MustCompile(`\bhtml (field|editor)$`), notHTML, ""},
 		{anyVerb, regexp.MustCompile(`Q attribute\b|\b(xpath|css)\b|Q of type Q|(Q|element|field|checkbox|button|link|iframe|image) with (the |an? )?([a-z]+ )?(id|class|href|url|src|address|link)\b|\bbackground-|(^|for |of )(id|class) Q|attribute Q with value`),
 			"a name or a place in words can't go together with markup", `Name the element by what it shows, or by one selector, as in: the "a.next" element.`},
 		{among(Click, AssertContainsText, AssertVisible, AssertHidden), regexp.MustCompile(`\b(in|from) (\w+ ){1,4}(e-?)?mail( (to|sent|with|body)\b|$)|^the ((last|sent) )*e-?mail( text| html)?( part)?( body| subject)?$`),
@@ -37,7 +38,7 @@ var (
 			"this says more than which element is meant", "Write one step on each line, with names in quotes."},
 		{anyVerb, regexp.MustCompile(`\b(random|myself)\b|(^|\b(for|of|on|in) )(that|their) [a-z]|\bwith the same\b`), "only your own code knows which one is meant", ""},
 		{among(AssertVisible, AssertHidden, Check), regexp.MustCompile(`^(my|his|her|our) [^Q]*$`), "only your own code knows which one is meant", ""},
-		{onlyLooks, regexp.MustCompile(` : [^Q]|\bas\b|\b(equal|set|changes|connects|belongs) to\b|\b(ends|starts) (in|with)\b|\b(a|de)scending\b|\bthat (the|an?|it|my|you|there|can)\b|\bwith no\b|Q( [a-z]+)* [a-z]{2,}[^e ]ed( to Q| with Q| for |$)`),
+		{onlyLooks, regexp.MustCompile(` : [^Q]|\b(in|at) (the )?(position|index|order)\b|\bas\b|\b(equal|set|changes|connects|belongs) to\b|\b(ends|starts) (in|with)\b|\b(a|de)scending\b|\bthat (the|an?|it|my|you|there|can)\b|\bwith no\b|Q( [a-z]+)* [a-z]{2,}[^e ]ed( to Q| with Q| for |$)`),
 			"this says something of an element, and only its presence would be checked", "Check its text, its value or its state."},
 		{anyVerb, regexp.MustCompile(`^(all|the following)\b|\b(link|button) or (link|button)\b`), "a step names one element", "Write a step for each."},
 		{among(Navigate), regexp.MustCompile(`\b(of|for|with|containing|tagged) (Q|the|an?|my|[a-z]+ Q)|^an? [a-z]|Q ?'s|Q( [a-z]+){2}$|Q (edit|show)$|^(?:the )?(\S+ ){2,}Q`),
@@ -45,10 +46,12 @@ var (
 	}
 	markupValue   = regexp.MustCompile(`</?[a-z]\w*[\s/>]|\b(href|src|class|id|alt|style)=|^/\S+\.\w{2,4}$`)
 	regexpEscape  = regexp.MustCompile(`\\[().?\[\]]`)
-	markupWord    = regexp.MustCompile(`^[a-z]\w*[_\[]\S+$`)
+	anchor        = regexp.MustCompile(`^\^|[^\\]\$$`)
+	markupWord    = regexp.MustCompile(`^[A-Za-z]\w*[_\[]\S+$|^[a-z]+(-[a-z\d]+){2,}$`)
 	joiningWords  = wordsOf("by labelled labeled named called titled showing saying that which over after before beneath underneath and , 's")
 	sourceWords   = wordsOf("response source html json")
 	recordActions = wordsOf("edit view show open delete remove")
+	markupKinds   = wordsOf("element form div block region")
 	sides         = wordsOf("left right")
 )
 
@@ -77,6 +80,9 @@ func gherkinFault(s Step) (message, suggestion string) {
 	if (s.Verb == AssertPageText || s.Verb == AssertContainsText) && regexpEscape.MatchString(s.Value) {
 		return "this text has the escapes of a regular expression", `Leave them out, or write: I should see text matching "…".`
 	}
+	if s.Verb == AssertMatches && s.Negated && s.Target == "css=body" && anchor.MatchString(s.Value) {
+		return "^ and $ stand for the ends of all the page's text, so this would nearly always pass", "Leave them out, or name the element."
+	}
 	if s.Verb == Drag && sides[strings.TrimPrefix(s.Onto, "the ")] {
 		return "a drag ends on an element, and not in a direction", ""
 	}
@@ -100,7 +106,7 @@ func gherkinFault(s Step) (message, suggestion string) {
 		}
 	}
 	if s.Verb == AssertHidden || s.Verb == AssertCount && s.Value == "0" {
-		if controlWords.in(tokens) && markupWord.MatchString(markupName(subject)) {
+		if len(tokens) <= 3 && (controlWords.in(tokens) || markupKinds.in(tokens)) && slices.ContainsFunc(tokens, isMarkupWord) {
 			return "an id or a name attribute shows nowhere, so it would always be absent", `Use the control's label, or a selector, as in: the "#user_name" element.`
 		}
 		if !namesThing(tokens) && !namesElement(tokens) && !namesKind(Describe(subject, nil).Head()) {
@@ -132,7 +138,7 @@ func quoteFault(tokens []token) (message, suggestion string) {
 		// `"Delete" confirming with OK` does a second thing.
 		case len(rest) > 1 && strings.HasSuffix(after, "ing") && !prepositions[after] && !joiningWords[after] && !kinds.in(rest):
 			return fmt.Sprintf("plainstep has no use for the words from %q on", rest[0].text), "Write them as a step of their own."
-		case after != "link" && (plainSelector.MatchString(t.text) || sureSelector.MatchString(t.text)), (elementWords[after] || elementWords[before]) && anySelector.MatchString(t.text):
+		case after != "link" && (plainSelector.MatchString(t.text) || strings.HasPrefix(t.text, "#") && markupWord.MatchString(t.text[1:]) || sureSelector.MatchString(t.text)), (elementWords[after] || elementWords[before]) && anySelector.MatchString(t.text):
 			return Quote(t.text) + " may be a selector or a name",
 				fmt.Sprintf("For a selector, name nothing but: the %s element. For a link of that name, write: the %[1]s link.", Quote(t.text))
 		case len(rest) > 0 && rest[0].start == t.end && !joiners[after] && !possessive.MatchString(after):
@@ -149,6 +155,8 @@ func quoteFault(tokens []token) (message, suggestion string) {
 	}
 	return "", ""
 }
+
+func isMarkupWord(t token) bool { return t.quoted() && markupWord.MatchString(t.text) }
 
 // namesThing says whether a description has a name or a kind, before any word that places it.
 func namesThing(tokens []token) bool {

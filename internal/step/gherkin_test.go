@@ -81,6 +81,7 @@ func TestGherkinReadsTheWordingsOfStepLibraries(t *testing.T) {
 		`I should be on a page with title "Loans"`:            "assert-page value‹Loans›",
 		`I check the checkbox with id "renew_1"`:              "check target‹css=#renew_1›",
 		`I choose a file named "atlas.png" to upload`:         "attach value‹atlas.png›",
+		`I visit the "homepage" page`:                         "navigate",
 		`I click Back to my loans`:                            "click target‹Back to my loans›",
 		`I go to the terms of use page`:                       "navigate target‹the terms of use›",
 	} {
@@ -117,6 +118,10 @@ func TestGherkinRefusesWhatOnlyGlueCodeCouldMean(t *testing.T) {
 		`I should see "Atlas" with relative url "/a.png"`,
 		`I go to "Desk > Loans" in the menu`,
 		`I should see "Atlas" in the list and disabled`,
+		`I should see the book "Atlas" in position "2"`,
+		`the "Blurb" HTML field should not contain "atlas.png"`,
+		`I should not see /^Due$/`,
+		`I should not see the "Loan_edit" form`,
 		`I click a random cover`,
 		`I click to renew the loan`,
 		`I click the "Lend" link and stay there`,

@@ -189,7 +189,7 @@ func inputVerbs() []entry {
 		verb: TurnOff, family: family, forms: forms("((turn|switch|toggle) off|disable) {target}", "(turn|switch|toggle) {target} off"),
 		sentence: "Turn off {control}", help: "Turns it off.", examples: []string{"Turn off Notifications"},
 	}, {
-		verb: Attach, family: family, forms: append(forms(file+" [named|called|at] {literal} [file]"+toField, "(choose|select) [the|a] file [named|called] {literal} [to upload] [(in|for) {target}]",
+		verb: Attach, family: family, forms: append(forms(file+" [named|called|at] {literal} [file]"+toField, "(choose|select) ([the] file {literal}|[the|a] file [named|called] {literal} to upload) [(in|for) {target}]",
 			"fill [in] {target} with the file {quoted}"),
 			form{"(attach|upload) [the|a|an] {noun} [file] [named|called] {quoted}" + toField, func(r *reading) bool { return fileName.MatchString(r.Value) }}),
 		sentence: "Attach {value}[ to {control}]", help: "Gives a file to a file field, or to a button that opens a file chooser. The path is relative to the test file.",
