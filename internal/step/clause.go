@@ -69,6 +69,10 @@ func (l *language) readClause(line string, tokens []token, led bool) (clause, bo
 			c.reading, ok = l.best(l.actions, start, tokens)
 			return c, ok
 		}
+		// In "I see that button", the word points at a thing and starts no statement.
+		if _, sees := l.seeing.skip(tokens); sees {
+			return c, false
+		}
 		c.reading, ok = presence(start, rest, start.asserted && len(rest) == len(tokens)-1)
 		return c, ok
 	}

@@ -26,7 +26,7 @@ var (
 	menuPath   = regexp.MustCompile(`^\p{Lu}[^/"']*\pL(/ +\pL[^/"']*\pL)+$`)
 	quotedHome = regexp.MustCompile(`^(the )?["'](the )?home ?page["'] page$`)
 	kindName   = regexp.MustCompile(`^[a-z]+(_[a-z]+)?$`)
-	slashed    = regexp.MustCompile(`^/(.+)/$`)
+	slashed    = regexp.MustCompile(`^/(.+)/([ims]*)$`)
 	nextValue  = regexp.MustCompile(`" (and|or|in|into|inside|within|with|from|for|on|to|as|before|after) ("|the )`)
 )
 
@@ -53,8 +53,13 @@ func (l *language) inGherkin(line string, tokens []token, keyword Keyword) []tok
 			}
 		case t.word == "see":
 			if found := slashed.FindStringSubmatch(line[rest[0].start:last.end]); found != nil {
-				expression := token{kind: regexpToken, text: found[1], start: rest[0].start, end: last.end}
+				expression := token{kind: regexpToken, text: withFlags(found[1], found[2]), start: rest[0].start, end: last.end}
 				return slices.Concat(tokens[:i+1], standIn("text matching", rest), []token{expression})
+			}
+		// Mink keeps the slashes of a pattern inside its quotes.
+		case t.word == "matching" && rest[0].quoted():
+			if found := slashed.FindStringSubmatch(rest[0].text); found != nil {
+				rest[0].text = withFlags(found[1], found[2])
 			}
 		}
 	}

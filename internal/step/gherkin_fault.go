@@ -30,18 +30,18 @@ var (
 	glueRules = []glueRule{
 		{Verb.IsCheck, regexp.MustCompile(`(^(the )?|\bin (the )?)(page('s)? |raw |custom )?(response|source|html|json|xml|yaml|style|database)( code| source| body| output| tags)?$`), notHTML, ""},
 		{among(AssertContainsText, AssertText), regexp.MustCompile(`\bhtml (field|editor)$`), notHTML, ""},
-		{anyVerb, regexp.MustCompile(`Q attribute\b|\b(xpath|css)\b|Q of type Q|(Q|element|field|checkbox|button|link|iframe|image) with (the |an? )?([a-z]+ )?(id|class|href|url|src|address|link)\b|\bbackground-|(^|for |of )(id|class) Q|attribute Q with value`),
+		{anyVerb, regexp.MustCompile(`Q attribute\b|(from|by|with) selector Q|\balt Q|\b(xpath|css)\b|Q of type Q|(Q|element|field|checkbox|button|link|iframe|image) with (the |an? )?([a-z]+ )?(id|class|href|url|src|path|address|link)\b|\bbackground-|(^|for |of )(id|class) Q|attribute Q with value`),
 			"a name or a place in words can't go together with markup", `Name the element by what it shows, or by one selector, as in: the "a.next" element.`},
 		{among(Click, AssertContainsText, AssertVisible, AssertHidden), regexp.MustCompile(`\b(in|from) (\w+ ){1,4}(e-?)?mail( (to|sent|with|body)\b|$)|^the ((last|sent) )*e-?mail( text| html)?( part)?( body| subject)?$`),
 			"plainstep looks at the page, and reads no mail", ""},
-		{anyVerb, regexp.MustCompile(`. (i|i'm|i've|we|they|he|she|without|until|while|(before|after|by) [a-z]+ing)\b|(Q|page|link|button) and [a-z]| and [a-z]+ed$|Q [a-z]+s to the |^to [a-z]`),
+		{anyVerb, regexp.MustCompile(`. (i|i'm|i've|we|they|he|she|without|until|while|(before|after|by) [a-z]+ing)\b|(Q|page|link|button) and [a-z]| and [a-z]+ed$|Q [a-z]+s to the |^(to|it's) [a-z]`),
 			"this says more than which element is meant", "Write one step on each line, with names in quotes."},
 		{anyVerb, regexp.MustCompile(`\b(random|myself)\b|(^|\b(for|of|on|in) )(that|their) [a-z]|\bwith the same\b`), "only your own code knows which one is meant", ""},
 		{among(AssertVisible, AssertHidden, Check), regexp.MustCompile(`^(my|his|her|our) [^Q]*$`), "only your own code knows which one is meant", ""},
-		{onlyLooks, regexp.MustCompile(` : [^Q]|\b(in|at) (the )?(position|index|order)\b|\bas\b|\b(equal|set|changes|connects|belongs) to\b|\b(ends|starts) (in|with)\b|\b(a|de)scending\b|\bthat (the|an?|it|my|you|there|can)\b|\bwith no\b|Q( [a-z]+)* [a-z]{2,}[^e ]ed( to Q| with Q| for |$)`),
+		{onlyLooks, regexp.MustCompile(` : [^Q]|\b(in|at) (the )?(position|index|order)\b|\bas\b|\b(equal|set|changes|connects|belongs) to\b|\b(ends|starts) (in|with)\b|\b((a|de)sc(end(ing)?)?|sorted|ordered|with order)\b|\bthat (the|an?|it|my|you|there|can)\b|\bwith no\b|Q( [a-z]+)* [a-z]{2,}[^e ]ed( to Q| with Q| for |$)`),
 			"this says something of an element, and only its presence would be checked", "Check its text, its value or its state."},
 		{anyVerb, regexp.MustCompile(`^(all|the following)\b|\b(link|button) or (link|button)\b`), "a step names one element", "Write a step for each."},
-		{among(Navigate), regexp.MustCompile(`\b(of|for|with|containing|tagged) (Q|the|an?|my|[a-z]+ Q)|^an? [a-z]|Q ?'s|Q( [a-z]+){2}$|Q (edit|show)$|^(?:the )?(\S+ ){2,}Q`),
+		{among(Navigate), regexp.MustCompile(`\b(of|for|with|containing|tagged) (Q|the|an?|my|[a-z]+ Q)|^an? [a-z]|. home(page)?$|Q ?'s|Q( [a-z]+){2}$|Q (edit|show)$|^(?:the )?(\S+ ){2,}Q`),
 			"plainstep knows no table of routes, and no link has this name", "Go to the page's address."},
 	}
 	markupValue   = regexp.MustCompile(`</?[a-z]\w*[\s/>]|\b(href|src|class|id|alt|style)=|^/\S+\.\w{2,4}$`)
@@ -112,6 +112,10 @@ func gherkinFault(s Step) (message, suggestion string) {
 		if !namesThing(tokens) && !namesElement(tokens) && !namesKind(Describe(subject, nil).Head()) {
 			return "plainstep can't tell what must be absent", "Put its text in quotes, or say what kind of element it is."
 		}
+	}
+	if things := beforePlace(tokens); s.Verb == AssertVisible && len(things) > 3 && isPlural(things[len(things)-1].text) && !hasQuote(tokens) &&
+		!kinds[strings.TrimSuffix(things[len(things)-1].word, "s")] && !namesKind(Describe(subject, nil).Head()) {
+		return "plainstep can't tell which things must be there", "Put a text in quotes, or say what kind of element it is."
 	}
 	// In `click Edit "Ana"`, the name in quotes is a record's.
 	if hasLooseName(tokens) || s.Verb == Click && len(tokens) > 1 && tokens[1].quoted() && recordActions[tokens[0].word] {

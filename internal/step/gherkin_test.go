@@ -82,6 +82,7 @@ func TestGherkinReadsTheWordingsOfStepLibraries(t *testing.T) {
 		`I check the checkbox with id "renew_1"`:              "check target‹css=#renew_1›",
 		`I choose a file named "atlas.png" to upload`:         "attach value‹atlas.png›",
 		`I visit the "homepage" page`:                         "navigate",
+		`I should not see text matching "/late/i"`:            "assert-matches target‹css=body› value‹(?i)late› negated‹true›",
 		`I click Back to my loans`:                            "click target‹Back to my loans›",
 		`I go to the terms of use page`:                       "navigate target‹the terms of use›",
 	} {
@@ -122,6 +123,9 @@ func TestGherkinRefusesWhatOnlyGlueCodeCouldMean(t *testing.T) {
 		`the "Blurb" HTML field should not contain "atlas.png"`,
 		`I should not see /^Due$/`,
 		`I should not see the "Loan_edit" form`,
+		`I should see the newly lent books`,
+		`I go to the Library home page`,
+		`I should see that button`,
 		`I click a random cover`,
 		`I click to renew the loan`,
 		`I click the "Lend" link and stay there`,

@@ -95,11 +95,11 @@ func special(line string, at int, before []token) (token, bool) {
 	}
 	source, flags := found[1], found[2]
 	end := at + len(source) + len(flags) + len("//")
-	if flags != "" {
-		source = "(?" + flags + ")" + source
-	}
-	return token{kind: regexpToken, text: source, start: at, end: end}, true
+	return token{kind: regexpToken, text: withFlags(source, flags), start: at, end: end}, true
 }
+
+// withFlags writes /source/flags in Go's syntax.
+func withFlags(source, flags string) string { return unlessEmpty(flags, "(?"+flags+")") + source }
 
 // quoteMarks pairs each opening mark with its closing marks, the likeliest first.
 var quoteMarks = [][]string{
