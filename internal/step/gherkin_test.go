@@ -83,6 +83,8 @@ func TestGherkinReadsTheWordingsOfStepLibraries(t *testing.T) {
 		`I choose a file named "atlas.png" to upload`:         "attach value‹atlas.png›",
 		`I visit the "homepage" page`:                         "navigate",
 		`I should not see text matching "/late/i"`:            "assert-matches target‹css=body› value‹(?i)late› negated‹true›",
+		`I should see a table with 2 rows`:                    "assert-row-count target‹a table› value‹2›",
+		`I should see the Pay button in the order summary`:    "assert-visible target‹the Pay button in the order summary›",
 		`I click Back to my loans`:                            "click target‹Back to my loans›",
 		`I go to the terms of use page`:                       "navigate target‹the terms of use›",
 	} {

@@ -176,12 +176,12 @@ func contentChecks() []entry {
 		examples: []string{`Expect "Apples" to come before "Pears"`},
 	}, {
 		verb: AssertRowCount, family: counts,
-		forms:    []form{{pattern: "{target} " + holds + " {compare} {count} row~"}, {"{target} " + holds + " no row~", none}},
+		forms:    []form{{pattern: "({target} " + holds + "|" + seen + " {target} with) {compare} {count} row~"}, {"{target} " + holds + " no row~", none}},
 		sentence: "Assert {control} <has|does not have> {compare}{count} rows", help: "A table has so many rows, its header aside.",
 		examples: []string{"Expect the table to have 3 rows"},
 	}, {
 		verb: AssertItemCount, family: counts,
-		forms:    []form{{pattern: "{target} " + holds + " {compare} {count} (item~|entry|entries)"}, {"{target} " + holds + " no (item~|entries)", none}},
+		forms:    []form{{pattern: "({target} " + holds + "|" + seen + " {target} with) {compare} {count} (item~|entry|entries)"}, {"{target} " + holds + " no (item~|entries)", none}},
 		sentence: "Assert {control} <has|does not have> {compare}{count} items", help: "A list has so many items.",
 		examples: []string{"Expect the results list to have at least 2 items"},
 	}, {
