@@ -68,6 +68,10 @@ func outlineFault(verb Verb, tokens []token) (message, suggestion string) {
 	if len(tokens) == 1 || (tokens[0].capitalised() || tokens[0].text == "I") && !hasQuote(tokens) {
 		return "", ""
 	}
+	// Most descriptions are a name and its kind, which no rule is about.
+	if !slices.ContainsFunc(tokens, func(t token) bool { return !t.quoted() && t.word != "the" && !kinds[t.word] }) {
+		return "", ""
+	}
 	words := make([]string, len(tokens))
 	for i, t := range tokens {
 		if words[i] = t.word; t.quoted() {

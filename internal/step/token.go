@@ -164,6 +164,14 @@ func wordEnd(line string, at int) int {
 	return end
 }
 
+// contractionIn spares most words the regular expression, which is slow.
+func contractionIn(word string) []string {
+	if word != "cannot" && !strings.ContainsAny(word, "'’") {
+		return nil
+	}
+	return contraction.FindStringSubmatch(word)
+}
+
 // words reads one such run. A closing punctuation mark and the "not" of a contraction are tokens of their own.
 func words(line string, at int) []token {
 	end := wordEnd(line, at)
@@ -175,7 +183,7 @@ func words(line string, at int) []token {
 		stop--
 	}
 	tokens := []token{word(at, stop)}
-	if found := contraction.FindStringSubmatch(tokens[0].word); found != nil {
+	if found := contractionIn(tokens[0].word); found != nil {
 		not := tokens[0]
 		not.word = "not"
 		tokens[0].word = strings.NewReplacer("wo", "will", "can", "can", "ca", "can").Replace(found[1] + found[2])
