@@ -12,6 +12,7 @@ import (
 
 const (
 	notHTML     = "plainstep checks what a person sees, and not the page's HTML"
+	noRoutes    = "plainstep knows no table of routes, and these words are no link's name"
 	oneElement  = "a step names one element"
 	stepForEach = "Write a step for each."
 )
@@ -19,6 +20,7 @@ const (
 var (
 	markupValue   = regexp.MustCompile(`</?[a-z]\w*[\s/>]|\b(href|src|class|id|alt|style)=|^/\S+\.\w{2,4}$`)
 	regexpEscape  = regexp.MustCompile(`\\[().?\[\]]`)
+	quotedRoute   = regexp.MustCompile(`^["']the .* page["']$`)
 	anchor        = regexp.MustCompile(`^\^|[^\\]\$$`)
 	markupWord    = regexp.MustCompile(`^[A-Za-z]\w*[_\[]\S+$|^[a-z]+(-[a-z\d]+){2,}$`)
 	joiningWords  = wordsOf("by labelled labeled named called titled showing saying that which over after before beneath underneath and , 's")
@@ -64,6 +66,8 @@ func stockStepFault(s Step, subject string) (message, suggestion string) {
 		return "this text has the escapes of a regular expression", `Leave them out, or write: I should see text matching "…".`
 	case s.Verb == AssertMatches && s.Negated && s.Target == "css=body" && anchor.MatchString(s.Value):
 		return "^ and $ stand for the ends of all the page's text, so this would nearly always pass", "Leave them out, or name the element."
+	case s.Verb == Navigate && quotedRoute.MatchString(subject):
+		return noRoutes, "Go to the page's address."
 	case s.Verb == Drag && sides[strings.TrimPrefix(s.Onto, "the ")]:
 		return "a drag ends on an element, and not in a direction", ""
 	}

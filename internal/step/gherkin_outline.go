@@ -58,7 +58,7 @@ var outlineRules = sync.OnceValue(func() []outlineRule {
 			`\b(of|for|with|containing|tagged) (Q|the|an?|my|[a-z]+ Q)`, // the form of the "Atlas" book
 			`Q ?'s|Q( [a-z]+){2}$|Q (edit|show)$|^(the )?(\S+ ){2,}Q`,   // the "Atlas" book loans
 			`^an? [a-z]|. home(page)?$`,
-		), "plainstep knows no table of routes, and these words are no link's name", "Go to the page's address."},
+		), noRoutes, "Go to the page's address."},
 	}
 })
 

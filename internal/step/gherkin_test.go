@@ -85,6 +85,9 @@ func TestGherkinReadsTheWordingsOfStepLibraries(t *testing.T) {
 		`I should not see text matching "/late/i"`:            "assert-matches target‹css=body› value‹(?i)late› negated‹true›",
 		`I should see a table with 2 rows`:                    "assert-row-count target‹a table› value‹2›",
 		`I should see the Pay button in the order summary`:    "assert-visible target‹the Pay button in the order summary›",
+		`I should not see the "input#Loan_Days" element`:      "assert-hidden target‹css=input#Loan_Days›",
+		`I should see "3" value in the Days field`:            "assert-contains-text target‹the Days field› value‹3›",
+		`I fill in "Due" with the date "2031-03-09"`:          `fill target‹"Due"› value‹2031-03-09›`,
 		`I click Back to my loans`:                            "click target‹Back to my loans›",
 		`I go to the terms of use page`:                       "navigate target‹the terms of use›",
 	} {
@@ -128,6 +131,7 @@ func TestGherkinRefusesWhatOnlyGlueCodeCouldMean(t *testing.T) {
 		`I should see the newly lent books`,
 		`I go to the Library home page`,
 		`I should see that button`,
+		`I visit "the loan creation page"`,
 		`I click a random cover`,
 		`I click to renew the loan`,
 		`I click the "Lend" link and stay there`,

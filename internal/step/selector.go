@@ -13,10 +13,10 @@ import (
 const htmlTags = `(a|article|aside|body|button|dd|div|dl|dt|fieldset|footer|form|h[1-6]|header|iframe|img|input|label|li|main|nav|ol|p|section|select|span|table|tbody|td|textarea|tfoot|th|thead|tr|ul)`
 
 var (
-	plainSelector = regexp.MustCompile(`^([#.][a-z_]|\[[a-z-]+[\]=~^$*|]|` + htmlTags + `(#[a-z_]|\[[a-z]|\.[a-z_][\w-]{4}))`)
-	anySelector   = regexp.MustCompile(`^([#.][A-Za-z_]|\[[a-z-]+[\]=~^$*|]|\(?\.?//|` + htmlTags + `($|[#.:\[][a-z_]| *[>+~,]| +([#.\[]|` + htmlTags + `\b)))`)
+	plainSelector = regexp.MustCompile(`^([#.][a-z_]|\[[a-z-]+[\]=~^$*|]|` + htmlTags + `(#[A-Za-z_]|\[[a-z]|\.[a-z_][\w-]{4}))`)
+	anySelector   = regexp.MustCompile(`^([#.][A-Za-z_]|\[[a-z-]+[\]=~^$*|]|\(?\.?//|` + htmlTags + `($|[#.][A-Za-z_]|[:\[][a-z_]| *[>+~,]| +([#.\[]|` + htmlTags + `\b)))`)
 	// sureSelector has a shape that no name has. A channel may be "#dev-ops", and a file ".env" or "main.css".
-	sureSelector  = regexp.MustCompile(`^(\.[a-z]+[_-][\w-]+($|[ .:\[])|[#.][A-Za-z][\w-]* *(> *| )(` + htmlTags + `)?[#.][a-z]|\[[a-z-]+[~^$*|]?=|\(?\.?//[a-z*]|` + htmlTags + `(#[a-z_]|\[@?[a-z]|\.[a-z]+[_-]))`)
+	sureSelector  = regexp.MustCompile(`^(\.[a-z]+[_-][\w-]+($|[ .:\[])|[#.][A-Za-z][\w-]* *(> *| )(` + htmlTags + `)?[#.][a-z]|\[[a-z-]+[~^$*|]?=|\(?\.?//[a-z*]|` + htmlTags + `(#[A-Za-z_]|\[@?[a-z]|\.[a-z]+[_-]))`)
 	bareXPath     = regexp.MustCompile(`^[a-z]\w*\[@`)
 	plainID       = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
 	xpathStart    = regexp.MustCompile(`^\(?\.?//`)

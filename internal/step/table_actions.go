@@ -92,7 +92,7 @@ func inputVerbs() []entry {
 		forms: []form{
 			{pattern: typing + " {value} (into|in to) {target}"},
 			{pattern: typing + " {value} (in|on|as|for) {target}"},
-			{pattern: "(fill [in|out]|populate) {target} with [[the|some] (text|value)] {value}"},
+			{pattern: "(fill [in|out]|populate) {target} with [[the|some] (text|value|date|time)] {value}"},
 			{pattern: "fill [in|out] {target} with {literal} (within|in|inside) {within}"},
 			{pattern: "(type|enter) [in] [the text] {literal}"},
 			{"(type|enter|input|fill) [in|into] {target} [:|as] {literal}", isLabel},

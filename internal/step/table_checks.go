@@ -97,7 +97,7 @@ func contentChecks() []entry {
 		verb: AssertContainsText, family: family,
 		forms: []form{
 			{"[the text (of|in)] {target} ({shows}|{does} say~) [{text}] {value}", func(r *reading) bool { return !isBareTitle(r) && notAKind(r) }},
-			{pattern: "{sees} [{text}] {quoted} (in|inside|within) {target}"},
+			{pattern: "{sees} [{text}] {quoted} [value] (in|inside|within) {target}"},
 			{pattern: "{text} {quoted} {shown} (in|inside|within) {target}"},
 		},
 		sentence: "Assert {control} <contains|does not contain> text {value}", help: `Its text holds this. "1 item" is not found in "11 items".`,
