@@ -69,6 +69,10 @@ func (l *language) readClause(line string, tokens []token, led bool) (clause, bo
 			c.reading, ok = l.best(l.actions, start, tokens)
 			return c, ok
 		}
+		// In "I see that button", the word points at a thing and starts no statement.
+		if _, sees := l.seeing.skip(tokens); sees {
+			return c, false
+		}
 		c.reading, ok = presence(start, rest, start.asserted && len(rest) == len(tokens)-1)
 		return c, ok
 	}
@@ -100,6 +104,11 @@ func (l *language) readClause(line string, tokens []token, led bool) (clause, bo
 	case isAction && !isCheck && (!should || !isStatement(acted.target) || kinds[tokens[len(tokens)-1].word]):
 		c.reading, c.times = acted, times
 		return c, times == 1 || acted.Verb == Click || acted.Verb == Press || acted.Verb == Scroll || acted.Verb == Back
+	}
+	// `I see the status is "Paid"` leaves out its "that".
+	if rest, sees := l.seeing.skip(statement); sees && len(rest) > 0 && rest[0].text == "the" {
+		c.reading, ok = l.best(l.checks, start, rest)
+		return c, ok && !c.bare && statingVerbs.in(rest)
 	}
 	return clause{}, false
 }

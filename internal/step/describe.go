@@ -15,6 +15,8 @@ var (
 	pairing       = wordsOf("containing contains between with")
 	perPage       = wordsOf("per previous")
 	possessive    = regexp.MustCompile(`['’]s$`)
+	selfVerbs     = wordsOf("see go visit follow open should can am")
+	callStart     = regexp.MustCompile(`^[\w.]+\(["':]`)
 	hardStops     = wordsOf("; then")
 )
 
@@ -23,6 +25,9 @@ func hasSelector(tokens []token) bool {
 }
 
 func hasQuote(tokens []token) bool { return slices.ContainsFunc(tokens, token.quoted) }
+
+// isCall spots code that works a text out, such as t("cart.title").
+func isCall(t token) bool { return strings.Contains(t.word, "(") && callStart.MatchString(t.word) }
 
 // describes says whether tokens can be one element's description and nothing more.
 func describes(tokens []token) bool {
@@ -37,7 +42,7 @@ func describes(tokens []token) bool {
 		return false
 	}
 	for i, t := range tokens {
-		if t.kind == aliasToken || t.kind == regexpToken {
+		if t.kind == aliasToken || t.kind == regexpToken || isCall(t) && !hasSelector(tokens) {
 			return false
 		}
 		if i == 0 || i == len(tokens)-1 {
@@ -77,6 +82,10 @@ func isStatement(tokens []token) bool {
 // checkable says whether tokens can be the subject of a check.
 func checkable(tokens []token) bool {
 	if first := tokens[0]; quantifiers[first.word] && !first.capitalised() || first.word == "no" && len(tokens) > 1 || first.word == "there" {
+		return false
+	}
+	// In "I go to the show page", no element is to show something.
+	if len(tokens) > 1 && tokens[0].text == "I" && (handVerbs[tokens[1].word] || selfVerbs[tokens[1].word]) {
 		return false
 	}
 	for i, t := range tokens {
@@ -129,6 +138,14 @@ func head(tokens []token) []token {
 	return tokens
 }
 
+// beforePlace returns a description up to its first preposition.
+func beforePlace(tokens []token) []token {
+	if at := slices.IndexFunc(tokens[1:], func(t token) bool { return prepositions[t.word] }); at >= 0 {
+		return tokens[:at+1]
+	}
+	return tokens
+}
+
 // namesElement says whether a description is plainly that of an element: it ends in a kind, or is a quoted name.
 func namesElement(tokens []token) bool {
 	if hasSelector(tokens) {
@@ -159,7 +176,8 @@ func (r reading) sound() bool {
 			return false
 		}
 	}
-	if len(r.target) > 0 && isNoElement(r) {
+	// `3 for "Ana"` counts nothing.
+	if len(r.target) > 0 && (isNoElement(r) || r.Verb == AssertCount && prepositions[r.target[0].text]) {
 		return false
 	}
 	// A misread negative check would pass, so it gets no benefit of the doubt.

@@ -57,7 +57,7 @@ func pageVerbs() []entry {
 		verb: CloseTab, family: "Pages", forms: forms("close [the|this] [current|new] [browser] (tab|window)", "close the (pop-up|popup) window"),
 		sentence: "Close the tab", help: "Closes the current browser tab.", examples: []string{"Close the tab"},
 	}, {
-		verb: AcceptDialog, family: "Browser dialogs", forms: forms("(accept|confirm|ok) {native}"),
+		verb: AcceptDialog, family: "Browser dialogs", forms: forms("(accept|confirm|ok) {native}", "confirm [the] (popup|pop-up)"),
 		sentence: "Accept the dialog",
 		help:     "Presses OK in the alert, confirm or prompt that the step before opened. A dialog that no step answers is dismissed, and the report says so.",
 		examples: []string{"Accept the dialog"},
@@ -70,11 +70,13 @@ func pageVerbs() []entry {
 	}}
 }
 
+var siteWords = wordsOf("page site website webpage homepage url address app application browser portal")
+
 // isOnlyAnAddress accepts the words beside an address if they only say what is there: "the website", "the login page".
 func isOnlyAnAddress(r *reading) bool {
 	words := r.target
 	r.target = nil
-	return len(words) == 0 || wordsOf("page site website webpage homepage url address app application browser portal")[words[len(words)-1].word] && !joiners.in(words)
+	return len(words) == 0 || siteWords[words[len(words)-1].word] && !joiners.in(words)
 }
 
 // linkToPage drops the word "page" from the name of a link, unless the name needs it: "the next page", "Ana's page".
@@ -92,7 +94,7 @@ func setupVerbs() []entry {
 		forms: []form{
 			{"(wait|pause) [a moment|a bit|briefly]", func(r *reading) bool { r.Duration = DefaultWait; return true }},
 			{pattern: "(wait|pause|sleep) [for] {duration}"},
-			{pattern: "wait (for|until) {page} (to load|to finish loading|to reload|load~|(is|has|to be) [fully] loaded)"},
+			{pattern: "wait (for|until) {page} (to load|to finish loading|to reload|load~|(is|has|to be) [fully] loaded|(is|to be) ready)"},
 			{pattern: "wait (for|until) [the|all] ajax [request~|call~] [to (finish|complete)|[is|are|has|have] (finished|done|complete)]"},
 		},
 		sentence: "Wait {duration}",

@@ -28,6 +28,8 @@ type token struct {
 	// code is the inside of quotes as a script or a JSON body means it, with its own backslashes kept.
 	code       string
 	start, end int
+	// respelled marks a word whose text stands for what was written, and selector a quoted text that is known to be one.
+	respelled, selector bool
 }
 
 func (t token) quoted() bool { return t.kind == quoteToken }
@@ -93,11 +95,11 @@ func special(line string, at int, before []token) (token, bool) {
 	}
 	source, flags := found[1], found[2]
 	end := at + len(source) + len(flags) + len("//")
-	if flags != "" {
-		source = "(?" + flags + ")" + source
-	}
-	return token{kind: regexpToken, text: source, start: at, end: end}, true
+	return token{kind: regexpToken, text: withFlags(source, flags), start: at, end: end}, true
 }
+
+// withFlags writes /source/flags in Go's syntax.
+func withFlags(source, flags string) string { return unlessEmpty(flags, "(?"+flags+")") + source }
 
 // quoteMarks pairs each opening mark with its closing marks, the likeliest first.
 var quoteMarks = [][]string{
@@ -162,6 +164,14 @@ func wordEnd(line string, at int) int {
 	return end
 }
 
+// contractionIn spares most words the regular expression, which is slow.
+func contractionIn(word string) []string {
+	if word != "cannot" && !strings.ContainsAny(word, "'’") {
+		return nil
+	}
+	return contraction.FindStringSubmatch(word)
+}
+
 // words reads one such run. A closing punctuation mark and the "not" of a contraction are tokens of their own.
 func words(line string, at int) []token {
 	end := wordEnd(line, at)
@@ -173,7 +183,7 @@ func words(line string, at int) []token {
 		stop--
 	}
 	tokens := []token{word(at, stop)}
-	if found := contraction.FindStringSubmatch(tokens[0].word); found != nil {
+	if found := contractionIn(tokens[0].word); found != nil {
 		not := tokens[0]
 		not.word = "not"
 		tokens[0].word = strings.NewReplacer("wo", "will", "can", "can", "ca", "can").Replace(found[1] + found[2])
