@@ -139,8 +139,10 @@ func (a *Action) About(node *dom.Node, err error) error {
 		return err
 	}
 	f := failure.NotYet(result.NotReady, "%s %s", a.Label(node), notReady.Reason)
-	if f.Covered = strings.HasPrefix(notReady.Reason, "is covered"); f.Covered {
-		f.Suggestion = "add the step that closes what covers it"
+	if strings.HasPrefix(notReady.Reason, "is covered") {
+		f.Hindrance, f.Suggestion = result.Covered, "add the step that closes what covers it"
+	} else if notReady.Reason == "is disabled" {
+		f.Hindrance = result.Disabled
 	}
 	return f
 }

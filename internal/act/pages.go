@@ -64,7 +64,9 @@ func (a *Action) arrived(address string, arrival browser.Arrival, err error) err
 		}
 		return f
 	case arrival.Status >= http.StatusInternalServerError:
-		return failure.Final(result.Unreachable, "%s answered %d %s", address, arrival.Status, http.StatusText(arrival.Status))
+		f := failure.Final(result.Unreachable, "%s answered %d %s", address, arrival.Status, http.StatusText(arrival.Status))
+		f.Answered = arrival.Status
+		return f
 	case arrival.Status >= http.StatusBadRequest:
 		a.note("the server answered %d %s", arrival.Status, http.StatusText(arrival.Status))
 	}

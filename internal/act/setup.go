@@ -49,6 +49,7 @@ func send(ctx context.Context, a *Action) error {
 	}
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
 	f := failure.Final(result.Unreachable, "%s %s answered %s", request.Method, address, response.Status)
+	f.Answered = response.StatusCode
 	f.Notes = []string{"it said " + a.Quote(strings.Join(strings.Fields(string(body)), " "))}
 	return f
 }

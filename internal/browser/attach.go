@@ -103,7 +103,7 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 	c.watchStorage(s)
 
 	// Bodies are never read, so the browser need not keep them.
-	unbuffered := network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))}
+	unbuffered := network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(longestBody))}
 	sent := []func(context.Context) error{
 		outcome(devtools.Send(s, page.Enable, page.EnableParams{})),
 		outcome(devtools.Send(s, runtime.Enable, cdp.Empty{})),

@@ -45,6 +45,9 @@ type Exchange struct {
 	URL    string
 	// Kind is the protocol's resource type, such as "Document", "Fetch" or "Image".
 	Kind string
+	// Body is what a write sent, unless BodyHeld says that it was too long or had a file. It may hold secrets.
+	Body     string
+	BodyHeld bool
 	// Status is 0 when there was no answer, and Failure then says why.
 	Status  int
 	Failure string

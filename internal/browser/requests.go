@@ -92,6 +92,8 @@ func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent)
 	c.held.send(e.Request.Headers)
 	r := &request{id: e.RequestID, source: a, frame: e.FrameID, loader: e.LoaderID}
 	r.Exchange = Exchange{Method: e.Request.Method, URL: e.Request.URL, Kind: string(e.Type), Began: time.Now()}
+	r.Body = bodyOf(e.Request)
+	r.BodyHeld = r.Body == "" && e.Request.HasPostData
 	r.gestured = a.tab == nil || !a.tab.lastGesture.IsZero()
 	r.prompted = a.tab != nil && r.Began.Sub(a.tab.lastGesture) < promptedRequest
 	if earlier := c.requests[e.RequestID]; earlier != nil && e.RedirectResponse != nil {
@@ -111,6 +113,16 @@ func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent)
 	if t := r.tabToShowIt(); t != nil {
 		t.arrival = Arrival{Method: r.Method}
 	}
+}
+
+// longestBody is the most bytes of a request's body that the browser reports.
+const longestBody = 64 << 10
+
+func bodyOf(request *network.Request) (body string) {
+	for _, part := range request.PostDataEntries {
+		body += string(part.Bytes)
+	}
+	return body
 }
 
 // tabToShowIt returns the tab whose top document the request is for.

@@ -126,12 +126,9 @@ func (c *Context) intercept(a *attachment) devtools.Reply[noReply] {
 }
 
 func (c *Context) rule(s *devtools.Session, routes []Route, e *fetch.EventRequestPaused) {
-	request := Request{Method: e.Request.Method, URL: e.Request.URL, Kind: string(e.ResourceType), Header: http.Header{}}
+	request := Request{Method: e.Request.Method, URL: e.Request.URL, Kind: string(e.ResourceType), Header: http.Header{}, Body: bodyOf(e.Request)}
 	for name, value := range e.Request.Headers {
 		request.Header.Set(name, fmt.Sprint(value))
-	}
-	for _, part := range e.Request.PostDataEntries {
-		request.Body += string(part.Bytes)
 	}
 	c.peek(func() { request.Background = c.requests[e.NetworkID] != nil && c.requests[e.NetworkID].Background })
 	var ruling *Ruling

@@ -289,3 +289,9 @@ func (n *Node) builtLike(other *Node) bool {
 	sameParts := slices.EqualFunc(n.Children, other.Children, func(a, b *Node) bool { return a.Tag == b.Tag })
 	return sameParts && (len(n.Children) > 1 || len(own)*len(others) == 0) || len(own)+len(others) == 0 && n.Box.Height == other.Box.Height
 }
+
+// IsNotice reports whether the element is a passing message, by its role or its class.
+func (n *Node) IsNotice() bool {
+	return n.Role == "alert" || n.Role == "status" || n.HasAttr("class") && n.endRun-n.firstRun <= 12 &&
+		n.HasClassWord("alert", "toast", "snackbar", "flash", "notice", "notification", "messagelist", "success")
+}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/result"
-	"github.com/plainstep/plainstep/internal/step"
 )
 
 // The confidences.
@@ -28,6 +27,8 @@ type verdict struct {
 	action *result.Step
 	group  string
 	edit   *result.Edit
+	// guess says that it blames the test only because nothing blames the app.
+	guess bool
 }
 
 // rules lists the rules, the one that outranks the others first. Each returns nil unless it applies.
@@ -36,13 +37,20 @@ func rules() []func(*story) *verdict {
 		(*story).outsideTheSteps,
 		(*story).outage,
 		(*story).serverError,
+		(*story).blocked,
+		(*story).refusedSignIn,
 		(*story).signedOut,
+		(*story).takenByAnother,
+		(*story).turnedAway,
 		(*story).refusedRequest,
 		(*story).exception,
 		(*story).noAnswer,
 		(*story).garbage,
 		(*story).covered,
 		(*story).unansweredDialog,
+		(*story).leftOver,
+		(*story).lostWrite,
+		(*story).typingMistake,
 		(*story).unfilledField,
 		(*story).rejectedValue,
 		(*story).notReady,
@@ -54,12 +62,15 @@ func rules() []func(*story) *verdict {
 		(*story).loggedError,
 		(*story).missingElement,
 		(*story).missingText,
+		(*story).undecided,
 	}
 }
 
 func (s *story) judge() *verdict {
 	for _, rule := range rules() {
-		if v := rule(s); v != nil {
+		if v := rule(s); v != nil && v.guess && len(s.writes) > 0 {
+			return s.doubted(v)
+		} else if v != nil {
 			return v
 		}
 	}
@@ -72,17 +83,15 @@ func (s *story) judge() *verdict {
 // Run explains every test of a run that had a failed try, and sets the Explanation of its outcome.
 func Run(run *result.Run) {
 	passedOnce := map[[2]string]bool{}
-	var choices []result.Step
+	var others []*result.Test
 	for _, o := range run.Outcomes {
-		if o.Passed() {
-			choices = append(choices, slices.DeleteFunc(slices.Clone(o.Last().Steps), func(e result.Step) bool { return !is(e, step.Select, step.Choose, step.Pick) })...)
-		}
+		others = append(others, o.Last().Test)
 		if o.Repeat > 0 && o.Passed() {
 			passedOnce[[2]string{o.Last().File, o.Last().Test.Test}] = true
 		}
 	}
 	for i, o := range run.Outcomes {
-		run.Outcomes[i].Explanation = explain(o, passedOnce[[2]string{o.Last().File, o.Last().Test.Test}], choices)
+		run.Outcomes[i].Explanation = explain(o, passedOnce[[2]string{o.Last().File, o.Last().Test.Test}], others)
 	}
 }
 
@@ -97,13 +106,13 @@ func firstFailure(o result.Outcome) (try result.Try, onlyInChaos bool) {
 	return o.Tries[0], true
 }
 
-func explain(o result.Outcome, passedOnRepeat bool, choices []result.Step) *result.Explanation {
+func explain(o result.Outcome, passedOnRepeat bool, others []*result.Test) *result.Explanation {
 	try, onlyInChaos := firstFailure(o)
 	if try.Status == result.Passed || try.Interrupted {
 		return nil
 	}
 	s := read(try.Test)
-	s.choices = choices
+	s.others = others
 	v := s.judge()
 	if last := o.Last(); !o.Passed() && !last.Interrupted && (v.cause == result.Environment || v.cause == result.Unknown) {
 		later := read(last.Test)
@@ -142,10 +151,11 @@ func (s *story) explanation(v *verdict) *result.Explanation {
 	e := &result.Explanation{
 		Test: s.Test.Test, File: s.File, Step: s.failed.Sentence, StepFile: cmp.Or(s.failed.File, s.File), Line: cmp.Or(s.failed.Line, s.Line),
 		Action: cmp.Or(v.action, s.action).Sentence, Cause: v.cause, Confidence: v.confidence, Summary: v.summary, Fix: v.fix, Group: v.group,
+		Problem:  s.message(),
 		Evidence: []string{},
 	}
 	// Bending a test around a bug would hide the bug.
-	if v.cause != result.AppBug {
+	if v.cause != result.AppBug && v.cause != result.Unknown {
 		e.Edit = v.edit
 	}
 	for _, line := range slices.Concat(v.evidence, s.background()) {

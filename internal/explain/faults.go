@@ -102,10 +102,6 @@ func (s *story) overcome(f fault) bool {
 	return !s.HasPassed && harmless && s.shows(signInDemand) == ""
 }
 
-func isWrite(r result.Request) bool {
-	return len(lock.Writes([]string{r.Method + " "})) > 0 && !telemetry.MatchString(r.URL)
-}
-
 // answered says whether the last action got a sound answer from the page, if not in the expected words.
 func (s *story) answered() bool {
 	for _, pattern := range []*regexp.Regexp{brokenWords, outageWords, garbageWords, emptyWords, busyWords, signInWords} {
@@ -145,7 +141,7 @@ func (s *story) cite(f fault) string {
 	if e := s.stepOf(f); e.Sentence != "" {
 		line += ", after " + told(e)
 	}
-	if s.HasPassed {
+	if s.Test.HasPassed {
 		line += "; this did not happen when the test last passed"
 	}
 	return line

@@ -81,17 +81,22 @@ func (s *story) glimpse() string {
 // otherPage is for a test that has ended up at another address than it expects.
 func (s *story) otherPage() *verdict {
 	moved := s.usual.Page != "" && s.effects.Page != s.usual.Page
-	if is(*s.failed, step.AssertURL, step.AssertURLContains, step.AssertURLStarts, step.AssertURLEnds, step.AssertHref) && s.failed.Trouble == result.Mismatch && !s.negated() {
+	if is(*s.failed, step.AssertURL, step.AssertURLContains, step.AssertURLStarts, step.AssertURLEnds, step.AssertHref) && s.failed.Trouble == result.Mismatch && !s.failed.Negated {
 		if moved && s.effects.Page == "" {
 			return &verdict{cause: result.AppBug, confidence: medium, summary: fmt.Sprintf("%s no longer leads to %s, or anywhere.", told(s.action), s.usual.Page),
 				fix: "Restore the move that followed this step. " + fixTheApp, evidence: s.requests()}
 		}
-		return s.reworded(fmt.Sprintf("The address is now %s, where the test expects %s.", quote(s.short(s.failed.Actual)), quote(s.failed.Expected)), s.short(s.failed.Actual))
+		v := s.reworded(fmt.Sprintf("The address is now %s, where the test expects %s.", quote(s.short(s.failed.Actual)), quote(s.failed.Expected)), s.short(s.failed.Actual))
+		// Only a page that shows the same is known to be the same page.
+		if !s.dataCameBack() && (len(s.writes) > 0 || !related(s.failed.Expected, s.failed.Actual)) {
+			v.unproven()
+		}
+		return v
 	}
 	if !moved || s.effects.Page == "" || s.checksText() && related(s.failed.Expected, s.failed.Actual) {
 		return nil
 	}
-	v := &verdict{cause: result.OutdatedExpectation, confidence: low, summary: fmt.Sprintf("%s now leads to %s, not to %s.", told(s.action), s.effects.Page, s.usual.Page),
+	v := &verdict{cause: result.OutdatedExpectation, confidence: low, guess: true, summary: fmt.Sprintf("%s now leads to %s, not to %s.", told(s.action), s.effects.Page, s.usual.Page),
 		fix: "If the new way through the app is intended, add or change the steps that follow. If not, mend the link.", evidence: []string{s.glimpse()}}
 	if is(*s.action, step.Click) && s.action.ControlType == "link" && !hasWords(s.scene.Title+" "+s.effects.Page, s.action.Name) && s.shows(stepWords) == "" {
 		v.cause, v.fix = result.AppBug, "The page has nothing to do with the link's name: correct where it points. "+fixTheApp
@@ -105,8 +110,11 @@ func (s *story) wrongState() *verdict {
 		return nil
 	}
 	counts := is(*s.failed, step.AssertCount, step.AssertRowCount, step.AssertItemCount)
-	if request, _ := s.write(); counts && s.failed.Actual == "0" && request == "" {
+	if counts && s.failed.Actual == "0" {
 		return s.noData("The list is empty")
+	}
+	if len(s.writes) > 0 && s.arrived() && !s.justWrote() {
+		return s.lost(s.lastWrite(), medium, "the page does not show its result when it is loaded anew: "+s.message())
 	}
 	if !s.HasPassed {
 		return nil
@@ -121,7 +129,7 @@ func (s *story) wrongState() *verdict {
 }
 
 func (s *story) noData(what string) *verdict {
-	return &verdict{cause: result.MissingPrecondition, confidence: medium, summary: what + ": the data that the test counts on is not there.",
+	return &verdict{cause: result.MissingPrecondition, confidence: medium, guess: true, summary: what + ": the data that the test counts on is not there.",
 		fix: "Create the data in the test, or restore it before the run.", evidence: append([]string{pageSays(s.shows(emptyWords))}, s.requests()...)}
 }
 
@@ -154,7 +162,7 @@ func (s *story) missingElement() *verdict {
 	}
 	for _, prefix := range undone {
 		if at := slices.IndexFunc(s.nearest(), func(name string) bool { return hasWords(name, prefix+s.failed.Name) }); at >= 0 {
-			return &verdict{cause: result.MissingPrecondition, confidence: high, action: s.failed, fix: "Reset that state before the test, or undo it in \"After each\".",
+			return &verdict{cause: result.MissingPrecondition, confidence: high, guess: true, action: s.failed, fix: "Reset that state before the test, or undo it in \"After each\".",
 				summary: fmt.Sprintf("The page offers %s instead, so what the step does has been done already.", s.nearest()[at])}
 		}
 	}
@@ -174,7 +182,7 @@ func (s *story) missingElement() *verdict {
 		return nil
 	}
 	// No edit is offered: to try the nearest control out could do anything.
-	v := &verdict{cause: result.OutdatedExpectation, confidence: medium, action: s.failed, group: "gone " + s.message() + s.short(s.scene.URL),
+	v := &verdict{cause: result.OutdatedExpectation, confidence: medium, guess: true, action: s.failed, group: "gone " + s.message() + s.short(s.scene.URL),
 		summary: missing + ". It was there when the test last passed, so it has been removed or renamed.", evidence: []string{s.glimpse()},
 		fix: "If that is intended, reword the step with the name that the page shows now, or drop it. If not, restore the control."}
 	if !s.HasPassed {
@@ -188,15 +196,12 @@ func (s *story) nothingCame(missing string) *verdict {
 	bug := func(summary string) *verdict {
 		return &verdict{cause: result.AppBug, confidence: medium, summary: summary, fix: "Look at how the page handles the server's answer. " + fixTheApp, evidence: s.requests()}
 	}
-	request, wroteAt := s.write()
-	switch entered := s.typed(); {
+	switch {
 	case s.Scene != nil && s.scene.Status > 0 && len(s.scene.Lines) == 0:
 		return bug("The page is blank" + s.after() + ".")
 	case s.shows(busyWords) != "" && len(s.scene.Pending) == 0:
 		return bug(fmt.Sprintf("The page stays at %s%s, although no request is under way.", quote(s.shows(busyWords)), s.after()))
-	case entered != nil && request != "" && (s.HasPassed || is(*s.action, step.Reload)) && !slices.ContainsFunc(s.scene.Lines, func(line string) bool { return hasWords(line, entered.Detail) }):
-		return bug(fmt.Sprintf("%s, although %s was accepted: the app has lost %s.", missing, request, quote(entered.Detail)))
-	case isCheck(*s.failed) && len(s.effects.Appeared) == 0 && !s.arrived() && (len(s.usual.Appeared) > 0 || s.HasPassed && wroteAt == s.actionAt && wroteAt >= 0):
+	case isCheck(*s.failed) && len(s.effects.Appeared) == 0 && !s.arrived() && (len(s.usual.Appeared) > 0 || s.HasPassed && s.justWrote()):
 		return bug(fmt.Sprintf("%s: nothing new appears%s.", missing, s.after()))
 	}
 	return nil

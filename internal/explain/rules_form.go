@@ -12,8 +12,7 @@ import (
 )
 
 func (s *story) disabled() bool {
-	return s.failed.Trouble == result.NotReady && (strings.Contains(s.failed.Error, "is disabled") || strings.Contains(s.failed.Error, "not enabled")) ||
-		is(*s.failed, step.AssertEnabled) && s.failed.Actual == "disabled"
+	return s.failed.Hindrance == result.Disabled || is(*s.failed, step.AssertEnabled) && s.failed.Actual == "disabled"
 }
 
 // submitted says whether the last action may have sent a form.
@@ -29,9 +28,8 @@ func (s *story) browserBlocked() bool {
 // unfilledField finds the field that the form wants and no step has used.
 func (s *story) unfilledField() *verdict {
 	demand := s.says(askingWords)
-	_, wroteAt := s.write()
 	refused := slices.ContainsFunc(s.faults, status(400, 422))
-	stopped := s.disabled() || refused || s.submitted() && wroteAt != s.actionAt && (s.failed.Trouble != result.NotFound || len(s.effects.Appeared) == 0)
+	stopped := s.disabled() || refused || s.submitted() && !s.justWrote() && (s.failed.Trouble != result.NotFound || len(s.effects.Appeared) == 0)
 	if demand == "" && !stopped || s.failed.Trouble == result.Ambiguous || s.expectsComplaint() && len(s.news) > 0 {
 		return nil
 	}
@@ -88,7 +86,7 @@ func (s *story) suspicion(f result.Field, demand string, refused bool) (score in
 	named := slices.ContainsFunc(wording(f.Name), func(w string) bool {
 		return len(w) > 3 && slices.Contains(wording(demand+" "+strings.Join(s.news, " ")), w)
 	})
-	add(5, named)
+	add(5, named || f.Complaint != "" && len(s.scene.Complaints) > 0)
 	add(4, f.Required || f.Invalid)
 	if demand != "" || refused || s.disabled() || s.effects.None && !s.HasPassed {
 		add(4, slices.ContainsFunc(f.Options, func(option string) bool { return hasWords(s.failed.Expected, option) }))
@@ -154,9 +152,15 @@ var leftOut = regexp.MustCompile(`(?i)\bwithout (?:\w+ing )?(?:an? |the |any )?(
 
 // nameControl says where an option is to be chosen, if a passing test or this one's title tells.
 func (s *story) nameControl(v *verdict, option string) {
-	if at := slices.IndexFunc(s.choices, func(e result.Step) bool { return e.Detail == option }); at >= 0 {
-		v.summary = strings.Replace(v.summary, "a step is missing", "the "+quote(s.choices[at].Name)+" step is missing", 1)
-		v.fix = s.addBefore(s.action, s.choices[at].Sentence)
+	var choices []result.Step
+	for _, other := range s.others {
+		if other.Status == result.Passed {
+			choices = append(choices, other.Steps...)
+		}
+	}
+	if at := slices.IndexFunc(choices, func(e result.Step) bool { return is(e, step.Select, step.Choose, step.Pick) && e.Detail == option }); at >= 0 {
+		v.summary = strings.Replace(v.summary, "a step is missing", "the "+quote(choices[at].Name)+" step is missing", 1)
+		v.fix = s.addBefore(s.action, choices[at].Sentence)
 		v.evidence = append(v.evidence, "A test that passes has that step")
 	} else if found := leftOut.FindStringSubmatch(s.Test.Test); found != nil {
 		v.summary = strings.Replace(v.summary, "a step is missing", "the "+quote(capital(found[1]))+" step is missing", 1)
@@ -168,32 +172,49 @@ func (s *story) nameControl(v *verdict, option string) {
 // answeredLikeExpected says whether a message is a rewording, not a complaint: the test expected one of its kind,
 // or the request went through as usual and the page finds no fault.
 func (s *story) answeredLikeExpected() bool {
-	_, wroteAt := s.write()
-	return s.expectsComplaint() || wroteAt >= 0 && wroteAt == s.actionAt && s.says(brokenWords)+s.says(anyOf("required", "missing")) == ""
+	return s.expectsComplaint() || s.justWrote() && s.says(brokenWords)+s.says(anyOf("required", "missing")) == ""
 }
 
-func (s *story) expectsComplaint() bool {
-	return slices.ContainsFunc([]*regexp.Regexp{askingWords, invalidWords, brokenWords, stateWords}, func(p *regexp.Regexp) bool { return p.MatchString(s.failed.Expected) })
+func (s *story) expectsComplaint() bool { return !s.failed.Negated && isComplaint(s.failed.Expected) }
+
+func isComplaint(text string) bool {
+	return slices.ContainsFunc([]*regexp.Regexp{askingWords, invalidWords, brokenWords, stateWords}, func(p *regexp.Regexp) bool { return p.MatchString(text) })
 }
 
 // rejectedValue is for a value that the test entered, and the form does not take.
 func (s *story) rejectedValue() *verdict {
 	complaint := s.says(invalidWords)
-	at := slices.IndexFunc(s.scene.Fields, func(f result.Field) bool { return f.Touched && !f.Empty && (f.Invalid || hasWords(complaint, f.Name)) })
+	at := slices.IndexFunc(s.scene.Fields, func(f result.Field) bool {
+		return f.Touched && !f.Empty && (f.Invalid || f.Complaint != "" || hasWords(complaint, f.Name))
+	})
 	if complaint == "" && (at < 0 || !s.browserBlocked() && !s.disabled()) || s.answeredLikeExpected() || stateWords.MatchString(complaint) {
 		return nil
 	}
 	what := "a value that the test enters"
 	if at >= 0 {
-		what = "the value in " + quote(s.scene.Fields[at].Name)
+		what, complaint = "the value in "+quote(s.scene.Fields[at].Name), cmp.Or(s.scene.Fields[at].Complaint, complaint)
+	}
+	if complaint != "" {
+		what += ", and says " + quote(complaint)
 	}
 	v := &verdict{cause: result.MissingPrecondition, confidence: medium, summary: "The form does not take " + what + ".",
-		fix: "Enter a value that meets the form's rules.", evidence: []string{pageSays(complaint)}}
+		fix: "Enter a value that meets the form's rules."}
 	if s.HasPassed && len(s.faults) == 0 {
 		v.cause, v.summary = result.OutdatedExpectation, "The form no longer takes "+what+"."
 		v.fix = "If the new rule is intended, enter a value that meets it."
 	}
 	return v
+}
+
+// complaintAtField is for a message that the app has put at a field, in whatever words or language.
+func (s *story) complaintAtField() *verdict {
+	at := slices.IndexFunc(s.scene.Fields, func(f result.Field) bool { return slices.Contains(s.scene.Complaints, f.Complaint) })
+	if at < 0 || s.expectsComplaint() || len(s.scene.Fields) == 1 && brokenWords.MatchString(s.scene.Fields[at].Complaint) {
+		return nil
+	}
+	f := s.scene.Fields[at]
+	return &verdict{cause: result.MissingPrecondition, confidence: medium, fix: "Enter a value that the app takes, or set up the data that it needs.",
+		summary: fmt.Sprintf("The app does not take the value in %s, and says %s.", quote(f.Name), quote(f.Complaint))}
 }
 
 var (
@@ -203,7 +224,7 @@ var (
 )
 
 func (s *story) covered() *verdict {
-	if s.failed.Trouble != result.NotReady || !strings.Contains(s.failed.Error, "covered") && !strings.Contains(s.failed.Error, "intercepts") && !strings.Contains(s.failed.Error, "behind") {
+	if s.failed.Hindrance != result.Covered {
 		return nil
 	}
 	v := &verdict{cause: result.MissingPrecondition, confidence: medium, action: s.failed, summary: "Something is in the way: " + s.message() + ".",
@@ -241,7 +262,7 @@ func (s *story) notReady() *verdict {
 		return nil
 	}
 	if reason := cmp.Or(s.shows(barredWords), s.says(stateWords), s.shows(emptyWords)); reason != "" {
-		return &verdict{cause: result.MissingPrecondition, confidence: medium, action: s.failed, summary: fmt.Sprintf("%s, and the page says %s.", capital(s.message()), quote(reason)),
+		return &verdict{cause: result.MissingPrecondition, confidence: medium, guess: true, action: s.failed, summary: fmt.Sprintf("%s, and the page says %s.", capital(s.message()), quote(reason)),
 			fix: "Set up the data that the test needs before this step."}
 	}
 	if !s.HasPassed {
@@ -261,10 +282,10 @@ func (s *story) pageComplains() *verdict {
 			fix: "Set up the account or the data before the test, and put ${unique} into the names that it creates."}
 	}
 	if line := s.says(brokenWords); line != "" {
-		return cmp.Or(s.loggedError(), &verdict{cause: result.AppBug, confidence: medium, summary: fmt.Sprintf("The app says %s%s, although no request failed.", quote(line), s.after()),
+		return cmp.Or(s.loggedError(), s.complaintAtField(), &verdict{cause: result.AppBug, confidence: medium, summary: fmt.Sprintf("The app says %s%s, although no request failed.", quote(line), s.after()),
 			fix: "Find the code that shows this message: it has caught an error and hidden it. " + fixTheApp, evidence: s.requests()})
 	}
-	return nil
+	return s.complaintAtField()
 }
 
 func capital(text string) string {

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -15,8 +14,6 @@ import (
 
 var (
 	networkError = regexp.MustCompile(`ERR_(?:CONNECTION|NAME|ADDRESS|INTERNET|NETWORK|TIMED|EMPTY|CERT|SSL|PROXY|TUNNEL|SOCKET|UNSAFE_PORT|INCOMPLETE|CONTENT_LENGTH)\w*|ECONN\w+|ENOTFOUND|connection refused|no such host`)
-	// answeredWith finds the status in the failure of a step that asked for an address itself.
-	answeredWith = regexp.MustCompile(`answered (\d{3})\b`)
 )
 
 const (
@@ -46,14 +43,6 @@ func (s *story) outsideTheSteps() *verdict {
 	return nil
 }
 
-// ownStatus is the error status that the failed step itself was answered with, or 0.
-func (s *story) ownStatus() (code int) {
-	if found := answeredWith.FindStringSubmatch(s.message()); found != nil && s.failed.Trouble == result.Unreachable {
-		_, _ = fmt.Sscan(found[1], &code)
-	}
-	return code
-}
-
 func unavailable(code int) bool {
 	return slices.Contains([]int{http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout, http.StatusRequestTimeout}, code) || code >= 520 && code <= 530
 }
@@ -72,7 +61,7 @@ func (s *story) outage() *verdict {
 	); v != nil {
 		return v
 	}
-	if code := s.ownStatus(); unavailable(code) || code == http.StatusTooManyRequests {
+	if code := s.failed.Answered; unavailable(code) || code == http.StatusTooManyRequests {
 		return &verdict{cause: result.Environment, confidence: high, summary: "The service is not available: " + s.message() + ".", fix: fixTheService, group: s.message()}
 	}
 	if line := s.says(outageWords); line != "" && !slices.ContainsFunc(s.faults, func(f fault) bool { return f.Status == http.StatusInternalServerError || f.Kind == result.PageError }) {
@@ -89,47 +78,11 @@ func (s *story) serverError() *verdict {
 	); v != nil {
 		return v
 	}
-	if s.ownStatus() >= http.StatusInternalServerError || strings.Contains(s.message(), "TOO_MANY_REDIRECTS") {
+	if s.failed.Answered >= http.StatusInternalServerError || strings.Contains(s.message(), "TOO_MANY_REDIRECTS") {
 		return &verdict{cause: result.AppBug, confidence: high, summary: "The server failed: " + s.message() + ".", fix: fix, group: s.message()}
 	}
 	return nil
 }
-
-func (s *story) signedOut() *verdict {
-	const fix = `Sign in first: add the steps to "Before each", or name a login file in the front matter. If the test does sign in, check its account.`
-	if v := s.blame(status(http.StatusUnauthorized, http.StatusProxyAuthRequired, 419, 440), result.MissingPrecondition, ", so the test is not signed in", fix); v != nil {
-		return v
-	}
-	password := slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.InputType == "password" && !f.Touched })
-	signInAddress := signInWords.MatchString(s.short(s.scene.URL))
-	divertedToSignIn := signInAddress && s.usual.Page != "" && s.effects.Page != s.usual.Page
-	// A test that asked for the sign-in page, or fills it in, is not surprised by it.
-	intended := signInWords.MatchString(s.action.Sentence) || signInWords.MatchString(s.usual.Page) || s.action.Detail == step.Mask ||
-		slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.Touched }) ||
-		containsFold(s.failed.Text+strings.Join(s.NotRun, " "), "password") && !divertedToSignIn
-	// A script's request may be sent on to the sign-in page, while the page itself stays.
-	for i, r := range s.action.Requests {
-		if i > 0 && s.action.Requests[i-1].Status/100 == 3 && r.Resource != "Document" && signInWords.MatchString(s.short(r.URL)) &&
-			!slices.Contains(s.usual.Requests, lock.RequestPattern(r.Method, r.URL)) {
-			sent := s.action.Requests[i-1]
-			return &verdict{cause: result.MissingPrecondition, confidence: high, fix: fix, group: "signed out " + s.BaseURL,
-				summary: fmt.Sprintf("%s %s was redirected to %s, so the test is not signed in.", sent.Method, s.short(sent.URL), s.short(r.URL))}
-		}
-	}
-	wall := signInAddress || password && s.shows(signInWords) != "" && s.arrived() && len(s.scene.Fields) <= maxSignInFields ||
-		s.says(signInDemand) != ""
-	if !wall || intended && s.says(signInDemand) == "" {
-		return nil
-	}
-	return &verdict{cause: result.MissingPrecondition, confidence: high, fix: fix, group: "signed out " + s.BaseURL,
-		summary:  fmt.Sprintf("The app asks the test to sign in, at %s%s.", cmp.Or(s.short(s.scene.URL), "its page"), s.after()),
-		evidence: []string{pageSays(cmp.Or(s.says(signInDemand), s.shows(signInWords)))}}
-}
-
-// maxSignInFields is a name, a password and "remember me".
-const maxSignInFields = 3
-
-var signInDemand = anyOf(`(?:please|must|need to|have to)(?: be)? (?:sign|log)(?:ged|ed)? ?in`, `(?:sign|log) ?in (?:first|again|required|to (?:continue|see|view))`, `session (?:has )?(?:expired|timed out)`)
 
 func (s *story) refusedRequest() *verdict {
 	at := -1
@@ -139,7 +92,7 @@ func (s *story) refusedRequest() *verdict {
 		}
 	}
 	if at < 0 {
-		if code := s.ownStatus(); code >= http.StatusBadRequest {
+		if code := s.failed.Answered; code >= http.StatusBadRequest {
 			return &verdict{cause: result.MissingPrecondition, confidence: medium, summary: "The server refused the step: " + s.message() + ".",
 				fix: "Check the request's address and body, and that the test may send it."}
 		}
@@ -156,8 +109,8 @@ func (s *story) refusedRequest() *verdict {
 		}
 		return blame(result.MissingPrecondition, ", so the test's account may not do this", "Sign in with an account that has the permission, or grant it before the test.")
 	case http.StatusConflict, http.StatusPreconditionFailed, http.StatusLocked:
-		return blame(result.MissingPrecondition, ", so the data is not in the state that the test assumes, perhaps left by an earlier run",
-			"Put ${unique} into the names that the test creates, or reset the data before it.")
+		return cmp.Or(s.leftOver(), blame(result.MissingPrecondition, ", so the data is not in the state that the test assumes, perhaps left by an earlier run",
+			"Put ${unique} into the names that the test creates, or reset the data before it."))
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
 		return s.rejectedForm(f, blame)
 	case http.StatusNotFound, http.StatusGone:
@@ -169,6 +122,9 @@ func (s *story) refusedRequest() *verdict {
 type blamer func(cause result.Cause, meaning, fix string) *verdict
 
 func (s *story) rejectedForm(f fault, blame blamer) *verdict {
+	if v := s.leftOver(); v != nil {
+		return v
+	}
 	if demand := s.says(askingWords); demand != "" && !invalidWords.MatchString(demand) {
 		filled := slices.IndexFunc(s.scene.Fields, func(field result.Field) bool { return field.Touched && !field.Empty && hasWords(demand, field.Name) })
 		if filled >= 0 {
@@ -176,6 +132,9 @@ func (s *story) rejectedForm(f fault, blame blamer) *verdict {
 		}
 	}
 	if v := cmp.Or(s.unfilledField(), s.rejectedValue()); v != nil {
+		return v
+	}
+	if v := s.complaintAtField(); v != nil {
 		return v
 	}
 	if f.Status == http.StatusBadRequest && s.says(askingWords)+s.says(stateWords) == "" {
@@ -204,8 +163,24 @@ func (s *story) notFound(f fault, blame blamer) *verdict {
 func (s *story) exception() *verdict {
 	return cmp.Or(
 		s.blame(func(f fault) bool { return f.Kind == result.PageError }, result.AppBug, "", "Mend the script that throws. "+fixTheApp),
-		s.blame(func(f fault) bool { return f.Kind == result.RequestFailed }, result.AppBug, ", so the browser blocked it",
-			"Check the app's CORS and content security settings for this address. "+fixTheApp),
+		s.blame(func(f fault) bool { return f.Kind == result.RequestFailed }, result.AppBug, "", "Find out why the browser gave this request up. "+fixTheApp),
+	)
+}
+
+var (
+	corsWords   = anyOf(`CORS`, `corp-not-same-\S+`)
+	policyWords = anyOf(`blocked: csp`, `Content[ -]Security[ -]Policy`)
+)
+
+// blocked is for what the browser kept from the page. It outranks the exceptions that follow from it.
+func (s *story) blocked() *verdict {
+	script := func(f fault) bool { return f.isRequest() && f.Resource == "Script" }
+	return cmp.Or(
+		s.blame(func(f fault) bool { return f.Kind != result.PageError && corsWords.MatchString(f.Text) }, result.AppBug, ": that server does not allow requests from this page's address",
+			"Have that server send an Access-Control-Allow-Origin header for "+cmp.Or(s.BaseURL, "the page")+". "+fixTheApp),
+		s.blame(func(f fault) bool { return policyWords.MatchString(f.Text) }, result.AppBug, ": the page's own Content-Security-Policy forbids it",
+			"Allow it in the page's Content-Security-Policy header. "+fixTheApp),
+		s.blame(script, result.AppBug, ", so a script that the page needs did not load", "Correct the script's address, or build and serve it. "+fixTheApp),
 	)
 }
 

@@ -3,10 +3,13 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/lexicon"
+	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -66,7 +69,7 @@ func (s *story) wrongText() *verdict {
 	}
 	want, got := numbers(expected), numbers(actual)
 	sameValues := len(want) > 0 && (within(want, got) || respelled(expected, actual))
-	request, _ := s.write()
+	wrote := len(s.writes) > 0
 	entered := s.typed()
 	lost := entered != nil && !hasWords(actual, entered.Detail) && (!sameValues || len(numbers(entered.Detail)) == 0)
 	stale := s.action.Effects != nil && !s.arrived() && len(s.usual.Appeared) > 0 && !slices.ContainsFunc(s.effects.Appeared, func(line string) bool { return !slices.Contains(s.usual.Appeared, line) }) &&
@@ -74,13 +77,16 @@ func (s *story) wrongText() *verdict {
 			return strings.Contains(line, expected) && !slices.Contains(s.effects.Appeared, line)
 		})
 	switch {
-	case emptyWords.MatchString(actual) && !emptyWords.MatchString(expected) && request == "":
+	case emptyWords.MatchString(actual) && !emptyWords.MatchString(expected) && !wrote:
 		return s.noData("The page says " + quote(actual))
 	case emptyWords.MatchString(actual) && !emptyWords.MatchString(expected) && !s.answeredLikeExpected():
-		return bug(request + " was accepted, and left nothing to show")
+		return s.lost(s.lastWrite(), medium, "the page says "+quote(actual))
 	case stale:
 		return bug("the step used to change it, and no longer does")
 	case len(want) > 0 && len(got) > 0 && !sameValues && (!date.MatchString(expected) || !within(got, want)) && (lost || alike(expected, actual) || related(expected, actual)):
+		if wrote && (s.reloaded() || !slices.Contains(s.effects.Appeared, actual) && s.justWrote()) {
+			return s.lost(s.lastWrite(), medium, fmt.Sprintf("%s shows %s instead of %s: the number has not followed", s.here(), quote(actual), quote(expected)))
+		}
 		return bug("the number is wrong")
 	case len(actual) < len(expected) && strings.HasPrefix(expected, strings.TrimRight(actual, ".!")) && dangling.MatchString(actual):
 		return bug("its value is missing")
@@ -100,13 +106,59 @@ func (s *story) wrongText() *verdict {
 	if sameValues && (date.MatchString(expected) || alike(expected, actual) || len(wording(expected)) == 0) {
 		return s.reworded(fmt.Sprintf("The value is the same, in a new format: the page shows %s where the test expects %s.", quote(actual), quote(expected)), actual)
 	}
-	return s.reworded(fmt.Sprintf("The wording has changed: the page says %s where the test expects %s.", quote(actual), quote(expected)), actual)
+	v := s.reworded(fmt.Sprintf("The wording has changed: the page says %s where the test expects %s.", quote(actual), quote(expected)), actual)
+	if !s.saysTheSame(expected, actual) {
+		// A message that takes the place of the usual one, after the usual request, is most likely that message.
+		replaced := slices.Contains(s.effects.Appeared, actual) && slices.ContainsFunc(s.usual.Appeared, func(line string) bool { return strings.Contains(line, expected) })
+		_, swapsWords := match.Rename(expected, actual).Conflict()
+		if v.unproven(); replaced && s.justWrote() && (!swapsWords || !related(expected, actual)) {
+			v.guess = false
+		}
+	}
+	return v
+}
+
+// saysTheSame is the evidence that the app did the same thing in other words: both texts confirm the same deed, both
+// complain, or one only rewords the other.
+func (s *story) saysTheSame(expected, actual string) bool {
+	renaming := match.Rename(expected, actual)
+	if _, contradicts := renaming.Contradiction(); contradicts && !s.expectsComplaint() || lexicon.SoundsLikeError(actual) && !s.expectsComplaint() {
+		return false
+	}
+	answers := s.justWrote() || len(s.writes) == 0
+	switch {
+	case renaming.OnlyRewords(), len(s.writes) == 0 && renaming.KeepsMeaning():
+		return true
+	case s.expectsComplaint():
+		return answers && isComplaint(actual)
+	}
+	was, now := deedIn(expected), deedIn(actual)
+	return answers && lexicon.SoundsLikeSuccess(expected) && lexicon.SoundsLikeSuccess(actual) && (was == "" || now == "" || was == now)
+}
+
+// deeds holds the words by which a page tells what it has done, by sorts that exclude one another.
+var deeds = map[string]*regexp.Regexp{
+	"made": anyOf("added", "created"), "changed": anyOf("changed", "updated", "edited"), "ended": anyOf("deleted", "removed", "cancell?ed", "archived"),
+}
+
+func deedIn(text string) (sort string) {
+	for _, name := range slices.Sorted(maps.Keys(deeds)) {
+		if deeds[name].MatchString(text) {
+			sort += name
+		}
+	}
+	return sort
+}
+
+// unproven takes from a rewording all that needs evidence.
+func (v *verdict) unproven() {
+	v.confidence, v.edit, v.guess = low, nil, true
+	v.fix = "See whether the app did the right thing. Only if it did, have the test expect what the page has now."
 }
 
 // reloaded says whether the test has fetched its page again since it last changed something.
 func (s *story) reloaded() bool {
-	_, wroteAt := s.write()
-	return wroteAt >= 0 && wroteAt < s.actionAt && s.arrived()
+	return len(s.writes) > 0 && !s.justWrote() && s.arrived()
 }
 
 func without(text, part string) string {
@@ -173,8 +225,7 @@ func (s *story) missingText() *verdict {
 	if v := s.nothingCame(missing); v != nil {
 		return v
 	}
-	// An empty list that follows the test's own write is no sign of missing data.
-	if _, wroteAt := s.write(); s.shows(emptyWords) != "" && (wroteAt < 0 || wroteAt != s.actionAt) {
+	if s.shows(emptyWords) != "" {
 		return s.noData(missing)
 	}
 	if s.effects.None && is(*s.action, step.Click) {
@@ -184,6 +235,6 @@ func (s *story) missingText() *verdict {
 	if !s.HasPassed {
 		return nil
 	}
-	return &verdict{cause: result.OutdatedExpectation, confidence: low, summary: missing + " any more, although the steps before went as they used to.",
+	return &verdict{cause: result.OutdatedExpectation, confidence: low, guess: true, summary: missing + " any more, although the steps before went as they used to.",
 		fix: "If the page has been reworded, expect its new text.", evidence: append(s.requests(), s.glimpse())}
 }

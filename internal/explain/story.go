@@ -17,6 +17,8 @@ import (
 // story is a failed try, arranged for the rules. Its pointers are never nil: what the record lacks is empty.
 type story struct {
 	*result.Test
+	// HasPassed says that all the steps up to the failure have passed before.
+	HasPassed bool
 	// steps ends with the failed step.
 	steps  []result.Step
 	failed *result.Step
@@ -30,8 +32,10 @@ type story struct {
 	news []string
 	// faults holds the troubles of the page that are new and may bear on the failure, the earliest first.
 	faults []fault
-	// choices holds the steps by which the passing tests of the run chose an option.
-	choices []result.Step
+	// writes holds what the server accepted, the earliest first.
+	writes []write
+	// others holds the last try of each test of the run.
+	others []*result.Test
 }
 
 func read(t *result.Test) *story {
@@ -39,9 +43,9 @@ func read(t *result.Test) *story {
 	if at := slices.IndexFunc(t.Steps, func(e result.Step) bool { return e.Status != result.Passed }); at >= 0 {
 		s.steps, s.failed = t.Steps[:at+1], new(t.Steps[at])
 	}
-	if s.failed.Trouble == "" && t.Version == 0 {
-		s.failed.Trouble = foreignTrouble(s.failed)
-	}
+	completeFailure(s.failed, t.Version == 0)
+	s.steps = withData(s.steps)
+	s.HasPassed = t.HasPassed && !slices.ContainsFunc(s.steps, func(e result.Step) bool { return e.Untried })
 	for i, e := range s.steps {
 		if !isCheck(e) && !is(e, step.Wait) && !step.Verb(e.Action).Remembers() && (e.Status == result.Passed || s.failed.Trouble == result.Unreachable) {
 			s.action, s.actionAt = &s.steps[i], i
@@ -49,11 +53,12 @@ func read(t *result.Test) *story {
 	}
 	s.effects, s.usual = orZero(s.action.Effects), orZero(s.action.Usual)
 	s.preferFreshText()
-	for _, line := range append(slices.Clone(s.effects.Appeared), s.shownInstead()) {
+	for _, line := range slices.Concat(s.effects.Appeared, s.scene.Complaints, []string{s.shownInstead()}) {
 		if line != "" && !slices.Contains(s.usual.Appeared, line) && !slices.Contains(s.news, line) {
 			s.news = append(s.news, line)
 		}
 	}
+	s.writes = s.acknowledged()
 	s.faults = s.relevant(s.allFaults())
 	return s
 }
@@ -81,26 +86,6 @@ func (s *story) preferFreshText() {
 	}
 }
 
-// foreignTrouble reads the way of failing from a record that razo wrote.
-func foreignTrouble(e *result.Step) result.Trouble {
-	has := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(e.Error, part) })
-	}
-	switch {
-	case e.Status == "":
-		return ""
-	case has("strict mode violation"):
-		return result.Ambiguous
-	case has("not enabled", "intercepts pointer events"):
-		return result.NotReady
-	case len(e.DOMCandidates) > 0 || has("not found") && e.Actual == "" || !isCheck(*e) && has("waiting for"):
-		return result.NotFound
-	case isCheck(*e):
-		return result.Mismatch
-	}
-	return ""
-}
-
 func orZero[T any](p *T) (value T) {
 	if p != nil {
 		return *p
@@ -113,14 +98,9 @@ func isCheck(e result.Step) bool { return strings.HasPrefix(e.Action, "assert") 
 func is(e result.Step, verbs ...step.Verb) bool { return slices.Contains(verbs, step.Verb(e.Action)) }
 
 func (s *story) checksText() bool {
-	return s.failed.Trouble == result.Mismatch && !s.negated() && is(*s.failed, step.AssertPageText, step.AssertText, step.AssertContainsText,
+	return s.failed.Trouble == result.Mismatch && !s.failed.Negated && is(*s.failed, step.AssertPageText, step.AssertText, step.AssertContainsText,
 		step.AssertValue, step.AssertTitle, step.AssertTitleHas, step.AssertTooltip, step.AssertAlt, step.AssertDialog, step.AssertSelected,
 		step.AssertActiveTab, step.AssertRowContains, step.AssertMatches)
-}
-
-// negated says whether the failed check wanted a text to be absent.
-func (s *story) negated() bool {
-	return s.failed.Expected != "" && strings.Contains(s.failed.Actual, s.failed.Expected) && strings.Contains(s.failed.Sentence, " not ")
 }
 
 func (s *story) shownInstead() string {
@@ -162,18 +142,6 @@ func (s *story) shows(pattern *regexp.Regexp) string {
 		return s.scene.Lines[at]
 	}
 	return ""
-}
-
-// write returns the latest request of the test that changed something and was accepted.
-func (s *story) write() (request string, at int) {
-	for i, e := range slices.Backward(s.steps) {
-		for _, r := range e.Requests {
-			if r.Status > 0 && r.Status < 400 && isWrite(r) && !signInWords.MatchString(r.URL) {
-				return r.Method + " " + s.short(r.URL), i
-			}
-		}
-	}
-	return "", -1
 }
 
 // typed returns the step that entered a value which the failed check expects to see.
@@ -219,9 +187,9 @@ const maxBackground = 4
 
 // background returns the facts that are worth knowing whichever rule applied.
 func (s *story) background() []string {
-	lines := []string{"The failure: " + s.message()}
-	if s.failed.Expected != "" && s.failed.Actual != "" {
-		lines[0] = fmt.Sprintf("Expected %s, found %s", quote(s.failed.Expected), quote(s.failed.Actual))
+	var lines []string
+	if s.failed.Expected != "" && s.failed.Actual != "" && !s.failed.Negated {
+		lines = append(lines, fmt.Sprintf("Expected %s, found %s", quote(s.failed.Expected), quote(s.failed.Actual)))
 	}
 	for _, f := range s.faults[:min(len(s.faults), maxBackground)] {
 		lines = append(lines, s.cite(f))

@@ -15,7 +15,11 @@ func anyOf(alternatives ...string) *regexp.Regexp {
 // The words by which pages tell of their state.
 var (
 	signInWords = anyOf(`(?:sign|log)[ _-]?(?:in|on)`, `authenticate`, `sso`, `session (?:has )?(?:expired|ended|timed out)`, `(?:signed|logged) out`)
-	askingWords = anyOf(`required`, `missing`, `must`, `needs? to`, `needed`, `mandatory`, `incomplete`, `(?:can ?not|can.t) be (?:blank|empty)`, `fill (?:in|out)`,
+	// sessionWords are in the addresses that sign in and out.
+	sessionWords = anyOf(`(?:sign|log)[ _-]?(?:in|on|out)`, `auth(?:enticate)?`, `sso`, `sessions?`, `token`)
+	searchWords  = anyOf(`search`, `filter`, `find`, `query`)
+	takenWords   = anyOf(`already (?:exists?|(?:been )?(?:taken|used|registered|added|booked)|in use|ha(?:s|ve))`, `is taken`, `in use`, `must be unique`, `duplicate`, `exists already`)
+	askingWords  = anyOf(`required`, `missing`, `must`, `needs? to`, `needed`, `mandatory`, `incomplete`, `(?:can ?not|can.t) be (?:blank|empty)`, `fill (?:in|out)`,
 		// "Add a guest first" asks for something, and "Newest first" does not.
 		`(?:(?:an?|the|your) (?:\w+ )?\w+|\w*(?:[^t\W]|[^s\W]t|[^e\W]st)) first\W*$`,
 		`please (?:enter|choose|select|pick|provide|accept|agree|confirm|tick|check the|add|complete|give|tell)`, `^(?:enter|choose|select|pick|accept|tick) (?:an?|the|your|at least|one)`)

@@ -17,8 +17,9 @@ type Failure struct {
 	Actual string
 	// Retryable says that time may mend it.
 	Retryable bool
-	// Covered says that something lies over the element.
-	Covered bool
+	// Hindrance says why the element is not ready, and Answered is the error status that the step's own request got.
+	Hindrance result.Hindrance
+	Answered  int
 	// Elaborate adds the details that cost too much to work out for every attempt.
 	Elaborate func(*Failure)
 

@@ -2,8 +2,12 @@
 package lock
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"hash/crc32"
 	"slices"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/result"
 )
@@ -21,6 +25,8 @@ type File struct {
 // Test is what is remembered of one test.
 type Test struct {
 	Steps []*Step `yaml:"steps,omitempty"`
+	// Others holds a short hash for each of the steps that has no entry.
+	Others string `yaml:"others,omitempty" mask:"-"`
 	// Noise holds the signatures of the errors that the page gives even when the test passes.
 	Noise []string `yaml:"noise,omitempty"`
 
@@ -73,6 +79,46 @@ func (t *Test) Find(sentence string, repeat int) *Step {
 	return t.Steps[i]
 }
 
+// Condense turns the steps of which nothing else is remembered into Others.
+func (t *Test) Condense() {
+	var hashes []string
+	t.Steps = slices.DeleteFunc(t.Steps, func(s *Step) bool {
+		bare := s.Element == nil && s.Effects == nil && s.Translation == nil
+		if bare {
+			hashes = append(hashes, hashOf(s.Step))
+		}
+		return bare
+	})
+	t.Others = cmp.Or(strings.Join(hashes, " "), "none")
+}
+
+// hashOf is short, so that it tells nothing of a sentence.
+func hashOf(sentence string) string {
+	return fmt.Sprintf("%03x", crc32.ChecksumIEEE([]byte(sentence))&0xfff)
+}
+
+// Lacks reports whether a sentence was surely not among the steps that passed. The test may be nil.
+func (t *Test) Lacks(sentence string) bool {
+	return t != nil && t.Others != "" && t.Find(sentence, 0) == nil && !strings.Contains(t.Others, hashOf(sentence))
+}
+
+// steadied returns old effects with what a new run has learnt of the test's data. While the test stays the same, that
+// only takes away what the two runs disagree on.
+func steadied(old, fresh *result.Effects, edited bool) *result.Effects {
+	if old == nil {
+		return nil
+	}
+	without := func(values, denied []string) []string {
+		return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return slices.Contains(denied, value) })
+	}
+	steady := *old
+	if steady.Sent, steady.Shown, steady.Absent = fresh.Sent, fresh.Shown, fresh.Absent; !edited {
+		steady.Sent = without(old.Sent, without(old.Sent, fresh.Sent))
+		steady.Shown, steady.Absent = without(old.Shown, fresh.Absent), without(old.Absent, fresh.Shown)
+	}
+	return &steady
+}
+
 // maxNoise bounds the signatures that one test collects over the years.
 const maxNoise = 40
 
@@ -85,13 +131,14 @@ func merged(old, fresh *Test) *Test {
 	if fresh.typed != nil {
 		old = fresh.typed.renew(old)
 	}
-	next := &Test{Noise: old.Noise}
+	next := &Test{Noise: old.Noise, Others: fresh.Others}
 	if slices.ContainsFunc(fresh.Noise, func(n string) bool { return !slices.Contains(old.Noise, n) }) {
 		next.Noise = fresh.Noise
 		if all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Noise, fresh.Noise)))); len(all) <= maxNoise {
 			next.Noise = all
 		}
 	}
+	edited := old.Others != fresh.Others || !slices.EqualFunc(old.Steps, fresh.Steps, func(a, b *Step) bool { return a.Step == b.Step })
 	for _, s := range fresh.Steps {
 		kept := *s
 		if was := old.Find(s.Step, s.Repeat); was != nil {
@@ -99,7 +146,7 @@ func merged(old, fresh *Test) *Test {
 				kept.Element = was.Element
 			}
 			if sameEffects(was.Effects, s.Effects) {
-				kept.Effects = was.Effects
+				kept.Effects = steadied(was.Effects, s.Effects, edited)
 			}
 		}
 		next.Steps = append(next.Steps, &kept)

@@ -207,7 +207,7 @@ func (s *Step) pageTexts() (texts []*string) {
 		texts, lists = append(texts, &e.Name, &e.TestID, &e.ID, &e.Field, &e.Href, &e.Row, &e.Section), append(lists, e.Neighbours)
 	}
 	if e := s.Effects; e != nil {
-		texts, lists = append(texts, &e.Page), append(lists, e.Requests, e.Appeared)
+		texts, lists = append(texts, &e.Page), append(lists, e.Requests, e.Appeared, e.Sent, e.Shown, e.Absent)
 	}
 	for _, list := range lists {
 		for i := range list {

@@ -19,6 +19,15 @@ const (
 	BadStep     Trouble = "bad-step"     // The step cannot be done as written.
 )
 
+// Hindrance is what kept an element from being used.
+type Hindrance string
+
+// The hindrances that have a cause of their own.
+const (
+	Disabled Hindrance = "disabled"
+	Covered  Hindrance = "covered"
+)
+
 // Request is one request of the page.
 type Request struct {
 	Method string `json:"method" mask:"-"`
@@ -31,6 +40,8 @@ type Request struct {
 	DurationMs int64  `json:"durationMs,omitempty"`
 	// Mocked says that a step or a setting answered or blocked it.
 	Mocked bool `json:"mocked,omitempty"`
+	// Carries holds the test's data that went out in a write: values that it entered, and names of records that it acted on.
+	Carries []string `json:"carries,omitempty"`
 	// Usual says that passing runs got this same refusal, a status from 400 to 499.
 	Usual bool `json:"usual,omitempty"`
 }
@@ -43,6 +54,11 @@ type Effects struct {
 	Page string `json:"page,omitempty" yaml:"page,omitempty"`
 	// Appeared holds the first lines of text that were not there before.
 	Appeared []string `json:"appeared,omitempty" yaml:"appeared,omitempty"`
+	// Sent holds the test's data that the action's writes carried. Of all that has been sent so far, Shown is what the
+	// page then showed and Absent what it did not. What is in neither was not looked for, or differs from run to run.
+	Sent   []string `json:"sent,omitempty" yaml:"sent,omitempty,flow"`
+	Shown  []string `json:"shown,omitempty" yaml:"shown,omitempty,flow"`
+	Absent []string `json:"absent,omitempty" yaml:"absent,omitempty,flow"`
 	// None says that nothing at all was seen to happen: no request, dialog, tab or change to the page.
 	None bool `json:"none,omitempty" yaml:"none,omitempty"`
 }
@@ -57,6 +73,8 @@ type Scene struct {
 	Lines []string `json:"lines,omitempty"`
 	// Fields holds the form controls that are showing. If the last action sent a form, they are that form's alone.
 	Fields []Field `json:"fields,omitempty"`
+	// Complaints holds the messages that read or look like errors, and were not there before the last action.
+	Complaints []string `json:"complaints,omitempty"`
 	// Pending holds the requests that were still unanswered.
 	Pending []Request `json:"pending,omitempty"`
 }
@@ -72,6 +90,8 @@ type Field struct {
 	Required bool `json:"required,omitempty"`
 	// Invalid says that the browser or the page has marked its value as wrong.
 	Invalid bool `json:"invalid,omitempty"`
+	// Complaint is the one of the scene's Complaints that stands at this field, or the browser's own.
+	Complaint string `json:"complaint,omitempty"`
 	// Touched says that a step has used it.
 	Touched bool     `json:"touched,omitempty"`
 	Options []string `json:"options,omitempty"`

@@ -23,6 +23,8 @@ type Explanation struct {
 	Step     string `json:"step"`
 	StepFile string `json:"stepFile,omitempty"`
 	Line     int    `json:"line,omitempty"`
+	// Problem is what the step found.
+	Problem string `json:"problem,omitempty"`
 	// Action is the sentence of the action that went wrong, which often comes before the step that failed.
 	Action string `json:"action,omitempty"`
 	Cause  Cause  `json:"cause"`

@@ -46,6 +46,8 @@ type Test struct {
 	Scene *Scene `json:"scene,omitempty"`
 	// HasPassed says that the lock file remembers a passing run, so that Step.Usual and Signal.Usual mean something.
 	HasPassed bool `json:"hasPassed,omitempty"`
+	// SignedIn says that the test began with a saved session.
+	SignedIn bool `json:"signedIn,omitempty"`
 	// NotRun holds, as written, the steps after the one that failed.
 	NotRun []string `json:"notRun,omitempty"`
 	// Interrupted says that the user stopped the run during this test.
@@ -97,6 +99,13 @@ type Step struct {
 	Notes []string `json:"notes,omitempty"`
 	// Trouble says in what way a failed step failed.
 	Trouble Trouble `json:"trouble,omitempty"`
+	// Hindrance says why its element was not ready, and Answered is the error status that the step's own request got.
+	Hindrance Hindrance `json:"hindrance,omitempty"`
+	Answered  int       `json:"answered,omitempty"`
+	// Negated marks a check that something is not so.
+	Negated bool `json:"negated,omitempty"`
+	// Untried says that the step was not in the test when it last passed.
+	Untried bool `json:"untried,omitempty"`
 	// Nearest names the controls that came closest, or that tied, when none could be chosen.
 	Nearest []string `json:"nearest,omitempty"`
 	// Requests holds what the page asked of the network from this action until the next, polling aside.

@@ -103,7 +103,7 @@ func (r *stepRun) move(ctx context.Context, traits act.Traits, a *act.Action) er
 			return err
 		}
 		err := r.makeMove(ctx, traits.Move, a)
-		if f, refused := errors.AsType[*failure.Failure](err); refused && f.Covered && now.patient && !aim.pointerRested {
+		if f, refused := errors.AsType[*failure.Failure](err); refused && f.Hindrance == result.Covered && now.patient && !aim.pointerRested {
 			aim.pointerRested = true
 			_ = r.session.Tab.RestPointer(ctx)
 		}

@@ -20,7 +20,7 @@ func appendCapped[T any, Sort comparable](list []T, entry T, limit int, sortOf f
 	return append(list, entry)
 }
 
-func sortOfRequest(r result.Request) result.Request {
+func sortOfRequest(r result.Request) [6]any {
 	// Whole seconds are enough to keep a slow one.
-	return result.Request{Method: r.Method, Resource: r.Resource, Status: r.Status, Failure: r.Failure, Mocked: r.Mocked, DurationMs: min(r.DurationMs/1000, 10)}
+	return [...]any{r.Method, r.Resource, r.Status, r.Failure, r.Mocked, min(r.DurationMs/1000, 10)}
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
@@ -36,6 +37,9 @@ type action struct {
 	// requests holds those that its event does not have yet, and patterns the patterns of all.
 	requests []result.Request
 	patterns []string
+	// sent holds the data that its writes carried, and enters says that it only puts a value into a field.
+	sent   []string
+	enters bool
 }
 
 // openAction is called when the page is at rest and an action is about to be tried.
@@ -46,7 +50,7 @@ func (r *stepRun) openAction(page *dom.Snapshot) {
 		l.history.beginAction()
 	}
 	l.action = &action{
-		index: len(l.record.Steps), entry: r.entry, healed: r.choice.Was != nil, leads: r.Leads, before: page, target: r.Target, url: session.Tab.URL(),
+		index: len(l.record.Steps), entry: r.entry, healed: r.choice.Was != nil, leads: r.Leads, enters: act.TraitsOf(r.Step).Types, before: page, target: r.Target, url: session.Tab.URL(),
 		tabs: len(session.Context.Tabs()), downloads: len(session.Context.Downloads()),
 	}
 	l.history.setBefore(page, session)
@@ -62,6 +66,7 @@ func (l *Live) reachedBeyondPage() bool {
 
 func (r *stepRun) touch(node *dom.Node) {
 	r.touched[node.Ref], r.touchedLabels[fieldLabel(node)] = true, true
+	r.noteData(node)
 	if form := node.Form(); node.FormControl() {
 		r.history.filled = form
 	} else if form != nil && form.Ref == cmp.Or(r.history.filled, node).Ref && node.Submits() {
@@ -75,6 +80,9 @@ func (r *stepRun) touch(node *dom.Node) {
 func (l *Live) closeAction() {
 	l.readJournal()
 	l.noteEffects()
+	if l.action != nil && len(l.action.sent) > 0 {
+		l.lastWrite = l.action.index
+	}
 	l.action = nil
 }
 
@@ -92,10 +100,13 @@ func (l *Live) noteEffects() {
 	a.requests = nil
 	kept := cloneEffects(event.Effects)
 	kept.Appeared = slices.DeleteFunc(kept.Appeared, lock.Volatile)
+	if a.enters {
+		kept.Shown, kept.Absent = nil, nil
+	}
 	if a.healed {
 		kept = cloneEffects(event.Usual)
 	}
-	if kept != nil && (len(kept.Requests) > 0 || kept.Page != "" || len(kept.Appeared) > 0 || kept.None) {
+	if kept != nil && (len(kept.Requests) > 0 || kept.Page != "" || len(kept.Appeared)+len(kept.Shown)+len(kept.Absent) > 0 || kept.None) {
 		a.entry.Effects = kept
 	}
 }
@@ -112,6 +123,10 @@ func (l *Live) effects() *result.Effects {
 			effects.Appeared = append(effects.Appeared, l.voice().Clip(l.generalize(line), failure.MaxText/2))
 		}
 	}
+	effects.Sent = slices.Compact(slices.Sorted(slices.Values(a.sent)))
+	if l.seen != a.before && (l.keepsLock() || l.record.Status == result.Failed) {
+		l.noteWhereabouts(effects)
+	}
 	effects.None = a.before != nil && l.seen != nil && !l.reachedBeyondPage() && a.before.LooksLike(l.seen)
 	return effects
 }
@@ -120,7 +135,10 @@ func cloneEffects(e *result.Effects) *result.Effects {
 	if e == nil {
 		return nil
 	}
-	return &result.Effects{Requests: slices.Clone(e.Requests), Page: e.Page, Appeared: slices.Clone(e.Appeared), None: e.None}
+	return &result.Effects{
+		Requests: slices.Clone(e.Requests), Page: e.Page, Appeared: slices.Clone(e.Appeared), None: e.None,
+		Sent: slices.Clone(e.Sent), Shown: slices.Clone(e.Shown), Absent: slices.Clone(e.Absent),
+	}
 }
 
 func isEffect(kind string) bool { return kind == "Document" || kind == "XHR" || kind == "Fetch" }
@@ -136,7 +154,11 @@ func (l *Live) noteExchange(x browser.Exchange) {
 		a.patterns = append(a.patterns, lock.RequestPattern(x.Method, l.generalize(x.URL)))
 	}
 	if meaningful || x.Failure != "" || x.Status >= http.StatusBadRequest {
-		a.requests = append(a.requests, l.request(x))
+		request := l.request(x)
+		if x.IsWrite() {
+			request.Carries = l.carriedBy(x)
+		}
+		a.requests, a.sent = append(a.requests, request), append(a.sent, request.Carries...)
 	}
 }
 

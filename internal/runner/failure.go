@@ -56,6 +56,7 @@ func (l *Live) failStep(ctx context.Context, event *result.Step, err error, plac
 	l.fail(ctx, err, place)
 	f := asFailure(err)
 	event.Status, event.Trouble, event.Actual = result.Failed, f.Trouble, f.Actual
+	event.Hindrance, event.Answered = f.Hindrance, f.Answered
 	event.Nearest, event.DOMCandidates = f.Nearest, f.DOMCandidates
 	event.Error = strings.Join(append([]string{f.Message}, f.Notes...), "\n")
 	if ctx.Err() != nil || l.record.BrowserFault || l.Interactive && !l.runner.options.EvidenceAll {

@@ -49,7 +49,9 @@ func button(attributes, name, path string) string {
 
 func command(name, path string) string { return button(`role=menuitem`, name, path) }
 
-func menu(commands ...string) string { return `<div role=menu>` + strings.Join(commands, "") + `</div>` }
+func menu(commands ...string) string {
+	return `<div role=menu>` + strings.Join(commands, "") + `</div>`
+}
 
 func row(name, cells string) string { return `<tr><td>` + name + `<td>` + cells }
 

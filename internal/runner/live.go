@@ -44,6 +44,9 @@ type Live struct {
 	touched map[dom.Ref]bool
 	// touchedLabels holds how they were told, by which they are known again in a form that the server sends back.
 	touchedLabels map[string]bool
+	// lastWrite is the place in the record of the last action whose writes have all come in, or -1.
+	trail     trail
+	lastWrite int
 	// healPending is a healed step whose effects wait on the answer to its dialog.
 	healPending *stepRun
 	memory      memory
@@ -65,7 +68,7 @@ type Live struct {
 func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Test, try Try) *Live {
 	l := &Live{
 		runner: r, test: test, try: try, settings: r.settings(test),
-		unique: uniqueWord(), touched: map[dom.Ref]bool{}, touchedLabels: map[string]bool{},
+		unique: uniqueWord(), lastWrite: -1, touched: map[dom.Ref]bool{}, touchedLabels: map[string]bool{},
 	}
 	l.session = &act.Session{
 		BaseURL: l.settings.URL, Timeout: l.settings.Timeout, Remembered: map[string]string{}, SecretFields: map[dom.Ref]bool{},
@@ -73,7 +76,7 @@ func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Te
 	}
 	l.record = &result.Test{
 		Test: test.Title, File: test.File, Status: result.Passed, Steps: []result.Step{}, Retry: try.Retry,
-		Version: result.Version, Line: test.Line, Tags: test.Tags, BaseURL: l.settings.URL, StartedAt: time.Now().UTC(),
+		Version: result.Version, Line: test.Line, Tags: test.Tags, BaseURL: l.settings.URL, StartedAt: time.Now().UTC(), SignedIn: test.Session != nil,
 	}
 	l.foreseeSecrets(test.Steps)
 	l.foreseeSecrets(test.After)

@@ -51,7 +51,7 @@ func (l *Live) memorize() {
 		return
 	}
 	fresh := l.memory.fresh
-	fresh.Steps = slices.DeleteFunc(fresh.Steps, func(s *lock.Step) bool { return s.Element == nil && s.Effects == nil && s.Translation == nil })
+	fresh.Condense()
 	fresh.Noise = slices.Compact(slices.Sorted(slices.Values(fresh.Noise)))
 	// Parts of it are shared with the lock as it was read, so it is a copy that gets masked.
 	fresh = fresh.Clone()

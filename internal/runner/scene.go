@@ -8,7 +8,9 @@ import (
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 const (
@@ -34,6 +36,10 @@ func (l *Live) scene(pending []browser.Exchange) *result.Scene {
 		scene.Lines = append(scene.Lines, l.voice().Clip(line, failure.MaxText))
 	}
 	sentBack := l.action != nil && l.action.node != nil && page.Find(l.action.node.Ref) == nil
+	complaints := l.complaints(page)
+	for _, n := range complaints {
+		scene.Complaints = append(scene.Complaints, l.voice().Clip(n.PlainText(), failure.MaxText))
+	}
 	var groups []*dom.Node
 	for _, n := range l.formInUse(page).Descendants() {
 		if n.Role == "radio" {
@@ -43,10 +49,34 @@ func (l *Live) scene(pending []browser.Exchange) *result.Scene {
 		}
 		if n.Shown() && !n.Behind && !n.Disabled && !slices.Contains(groups, n) && len(groups) < maxSceneFields {
 			groups = append(groups, n)
-			scene.Fields = append(scene.Fields, l.field(n, sentBack))
+			field := l.field(n, sentBack)
+			field.Complaint = l.voice().Clip(complaintAt(n, complaints), failure.MaxText)
+			scene.Fields = append(scene.Fields, field)
 		}
 	}
 	return scene
+}
+
+// complaints returns what has come to read or look like an error since before the last action.
+func (l *Live) complaints(page *dom.Snapshot) []*dom.Node {
+	found := match.Survey(page, match.Query{Target: target.Plain("errors"), Purpose: match.Read, Many: true}, nil)
+	nodes := slices.Concat(found.Nodes(), found.Nearest)
+	if a := l.action; a != nil && a.before != nil && !a.before.Partial && a.before != page {
+		earlier := a.before.Text()
+		nodes = slices.DeleteFunc(nodes, func(n *dom.Node) bool { return earlier.Contains(n.PlainText()) })
+	}
+	return nodes[:min(len(nodes), failure.MaxCandidates)]
+}
+
+// complaintAt returns the complaint that shares a box with this field and no other, or else the browser's own.
+func complaintAt(field *dom.Node, complaints []*dom.Node) string {
+	for _, complaint := range complaints {
+		box := complaint.Closest(func(a *dom.Node) bool { return a.Contains(field) })
+		if box != nil && box.Tag != "form" && !slices.ContainsFunc(box.Descendants(), func(o *dom.Node) bool { return o.FormControl() && o.Shown() && !field.Contains(o) }) {
+			return complaint.PlainText()
+		}
+	}
+	return field.ValidationMessage()
 }
 
 // formInUse returns the form of the control that was used last, or else the whole page.

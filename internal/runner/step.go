@@ -38,7 +38,7 @@ type stepRun struct {
 
 func (l *Live) begin(s step.Step, next []step.Step, origin *translation) *stepRun {
 	r := &stepRun{Live: l, Bound: step.Bound{Step: s}, next: next, origin: origin, began: time.Now()}
-	r.event = result.Step{Text: s.Text, Line: s.Place.Line, After: l.inAfter}
+	r.event = result.Step{Text: s.Text, Line: s.Place.Line, After: l.inAfter, Negated: s.Negated}
 	if s.Place.File != l.test.File {
 		r.event.File = s.Place.File
 	}
@@ -46,6 +46,7 @@ func (l *Live) begin(s step.Step, next []step.Step, origin *translation) *stepRu
 		r.event.From, r.event.Model = origin.sentence, origin.model
 	}
 	r.entry, r.usual = l.memory.step(l.Mask(lockKey(s)))
+	r.event.Untried = r.usual == nil && l.memory.usual.Lacks(r.entry.Step)
 	return r
 }
 
