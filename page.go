@@ -154,8 +154,7 @@ func (p *Page) finish() {
 func logCause(t testing.TB, outcome result.Outcome) {
 	t.Helper()
 	if first := outcome.Tries[0]; first.Failure != nil {
-		why := explain.Outcome(outcome)
-		t.Logf("%s: %s\nfix: %s\nevidence: %s", why.Cause, report.Clean(why.Summary), report.Clean(why.Fix), nearby(first.Dir))
+		t.Logf("%s\n   Evidence: %s", report.HeadlineText(explain.Outcome(outcome)), nearby(first.Dir))
 	}
 }
 

@@ -136,9 +136,9 @@ func TestCauses(t *testing.T) {
 		"a form that was taken":       {saving(answers(303), shows("Orders must ship by noon"), has(result.Field{ControlType: "field", Name: "q", Empty: true})), result.OutdatedExpectation, "wording"},
 		"an empty list after a write": {saving(func(t *result.Test) {
 			t.HasPassed, t.Steps[2].Usual, t.Scene.Lines = false, nil, []string{"No orders found"}
-		}), result.Unknown, "does not show why"},
+		}), result.Unknown, "whether the app lost"},
 		"another line of a fresh page": {saving(answers(303), shows("Ticket is new"), func(t *result.Test) { t.HasPassed, t.Steps[2].Usual = false, nil }), result.Unknown, "does not show why"},
-		"lost over a reload":           {saving(expects("Kit"), reloads), result.AppBug, `the app has lost "Kit"`},
+		"lost over a reload":           {saving(expects("Kit"), reloads), result.AppBug, `"Kit" is missing from /profile`},
 		"nothing to go on":             {&result.Test{Status: "timedOut"}, result.Unknown, "timedOut"},
 	} {
 		t.Run(name, func(t *testing.T) {

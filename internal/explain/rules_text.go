@@ -111,7 +111,8 @@ func (s *story) wrongText() *verdict {
 		// A message that takes the place of the usual one, after the usual request, is most likely that message.
 		replaced := slices.Contains(s.effects.Appeared, actual) && slices.ContainsFunc(s.usual.Appeared, func(line string) bool { return strings.Contains(line, expected) })
 		_, swapsWords := match.Rename(expected, actual).Conflict()
-		if v.unproven(); replaced && s.justWrote() && (!swapsWords || !related(expected, actual)) {
+		confirms := lexicon.SoundsLikeSuccess(expected) && !unfinishedWords.MatchString(actual) && (deedIn(actual) == "" || deedIn(actual) == deedIn(expected))
+		if v.unproven(); replaced && s.justWrote() && (confirms || !swapsWords || !related(expected, actual) && !unfinishedWords.MatchString(actual)) {
 			v.guess = false
 		}
 	}

@@ -33,9 +33,10 @@ var (
 	// barredWords are those of stateWords that mean the same wherever on a page they stand.
 	barredWords = anyOf(`(?:out of|not in) stock`, `sold out`, `fully booked`, `limit reached`, `(?:access|permission) denied`, `(?:no|not have|n.t have) (?:permission|access)`,
 		`not (?:authori[sz]ed|permitted)`, `(?:has|have) expired`, `(?:is|been) (?:locked|suspended)`)
-	emptyWords = anyOf(`^(?:you have |there are )?no [\w ]*(?:[^k]s|yet|found|here|file|available|data|left)`, `nothing (?:here|to|found|yet|in|match\w*)`, `is empty`, `not found`, `^0 (?:results|items|records)`, `(?:not|n.t) have any`)
-	busyWords  = regexp.MustCompile(`(?i)^\W*(?:loading|please wait|\w+ing(?: \w+){0,2}(?:…|\.\.\.))\W*$`)
-	stepWords  = regexp.MustCompile(`(?i)\?|\b(?:are you sure|confirm|review|continue|step \d|one more|next)\b`)
+	emptyWords      = anyOf(`^(?:you have |there are )?no [\w ]*(?:[^k]s|yet|found|here|file|available|data|left)`, `nothing (?:here|to|found|yet|in|match\w*)`, `is empty`, `not found`, `^0 (?:results|items|records)`, `(?:not|n.t) have any`)
+	busyWords       = regexp.MustCompile(`(?i)^\W*(?:loading|please wait|\w+ing(?: \w+){0,2}(?:…|\.\.\.))\W*$`)
+	unfinishedWords = anyOf(`pending`, `processing`, `queued`, `draft`, `on hold`, `not`, `nothing`, `no`)
+	stepWords       = regexp.MustCompile(`(?i)\?|\b(?:are you sure|confirm|review|continue|step \d|one more|next)\b`)
 	// garbageWords are what a program prints when it has lost a value: its names for nothing, mangled characters, a raw template or message key.
 	garbageWords = regexp.MustCompile(`\b(?:undefined|NaN|null|Invalid Date|Infinity)\b|\[object \w+\]|&(?:amp|lt|gt|quot|nbsp|#\d+);|Ã[\x{80}-\x{bf}]|\x{fffd}|<nil>|<no value>|\{\{.*\}\}|\$\{.*\}|%[sd]\b|^[a-z]+(?:[._][a-zA-Z]+){2,}$`)
 	// telemetry is what a page sends about its visitors. No feature waits for it.

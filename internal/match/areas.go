@@ -142,7 +142,7 @@ func (p *page) messageFit(n *dom.Node) grade {
 	if !stated && slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.FormControl() || d.IsItem() && d.Interactive() || d.Role == "row" }) {
 		return 0
 	}
-	toned := p.of(n).role == text && (hasClass(n, "success", "warning", "danger", "info") || p.called(n, "status", "result"))
+	toned := p.of(n).role == text && (hasClass(n, "success", "warning", "danger", "info") || n.Ink() == "red" && p.called(n, "help", "hint") || p.called(n, "status", "result"))
 	return gradeOf(stated || marked && !p.inNavigation(n), toned)
 }
 

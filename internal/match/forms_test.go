@@ -47,3 +47,13 @@ func TestControlsByTheirCompany(t *testing.T) {
 		`the minimum weight`: "least", `the maximum weight`: "most", `the maximum height`: none, `Code`: tie, `Code under Join`: "second", `the date field`: "when",
 	})
 }
+
+func TestWhatMayMeanTwoThingsIsRefused(t *testing.T) {
+	page := browsertest.Snapshot(t, chromium, `<ul><li class="user"><a href="/me">Me</a><li><a href="/out">Leave</a></ul>
+<p><label for="a">Depth</label> <input id="a"> <label for="b">Width</label> <input rel="width" id="b">
+<p><span>From</span> <input placeholder="Name"> <input rel="email" placeholder="Email">
+<table><tr class="user-line"><td><input type="checkbox"><td>Ana<tr class="user-line"><td><input rel="bo" type="checkbox"><td>Bo</table>
+<h3>Page loaders</h3><div class="alert">Moored <button rel="shut">×</button></div>`)
+	expect(t, page, match.Fill, map[string]string{`the field to the right of Depth`: tie, `the field to the right of Width`: "width", `the field to the right of Name`: "email"})
+	expect(t, page, match.Click, map[string]string{`the checkbox of the second user`: "bo", `the checkbox of the third user`: none, `the x on the blue banner`: "shut"})
+}

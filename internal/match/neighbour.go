@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -27,10 +28,20 @@ func (s *search) beside(found []candidate, head phrase, clause []part) []candida
 		placed, distances := s.placedBy(anchor.node, found, clause[0].Link)
 		// "The field under Email" starts from the word, and "the field under the Email field" from that field.
 		if at := slices.IndexFunc(found, func(c candidate) bool { return c.node == anchor.node }); at >= 0 && anchor.node.FormControl() && (anchors.phrase.Kind == "" || len(placed) == 0) {
-			if gap := distanceFromName(anchor.node, anchor.node, clause[0].Link); gap < widestNeighbourGap {
-				placed, distances[anchor.node] = append(placed, found[at]), -offLinePenalty
+			if gap := distanceFromName(anchor.node, anchor.node, clause[0].Link); gap < widestNeighbourGap && (anchor.via == nil || anchor.via.source != "placeholder" || len(placed) == 0) {
+				distances[anchor.node] = -offLinePenalty
+				// To the right of a label and after it, people mean its own field as often as the next.
+				if len(placed) > 0 && (clause[0].Link == target.RightOf || clause[0].Link == target.After) {
+					distances[anchor.node] = distances[slices.MinFunc(placed, func(a, b candidate) int { return cmp.Compare(distances[a.node], distances[b.node]) }).node]
+				}
+				placed = append(placed, found[at])
 				slices.SortFunc(placed, byPlace)
 			}
+		}
+		if head.form != nil {
+			placed = slices.DeleteFunc(placed, func(c candidate) bool {
+				return !dom.SameLine(c.node.Box, anchor.node.Box) && !dom.SameColumn(c.node.Box, anchor.node.Box) && clause[0].Link == target.NextTo
+			})
 		}
 		if head.Order == 0 && !s.counting {
 			// A fair fit close by beats a perfect one far off, but a poor fit does not.

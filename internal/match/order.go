@@ -63,6 +63,9 @@ func (s *search) members(found []candidate, ph phrase, enough int) []candidate {
 	if len(members) == 0 {
 		return nil
 	}
+	if ph.Kind == "instance" && !s.counting {
+		members = oneSeries(members, ph)
+	}
 	model := members[0]
 	if ph.name != nil {
 		alike := slices.DeleteFunc(leading(found, orderBand), func(c candidate) bool {
@@ -76,6 +79,24 @@ func (s *search) members(found []candidate, ph phrase, enough int) []candidate {
 		members = s.distinct(alike, ph.Kind)
 	}
 	dom.SortOnScreen(members, func(c candidate) *dom.Node { return c.node })
+	return members
+}
+
+// oneSeries drops what only shares a word with the things that are counted: a "user" menu beside the rows of users, or
+// "product-teaser" boxes beside each "product".
+func oneSeries(members []candidate, ph phrase) []candidate {
+	for _, belongs := range []func(candidate) bool{
+		func(c candidate) bool {
+			return slices.ContainsFunc(members, func(o candidate) bool {
+				return o.node != c.node && o.node.Tag == c.node.Tag && o.node.Parent.Tag == c.node.Parent.Tag
+			})
+		},
+		func(c candidate) bool { return c.node.ClassEndsIn(ph.Noun[0].Stem) },
+	} {
+		if series := slices.DeleteFunc(slices.Clone(members), func(c candidate) bool { return !belongs(c) }); len(series) > 1 {
+			members = series
+		}
+	}
 	return members
 }
 

@@ -98,6 +98,10 @@ func (s *search) asControl(n *dom.Node, ph phrase, purpose Purpose) candidate {
 	}
 	c := s.bestName(n, s.namesFor(n, ph, purpose), ph)
 	c.addIf(ph.Kind == "instance", sortWord)
+	// "The page title" is no title that has the word "page" in it.
+	if c.score > 0 && c.coverage < 1 && ph.Kind == "heading" && !ph.name.quoted && lexicon.English().Kinds[lexicon.JoinStems(slices.Concat(ph.name.words, ph.Noun), " ")] != nil {
+		return candidate{}
+	}
 	if s.namesTheWhole(c, ph) {
 		return candidate{}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/project"
+	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -35,11 +36,12 @@ type runOutput struct {
 }
 
 type failure struct {
-	Test  string `json:"test"`
-	Place string `json:"place"`
-	Step  string `json:"step"`
-	Error string `json:"error"`
-	Cause string `json:"cause"`
+	Test     string `json:"test"`
+	Place    string `json:"place"`
+	Step     string `json:"step"`
+	Error    string `json:"error"`
+	Cause    string `json:"cause"`
+	Headline string `json:"headline" jsonschema:"the failure in five lines: the test, the step, the problem, why, and the fix"`
 }
 
 type explainInput struct {
@@ -119,6 +121,7 @@ func (out *runOutput) add(o result.Outcome) {
 		why := o.Explanation
 		out.Failures = append(out.Failures, failure{
 			Test: why.Test, Place: fmt.Sprintf("%s:%d", cmp.Or(why.StepFile, why.File), why.Line), Step: why.Step, Error: try.Error, Cause: string(why.Cause),
+			Headline: report.HeadlineText(why),
 		})
 	}
 }

@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/plainstep/plainstep/internal/result"
 )
@@ -19,12 +21,44 @@ func causeName(cause result.Cause) string {
 	return strings.ReplaceAll(string(cause), "-", " ")
 }
 
-// brief returns the short form of an explanation.
-func brief(e *result.Explanation) []string {
-	return []string{
-		bold("Why: ") + yellow(Clean(causeName(e.Cause))) + ". " + Clean(shorten(e.Summary)),
-		bold("Fix: ") + Clean(shorten(e.Fix)),
+// Fact is a labelled line of an explanation.
+type Fact struct{ Label, Text string }
+
+// Headline returns the five lines with which every door begins to tell of a failure.
+func Headline(e *result.Explanation) []Fact {
+	outcome := "Failed"
+	if e.Cause == result.Flake {
+		outcome = "Flaky"
 	}
+	facts := []Fact{
+		{outcome, e.Test},
+		{"At", strings.TrimSuffix(location(cmp.Or(e.StepFile, e.File), e.Line)+": "+e.Step, ": ")},
+		{"Problem", cmp.Or(e.Problem, "none was recorded")},
+		{"Why", fmt.Sprintf("%s (%s confidence). %s", causeName(e.Cause), e.Confidence, e.Summary)},
+		{"Fix", e.Fix},
+	}
+	for i := range facts {
+		facts[i].Text = Clean(shorten(facts[i].Text))
+	}
+	return facts
+}
+
+// HeadlineText is the Headline as plain text.
+func HeadlineText(e *result.Explanation) string {
+	return ansi.Strip(strings.Join(headlineLines(e), "\n"))
+}
+
+func headlineLines(e *result.Explanation) []string {
+	facts := Headline(e)
+	style := red
+	if e.Cause == result.Flake {
+		style = yellow
+	}
+	lines := []string{style(facts[0].Label+": ") + bold(facts[0].Text)}
+	for _, fact := range facts[1:] {
+		lines = append(lines, "   "+bold(fact.Label+": ")+fact.Text)
+	}
+	return lines
 }
 
 // Explanations writes why each test of an explained run failed. Failures that share a fault are told once.
@@ -33,34 +67,17 @@ func Explanations(w io.Writer, run *result.Run) {
 	groups := run.Groups()
 	for _, group := range groups {
 		e := group[0]
-		for _, each := range group {
-			lines = append(lines, red("✗ ")+bold(Clean(each.Test))+"  "+faint(location(each.StepFile, each.Line)))
-		}
 		var body []string
-		field := func(name string, values ...string) {
-			for _, value := range values {
-				if value != "" {
-					body, name = append(body, faint(fmt.Sprintf("%-10s", name))+value), ""
-				}
-			}
+		for _, detail := range details(group) {
+			body = append(body, faint("- "+Clean(shorten(detail))))
 		}
-		field("cause", yellow(Clean(causeName(e.Cause)))+faint(" ("+e.Confidence+" confidence)"))
-		field("why", Clean(shorten(e.Summary)))
-		if e.Action != e.Step {
-			field("action", Clean(shorten(e.Action)))
-		}
-		field("failed at", Clean(shorten(e.Step)))
-		for i, line := range e.Evidence {
-			field(map[bool]string{true: "evidence"}[i == 0], Clean(shorten(line)))
-		}
-		field("fix", green(Clean(shorten(e.Fix))))
 		if a := e.Analysis; a != nil {
-			field("analysis", AIBadge+" "+Clean(a.Text)+faint(" ("+Clean(analysisSource(a))+")"))
+			body = append(body, bold("Analysis: ")+AIBadge+" "+Clean(a.Text)+faint(" ("+Clean(analysisSource(a))+")"))
 		}
 		for _, each := range group {
 			body = append(body, editLines(each.Edit)...)
 		}
-		lines = slices.Concat(lines, indented("  ", body), []string{""})
+		lines = slices.Concat(lines, headlineLines(e), indented("   ", body), []string{""})
 	}
 	if lines = append(lines, missingLines(run)...); len(groups) > 0 || len(run.Unfinished()) == 0 {
 		lines = append(lines, causeTally(groups))
@@ -69,6 +86,19 @@ func Explanations(w io.Writer, run *result.Run) {
 		lines = append(lines, "The run is incomplete.")
 	}
 	_, _ = lipgloss.Fprintln(w, strings.Join(lines, "\n"))
+}
+
+// details returns what follows the Headline of the first of a group.
+func details(group []*result.Explanation) (lines []string) {
+	e := group[0]
+	if e.Action != "" && e.Action != e.Step {
+		lines = append(lines, "The action that went wrong: "+e.Action)
+	}
+	lines = append(lines, e.Evidence...)
+	for _, other := range group[1:] {
+		lines = append(lines, fmt.Sprintf("The same fault failed %q (%s)", other.Test, location(other.StepFile, other.Line)))
+	}
+	return lines
 }
 
 func analysisSource(a *result.Analysis) string {

@@ -90,7 +90,7 @@ func testCase(o result.Outcome) junitCase {
 	problem := func(t result.Try) *junitProblem {
 		lines := failure(t)
 		if o.Explanation != nil {
-			lines = slices.Concat(brief(o.Explanation), []string{""}, lines)
+			lines = slices.Concat(headlineLines(o.Explanation), []string{""}, lines)
 		}
 		return &junitProblem{Message: Clean(shorten(t.Error)), Text: plain(lines)}
 	}

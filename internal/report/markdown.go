@@ -57,8 +57,11 @@ const maxListed = 20
 func markdownGroup(group []*result.Explanation) string {
 	var text strings.Builder
 	e := group[0]
-	fmt.Fprintf(&text, "\n### ✗ %s\n\n**%s** (%s confidence). %s\n\n", inMarkdown(e.Test), inMarkdown(causeName(e.Cause)), e.Confidence, inMarkdown(e.Summary))
-	fmt.Fprintf(&text, "**Fix.** %s\n\n", inMarkdown(e.Fix))
+	facts := Headline(e)
+	fmt.Fprintf(&text, "\n### %s: %s\n\n", facts[0].Label, inMarkdown(facts[0].Text))
+	for _, fact := range facts[1:] {
+		fmt.Fprintf(&text, "**%s:** %s\n\n", fact.Label, inMarkdown(fact.Text))
+	}
 	if e.Edit != nil {
 		text.WriteString(fenced("diff", diff(e.Edit)) + "\n")
 		if status := editStatus(e.Edit); status != "" {
@@ -68,12 +71,7 @@ func markdownGroup(group []*result.Explanation) string {
 	if a := e.Analysis; a != nil {
 		fmt.Fprintf(&text, "%s %s (%s)\n\n", AIBadge, inMarkdown(a.Text), inMarkdown(analysisSource(a)))
 	}
-	items := []string{strings.TrimSuffix("Failed at "+location(e.StepFile, e.Line)+": "+e.Step, ": ")}
-	items = append(items, e.Evidence...)
-	for _, other := range group[1:] {
-		items = append(items, fmt.Sprintf("The same fault failed %q (%s)", other.Test, location(other.StepFile, other.Line)))
-	}
-	return text.String() + bullets(items)
+	return text.String() + bullets(details(group))
 }
 
 func bullets(items []string) string {

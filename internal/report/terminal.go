@@ -109,10 +109,11 @@ func (t *Terminal) Summary(run *result.Run) {
 		if try.Status == result.Passed || try.Interrupted {
 			continue
 		}
-		lines = slices.Concat(lines, []string{"", heading + bold(Clean(title(o))), ""}, indented("   ", story(try.Test, t.verbose)), []string{""}, failure(try))
+		lines = append(lines, "", heading+bold(Clean(title(o))))
 		if o.Explanation != nil {
-			lines = slices.Concat(lines, []string{""}, indented("   ", brief(o.Explanation)))
+			lines = append(lines, headlineLines(o.Explanation)[1:]...)
 		}
+		lines = slices.Concat(lines, []string{""}, indented("   ", story(try.Test, t.verbose)), []string{""}, failure(try))
 	}
 	lines = slices.Concat(lines, findingLines(run), []string{""}, historyLines(run), missingLines(run))
 	for _, note := range run.Notes {

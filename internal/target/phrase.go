@@ -103,8 +103,10 @@ func (p stretch) withModifiers(base Phrase, tokens []token, definite bool) []Phr
 	case slices.Contains(sideWords, first):
 		base.Side += " " + first
 	case first != "" && lexicon.NewWord(first).Is("colour"):
-		// Colours and sizes are not recorded, so such a word is passed over only before a picture or a plainly marked name.
-		if tokens[0].text != first || tokens[1].text == tokens[1].keyword() && lexicon.English().Looks[lexicon.Key(tokens[1].text)] == nil {
+		// Colours and sizes are not recorded, so such a word is passed over only before a picture, a plainly marked name,
+		// or a box of which a page has few.
+		isBox := slices.ContainsFunc(kindsOf(tokens[1:]), func(k Kind) bool { return k == "textarea" || k == "message" && p.link != 0 })
+		if tokens[0].text != first || !isBox && tokens[1].text == tokens[1].keyword() && lexicon.English().Looks[lexicon.Key(tokens[1].text)] == nil {
 			return all
 		}
 		base.About = []lexicon.Word{lexicon.NewWord(first)}
