@@ -26,7 +26,9 @@ var harmlessTwice = regexp.MustCompile(`(?i)^PUT |\b(?:(?:sign|log)[_-]?(?:in|ou
 func Review(t *result.Test) {
 	r := review{t}
 	for _, signal := range t.Signals {
-		r.signal(signal)
+		if signal.Resource != result.Policy {
+			r.signal(signal)
+		}
 	}
 	for i, e := range t.Steps {
 		r.pace(i, e)

@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/domstorage"
 	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -107,6 +108,7 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 	sent := []func(context.Context) error{
 		outcome(devtools.Send(s, page.Enable, page.EnableParams{})),
 		outcome(devtools.Send(s, runtime.Enable, cdp.Empty{})),
+		outcome(devtools.Send(s, log.Enable, cdp.Empty{})),
 		outcome(devtools.Send(s, network.Enable, unbuffered)),
 		outcome(devtools.Send(s, domstorage.Enable, cdp.Empty{})),
 		outcome(devtools.Send(s, page.AddScriptToEvaluateOnNewDocument,

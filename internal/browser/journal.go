@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/plainstep/plainstep/internal/devtools"
@@ -32,8 +33,10 @@ type Journal struct {
 
 // Message is an error that the page logged or threw.
 type Message struct {
-	Thrown bool
-	Text   string
+	// Forbidden says that the browser tells of something that the page's content policy has blocked.
+	Forbidden bool
+	Thrown    bool
+	Text      string
 	// URL is the script that it came from.
 	URL  string
 	Time time.Time
@@ -112,6 +115,12 @@ func (c *Context) watchConsole(s *devtools.Session) {
 			message.URL = e.StackTrace.CallFrames[0].URL
 		}
 		c.update(func() { c.journal.addMessage(message) })
+	})
+	// A script's request that the policy forbids is never sent, so only the log tells of it.
+	on(c, s, log.EntryAdded, func(e *log.EventEntryAdded) {
+		if e.Entry.Level == "error" && strings.Contains(e.Entry.Text, "Content Security Policy") && !strings.Contains(strings.ToLower(e.Entry.Text), "report") {
+			c.journal.addMessage(Message{Forbidden: true, Text: e.Entry.Text, URL: e.Entry.URL, Time: time.Now()})
+		}
 	})
 	on(c, s, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
 		details := e.ExceptionDetails

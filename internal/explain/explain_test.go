@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/result"
@@ -170,6 +171,22 @@ func TestARetryThatPassesMakesAFlake(t *testing.T) {
 	}
 	if e := Outcome(outcome(passed)); e != nil {
 		t.Errorf("a test that passed is explained: %+v", e)
+	}
+}
+
+func TestARecordThatAnotherTestTookMeanwhile(t *testing.T) {
+	began := time.Now()
+	for offset, mention := range map[time.Duration]bool{time.Second: true, -time.Hour: false} {
+		failed := &result.Test{Test: "Opens", Status: result.Failed, Version: result.Version, StartedAt: began, DurationMs: 5000, Steps: []result.Step{
+			{Action: "click", Text: `Click View for "Petrel"`, Status: result.Failed, Trouble: result.NotFound},
+		}}
+		other := &result.Test{Test: "Scraps a boat", Status: result.Passed, Steps: []result.Step{
+			{Action: "click", Timestamp: began.Add(offset), Requests: []result.Request{{Method: "DELETE", URL: "/boats/3", Status: 204, Carries: []string{"Petrel"}}}},
+		}}
+		run := &result.Run{Outcomes: []result.Outcome{outcome(failed), outcome(other)}}
+		if Run(run); strings.Contains(List(run)[0].Summary, `"Scraps a boat" changed "Petrel"`) != mention {
+			t.Errorf("at %s: %s", offset, List(run)[0].Summary)
+		}
 	}
 }
 

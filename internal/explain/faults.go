@@ -38,7 +38,11 @@ func (s *story) allFaults() []fault {
 		add(signal)
 	}
 	for i, e := range s.steps {
-		for _, r := range e.Requests {
+		requests := e.Requests
+		if i == 0 {
+			requests = slices.Concat(s.scene.Unloaded, requests)
+		}
+		for _, r := range requests {
 			if !r.Mocked && r.Status >= http.StatusBadRequest && r.Status < http.StatusInternalServerError {
 				add(result.Signal{Kind: result.HTTPError, Method: r.Method, URL: r.URL, Status: r.Status, Resource: r.Resource, Step: i, Usual: r.Usual})
 			}
@@ -53,6 +57,9 @@ func (s *story) relevant(faults []fault) []fault {
 	faults = slices.DeleteFunc(faults, func(f fault) bool {
 		decoration := f.isRequest() && !slices.Contains([]string{"", "Document", "Fetch", "XHR", "Script", "EventSource", "WebSocket"}, f.Resource)
 		checkedImage := f.Resource == "Image" && is(*s.failed, step.AssertLoaded)
+		if f.Resource == result.Policy {
+			decoration = !policyOfBehaviour.MatchString(f.Text)
+		}
 		return decoration && !checkedImage
 	})
 	// A page that reports on its visitors is seldom about them, but an app may have "metrics" of its own.
@@ -121,6 +128,9 @@ func (s *story) describe(f fault) string {
 	case result.PageError:
 		return "The page threw " + strings.TrimRight(firstLine(f.Text), ".")
 	default:
+		if f.Resource == result.Policy {
+			return "The browser says " + quote(firstLine(f.Text))
+		}
 		return "The page logged " + quote(firstLine(f.Text))
 	}
 }

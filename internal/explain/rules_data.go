@@ -37,7 +37,13 @@ func (s *story) lost(w write, confidence, what string, evidence ...string) *verd
 }
 
 // here names the page at the failure.
-func (s *story) here() string { return cmp.Or(s.short(s.scene.URL), "the page") }
+func (s *story) here() string {
+	if _, route, found := strings.Cut(s.scene.URL, "#/"); found {
+		route, _, _ = strings.Cut(route, "?")
+		return s.short(s.scene.URL) + "#/" + route
+	}
+	return cmp.Or(s.short(s.scene.URL), "the page")
+}
 
 // unsentValue finds a value that the page no longer puts into its request.
 func (s *story) unsentValue() *verdict {
@@ -58,7 +64,7 @@ func (s *story) unsentValue() *verdict {
 func (s *story) soughtValue() *verdict {
 	denies := s.failed.Negated != is(*s.failed, step.AssertHidden) || is(*s.failed, step.AssertCount) && s.failed.Expected == "0"
 	for _, value := range s.data() {
-		w, _ := s.carrierOf(value)
+		w := s.carrierOf(value)
 		last, entered := s.lastWrite(), s.enteredBy(value)
 		switch {
 		case !mentions(s.failed, value) || s.failed.Trouble == result.Ambiguous:
@@ -91,7 +97,7 @@ func (s *story) otherValue() *verdict {
 		confidence = medium
 	}
 	for _, value := range s.data() {
-		w, _ := s.carrierOf(value)
+		w := s.carrierOf(value)
 		if slices.Contains(usual.Shown, value) && slices.Contains(s.effects.Absent, value) && !s.isEcho(w) {
 			return s.lost(w, confidence, fmt.Sprintf("%s is missing from %s: the app has lost it", quote(value), s.here()),
 				s.origin(value), "When the test last passed, it was shown after "+s.numbered(at), s.lastSeen(value))

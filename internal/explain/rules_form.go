@@ -41,7 +41,8 @@ func (s *story) unfilledField() *verdict {
 		}
 	}
 	// A form that the server answers with a redirect has usually been taken, and any page has some empty field.
-	if bestScore > 0 && bestScore < sureSuspicion && s.redirected() {
+	objected := slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.Touched && !f.Empty && f.Complaint != "" })
+	if bestScore > 0 && bestScore < sureSuspicion && (s.redirected() || objected) {
 		return nil
 	}
 	if bestScore == 0 {

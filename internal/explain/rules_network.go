@@ -168,8 +168,10 @@ func (s *story) exception() *verdict {
 }
 
 var (
-	corsWords   = anyOf(`CORS`, `corp-not-same-\S+`)
-	policyWords = anyOf(`blocked: csp`, `Content[ -]Security[ -]Policy`)
+	corsWords = anyOf(`CORS`, `corp-not-same-\S+`)
+	// policyOfBehaviour tells a blocked script, request, form or frame from a blocked style or picture.
+	policyOfBehaviour = anyOf(`script`, `connect(?:ing)?`, `event handler`, `form`, `fram(?:e|ing)`, `fetch`, `eval`)
+	policyWords       = anyOf(`blocked: csp`, `Content[ -]Security[ -]Policy`)
 )
 
 // blocked is for what the browser kept from the page. It outranks the exceptions that follow from it.
@@ -193,7 +195,7 @@ func (s *story) noAnswer() *verdict {
 			return &verdict{cause: result.Environment, confidence: medium, summary: request + " had no answer when the step timed out.", fix: fix, group: "pending " + request}
 		}
 	}
-	if s.failed.Trouble == result.Unanswered {
+	if s.failed.Trouble == result.Unanswered && (len(s.scene.Pending) > 0 || !isCheck(*s.failed)) {
 		return &verdict{cause: result.Environment, confidence: medium, summary: "The server did not answer in time: " + s.message() + ".", fix: fix}
 	}
 	return nil

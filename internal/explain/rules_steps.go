@@ -71,7 +71,7 @@ func isSlip(a, b string) bool {
 
 // undecided is for a check that the page neither bears out nor refutes.
 func (s *story) undecided() *verdict {
-	if s.failed.Trouble != result.Unsure {
+	if s.failed.Trouble != result.Unsure && s.failed.Trouble != result.Unanswered {
 		return nil
 	}
 	return &verdict{

@@ -48,13 +48,18 @@ func (s *story) lastWrite() write {
 // justWrote says whether the last action sent an accepted write.
 func (s *story) justWrote() bool { return len(s.writes) > 0 && s.lastWrite().at == s.actionAt }
 
-// carrierOf returns the first write that had a value in it.
-func (s *story) carrierOf(value string) (write, bool) {
-	at := slices.IndexFunc(s.writes, func(w write) bool { return slices.Contains(w.Carries, value) })
-	if at < 0 {
-		return write{}, false
+// carrierOf returns the first write that had a value in it, or the last to send it again after the page had shown it.
+func (s *story) carrierOf(value string) (carrier write) {
+	carrier.at = -1
+	shows := func(e result.Step) bool {
+		return slices.Contains(orZero(e.Effects).Shown, value) && orZero(e.Effects).Page != ""
 	}
-	return s.writes[at], true
+	for _, w := range s.writes {
+		if slices.Contains(w.Carries, value) && (carrier.at < 0 || slices.ContainsFunc(s.steps[carrier.at:w.at], shows)) {
+			carrier = w
+		}
+	}
+	return carrier
 }
 
 // data returns all that the writes carried.

@@ -101,6 +101,9 @@ func TestOldResultsOpenWhole(t *testing.T) {
 	if output := f.output(f.command("binary", "report", "test-results")); !strings.Contains(f.read("test-report/junit.xml"), `failures="1"`) {
 		t.Error(output)
 	}
+	if output := f.output(f.command("binary", "explain", "test-results")); !strings.Contains(output, "Failed: Publish a note") || !strings.Contains(output, "Why: ") {
+		t.Error(output)
+	}
 }
 
 func TestAnOldHistoryOpensWholeAndGoesOn(t *testing.T) {

@@ -75,6 +75,8 @@ type Scene struct {
 	Fields []Field `json:"fields,omitempty"`
 	// Complaints holds the messages that read or look like errors, and were not there before the last action.
 	Complaints []string `json:"complaints,omitempty"`
+	// Unloaded holds the scripts that the first page was refused, before any step.
+	Unloaded []Request `json:"unloaded,omitempty"`
 	// Pending holds the requests that were still unanswered.
 	Pending []Request `json:"pending,omitempty"`
 }

@@ -153,6 +153,9 @@ const (
 	HTTPError     SignalKind = "http-error"
 )
 
+// Policy is the Resource of a console error in which the browser says what a content policy has blocked.
+const Policy = "Policy"
+
 // MaxSignals is how many signals one test keeps, beside the first few of each sort.
 const MaxSignals = 50
 

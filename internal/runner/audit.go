@@ -100,7 +100,11 @@ func (r *stepRun) scan(ctx context.Context, page *dom.Snapshot, at int) {
 
 // judgeRefusals tells the 4xx answers that passing runs get too from the rest. They are not signals, but may be evidence.
 func (l *Live) judgeRefusals() {
-	for _, event := range l.record.Steps {
+	unloaded := slices.DeleteFunc(slices.Clone(l.unbooked), func(r result.Request) bool { return r.Resource != "Script" })
+	if l.record.Scene != nil {
+		l.record.Scene.Unloaded = unloaded
+	}
+	for _, event := range append([]result.Step{{Requests: unloaded}}, l.record.Steps...) {
 		for i, r := range event.Requests {
 			if r.Mocked || r.Status < http.StatusBadRequest || r.Status >= http.StatusInternalServerError || r.Resource == "Image" || r.Resource == "Other" {
 				continue

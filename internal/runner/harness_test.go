@@ -97,7 +97,12 @@ func parse(t *testing.T, name, text string) []*testfile.Test {
 // steps makes a test of steps with " / " between them.
 func steps(t *testing.T, list string) *testfile.Test {
 	t.Helper()
-	return parse(t, "test.md", "## Test\n- "+strings.ReplaceAll(list, " / ", "\n- "))[0]
+	return stepsIn(t, "test.md", list)
+}
+
+func stepsIn(t *testing.T, file, list string) *testfile.Test {
+	t.Helper()
+	return parse(t, file, "## Test\n- "+strings.ReplaceAll(list, " / ", "\n- "))[0]
 }
 
 func (a *app) run(t *testing.T, test *testfile.Test, options runner.Options) *result.Test {

@@ -24,9 +24,7 @@ type locked struct {
 }
 
 func newLocked(t *testing.T, page, list string) *locked {
-	test := steps(t, list)
-	test.File = filepath.Join(t.TempDir(), "test.md")
-	return &locked{newApp(t, page), test}
+	return &locked{newApp(t, page), stepsIn(t, filepath.Join(t.TempDir(), "test.md"), list)}
 }
 
 func (l *locked) run(t *testing.T, options runner.Options) *result.Test {

@@ -23,6 +23,9 @@ func (l *Live) readJournal() {
 	var signals []result.Signal
 	for _, message := range journal.Messages {
 		signal := result.Signal{Kind: result.ConsoleError, Text: message.Text, URL: message.URL, Timestamp: message.Time}
+		if message.Forbidden {
+			signal.Resource = result.Policy
+		}
 		if message.Thrown {
 			signal.Kind = result.PageError
 			l.history.exception = cmp.Or(l.history.exception, message.Text)

@@ -12,6 +12,7 @@ import (
 	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 const (
@@ -58,7 +59,7 @@ func isSearchField(n *dom.Node) bool {
 // recordName returns the name by which the step calls the record of its element, or else the record's first words.
 func (r *stepRun) recordName(node *dom.Node) string {
 	for _, part := range r.Subject.Plainly()[min(1, len(r.Subject.Plainly())):] {
-		if phrase := part.Likeliest(); phrase.Kind == "" || phrase.Kind.IsUnit() {
+		if phrase := part.Likeliest(); (phrase.Kind == "" || phrase.Kind.IsUnit()) && (part.Link <= target.Under || node.Closest((*dom.Node).IsRecord) != nil) {
 			if name := cmp.Or(phrase.Holds, phrase.Name); name != nil {
 				return name.Text
 			}
