@@ -5,14 +5,13 @@ import (
 	"context"
 	"mime"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 const maxMockBytes = 32 << 20
@@ -29,7 +28,7 @@ func mock(ctx context.Context, a *Action) error {
 func block(ctx context.Context, a *Action) error { return a.rule(ctx, browser.Ruling{Refuse: true}) }
 
 func (a *Action) rule(ctx context.Context, ruling browser.Ruling) error {
-	method, matches := a.Method, addressMatcher(a.Value)
+	method, matches := a.Method, step.AddressMatcher(a.Value)
 	return a.Context.Override(ctx, func(r browser.Request) *browser.Ruling {
 		preflight := r.Method == http.MethodOptions && r.Header.Get("Access-Control-Request-Method") != ""
 		if !matches(r.URL) || method != "" && r.Method != method && !preflight {
@@ -67,29 +66,4 @@ func (a *Action) mockBody() (body []byte, kind string, err error) {
 	}
 	body, err = os.ReadFile(file)
 	return body, cmp.Or(mime.TypeByExtension(filepath.Ext(file)), "text/plain; charset=utf-8"), err
-}
-
-// addressMatcher reads a pattern in which * stands for anything. One that starts with / is for the path, and the query
-// counts only if the pattern has one.
-func addressMatcher(pattern string) func(address string) bool {
-	source := strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
-	onPath := strings.HasPrefix(pattern, "/")
-	if !onPath && !strings.Contains(pattern, "://") {
-		source = `(.*[/.])?` + source + `(/.*)?`
-	}
-	compiled := regexp.MustCompile("^" + strings.ToValidUTF8(source, "") + "/?$")
-	return func(address string) bool {
-		parsed, err := url.Parse(address)
-		if err != nil {
-			return false
-		}
-		subject := parsed.Path
-		if !onPath {
-			subject = parsed.Scheme + "://" + parsed.Host + subject
-		}
-		if strings.Contains(pattern, "?") {
-			subject += "?" + parsed.RawQuery
-		}
-		return compiled.MatchString(subject)
-	}
 }

@@ -2,6 +2,7 @@ package act
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/http"
 	"net/url"
@@ -13,10 +14,30 @@ import (
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/mail"
+	"github.com/plainstep/plainstep/internal/response"
 )
 
-// Session is the browser as one test has it, and what its actions may reach.
+// Shared is what all the users of a test have in common.
+type Shared struct {
+	// Remembered holds what steps have remembered.
+	Remembered map[string]string
+	// Response is the answer to the last Send, and JustSent says that no other action has followed that.
+	Response *response.Response
+	JustSent bool
+	// Mail is nil unless the settings say where mail is. LastWrite is when the app was last asked for a change.
+	Mail       *mail.Reader
+	LastWrite  time.Time
+	mailsShown int
+	// Contexts holds each user's. They keep one time, which is told in Zone, once ClockIsSet.
+	Contexts   []*browser.Context
+	Zone       *time.Location
+	ClockIsSet bool
+}
+
+// Session is the browser as one user of a test has it, and what their actions may reach.
 type Session struct {
+	*Shared
 	Context *browser.Context
 	// Tab is the tab that steps act on.
 	Tab *browser.Tab
@@ -26,14 +47,16 @@ type Session struct {
 	BaseURL string
 	// Timeout is how long one step may wait.
 	Timeout time.Duration
-	// Remembered holds what steps have remembered, and SecretFields the fields that they typed a secret into.
-	Remembered   map[string]string
+	// SecretFields holds the fields that steps typed a secret into.
 	SecretFields map[dom.Ref]bool
 
 	// Client makes the requests of Send. CheckPage and ResolveFile, if set, confine addresses and files.
 	Client      *http.Client
 	CheckPage   func(*url.URL) error
 	ResolveFile func(dir, path string) (string, error)
+
+	// AddOwnCookies gives the browser the cookies that the settings have for it.
+	AddOwnCookies func(context.Context) error
 
 	// visited holds the tabs that the test has been on before this one, the latest last.
 	visited []*browser.Tab

@@ -1,6 +1,7 @@
 package act
 
 import (
+	"context"
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/browser"
@@ -145,6 +146,48 @@ func TraitsOf(s step.Step) Traits {
 		return Traits{Move: block, AnyPage: true, Pageless: true}
 	case step.Script:
 		return Traits{Move: script}
+	default:
+		return traitsBeyondPage(s)
+	}
+}
+
+func traitsBeyondPage(s step.Step) Traits {
+	setUp := func(move Move) Traits { return Traits{Move: move, AnyPage: true, Pageless: true} }
+	switch s.Verb {
+	case step.RememberField:
+		return Traits{Move: rememberField, Timing: AtOnce, Passive: true, Pageless: true}
+	case step.RememberCode:
+		return Traits{Move: rememberCode, Timing: AtOnce, Passive: true, Pageless: true}
+	case step.SwitchUser:
+		return Traits{Move: func(context.Context, *Action) error { return nil }, Timing: AtOnce, Passive: true, Pageless: true}
+	case step.Copy:
+		return setUp(copyText)
+	case step.OpenMail:
+		return setUp(openMail)
+	case step.ReopenMail:
+		return setUp(showMail)
+	case step.FillCode:
+		return Traits{Move: enter, Purpose: match.Fill, Types: true, Private: true, Local: true}
+	case step.SetClock:
+		return setUp(setClock)
+	case step.MoveClock:
+		return setUp(moveClock)
+	case step.ClearCookies:
+		return setUp(clearCookies)
+	case step.ClearStorage:
+		return Traits{Move: clearStorage}
+	case step.NewTab:
+		return Traits{Move: newTab, AnyPage: true, Pageless: true, Addressed: true}
+	case step.GoOffline:
+		return Traits{Move: goOffline(true), AnyPage: true}
+	case step.GoOnline:
+		return setUp(goOffline(false))
+	case step.SetLocation:
+		return setUp(setLocation)
+	case step.Resize:
+		return setUp(resize)
+	case step.Paste:
+		return Traits{Move: paste, Purpose: match.Fill}
 	default:
 		return Traits{}
 	}

@@ -18,7 +18,7 @@ func switchTab(ctx context.Context, a *Action) error {
 		return err
 	}
 	a.moveTo(tab)
-	a.JustSwitched = true
+	a.JustSwitched, a.Started = true, true
 	return tab.Activate(ctx)
 }
 

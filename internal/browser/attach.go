@@ -69,6 +69,9 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 		c.traces.lasting = c.traces.lasting || parent == nil
 		c.watchNetwork(a)
 		devtools.Send(s, network.Enable, network.EnableParams{})
+		if c.offline {
+			c.applyNetwork(a)
+		}
 		if parent == nil {
 			c.intercept(a)
 		}
@@ -77,7 +80,7 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 			if c.overrides > 0 {
 				bypassServiceWorker(a, true)
 			}
-			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: watcherScript + ";" + tellWatcher("start-ahead", c.ahead), Silent: new(true)})
+			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: watcherScript + ";" + tellWatcher("start-ahead", c.ahead+c.shift), Silent: new(true)})
 		}
 	}
 	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
@@ -124,8 +127,11 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 			sent = append(sent, outcome(reply))
 		}
 	}
-	if c.ahead > 0 {
+	if c.ahead+c.shift != 0 {
 		c.startAhead(a)
+	}
+	if c.applyLocation(a); c.offline {
+		c.applyNetwork(a)
 	}
 	if c.isIntercepting() {
 		sent = append(sent, outcome(c.intercept(a)))

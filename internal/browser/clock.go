@@ -67,6 +67,13 @@ func (t *Tab) SkipAhead(ctx context.Context, unseen time.Duration) time.Duration
 	if milliseconds(next.AwaitedMs) >= Never || step < shortestJump || len(c.tabsThatMaySkip()) == 0 || !c.borrow(ctx, step, next) {
 		return 0
 	}
+	c.noteTimers(t.jump(ctx, tabs, step))
+	return step
+}
+
+// jump moves the clocks of some tabs and of the workers on, and those of the documents that are yet to come.
+func (t *Tab) jump(ctx context.Context, tabs []*Tab, step time.Duration) outlook {
+	c := t.context
 	c.update(func() {
 		c.ahead += step
 		for _, a := range c.sessions {
@@ -77,8 +84,7 @@ func (t *Tab) SkipAhead(ctx context.Context, unseen time.Duration) time.Duration
 			}
 		}
 	})
-	c.noteTimers(t.askOutlook(ctx, tabs, "jump", step.Milliseconds()))
-	return step
+	return t.askOutlook(ctx, tabs, "jump", step.Milliseconds())
 }
 
 // tabsThatMaySkip returns the open tabs, which share one clock. It is nil while anything is under way that takes real time.
@@ -120,5 +126,5 @@ func (c *Context) startAhead(a *attachment) {
 		}()
 	}
 	a.headStart = new(devtools.Send(a.session, page.AddScriptToEvaluateOnNewDocument,
-		page.AddScriptToEvaluateOnNewDocumentParams{Source: tellWatcher("start-ahead", c.ahead)}))
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: tellWatcher("start-ahead", c.ahead+c.shift)}))
 }

@@ -77,6 +77,7 @@ type testState struct {
 	ahead  time.Duration
 	debt   debt
 	traces traces
+	conditions
 }
 
 func newTestState() testState {
@@ -134,12 +135,18 @@ func (c *Context) openFirstTab(ctx context.Context) error {
 	if _, err := ask(ctx, opening); err != nil {
 		return err
 	}
+	_, err := c.awaitTab(ctx, 0)
+	return err
+}
+
+// awaitTab returns the tab that comes after those that are known, once it is ready.
+func (c *Context) awaitTab(ctx context.Context, known int) (*Tab, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, browserPatience, errBrowserSilent)
 	defer cancel()
-	if err := c.until(ctx, func() bool { return len(c.tabs) > 0 }); err != nil {
-		return err
+	if err := c.until(ctx, func() bool { return len(c.tabs) > known }); err != nil {
+		return nil, err
 	}
-	return c.Tabs()[0].ready(ctx)
+	return c.Tabs()[known], c.Tabs()[known].ready(ctx)
 }
 
 func (c *Context) downloadFolder() string {

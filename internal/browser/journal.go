@@ -54,7 +54,7 @@ type Exchange struct {
 	// Status is 0 when there was no answer, and Failure then says why.
 	Status  int
 	Failure string
-	// Background marks polling, and Routed a request that a Route answered or refused.
+	// Background marks polling, and Routed a request that a Route answered or refused, or that failed offline.
 	Background bool
 	Routed     bool
 	Began      time.Time

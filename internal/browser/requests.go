@@ -196,7 +196,7 @@ func (c *Context) requestFailed(e *network.EventLoadingFailed) {
 }
 
 func (c *Context) record(r *request) {
-	r.Ended, r.Routed = time.Now(), c.routed[r.id]
+	r.Ended, r.Routed = time.Now(), c.routed[r.id] || c.offline && r.Failure != ""
 	r.Background = r.Background || r.isHeld(r.Ended)
 	delete(c.routed, r.id)
 	c.journal.addExchange(r.Exchange)

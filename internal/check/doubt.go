@@ -14,7 +14,7 @@ import (
 // doubt turns a claim that holds into an unknown one, where the page would satisfy it whether the app works or not.
 func (c Case) doubt(v *Verdict) {
 	source := TraitsOf(c.Verb).Source
-	if c.Page == nil || source == FromDownloads {
+	if c.Page == nil || source == FromElsewhere {
 		return
 	}
 	doubts := []func(Verdict) Verdict{c.doubtErrorPage}

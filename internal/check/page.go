@@ -73,6 +73,9 @@ func mainHeading(page *dom.Snapshot) (main *dom.Node) {
 }
 
 func hasStatus(c Case) Verdict {
+	if c.ScriptWrote {
+		return settled(unknown("check what the page shows of it, or make the request with Send", "the last action's request was a script's, and the page's own status tells nothing of that"))
+	}
 	if c.HTTP == 0 {
 		return unknown("check for what the page shows", "the page did not come with an HTTP status")
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/mail"
+	"github.com/plainstep/plainstep/internal/response"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
@@ -33,6 +35,17 @@ type Status struct {
 	Dialog *string
 	// Downloads holds the files that no check from before the last action has accounted for, oldest first.
 	Downloads []Download
+	// Response is the answer to the last Send, or nil.
+	Response *response.Response
+	// Sent holds the page's requests that no check from before the last action has accounted for, unless SentOverflowed.
+	Sent           []Sent
+	SentOverflowed bool
+	// Mail looks for the step's message, and MailIsOverdue says that it would have come by now.
+	Mail          func() (mail.Search, error)
+	MailIsOverdue bool
+	Clipboard     string
+	// ScriptWrote says that the last action made a script send a write, and loaded no document.
+	ScriptWrote bool
 	// Loads says, by address, whether each picture and frame that the page asked for has come.
 	Loads map[string]bool
 

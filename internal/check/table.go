@@ -19,8 +19,8 @@ const (
 	FromTab
 	// FromDialog reads a native dialog, which must stay open for it, or else one of the page's own.
 	FromDialog
-	// FromDownloads needs no page.
-	FromDownloads
+	// FromElsewhere needs no page: it reads a download, a response, the page's requests, mail or the clipboard.
+	FromElsewhere
 )
 
 // Traits is what the runner must know of a check.
@@ -30,6 +30,8 @@ type Traits struct {
 	Want    match.Want
 	// Counts says that every element that fits the subject is meant.
 	Counts bool
+	// Pageless says that it may come before any page.
+	Pageless bool
 	// Secret says that its value is a secret if its field's is.
 	Secret bool
 
@@ -137,9 +139,27 @@ func entryOf(verb step.Verb) entry {
 	case step.AssertDialog:
 		return entry{needsValue(dialogSays), Traits{Source: FromDialog}}
 	case step.AssertDownload:
-		return entry{isDownloaded, Traits{Source: FromDownloads}}
+		return entry{isDownloaded, Traits{Source: FromElsewhere}}
 	case step.AssertDownloadHas:
-		return entry{needsValue(downloadContains), Traits{Source: FromDownloads}}
+		return entry{needsValue(downloadContains), Traits{Source: FromElsewhere}}
+	case step.AssertField:
+		return elsewhere(onField(fieldIs))
+	case step.AssertFieldHas:
+		return elsewhere(needsValue(onField(fieldContains)))
+	case step.AssertFieldExists:
+		return elsewhere(fieldExists)
+	case step.AssertResponseStatus:
+		return elsewhere(responseHasStatus)
+	case step.AssertResponseHas:
+		return elsewhere(needsValue(responseContains))
+	case step.AssertSent:
+		return entry{wasSent, Traits{Source: FromElsewhere, tally: true}}
+	case step.AssertMail:
+		return elsewhere(hasMail)
+	case step.AssertClipboard:
+		return entry{clipboardIs, Traits{Source: FromElsewhere}}
+	case step.AssertClipboardHas:
+		return entry{needsValue(clipboardContains), Traits{Source: FromElsewhere}}
 	case step.AssertHidden:
 		return oppositeOf(step.AssertVisible)
 	case step.AssertDisabled:
@@ -153,6 +173,10 @@ func entryOf(verb step.Verb) entry {
 	default:
 		return entry{}
 	}
+}
+
+func elsewhere(judge func(Case) Verdict) entry {
+	return entry{judge, Traits{Source: FromElsewhere, Pageless: true}}
 }
 
 func oppositeOf(verb step.Verb) entry {

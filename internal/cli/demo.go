@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"log"
@@ -21,8 +22,11 @@ import (
 	"github.com/plainstep/plainstep/internal/result"
 )
 
-// demoAddress is where the sample tests' own settings look for the app.
-const demoAddress = "127.0.0.1:4747"
+// Where the sample tests' own settings look for the app, and receive its mail.
+const (
+	demoAddress     = "127.0.0.1:4747"
+	demoMailAddress = "127.0.0.1:4725"
+)
 
 func demoCommand() *cobra.Command {
 	var flags runFlags
@@ -40,7 +44,19 @@ func demoCommand() *cobra.Command {
 			if err != nil {
 				return machineFault(fmt.Errorf("can't start the sample app: %w\nChoose another address with --addr", err))
 			}
-			server := &http.Server{Handler: demo.New(), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+			mailServer := demoMailAddress
+			if !serve {
+				if mailServer, err = freeAddress(cmd.Context()); err != nil {
+					return machineFault(err)
+				}
+			}
+			send := func(m demo.Mail) {
+				// Nothing receives mail unless tests are running.
+				if m.Deliver(mailServer) != nil {
+					say(cmd, "The app has sent %q a link: %s", m.To, m.Link)
+				}
+			}
+			server := &http.Server{Handler: demo.New(send), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 			go func() { _ = server.Serve(listener) }()
 			defer func() { _ = server.Close() }()
 			baseURL := "http://" + listener.Addr().String()
@@ -48,7 +64,7 @@ func demoCommand() *cobra.Command {
 				return err
 			}
 			if !serve {
-				return runDemo(cmd, &flags, dir, baseURL)
+				return runDemo(cmd, &flags, dir, baseURL, mailServer)
 			}
 			say(cmd, "The sample app is at %s. Sign in as %s with the password %s.", baseURL, demo.Email, demo.Password)
 			say(cmd, "Its tests are yours to change. Run them from another terminal, and press Ctrl-C here when you are done:")
@@ -73,6 +89,14 @@ func demoCommand() *cobra.Command {
 	return cmd
 }
 
+func freeAddress(ctx context.Context) (string, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return listener.Addr().String(), listener.Close()
+}
+
 // writeSampleTests copies the tests to where they can be read and changed. It overwrites nothing.
 func writeSampleTests(dir string) (string, error) {
 	var err error
@@ -90,10 +114,11 @@ func writeSampleTests(dir string) (string, error) {
 	return dir, nil
 }
 
-func runDemo(cmd *cobra.Command, flags *runFlags, dir, baseURL string) error {
+func runDemo(cmd *cobra.Command, flags *runFlags, dir, baseURL, mailServer string) error {
 	// The project in the working folder, and a model named in the environment, have no part in the demo.
 	p := project.Open(filepath.Join(dir, config.FileName))
 	p.Out, p.Model, p.Locks = filepath.Join(dir, result.DefaultDir), "", nil
+	p.Site.Mail = "smtp://" + mailServer
 	s, err := flags.read(cmd, p)
 	if err != nil {
 		return err

@@ -3,16 +3,18 @@ package config
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/mail"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
-// Site says how to start and reach the app. Headers, BasicAuth and Proxy may hold ${NAME} references.
+// Site says how to start and reach the app. Headers, BasicAuth, Proxy and Mail may hold ${NAME} references.
 type Site struct {
 	// Start is a shell command, run in the folder of the settings file.
 	Start        string
@@ -22,10 +24,12 @@ type Site struct {
 	BasicAuth  string
 	Proxy      string
 	SelfSigned bool
+	// Mail is where the app's mail is received, or read from.
+	Mail string
 }
 
 func siteKeys() []string {
-	return []string{"start", "start-timeout", "headers", "basic-auth", "proxy", "self-signed"}
+	return []string{"start", "start-timeout", "headers", "basic-auth", "proxy", "self-signed", "mail"}
 }
 
 func (s *Site) set(f testfile.Field) (err error) {
@@ -45,6 +49,10 @@ func (s *Site) set(f testfile.Field) (err error) {
 		s.BasicAuth = text
 	case "proxy":
 		s.Proxy = text
+	case "mail":
+		if s.Mail = text; !strings.Contains(text, "${") {
+			_, err = mail.ParseSetting(text)
+		}
 	case "self-signed":
 		if f.Value.Decode(&s.SelfSigned) != nil {
 			err = fmt.Errorf("self-signed is true or false, not %q", text)

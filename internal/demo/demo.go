@@ -38,11 +38,13 @@ const maxRequestBytes = 8 << 20
 type app struct {
 	visitors *visitors
 	pages    map[string]*template.Template
+	send     func(Mail)
 }
 
-// New returns the app. Each browser gets data of its own, in memory, so that tests can run side by side.
-func New() http.Handler {
-	a := &app{visitors: &visitors{byID: map[string]*visitor{}}, pages: map[string]*template.Template{}}
+// New returns the app. Each browser gets data of its own, in memory, so that tests can run side by side, until
+// it follows a link from another's mail.
+func New(send func(Mail)) http.Handler {
+	a := &app{send: send, visitors: &visitors{byID: map[string]*visitor{}, tickets: map[string]*ticket{}}, pages: map[string]*template.Template{}}
 	names, _ := fs.Glob(files, "pages/*.html")
 	for _, name := range names {
 		page := template.New("layout.html").Funcs(template.FuncMap{"euros": euros})
@@ -54,6 +56,8 @@ func New() http.Handler {
 		"GET /{$}": home, "/": notFound,
 		"GET /signin": show("signin"), "POST /signin": signIn, "POST /signout": signOut,
 		"GET /signup": show("signup"), "POST /signup": signUp,
+		"GET /confirm": withTicket(confirm), "GET /join": withTicket(show("join")), "POST /join": withTicket(join),
+		"GET /verify": show("verify"), "POST /verify": verify, "GET /team": private(show("team")), "POST /team": private(invite),
 		"GET /contact": show("contact"), "POST /contact": contact,
 
 		"GET /models": private(listModels), "GET /models/new": private(editModel), "GET /models/{id}": private(editModel),
@@ -64,7 +68,8 @@ func New() http.Handler {
 		"GET /checkout": private(show("checkout")), "POST /api/orders": private(pay), "GET /orders": private(show("orders")),
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			v := &visit{visitor: a.visitors.of(w, r), app: a, w: w, r: r}
+			v := &visit{app: a, w: w, r: r}
+			v.visitor, v.Ticket = a.visitors.of(w, r, r.FormValue("token"))
 			v.mu.Lock()
 			defer v.mu.Unlock()
 			handle(v)
@@ -85,6 +90,8 @@ type visit struct {
 	// Model is the one being edited, and Found the ones that a search left.
 	Model *model
 	Found []*model
+	// Ticket is what the request's token stands for, if it has a good one.
+	Ticket *ticket
 }
 
 // Field returns what was sent for a form's field, so that a refused form keeps it.

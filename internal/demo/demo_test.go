@@ -32,7 +32,7 @@ func signedIn(t *testing.T, server *httptest.Server) func(path, form string) str
 }
 
 func TestVisitorsDoNotShareData(t *testing.T) {
-	server := httptest.NewServer(New())
+	server := httptest.NewServer(New(func(Mail) {}))
 	defer server.Close()
 	first, second := signedIn(t, server), signedIn(t, server)
 	if page := first("/models/3/delete", ""); strings.Contains(page, "Spiral vase") || !strings.Contains(page, "Cable clip") {
@@ -44,7 +44,7 @@ func TestVisitorsDoNotShareData(t *testing.T) {
 }
 
 func TestADoubleClickOnPayOrdersTwice(t *testing.T) {
-	server := httptest.NewServer(New())
+	server := httptest.NewServer(New(func(Mail) {}))
 	defer server.Close()
 	post := signedIn(t, server)
 	post("/cart", "add=teal")
@@ -60,5 +60,26 @@ func TestADoubleClickOnPayOrdersTwice(t *testing.T) {
 	clicks.Wait()
 	if answer := post("/api/orders", form); answer != "Your cart is empty." {
 		t.Errorf("a later click got %q", answer)
+	}
+}
+
+func TestAColleagueNeedsTheLinkOnceAndThenACode(t *testing.T) {
+	sent := make(chan Mail, 1)
+	server := httptest.NewServer(New(func(m Mail) { sent <- m }))
+	defer server.Close()
+	owner, colleague := signedIn(t, server), signedIn(t, server)
+	owner("/team", "email=sam@example.test")
+	_, token, _ := strings.Cut((<-sent).Link, "?")
+	for _, step := range [][3]string{
+		{"/join", "token=guess&password=long-enough", "Not found"},
+		{"/join", token + "&password=long-enough", "Your account is ready."},
+		{"/join", token + "&password=another-one", "Not found"},
+		{"/signin", "email=sam@example.test&password=long-enough", "One more step"},
+		{"/verify", "code=12345", "not the current code"},
+		{"/team", "email=rui@example.test", "<title>Sign in"},
+	} {
+		if page := colleague(step[0], step[1]); !strings.Contains(strings.ToLower(page), strings.ToLower(step[2])) {
+			t.Fatalf("%s with %s does not show %q:\n%s", step[0], step[1], step[2], page)
+		}
 	}
 }

@@ -13,35 +13,64 @@ const (
 	maxVisitors = 2000
 )
 
-// visitor is one browser's own copy of the app's data.
-type visitor struct {
+// world is one copy of the app's data. Its lock also guards its visitors.
+type world struct {
 	mu       sync.Mutex
 	accounts map[string]*account
-	// Account is the one that is signed in, if any.
-	Account *account
+}
+
+// visitor is one browser.
+type visitor struct {
+	*world
+	// Account is the one that is signed in, if any, and halfIn the one that has yet to give its code.
+	Account, halfIn *account
 	// pending is a notice for the next page.
 	pending string
 }
 
 type account struct {
-	Name, password string
-	Models         []*model
-	lastID         int
-	Cart           []product
-	Orders         []order
+	*studio
+	// key is the secret of its authenticator, if it has one.
+	password, key string
+}
+
+// studio is what colleagues share.
+type studio struct {
+	Name       string
+	Confirmed  bool
+	Colleagues []string
+	Models     []*model
+	lastID     int
+	Cart       []product
+	Orders     []order
 }
 
 type visitors struct {
-	mu    sync.Mutex
-	byID  map[string]*visitor
-	order []string
+	mu      sync.Mutex
+	byID    map[string]*visitor
+	order   []string
+	tickets map[string]*ticket
 }
 
-func (all *visitors) of(w http.ResponseWriter, r *http.Request) *visitor {
+// keep notes what a token stands for, or with nil that it is used up.
+func (all *visitors) keep(token string, t *ticket) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if cookie, err := r.Cookie(cookieName); err == nil && all.byID[cookie.Value] != nil {
-		return all.byID[cookie.Value]
+	if len(all.tickets) == maxVisitors {
+		clear(all.tickets)
+	}
+	all.tickets[token] = t
+}
+
+// of returns the visitor of a request, who moves to the world of the token if it is good.
+func (all *visitors) of(w http.ResponseWriter, r *http.Request, token string) (*visitor, *ticket) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	t := all.tickets[token]
+	if cookie, err := r.Cookie(cookieName); err == nil {
+		if known := all.byID[cookie.Value]; known != nil && (t == nil || t.world == known.world) {
+			return known, t
+		}
 	}
 	if len(all.order) == maxVisitors {
 		delete(all.byID, all.order[0])
@@ -49,9 +78,12 @@ func (all *visitors) of(w http.ResponseWriter, r *http.Request) *visitor {
 	}
 	id, models := rand.Text(), sampleModels()
 	all.order = append(all.order, id)
-	all.byID[id] = &visitor{accounts: map[string]*account{Email: {Name: "Demo Studio", password: Password, Models: models, lastID: len(models)}}}
+	own := &studio{Name: "Demo Studio", Confirmed: true, Models: models, lastID: len(models)}
+	if all.byID[id] = (&visitor{world: &world{accounts: map[string]*account{Email: {studio: own, password: Password}}}}); t != nil {
+		all.byID[id].world = t.world
+	}
 	http.SetCookie(w, &http.Cookie{Name: cookieName, Value: id, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode}) //nolint:gosec // The app is served over plain HTTP on this machine.
-	return all.byID[id]
+	return all.byID[id], t
 }
 
 func home(v *visit) {
@@ -66,6 +98,10 @@ func signIn(v *visit) {
 	found := v.accounts[strings.ToLower(v.Field("email"))]
 	if found == nil || found.password != v.r.FormValue("password") {
 		v.refuse("signin", "That email and password do not match.")
+		return
+	} else if found.key != "" {
+		v.halfIn = found
+		v.redirect("/verify", "")
 		return
 	}
 	v.Account = found
@@ -91,8 +127,9 @@ func signUp(v *visit) {
 	case v.Field("terms") == "":
 		v.refuse("signup", "Accept the terms to go on.")
 	default:
-		v.Account = &account{Name: name, password: password}
+		v.Account = &account{studio: &studio{Name: name}, password: password}
 		v.accounts[email] = v.Account
+		v.mail(Mail{To: email, Subject: "Confirm your address", Text: "Welcome to Printshelf, " + name + ".", LinkText: "Confirm my address"}, "/confirm")
 		v.redirect("/models", "Welcome to Printshelf, "+name+".")
 	}
 }

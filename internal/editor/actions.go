@@ -144,12 +144,44 @@ func Actions() []Action {
 	add("Remember value", step.RememberValue, "Remember the value of {F} as {extra:Name}")
 	add("Remember URL", step.RememberURL, "Remember the URL as {extra:Name}")
 	add("Remember title", step.RememberTitle, "Remember the page title as {extra:Name}")
-	add("Send request", step.Send, "Send {method:GET or DELETE} to {value:/path or address}")
-	add("Send with body", step.Send, `Send {method:POST or PUT} to {value:/path or address} with "{extra:JSON}"`)
 	add("Mock status", step.Mock, "Mock {value:/api/*} with status {status:500}")
 	add("Mock answer", step.Mock, `Mock {value:/api/*} with "{extra:JSON}"`)
 	add("Block requests", step.Block, "Block {value:/ads/*}")
 	add("Run script", step.Script, `Run the script "{value:JavaScript}"`)
+
+	group = "Requests"
+	const field = `"{extra:Path, such as items.0.id}" in the response `
+	add("Send request", step.Send, "Send {method:GET or DELETE} to {value:/path or address}")
+	add("Send with body", step.Send, `Send {method:POST or PUT} to {value:/path or address} with "{extra:JSON}"`)
+	add("Assert answer is", step.AssertField, "Assert "+field+`is "{value:Value}"`)
+	add("Assert answer contains", step.AssertFieldHas, "Assert "+field+`contains "{value:Value}"`)
+	add("Assert answer has", step.AssertFieldExists, "Assert "+field+"exists")
+	add("Remember from answer", step.RememberField, `Remember "{value:Path, such as items.0.id}" from the response as {extra:Name}`)
+	add("Assert page sent", step.AssertSent, "Assert a {method:POST or PUT} to {value:/api/*} has been sent")
+
+	group = "Mail and one-time codes"
+	add("Open email", step.OpenMail, `Open the latest email to "{value:Email address}"`)
+	add("Open email again", step.ReopenMail, "Open the same email again")
+	add("Assert email", step.AssertMail, `Assert an email to "{value:Email address}"`)
+	add("Assert no email", step.AssertMail, `Assert no email to "{value:Email address}"`)
+	add("Remember code", step.RememberCode, "Remember the code in the email as {extra:Name}")
+	add("Type one-time code", step.FillCode, `Type the one-time code for "{value:Secret}" into {F}`)
+
+	group = "The browser"
+	add("Switch user", step.SwitchUser, `Switch to user "{value:Name}"`)
+	add("Set clock", step.SetClock, `Set the clock to "{value:2031-03-09 10:00}"`)
+	add("Move clock", step.MoveClock, "Move the clock forward {value:2 hours}")
+	add("Clear cookies", step.ClearCookies, "Clear cookies")
+	add("Clear storage", step.ClearStorage, "Clear local storage")
+	add("New tab", step.NewTab, "Open a new tab")
+	add("Go offline", step.GoOffline, "Go offline")
+	add("Go online", step.GoOnline, "Go online")
+	add("Set location", step.SetLocation, "Set the location to {value:38.72, -9.14}")
+	add("Resize", step.Resize, "Resize the window to {value:390x844}")
+	add("Copy", step.Copy, "Copy {V} to the clipboard")
+	add("Paste", step.Paste, "Paste into {F}")
+	add("Assert clipboard is", step.AssertClipboard, "Assert the clipboard is {V}")
+	add("Assert clipboard contains", step.AssertClipboardHas, "Assert the clipboard contains {V}")
 	return all
 }
 

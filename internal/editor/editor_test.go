@@ -29,6 +29,7 @@ func TestEveryActionSurvivesTheTripThroughText(t *testing.T) {
 		"/path, address or link": "/cart", "2 seconds": "2 seconds", "Enter, or Control+A": "Enter", "top or bottom": "top", "Name": "total",
 		"new, first or previous": "new", "3, or at least 3": "3", "greater than 3": "greater than 3", "GET or DELETE": "GET", "POST or PUT": "POST",
 		"/path or address": "/api", "JSON": `{"n": 1}`, "/api/*": "/api/*", "/ads/*": "/ads/*", "500": "500", "Attribute": "title", "ascending or descending": "descending",
+		"Email address": "bo@example.test", "2031-03-09 10:00": "2031-03-09 10:00", "2 hours": "2 hours", "38.72, -9.14": "38.72, -9.14", "390x844": "390x844",
 		"Text": `say "hi" \ ${unique}`, "A step in plain English": "Click Save, then press Enter",
 	}
 	for _, a := range Actions() {

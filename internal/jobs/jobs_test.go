@@ -128,7 +128,7 @@ func TestNothingReachesAForbiddenServer(t *testing.T) {
 }
 
 func TestTemplatesPassOnTheSampleApp(t *testing.T) {
-	r, app := newRig(t, storetest.SQLite(t)), httptest.NewServer(demo.New())
+	r, app := newRig(t, storetest.SQLite(t)), httptest.NewServer(demo.New(func(demo.Mail) {}))
 	defer app.Close()
 	r.work(0)
 	for _, template := range scenario.All() {

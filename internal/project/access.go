@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/plainstep/plainstep/internal/mail"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/site"
 	"github.com/plainstep/plainstep/internal/step"
@@ -24,6 +25,8 @@ type Access struct {
 	site.Access
 	headers http.Header
 	secrets []string
+	// mail is where the app's mail is, or "".
+	mail string
 	// awaited is the address that answers once the app has started.
 	awaited *url.URL
 }
@@ -63,6 +66,13 @@ func (p *Project) Access(urls ...string) (way Access, err error) {
 	if written := expand(p.Site.Proxy); written != "" {
 		if way.Proxy, _ = url.Parse(written); way.Proxy == nil || way.Proxy.Host == "" || way.Proxy.Scheme != "http" && way.Proxy.Scheme != "socks5" {
 			err = errors.Join(err, errors.New("proxy is an address that starts with http:// or socks5://"))
+		}
+	}
+	if way.mail = expand(p.Site.Mail); way.mail != "" {
+		address, mistake := mail.ParseSetting(way.mail)
+		if err = errors.Join(err, mistake); mistake == nil {
+			password, _ := address.User.Password()
+			way.secrets = append(way.secrets, password)
 		}
 	}
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/plainstep/plainstep/internal/draft"
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/llm"
+	"github.com/plainstep/plainstep/internal/mail"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/secret"
@@ -34,13 +35,14 @@ func (f MachineFault) Unwrap() error { return f.error }
 // AppFault says that the app could not be started.
 type AppFault struct{ error }
 
-// Engine is what has been started for a project's steps: the app, a browser, the way between them, and a model.
+// Engine is what has been started for a project's steps: the app, a browser, the way between them, an inbox and a model.
 type Engine struct {
 	Browsers *suite.Browsers
 	// Model is nil unless steps may be put to one.
 	Model llm.Model
 
 	network runner.Network
+	inbox   mail.Inbox
 	secrets []string
 	closers []func()
 }
@@ -70,6 +72,13 @@ func (e *Engine) launch(ctx context.Context, p *Project, access Access, note fun
 	path, err := browser.Find(p.Browser)
 	if err != nil {
 		return MachineFault{err}
+	}
+	// An app may send mail as it starts.
+	if access.mail != "" {
+		if e.inbox, err = mail.Open(access.mail); err != nil {
+			return MachineFault{err}
+		}
+		e.closers = append(e.closers, e.inbox.Close)
 	}
 	if err := e.startApp(ctx, p, access, note); err != nil {
 		return err
@@ -140,7 +149,7 @@ func (p *Project) RunnerOptions(e *Engine, note func(string)) runner.Options {
 		Vars: p.Vars, LookupEnv: p.LookupEnv, Secrets: slices.Concat(p.Secrets, e.secrets),
 		EvidenceAll: p.Evidence == "all", Highlight: p.Highlight, ChaosSeed: p.ChaosSeed, A11y: p.ScansAccessibility(),
 		Resolve: resolve.Options{Mode: resolve.Mode(p.Resolve), Healing: resolve.Healing(p.Heal)},
-		Locks:   p.Locks, Frozen: p.Frozen, Network: e.network, Confine: p.Confine,
+		Locks:   p.Locks, Frozen: p.Frozen, Network: e.network, Mail: e.inbox, Confine: p.Confine,
 	}
 	if e.Model != nil {
 		options.Resolve.Adviser = llm.NewAdviser(e.Model, note)

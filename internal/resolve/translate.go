@@ -101,7 +101,7 @@ func spellsOut(sentence, address string) bool {
 
 func objectToStep(free, s step.Step) string {
 	switch {
-	case s.Verb.Privileged():
+	case s.Privileged():
 		return "is not a kind of step that a model may write"
 	case s.As != "":
 		return "would be reported as something else"
@@ -111,7 +111,7 @@ func objectToStep(free, s step.Step) string {
 		return "is not a check"
 	}
 	for _, name := range s.Variables() {
-		if name != "unique" && !slices.Contains(free.Variables(), name) {
+		if !step.IsBuiltIn(name) && !slices.Contains(free.Variables(), name) {
 			return "reads a variable that the sentence does not name"
 		}
 	}

@@ -16,6 +16,8 @@ const (
 	Unanswered  Trouble = "unanswered"   // A request or a navigation was still pending.
 	Stuck       Trouble = "stuck"        // The page stopped responding, or its tab crashed.
 	BadHeal     Trouble = "heal-refused" // The control has changed, and following it was forbidden or did something else.
+	NoMail      Trouble = "no-email"     // The message did not come.
+	NoMailbox   Trouble = "no-mailbox"   // The mail server could not be read.
 	BadStep     Trouble = "bad-step"     // The step cannot be done as written.
 )
 

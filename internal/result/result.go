@@ -102,6 +102,9 @@ type Step struct {
 	// Hindrance says why its element was not ready, and Answered is the error status that the step's own request got.
 	Hindrance Hindrance `json:"hindrance,omitempty"`
 	Answered  int       `json:"answered,omitempty"`
+	// User is who did the step, in a test with several. Skipped says that its condition did not hold.
+	User    string `json:"user,omitempty"`
+	Skipped bool   `json:"skipped,omitempty"`
 	// Negated marks a check that something is not so.
 	Negated bool `json:"negated,omitempty"`
 	// Untried says that the step was not in the test when it last passed.

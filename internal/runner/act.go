@@ -23,9 +23,18 @@ func (r *stepRun) act(ctx context.Context) error {
 	if traits.Move == nil {
 		return failure.BadStep("%q cannot be run here", r.Text)
 	}
+	if r.Verb == step.FillCode {
+		code, err := r.oneTimeCode(ctx)
+		if r.Value = code; err != nil {
+			return err
+		}
+	}
 	a := r.newAction()
 	err := r.move(ctx, traits, a)
 	r.secret = a.Secret
+	if r.Verb == step.Send && err != nil && asFailure(err).Answered != 0 && r.expectsStatus() {
+		r.refusedSend, err = &revocation{asFailure(err), &provisional{index: len(r.record.Steps), place: r.Place}}, nil
+	}
 	r.event.Notes, r.event.Requests = append(r.event.Notes, a.Notes...), a.Requests
 	if err != nil {
 		return err

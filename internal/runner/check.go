@@ -45,8 +45,8 @@ func (r *stepRun) check(ctx context.Context) error {
 		return nil
 	}
 	err := r.wait(ctx, waiting{
-		verdict: needsRest && source != check.FromDialog, whole: needsRest, dialog: source == check.FromDialog, blind: source == check.FromDownloads,
-		errorPage: source == check.FromDownloads || source == check.FromTab && r.Negated,
+		verdict: needsRest && source != check.FromDialog, whole: needsRest, dialog: source == check.FromDialog, blind: source == check.FromElsewhere,
+		errorPage: source == check.FromElsewhere || source == check.FromTab && r.Negated,
 		watch:     check.Case{Bound: r.Bound}.DeniesMessage() || len(watchedChecks(following)) > 0, awaited: wordsOfAll(watched),
 	}, func(now look) error { return c.attempt(ctx, now) })
 	if err == nil {
@@ -104,6 +104,7 @@ func (c *checking) caseOf(ctx context.Context, now look) (check.Case, error) {
 	c.readJournal()
 	claim := check.Case{Bound: c.Bound, Voice: c.voice(), Status: c.status(), Page: now.page, Pinned: c.isPinned()}
 	claim.Company = c.company
+	c.lookBeyond(ctx, &claim)
 	claim.Attribute = func(n *dom.Node, name string) (string, bool, error) { return c.session.Tab.Attribute(ctx, n.Ref, name) }
 	if c.node, c.page = nil, now.page; now.page == nil || !claim.Pinned && !check.ChoosesElement(c.Step) {
 		return claim, nil

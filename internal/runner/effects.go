@@ -11,6 +11,7 @@ import (
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 const (
@@ -48,6 +49,9 @@ func (r *stepRun) openAction(page *dom.Snapshot) {
 	if l.action == nil || l.action.entry != r.entry {
 		l.closeAction()
 		l.history.beginAction()
+		if session.JustSent = false; r.Verb != step.OpenMail {
+			session.Mail.Spend()
+		}
 	}
 	l.action = &action{
 		index: len(l.record.Steps), entry: r.entry, healed: r.choice.Was != nil, leads: r.Leads, enters: act.TraitsOf(r.Step).Types, before: page, target: r.Target, url: session.Tab.URL(),

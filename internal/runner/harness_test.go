@@ -127,12 +127,7 @@ func runSituations(t *testing.T, situations map[string]situation) {
 			t.Parallel()
 			a := newApp(t, s.page)
 			a.show("/other", s.other)
-			record := a.run(t, steps(t, s.steps), runner.Options{})
-			if s.fails == "" {
-				mustPass(t, record)
-			} else {
-				mustFail(t, record, s.fails)
-			}
+			mustEnd(t, a.run(t, steps(t, s.steps), runner.Options{}), s.fails)
 			if did := a.happened(); did != s.did {
 				t.Errorf("the page did %q, not %q", did, s.did)
 			}
@@ -175,4 +170,14 @@ func hasNote(record *result.Test, part string) bool {
 func asJSON(v any) string {
 	encoded, _ := json.Marshal(v)
 	return string(encoded)
+}
+
+// mustEnd wants a pass if fails is empty.
+func mustEnd(t *testing.T, record *result.Test, fails string) {
+	t.Helper()
+	if fails == "" {
+		mustPass(t, record)
+	} else {
+		mustFail(t, record, fails)
+	}
 }

@@ -39,6 +39,7 @@ type history struct {
 	excused string
 	// spentDownloads counts the downloads that were checked before the last action, and checkedDownloads those checked so far.
 	spentDownloads, checkedDownloads int
+	sent                             sentRequests
 	sinceAction
 }
 
@@ -64,6 +65,7 @@ type glimpse struct {
 
 func (h *history) beginAction() {
 	h.earlier, h.spentDownloads, h.sinceAction = append(h.earlier, nil), h.checkedDownloads, sinceAction{}
+	h.sent.spend()
 }
 
 func (h *history) setBefore(page *dom.Snapshot, session *act.Session) {
@@ -117,6 +119,7 @@ func isTracking(x browser.Exchange) bool {
 }
 
 func (h *history) noteExchange(x browser.Exchange, pageURL string) {
+	h.sent.note(x)
 	if x.Kind == "Image" || x.Kind == "Document" {
 		if h.loads == nil {
 			h.loads = map[string]bool{}
@@ -168,6 +171,9 @@ func (h *history) noteVerdict(claim check.Case, verdict check.Verdict, downloads
 	if verdict.Excuses {
 		h.excused = claim.Page.Root.Ref.Frame
 	}
+	if claim.Verb == step.AssertSent && !claim.Negated {
+		h.sent.checked = append(h.sent.checked, claim.Step)
+	}
 	if verdict.Download != nil {
 		h.checkedDownloads, h.namedDownload = downloads, verdict.Download.ID+1
 	}
@@ -188,6 +194,7 @@ func (l *Live) status() check.Status {
 		HTTP: l.httpStatus(), Submitted: l.session.Tab.Arrival().Method == http.MethodPost, Earlier: h.earlier, Typed: h.typed,
 		Exception: h.exception, Alerts: h.alerts, Loads: h.loads, Address: l.session.Address,
 	}
+	status.ScriptWrote = len(h.writes) > 0 && l.seen != nil && l.seen.SameDocument(h.before())
 	for _, g := range h.glimpses {
 		status.Glimpses = append(status.Glimpses, g.page)
 	}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -30,20 +31,21 @@ type Live struct {
 	// foreseen holds the latest steps that were searched for secrets.
 	foreseen []step.Step
 
-	session *act.Session
+	browser *browser.Browser
+	// user is the one of the users who is acting.
+	*user
+	users []*user
 
 	unique string
-	// seen is the latest look at the page.
-	seen    *dom.Snapshot
-	history history
+	// conditionHeld is how the latest condition was decided.
+	conditionHeld bool
+	// refusedSend is the failure of a Send that stands unless the next step checks its status.
+	refusedSend error
+	endMailTurn func()
 	// provisional holds the passes that stand only if the page still bears them out once its work has ended.
 	provisional []*provisional
 	// action is the last action, whose effects are still coming in.
 	action *action
-	// touched holds the elements that steps have used.
-	touched map[dom.Ref]bool
-	// touchedLabels holds how they were told, by which they are known again in a form that the server sends back.
-	touchedLabels map[string]bool
 	// lastWrite is the place in the record of the last action whose writes have all come in, or -1.
 	trail     trail
 	lastWrite int
@@ -66,23 +68,19 @@ type Live struct {
 // Open gives a test a clean context, and its session if it has one. If that fails, Failure says why.
 // Finish must be called either way.
 func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Test, try Try) *Live {
-	l := &Live{
-		runner: r, test: test, try: try, settings: r.settings(test),
-		unique: uniqueWord(), lastWrite: -1, touched: map[dom.Ref]bool{}, touchedLabels: map[string]bool{},
-	}
-	l.session = &act.Session{
-		BaseURL: l.settings.URL, Timeout: l.settings.Timeout, Remembered: map[string]string{}, SecretFields: map[dom.Ref]bool{},
-		Client: l.httpClient(), CheckPage: r.options.Confine.CheckPage, ResolveFile: r.options.Confine.ResolveFile,
-	}
+	l := &Live{runner: r, browser: b, test: test, try: try, settings: r.settings(test), unique: uniqueWord(), lastWrite: -1, endMailTurn: func() {}}
+	zone, err := time.LoadLocation(cmp.Or(l.settings.Timezone, "Local"))
+	l.addUser("", &act.Shared{Remembered: map[string]string{}, Zone: cmp.Or(zone, time.Local)})
+	l.watchMail(ctx)
 	l.record = &result.Test{
 		Test: test.Title, File: test.File, Status: result.Passed, Steps: []result.Step{}, Retry: try.Retry,
 		Version: result.Version, Line: test.Line, Tags: test.Tags, BaseURL: l.settings.URL, StartedAt: time.Now().UTC(), SignedIn: test.Session != nil,
 	}
 	l.foreseeSecrets(test.Steps)
 	l.foreseeSecrets(test.After)
-	err := l.recall()
+	err = cmp.Or(err, l.recall())
 	if err == nil {
-		err = l.openContext(ctx, b)
+		err = l.openContext(ctx)
 	}
 	if err == nil && test.Session != nil {
 		err = l.resumeSession(ctx, b)
@@ -190,8 +188,12 @@ func (l *Live) Scan(ctx context.Context) {
 
 // Finish runs the test's "After each" steps, waits for what is still under way, and closes the context.
 func (l *Live) Finish(ctx context.Context) *result.Test {
+	defer l.endMailTurn()
 	if l.session.Context != nil {
-		defer l.leaveContext(ctx)
+		defer l.leaveContexts(ctx)
+		if err := l.unexpectedStatus(""); err != nil {
+			l.failLastStep(ctx, err)
+		}
 		if len(l.test.After) > 0 && ctx.Err() == nil && !l.record.BrowserFault {
 			l.Settle(ctx)
 			l.inAfter = true
@@ -220,12 +222,14 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 	return record
 }
 
-// leaveContext keeps the context warm for another test, unless this one may have left it in a bad way.
-func (l *Live) leaveContext(ctx context.Context) {
-	if l.record.Status == result.Passed && l.runner.options.ChaosSeed == 0 {
-		l.session.Context.Recycle(ctx)
-	} else {
-		l.session.Context.Close()
+// leaveContexts keeps each context warm for another test, unless this one may have left it in a bad way.
+func (l *Live) leaveContexts(ctx context.Context) {
+	for _, each := range l.session.Contexts {
+		if l.record.Status == result.Passed && l.runner.options.ChaosSeed == 0 {
+			each.Recycle(ctx)
+		} else {
+			each.Close()
+		}
 	}
 }
 

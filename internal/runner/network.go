@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -17,7 +18,7 @@ import (
 // A busy machine makes a healthy page slow to answer, so a page gets this much more than a step's time before it counts as stuck.
 const stuckMargin = 8 * time.Second
 
-func (l *Live) openContext(ctx context.Context, b *browser.Browser) error {
+func (l *Live) openContext(ctx context.Context) error {
 	s, options := l.settings, l.runner.options
 	wanted := browser.ContextOptions{
 		Width: s.Viewport.Width, Height: s.Viewport.Height, Device: s.Device, Locale: s.Locale, Timezone: s.Timezone,
@@ -27,11 +28,11 @@ func (l *Live) openContext(ctx context.Context, b *browser.Browser) error {
 	if wanted.Proxy != "" {
 		wanted.ProxyBypass = "<-loopback>" // Chromium goes around a proxy for loopback unless told otherwise.
 	}
-	opened, err := b.NewContext(ctx, wanted)
+	opened, err := l.browser.NewContext(ctx, wanted)
 	if err != nil {
 		return err
 	}
-	l.session.Context, l.session.Tab = opened, opened.Tabs()[0]
+	l.session.Context, l.session.Tab, l.session.Contexts = opened, opened.Tabs()[0], append(l.session.Contexts, opened)
 	routes := options.Confine.Routes
 	if err := l.prepareHeaders(ctx); err != nil {
 		return err
@@ -80,7 +81,7 @@ func (l *Live) isOwn(address *url.URL) bool {
 
 // httpClient makes the requests of Send, with the browser's cookies and under the same rules as the browser.
 func (l *Live) httpClient() *http.Client {
-	return &http.Client{Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
+	return &http.Client{CheckRedirect: keepHeadersAtHome, Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
 		options, ctx := l.runner.options, request.Context()
 		if check := options.Confine.CheckPage; check != nil {
 			if err := check(request.URL); err != nil {
@@ -96,7 +97,7 @@ func (l *Live) httpClient() *http.Client {
 		if err != nil {
 			return nil, err
 		}
-		if cookies != "" {
+		if cookies != "" && request.Header.Get("Cookie") == "" {
 			request.Header.Set("Cookie", cookies)
 		}
 		transport := &http.Transport{DisableKeepAlives: true}
@@ -104,11 +105,12 @@ func (l *Live) httpClient() *http.Client {
 			transport.Proxy = http.ProxyURL(proxy)
 		}
 		if l.isOwn(request.URL) {
-			added := l.addedHeaders()
-			if request.Header.Get("Authorization") != "" {
-				added.Del("Authorization") // The step's address has a user of its own.
+			for name, values := range l.addedHeaders() {
+				// The step's own headers win, and so does a user in its address.
+				if request.Header[name] == nil {
+					request.Header[name] = values
+				}
 			}
-			maps.Copy(request.Header, added)
 			transport.TLSClientConfig = &tls.Config{InsecureSkipVerify: options.Network.AcceptCertificate}
 		}
 		response, err := transport.RoundTrip(request)
@@ -121,6 +123,18 @@ func (l *Live) httpClient() *http.Client {
 		}
 		return response, nil
 	})}
+}
+
+// keepHeadersAtHome follows a redirect, but gives no other server the headers of a step, which may hold its keys.
+func keepHeadersAtHome(next *http.Request, earlier []*http.Request) error {
+	const maxRedirects = 10
+	if len(earlier) >= maxRedirects {
+		return fmt.Errorf("stopped after %d redirects", maxRedirects)
+	}
+	if first := earlier[0].URL; next.URL.Host != first.Host || next.URL.Scheme != first.Scheme {
+		maps.DeleteFunc(next.Header, func(name string, _ []string) bool { return name != "Content-Type" })
+	}
+	return nil
 }
 
 type roundTripper func(*http.Request) (*http.Response, error)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/mail"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -48,6 +49,8 @@ type Options struct {
 	Locks  *lock.Store
 	Frozen bool
 
+	// Mail, if set, holds what the app sends.
+	Mail mail.Inbox
 	// Network is how the app is reached, and Confine what steps from an untrusted author may reach.
 	Network Network
 	Confine Confinement
@@ -82,6 +85,9 @@ type Runner struct {
 
 	mu       sync.Mutex
 	sessions map[sessionKey]*savedSession
+	// codePeriods holds, for each secret, the last period whose one-time code has been used.
+	codePeriods map[string]int64
+	mailTurns   mail.Turns
 }
 
 // Try is one attempt at a test.
@@ -99,7 +105,7 @@ func New(options Options) *Runner {
 	if options.Frozen || options.Resolve.Mode == resolve.TextOnly {
 		options.Resolve.Adviser = nil
 	}
-	return &Runner{options: options, sessions: map[sessionKey]*savedSession{}}
+	return &Runner{options: options, sessions: map[sessionKey]*savedSession{}, codePeriods: map[string]int64{}}
 }
 
 // Run runs a test in a clean context. Whatever happens, it returns a record.

@@ -36,6 +36,9 @@ func (l *Live) readJournal() {
 		if l.noteExchange(x); (l.action == nil || x.Background) && x.Status >= http.StatusBadRequest {
 			l.unbooked = appendCapped(l.unbooked, l.request(x), maxRequestsPerStep, sortOfRequest)
 		}
+		if x.IsWrite() && !x.Background && !isTracking(x) && x.Began.After(l.session.LastWrite) {
+			l.session.LastWrite = x.Began
+		}
 		l.history.noteExchange(x, l.session.Tab.URL())
 		signal := result.Signal{Method: x.Method, URL: x.URL, Status: x.Status, Resource: x.Kind, Timestamp: x.Ended}
 		switch {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -26,6 +27,8 @@ type stepRun struct {
 	began  time.Time
 	// entry is what the lock will hold of the step, and usual what it holds now.
 	entry, usual *lock.Step
+	// condition words what the step's If asks.
+	condition string
 	// secret says that Value must not be shown.
 	secret bool
 	// absorbed counts the following steps that turned out to be part of this one's name.
@@ -59,16 +62,20 @@ func (r *stepRun) run(ctx context.Context) bool {
 			return r.doAll(ctx, translated.steps, translated)
 		}
 	}
-	if err == nil && r.Verb.IsCheck() {
+	wanted := false
+	if err == nil {
+		wanted, err = r.isWanted(ctx)
+	}
+	if wanted && r.Verb.IsCheck() {
 		err = r.check(ctx)
-	} else if err == nil {
+	} else if wanted {
 		err = r.act(ctx)
 	}
 	if _, r.preempted = errors.AsType[*revocation](err); r.preempted {
 		r.failLastStep(ctx, err)
 		return false
 	}
-	if err == nil {
+	if err == nil && wanted {
 		r.makeNoise(ctx)
 	}
 	if r.choice.By == resolve.ByHeal {
@@ -98,14 +105,25 @@ func (r *stepRun) prepare(ctx context.Context) (err error) {
 	if r.Bound, err = step.Bind(r.Step, r.expand); err != nil || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
-	r.secret = typesSecret(r.Step)
+	if err := r.unexpectedStatus(r.Verb); err != nil {
+		return err
+	}
+	if r.Verb == step.SwitchUser {
+		err = r.become(ctx, r.Value)
+	} else if r.User != "" {
+		err = r.become(ctx, r.User)
+	}
+	if r.secret = typesSecret(r.Step) || r.Verb == step.FillCode; err != nil {
+		return err
+	}
+	r.readAsAboutResponse()
 	for _, p := range r.provisional {
 		p.followedBy(r.Bound)
 	}
 	if !concernsDialog(r.Step) && (!isPause(r.Step) || !r.expectsDialog()) {
 		r.session.Context.HoldDialogs(false)
 	}
-	if r.session.Started || act.TraitsOf(r.Step).Pageless {
+	if r.session.Started || r.If == nil && (act.TraitsOf(r.Step).Pageless || check.TraitsOf(r.Verb).Pageless) {
 		return nil
 	}
 	start := &act.Action{Session: r.session}
@@ -118,7 +136,7 @@ func (r *stepRun) prepare(ctx context.Context) (err error) {
 func (r *stepRun) end(ctx context.Context, err error) {
 	l, e := r.Live, &r.event
 	e.Status, e.Timestamp, e.DurationMs = result.Passed, time.Now().UTC(), time.Since(r.began).Milliseconds()
-	if r.usual != nil && !r.Verb.IsCheck() {
+	if e.User = l.name; r.usual != nil && !r.Verb.IsCheck() && !e.Skipped {
 		e.Usual = cloneEffects(r.usual.Effects)
 	}
 	l.record.Steps = append(l.record.Steps, *e)
@@ -140,6 +158,9 @@ func (r *stepRun) end(ctx context.Context, err error) {
 // following returns the steps after this one, up to and with the next that does something to the page.
 func (r *stepRun) following() (steps []step.Bound) {
 	for _, s := range r.next[r.absorbed:] {
+		if s.Verb == step.SwitchUser || s.User != "" && !strings.EqualFold(s.User, r.name) {
+			break
+		}
 		bound, _ := step.Bind(s, r.expand)
 		if steps = append(steps, bound); actsOnPage(s) {
 			break

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/step"
@@ -24,9 +25,15 @@ func (l *Live) lookup(name string) (string, bool) {
 		return l.unique, true
 	}
 	if options.LookupEnv != nil {
-		return options.LookupEnv(name)
+		if value, found := options.LookupEnv(name); found {
+			return value, true
+		}
 	}
-	return "", false
+	now := time.Now()
+	if l.session.ClockIsSet {
+		now = l.session.Context.Now()
+	}
+	return step.Day(name, now.In(l.session.Zone))
 }
 
 func (l *Live) expand(text string) (string, error) {

@@ -2,6 +2,7 @@ package step
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/target"
@@ -24,7 +25,15 @@ func Bind(s Step, expand func(string) (string, error)) (Bound, error) {
 		first = cmp.Or(first, err)
 		return expanded
 	}
-	s.Value, s.Extra = quietly(s.Value), quietly(s.Extra)
+	s.Value, s.Extra, s.User = quietly(s.Value), quietly(s.Extra), quietly(s.User)
+	headers := s.HeaderList()
+	s.Headers = ""
+	for _, header := range headers {
+		line := quietly(header[0]) + ": " + quietly(header[1])
+		if s.Headers += line + "\n"; strings.Contains(line, "\n") {
+			first = cmp.Or(first, fmt.Errorf("the header %s must be one line of text", header[0]))
+		}
+	}
 	subject, scope := cutScope(s.Target)
 	bound := Bound{Step: s, Subject: Describe(subject, quietly), Destination: Describe(s.Onto, quietly), Scope: Describe(scope, quietly).Selector}
 	return bound, first
@@ -38,6 +47,10 @@ func (s Step) Understanding() (parts [][2]string) {
 		}
 	}
 	asWritten := func(text string) string { return text }
+	add("user", s.User)
+	if s.If != nil {
+		add("if", Statement(*s.If))
+	}
 	subject, scope := cutScope(s.Target)
 	for _, each := range []struct{ label, description string }{{"target", subject}, {"within", scope}, {"onto", s.Onto}} {
 		described := Describe(each.description, asWritten)

@@ -92,6 +92,18 @@ func field(name string, s Step, c, onto Control) string {
 		return cmp.Or(s.Extra, "onto")
 	case "place":
 		return ordinal(s.Extra)
+	case "subject":
+		return unlessEmpty(s.Extra, Quote(s.Extra))
+	case "location":
+		return unlessEmpty(s.Value, field("address", s, c, onto))
+	case "often":
+		return unlessEmpty(s.Extra, " "+s.Extra+" times")
+	case "headers":
+		var text string
+		for _, header := range s.HeaderList() {
+			text += " with header " + Quote(header[0]) + " set to " + Quote(header[1])
+		}
+		return text
 	case "pattern":
 		return Quote(s.Value)
 	case "direction":

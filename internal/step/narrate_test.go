@@ -62,7 +62,9 @@ func drawStep(t *rapid.T, e entry) Step {
 	switch text := awkwardText().Draw(t, "value"); {
 	case s.Verb == Navigate && s.Value != "" || strings.Contains(e.sentence, "{address}"):
 		s.Value = "/" + text
-	case s.Value == "" && s.Extra != "":
+	case s.Verb == OpenMail || s.Verb == AssertMail:
+		s.Value = text + "@example.test"
+	case s.Value == "" && s.Extra != "", s.Verb == SetClock:
 	case s.Verb != Press && strings.Contains(e.sentence, "{value}"), s.Verb == Script, s.Verb == AssertDownload:
 		s.Value = text
 	}

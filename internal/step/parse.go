@@ -46,33 +46,56 @@ func ParseWith(line string, opts Options) ([]Step, error) {
 	if tokens = trimStop(tokens); len(tokens) == 0 {
 		return nil, &diag.Diagnostic{Place: diag.Place{Excerpt: line}, Message: "this step is empty"}
 	}
+	written := place(line, tokens)
+	user, tokens := english().cutUser(line, tokens)
 	if opts.Keyword != 0 {
 		tokens = english().inGherkin(line, tokens, opts.Keyword)
 	}
 	reader := &splitter{language: english(), line: line, tries: maxTries}
-	parts, ok := reader.readLine(tokens, opts)
-	if !ok && opts.FreeForm {
+	condition, tokens := reader.cutCondition(tokens)
+	steps, err := reader.readSteps(tokens, opts, condition)
+	if err == nil && (user != "" || condition != nil) {
+		first, last := &steps[0], &steps[len(steps)-1]
+		first.User, first.Place.Start, last.Place.End = user, written.Start, written.End
+		for i := range steps[1:] {
+			steps[i+1].SharesIf = condition != nil
+		}
+		first.Text, last.Text = line[first.Place.Start:first.Place.End], line[last.Place.Start:last.Place.End]
+	}
+	return steps, err
+}
+
+func (s *splitter) readSteps(tokens []token, opts Options, condition *Step) ([]Step, error) {
+	line := s.line
+	s.tries = maxTries
+	parts, ok := s.readLine(tokens, opts)
+	if !ok && opts.FreeForm && condition == nil {
 		return []Step{english().freeForm(line, tokens, opts)}, nil
 	}
 	if !ok {
-		return nil, reader.notUnderstood(tokens, opts)
+		return nil, s.notUnderstood(tokens, opts)
 	}
 	var steps []Step
 	for i, p := range parts {
-		s := p.step()
-		s.Place = place(line, p.own)
-		s.Text = line[s.Place.Start:s.Place.End]
-		s.Whole = whole(line, parts[i:])
-		s.Leads = i+1 < len(parts) && arrows.in(parts[i+1].joint)
-		message, suggestion := fault(s, p.times)
+		one := p.step()
+		one.Place = place(line, p.own)
+		one.Text = line[one.Place.Start:one.Place.End]
+		one.Whole = whole(line, parts[i:])
+		one.Leads = i+1 < len(parts) && arrows.in(parts[i+1].joint)
+		message, suggestion := fault(one, p.times)
 		if message == "" && opts.Keyword != 0 {
-			message, suggestion = gherkinFault(s)
-			s.MarkupName = markupName(s.Target)
+			message, suggestion = gherkinFault(one)
+			one.MarkupName = markupName(one.Target)
 		}
 		if message != "" {
-			return nil, &diag.Diagnostic{Place: s.Place, Message: message, Suggestion: suggestion}
+			return nil, &diag.Diagnostic{Place: one.Place, Message: message, Suggestion: suggestion}
 		}
-		steps = append(steps, slices.Repeat([]Step{s}, p.times)...)
+		if one.If = condition; condition != nil {
+			if mistake := conditionFault(one); mistake != nil {
+				return nil, mistake
+			}
+		}
+		steps = append(steps, slices.Repeat([]Step{one}, p.times)...)
 	}
 	return steps, nil
 }
@@ -118,6 +141,9 @@ func fault(s Step, times int) (message, suggestion string) {
 	if message := scopeFault(s); message != "" {
 		return message, `Name the container in words, as in: in the Cart section.`
 	}
+	if err := measureFault(s); err != nil {
+		return err.Error(), ""
+	}
 	subject, _ := cutScope(s.Target)
 	for _, description := range []string{subject, s.Onto} {
 		unused := Describe(description, nil).Unused()
@@ -135,7 +161,7 @@ func fault(s Step, times int) (message, suggestion string) {
 		if s.Value == Mask {
 			return Mask + " stands for a secret that was left out, and can't be typed", "Write ${PASSWORD}, and give it with --var or in the environment."
 		}
-	case AssertPage, AssertValidation, AssertPageText, AssertContainsText, AssertURLContains, AssertURLStarts, AssertURLEnds, AssertTitleHas, AssertRowContains, AssertDownloadHas:
+	case AssertPage, AssertValidation, AssertPageText, AssertContainsText, AssertURLContains, AssertURLStarts, AssertURLEnds, AssertTitleHas, AssertRowContains, AssertDownloadHas, AssertClipboardHas, AssertFieldHas:
 		if strings.TrimSpace(s.Value) == "" {
 			return "every text contains the empty text, so this checks nothing", `Name the text to look for, or write "is empty".`
 		}

@@ -124,8 +124,8 @@ func TestTheNearestFormIsSuggested(t *testing.T) {
 
 func TestNoAdviceIsGivenThatMeansSomethingElse(t *testing.T) {
 	for _, line := range []string{
-		"Close the banner if it appears", "Verify the payment went through", "Group the table by Price", "Pack Lisbon in City", "Check for errors",
-		"Wait for the upload to finish", "Verify that all rows are not checked", "Open a new tab", "1 email should be delivered", `Chat "a" to Bo`,
+		"Verify the payment went through", "Group the table by Price", "Pack Lisbon in City", "Check for errors",
+		"Wait for the upload to finish", "Verify that all rows are not checked", "1 email should be delivered", `Chat "a" to Bo`,
 	} {
 		_, err := Parse(line)
 		if d, ok := errors.AsType[*diag.Diagnostic](err); !ok || d.Suggestion != "" {

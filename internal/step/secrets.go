@@ -52,7 +52,12 @@ func Secrets(steps []Step, expand func(string) string) []string {
 			if secret.IsAskedFor(field) && !isUnknown(s.Value, value) && (isInput(field) || secret.LooksLikePassword(value)) {
 				found.Add(value)
 			}
+		case s.Verb == FillCode && !isUnknown(s.Value, value):
+			found.Add(value)
 		case s.Verb == Navigate || s.Verb == Send || s.Verb == Script:
+			for _, header := range s.HeaderList() {
+				found.Add(secret.InHeader(header[0], expand(header[1]))...)
+			}
 			found.AddEncoded(secret.InCode(value + "\n" + expand(s.Extra))...)
 		case s.Verb == Mock:
 			// A mock's token is often a word such as "test", which is masked where it stands and left elsewhere.

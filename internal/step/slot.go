@@ -84,7 +84,7 @@ func slotNamed(name string) slot {
 	case "not":
 		return func(r reading, tokens []token, then next) bool { r.Negated = !r.Negated; return then(r, tokens) }
 	}
-	return nil
+	return journeySlot(name)
 }
 
 // phrase returns the pattern of a stretch of grammar that many forms share. Patterns are constants, so an unknown name is a bug.

@@ -22,8 +22,10 @@ type Step struct {
 	Value string
 	// Extra is a second payload. Each verb that has one says what it holds.
 	Extra string
-	// Method is the HTTP method of Send, Mock and Block. For the last two, empty means any.
+	// Method is the HTTP method of Send, AssertSent, Mock and Block. For the last two, empty means any.
 	Method string
+	// Headers holds those of a Send, as lines of "Name: value".
+	Headers string
 	// Status is the status that a Mock answers with, or 0 for 200.
 	Status int
 	// Duration is how long a Wait lasts.
@@ -40,6 +42,11 @@ type Step struct {
 	Narrative bool
 	// As replaces the narrated sentence in reports.
 	As string
+	// User is who does this step and those after it.
+	User string
+	// If is the check that must hold for the step to be done. SharesIf says that the step before has decided it.
+	If       *Step
+	SharesIf bool
 	// Whole is set on the first step of a line that was split where the rest might belong to a name, as in
 	// "Click Save and go back". When an element has exactly that name, the runner uses it and drops the other steps.
 	Whole *Whole

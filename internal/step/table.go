@@ -75,11 +75,13 @@ type language struct {
 	beingAt, beforePath pattern
 	// confirming ends a click in Gherkin that also answers a browser dialog.
 	confirming pattern
+	// asUser says who acts, and isThere that the element of a step is on the page.
+	asUser, isThere pattern
 }
 
 var english = sync.OnceValue(func() *language {
 	l := &language{
-		entries:       slices.Concat(pageVerbs(), pointerVerbs(), inputVerbs(), setupVerbs(), stateChecks(), contentChecks(), pageChecks(), placeChecks()),
+		entries:       slices.Concat(pageVerbs(), pointerVerbs(), inputVerbs(), setupVerbs(), stateChecks(), contentChecks(), pageChecks(), placeChecks(), apiVerbs(), mailVerbs(), browserVerbs()),
 		byVerb:        map[Verb]*entry{},
 		verbs:         wordSet{},
 		words:         wordSet{},
@@ -90,6 +92,8 @@ var english = sync.OnceValue(func() *language {
 		bareLead:      compile("check|confirm|wait for"),
 		narrativeLead: compile("expects|asserts|verifies|ensures|validates|makes sure|waits (for|until|till)|(checks|confirms) (that|if|whether|the)"),
 		beingAt:       compile("[that] (i am|i'm|(we|you|they) are|({actor}) is|am|is) (on|at)"),
+		asUser:        compile("as {user} (,|:)"),
+		isThere:       compile("[it is|it's] (there|visible|shown|displayed|present|showing)|it (appears|shows up|exists|comes up|pops up)|there is one"),
 		confirming:    compile("[,] confirming (with ok|{native})"),
 		beforePath:    compile("[{actor}] (visit~|(go~|navigate~) to|(am|is|are|should [not] be) (on|at))"),
 	}

@@ -8,6 +8,8 @@ import (
 // DefaultWait is how long a bare "Wait" lasts.
 const DefaultWait = 1500 * time.Millisecond
 
+const remember = "(remember|store|save|note|capture)"
+
 const goTo = "((go|navigate|browse|return) [back] to|visit|(start|begin) (on|at|from))"
 
 func pageVerbs() []entry {
@@ -86,7 +88,6 @@ func linkToPage(r *reading) bool {
 }
 
 func setupVerbs() []entry {
-	const remember = "(remember|store|save|note|capture)"
 	const mock = "(mock|stub) [{method}] [requests to] {literal} (with|to return|returning|as) [a|the]"
 	const status = "([http] status [code] {status}|{status} [status|error|response])"
 	return []entry{{
@@ -117,10 +118,6 @@ func setupVerbs() []entry {
 		// "The title" alone may as well be a heading or a field.
 		forms:    forms(remember + " (the title of {page}|[the] (page|page's|document|browser|window) title) as {name}"),
 		sentence: "Remember the page title as {name}", help: "Keeps the title of the browser tab.", examples: []string{"Remember the page title as title"},
-	}, {
-		verb: Send, family: "Set-up and bookkeeping", forms: forms("send [a] {method} [request] [to] {url} [with [[the] (body|json)] {body}]"),
-		sentence: "Send {method} to {address}[ with {body}]", help: "Makes a request with the test's cookies, and fails on an error status.",
-		examples: []string{`Send POST to /api/seed with '{"n": 1}'`},
 	}, {
 		verb: Mock, family: "Set-up and bookkeeping",
 		forms:    forms(mock+" "+status+" [(and|with) [the] [body|json|file] {body}]", mock+" [body|json|file] {body} [(and|with) "+status+"]"),

@@ -77,8 +77,8 @@ func placeChecks() []entry {
 		sentence: "Assert the URL <matches|does not match> {pattern}", help: "Its address, or the path in it, matches a regular expression.",
 		examples: []string{`The URL should match "^/orders/\d+$"`},
 	}, {
-		verb: AssertStatus, family: family, forms: forms("[the] response status [code] {is} {number}", "{sees} [the|a] status code [of] {number}"),
-		sentence: "Assert the response status code <is|is not> {number}", help: "The page came with this HTTP status.",
+		verb: AssertStatus, family: family, forms: forms("[the] (response [http] status [code]|status [code] of the response|http status [code]) {is} {number}", "{sees} [the|a] status code [of] {number}"),
+		sentence: "Assert the response status code <is|is not> {number}", help: "The answer to the `Send` just before has this HTTP status; otherwise, the page came with it.",
 		examples: []string{"The response status code should be 404"},
 	}}
 }

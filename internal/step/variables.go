@@ -51,7 +51,20 @@ func (s Step) Variables() []string {
 	if s.Verb.Remembers() {
 		extra = ""
 	}
-	return Variables(strings.Join([]string{s.Target, s.Onto, s.Value, extra}, "\n"))
+	texts := []string{s.User, s.Target, s.Onto, s.Value, extra, s.Headers}
+	if s.If != nil {
+		texts = append(texts, s.If.Target, s.If.Value, s.If.Extra)
+	}
+	return Variables(strings.Join(texts, "\n"))
+}
+
+// HeaderList returns the name and the value of each header of a Send.
+func (s Step) HeaderList() (headers [][2]string) {
+	for line := range strings.Lines(s.Headers) {
+		name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": ")
+		headers = append(headers, [2]string{name, value})
+	}
+	return headers
 }
 
 // File returns the file that the step reads, relative to the file that the step stands in, or "" if it reads none.

@@ -1,6 +1,9 @@
 package step
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Verb says what a step does. It is the "action" of the step's event.
 type Verb string
@@ -73,56 +76,86 @@ const (
 	FreeCheck     Verb = "assert-free-form"
 )
 
+// Verbs for mail, other users, and the browser itself.
+const (
+	RememberField Verb = "remember-field" // Value is a path into the response, and Extra the variable's name
+	OpenMail      Verb = "open-email"     // Value is the recipient, and Extra a part of the subject
+	ReopenMail    Verb = "reopen-email"
+	RememberCode  Verb = "remember-code"      // Extra is the variable's name
+	FillCode      Verb = "fill-one-time-code" // Value is the secret
+	SwitchUser    Verb = "switch-user"        // Value is the name
+	SetClock      Verb = "set-clock"
+	MoveClock     Verb = "move-clock"
+	ClearCookies  Verb = "clear-cookies"
+	ClearStorage  Verb = "clear-storage"
+	NewTab        Verb = "new-tab" // Value is an optional address
+	GoOffline     Verb = "go-offline"
+	GoOnline      Verb = "go-online"
+	SetLocation   Verb = "set-location"
+	Resize        Verb = "resize"
+	Copy          Verb = "copy"
+	Paste         Verb = "paste" // Target is optional
+)
+
 // Checks. Value is what is expected.
 const (
-	AssertPageText     Verb = "assert-page-text" // Extra may be a colour, or the side of Target that the text is on
-	AssertVisible      Verb = "assert-visible"
-	AssertHidden       Verb = "assert-hidden"
-	AssertEnabled      Verb = "assert-enabled"
-	AssertDisabled     Verb = "assert-disabled"
-	AssertFocused      Verb = "assert-focused"
-	AssertChecked      Verb = "assert-checked"
-	AssertUnchecked    Verb = "assert-unchecked"
-	AssertMixed        Verb = "assert-partly-checked"
-	AssertOn           Verb = "assert-on"
-	AssertOff          Verb = "assert-off"
-	AssertEmpty        Verb = "assert-empty"
-	AssertOpen         Verb = "assert-open"   // also "is expanded"
-	AssertClosed       Verb = "assert-closed" // also "is collapsed"
-	AssertLoaded       Verb = "assert-loaded"
-	AssertIsSelected   Verb = "assert-is-selected"
-	AssertRequired     Verb = "assert-required"
-	AssertReadOnly     Verb = "assert-read-only"
-	AssertText         Verb = "assert-text"
-	AssertContainsText Verb = "assert-contains-text"
-	AssertMatches      Verb = "assert-matches" // Value is a Go regular expression
-	AssertValue        Verb = "assert-value"
-	AssertSelected     Verb = "assert-selected" // Value is the option
-	AssertHref         Verb = "assert-href"
-	AssertAttribute    Verb = "assert-attribute" // Extra is the attribute's name
-	AssertAlt          Verb = "assert-alt"
-	AssertTooltip      Verb = "assert-tooltip"
-	AssertValidation   Verb = "assert-validation-message"
-	AssertActiveTab    Verb = "assert-active-tab"
-	AssertRowContains  Verb = "assert-row-contains"
-	AssertRowCount     Verb = "assert-row-count"  // with Compare
-	AssertItemCount    Verb = "assert-item-count" // with Compare
-	AssertCount        Verb = "assert-count"      // with Compare; Target may be a plural
-	AssertNumber       Verb = "assert-number"     // with Compare
-	AssertOrder        Verb = "assert-order"      // Value comes before Extra; Target is an optional container
-	AssertURL          Verb = "assert-url"
-	AssertPage         Verb = "assert-page" // Value is the page's name
-	AssertHome         Verb = "assert-home"
-	AssertStatus       Verb = "assert-status"
-	AssertURLMatches   Verb = "assert-url-matches" // Value is a Go regular expression
-	AssertURLContains  Verb = "assert-url-contains"
-	AssertURLStarts    Verb = "assert-url-starts"
-	AssertURLEnds      Verb = "assert-url-ends"
-	AssertTitle        Verb = "assert-title"
-	AssertTitleHas     Verb = "assert-title-contains"
-	AssertDialog       Verb = "assert-dialog"
-	AssertDownload     Verb = "assert-download" // Value is the file's name, or empty for any
-	AssertDownloadHas  Verb = "assert-download-contains"
+	AssertPageText       Verb = "assert-page-text" // Extra may be a colour, or the side of Target that the text is on
+	AssertVisible        Verb = "assert-visible"
+	AssertHidden         Verb = "assert-hidden"
+	AssertEnabled        Verb = "assert-enabled"
+	AssertDisabled       Verb = "assert-disabled"
+	AssertFocused        Verb = "assert-focused"
+	AssertChecked        Verb = "assert-checked"
+	AssertUnchecked      Verb = "assert-unchecked"
+	AssertMixed          Verb = "assert-partly-checked"
+	AssertOn             Verb = "assert-on"
+	AssertOff            Verb = "assert-off"
+	AssertEmpty          Verb = "assert-empty"
+	AssertOpen           Verb = "assert-open"   // also "is expanded"
+	AssertClosed         Verb = "assert-closed" // also "is collapsed"
+	AssertLoaded         Verb = "assert-loaded"
+	AssertIsSelected     Verb = "assert-is-selected"
+	AssertRequired       Verb = "assert-required"
+	AssertReadOnly       Verb = "assert-read-only"
+	AssertText           Verb = "assert-text"
+	AssertContainsText   Verb = "assert-contains-text"
+	AssertMatches        Verb = "assert-matches" // Value is a Go regular expression
+	AssertValue          Verb = "assert-value"
+	AssertSelected       Verb = "assert-selected" // Value is the option
+	AssertHref           Verb = "assert-href"
+	AssertAttribute      Verb = "assert-attribute" // Extra is the attribute's name
+	AssertAlt            Verb = "assert-alt"
+	AssertTooltip        Verb = "assert-tooltip"
+	AssertValidation     Verb = "assert-validation-message"
+	AssertActiveTab      Verb = "assert-active-tab"
+	AssertRowContains    Verb = "assert-row-contains"
+	AssertRowCount       Verb = "assert-row-count"  // with Compare
+	AssertItemCount      Verb = "assert-item-count" // with Compare
+	AssertCount          Verb = "assert-count"      // with Compare; Target may be a plural
+	AssertNumber         Verb = "assert-number"     // with Compare
+	AssertOrder          Verb = "assert-order"      // Value comes before Extra; Target is an optional container
+	AssertURL            Verb = "assert-url"
+	AssertPage           Verb = "assert-page" // Value is the page's name
+	AssertHome           Verb = "assert-home"
+	AssertStatus         Verb = "assert-status"
+	AssertURLMatches     Verb = "assert-url-matches" // Value is a Go regular expression
+	AssertURLContains    Verb = "assert-url-contains"
+	AssertURLStarts      Verb = "assert-url-starts"
+	AssertURLEnds        Verb = "assert-url-ends"
+	AssertTitle          Verb = "assert-title"
+	AssertTitleHas       Verb = "assert-title-contains"
+	AssertDialog         Verb = "assert-dialog"
+	AssertDownload       Verb = "assert-download" // Value is the file's name, or empty for any
+	AssertDownloadHas    Verb = "assert-download-contains"
+	AssertField          Verb = "assert-field" // with Compare; Extra is a path into the response, as in the next two
+	AssertFieldHas       Verb = "assert-field-contains"
+	AssertFieldExists    Verb = "assert-field-exists"
+	AssertResponseStatus Verb = "assert-response-status"   // what AssertStatus is right after a Send
+	AssertResponseHas    Verb = "assert-response-contains" // what "the response contains" is then
+	AssertSent           Verb = "assert-sent"              // Value is the address pattern, and Extra how often, or empty
+	AssertMail           Verb = "assert-email"             // Value is the recipient, and Extra a part of the subject
+	AssertClipboard      Verb = "assert-clipboard"
+	AssertClipboardHas   Verb = "assert-clipboard-contains"
 )
 
 // IsCheck says whether the verb looks at the page without touching it.
@@ -131,10 +164,13 @@ func (v Verb) IsCheck() bool { return strings.HasPrefix(string(v), "assert-") }
 // Remembers says whether the verb gives a value to the variable that Extra names.
 func (v Verb) Remembers() bool { return strings.HasPrefix(string(v), "remember-") }
 
-// Privileged says whether the verb can do more than a visitor of the page could: reach files, scripts, the network or
-// variables. A step that a page's text may have steered must have no such verb.
-func (v Verb) Privileged() bool {
-	return v.Remembers() || v == Script || v == Send || v == Mock || v == Block || v == Attach || v == Run
+// Privileged says whether the step can do more than a visitor of the page could: reach files, scripts, the network, mail,
+// variables or the browser's settings. A step that a page's text may have steered must not.
+func (s Step) Privileged() bool {
+	return s.User != "" || s.If != nil || s.Verb.Remembers() || slices.Contains([]Verb{
+		Script, Send, Mock, Block, Attach, Run, OpenMail, ReopenMail, AssertMail, FillCode, SwitchUser, SetClock, MoveClock,
+		ClearCookies, ClearStorage, NewTab, GoOffline, GoOnline, SetLocation, Resize,
+	}, s.Verb)
 }
 
 // IsFreeForm says whether the step is a sentence outside the language, for a model to translate.

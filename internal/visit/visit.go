@@ -194,7 +194,7 @@ func Parse(sentence string) (step.Step, error) {
 	}
 	s := steps[0]
 	foreign := slices.ContainsFunc(s.Variables(), func(name string) bool { return name != "unique" })
-	if len(steps) > 1 || foreign || s.As != "" || s.Verb.Privileged() || strings.Contains(sentence, secret.Mask) {
+	if len(steps) > 1 || foreign || s.As != "" || s.Privileged() || strings.Contains(sentence, secret.Mask) {
 		return step.Step{}, fmt.Errorf("%q is not a plain step", sentence)
 	}
 	return s, nil

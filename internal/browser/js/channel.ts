@@ -7,7 +7,7 @@ export const PROBED = "plainstep:probed";
 
 export type Question = "status" | "status-for-verdict" | "probe" | "probe-for-verdict" | "stop-waiting" | "horizon" | "stirring" | Order;
 /** What moves the clock, by so many milliseconds. */
-export type Order = `jump ${number}` | `start-ahead ${number}`;
+export type Order = `jump ${number}` | `start-ahead ${number}` | `shift ${number}`;
 
 /** What the watcher asks a worker, and the worker's three replies. */
 export const PROBE = "plainstep:probe";

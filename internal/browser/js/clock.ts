@@ -96,6 +96,11 @@ export function startAhead(ms: number): void {
   headStart = ms;
 }
 
+/** Changes the date, and no timer. */
+export function shiftDate(ms: number): void {
+  headStart += ms;
+}
+
 const dateNow = (): number => floor(realDate() + headStart + ahead);
 
 type Owner = { prototype: object } | undefined;

@@ -1,7 +1,7 @@
 // The watcher's part that runs in a dedicated or shared worker before its script, and replies to the probes of workers.ts.
 
 import { ASK, CLOSED, IDLE, type Order, PROBE, WAITING } from "./channel";
-import { advanceClock, now, startAhead, startTimer, stopTimer } from "./clock";
+import { advanceClock, now, shiftDate, startAhead, startTimer, stopTimer } from "./clock";
 
 /** A timer is work if it is due this soon after a message. */
 const WORK_MS = 2000;
@@ -62,7 +62,7 @@ export function watchThisWorker(): void {
 
   addEventListener(ASK, (event) => {
     const [order, ms] = (event as CustomEvent<Order>).detail.split(" ");
-    (order === "jump" ? advanceClock : startAhead)(Number(ms));
+    (order === "jump" ? advanceClock : order === "shift" ? shiftDate : startAhead)(Number(ms));
   });
   Object.assign(self, {
     setTimeout: watchedTimeout,

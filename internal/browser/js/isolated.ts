@@ -5,7 +5,7 @@ import { listen } from "./guard";
 export { aim, aimThroughFrame, holdsStill } from "./aim";
 export { blur, fieldAfterClick, fieldState, focus, focusField, selectOptions, setValue } from "./fields";
 export { guard, guardVerdict, hasPointer, unguard } from "./guard";
-export { jump, outlook } from "./outlook";
+export { jump, outlook, shift } from "./outlook";
 export { offerClipboard, pasteText } from "./paste";
 export { attribute, highlight, isLong, look, markup, mayShow, select, viewport } from "./read";
 export { adoptRoot, elementOf, idOf } from "./registry";

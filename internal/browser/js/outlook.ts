@@ -40,3 +40,7 @@ export async function jump(ms: number): Promise<Outlook> {
   watcher.disconnect();
   return { ...outlook(), changed: mutated || askWatcher("status").frames > 0 || shadowRoots > 0 || animationMs < NEVER_MS };
 }
+
+export function shift(ms: number): void {
+  askWatcher(`shift ${ms}`);
+}

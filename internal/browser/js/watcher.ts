@@ -4,7 +4,7 @@
 
 import { ANSWER, ASK, type Question } from "./channel";
 import { replaceClipboard } from "./clipboard";
-import { installClock, moved, now, startAhead, startTimer, stopTimer } from "./clock";
+import { installClock, moved, now, shiftDate, startAhead, startTimer, stopTimer } from "./clock";
 import { watchThisWorker } from "./inworker";
 import { horizon, jobsEnded, jump, noteShadowRoot, runningAnimations, shadowRootCount, watchJobs } from "./jump";
 import { forgetTick, longestPeriod, noteInterval, noteRenewal, tick } from "./ticks";
@@ -180,6 +180,7 @@ function answer(event: Event): void {
   const question = (event as CustomEvent<Question>).detail;
   const [order, ms] = question.split(" ");
   if (order === "jump") return jump(+(ms ?? 0));
+  if (order === "shift") return shiftDate(+(ms ?? 0));
   if (order === "start-ahead") return startAhead(+(ms ?? 0));
   if (question === "horizon") return void dispatch(new CustomEvent(ANSWER, { detail: horizon((id) => id in timers).join(" ") }));
   if (question === "stirring") return void dispatch(new CustomEvent(ANSWER, { detail: `${callbacks + jobsEnded()} ${runningAnimations().length} ${shadowRootCount()}` }));

@@ -1,0 +1,32 @@
+package step
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// AddressMatcher reads a pattern in which * stands for anything. One that starts with / is for the path, and the query
+// counts only if the pattern has one.
+func AddressMatcher(pattern string) func(address string) bool {
+	source := strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
+	onPath := strings.HasPrefix(pattern, "/")
+	if !onPath && !strings.Contains(pattern, "://") {
+		source = `(.*[/.])?` + source + `(/.*)?`
+	}
+	compiled := regexp.MustCompile("^" + strings.ToValidUTF8(source, "") + "/?$")
+	return func(address string) bool {
+		parsed, err := url.Parse(address)
+		if err != nil {
+			return false
+		}
+		subject := parsed.Path
+		if !onPath {
+			subject = parsed.Scheme + "://" + parsed.Host + subject
+		}
+		if strings.Contains(pattern, "?") {
+			subject += "?" + parsed.RawQuery
+		}
+		return compiled.MatchString(subject)
+	}
+}
