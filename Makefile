@@ -2,11 +2,12 @@ JS := internal/browser/js
 NODE_TOOLS := tools/node_modules/.bin
 LINT := tools/bin/golangci-lint
 LINT_VERSION := v2.15.0
+MAILPIT := tools/bin/mailpit/bin/mailpit
 FUZZ_TIME := 3m
 # Property tests draw the same cases on every run.
 SEEDED := RAPID_SEED=1 RAPID_NOFAILFILE=1
 
-.PHONY: build demo test race fuzz browser postgres lint bundle fit icons bench dist endure model-check check-mcp compare-mcp
+.PHONY: build demo test race fuzz browser postgres lint bundle fit icons bench dist endure model-check mailpit-check check-mcp compare-mcp
 
 build:
 	go build -o plainstep ./cmd/plainstep
@@ -68,6 +69,13 @@ dist:
 # Asks a real model. It needs llama.cpp's llama-server on PATH, and MODEL set to the path of a GGUF file.
 model-check: browser
 	MODEL="$(MODEL)" go test -count=1 -v -tags realmodel -run TestARealModel ./internal/runner
+
+# Reads a real Mailpit, which micromamba installs from conda-forge.
+mailpit-check: $(MAILPIT)
+	MAILPIT=$(CURDIR)/$(MAILPIT) go test -count=1 -tags mailpit -run Mailpit ./internal/mail
+
+$(MAILPIT):
+	micromamba create -y -q -p $(CURDIR)/tools/bin/mailpit -c conda-forge mailpit
 
 # Tries the MCP server with a client that is not ours. It needs Node, and is not part of CI.
 check-mcp: build browser

@@ -48,6 +48,7 @@ func rules() []func(*story) *verdict {
 		(*story).garbage,
 		(*story).covered,
 		(*story).unansweredDialog,
+		(*story).beyondThePage,
 		(*story).leftOver,
 		(*story).lostWrite,
 		(*story).typingMistake,

@@ -66,7 +66,7 @@ func (s *story) relevant(faults []fault) []fault {
 	answered, complains := s.answered(), s.says(brokenWords) != ""
 	return slices.DeleteFunc(faults, func(f fault) bool {
 		awaited := f.Method == http.MethodGet && f.Step == s.actionAt && len(s.effects.Appeared) == 0 && !s.arrived()
-		if f.Resource != "Document" && !complains && !awaited && (telemetry.MatchString(f.URL) || !f.isRequest() && telemetry.MatchString(f.Text)) {
+		if f.Resource != "Document" && (!complains || s.failed.Hindrance == result.Covered) && !awaited && (telemetry.MatchString(f.URL) || !f.isRequest() && telemetry.MatchString(f.Text)) {
 			return true
 		}
 		if s.overcome(f) {

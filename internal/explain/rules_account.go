@@ -108,7 +108,7 @@ func (s *story) meetsSignInWall() bool {
 	diverted := signInAddress && s.usual.Page != "" && s.effects.Page != s.usual.Page
 	// A test that asked for the sign-in page, or fills it in, is not surprised by it.
 	intended := signInWords.MatchString(s.action.Sentence) || signInWords.MatchString(s.usual.Page) || s.action.Detail == step.Mask ||
-		slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.Touched }) ||
+		slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.Touched && (!diverted || !f.Empty) }) ||
 		containsFold(s.failed.Text+strings.Join(s.NotRun, " "), "password") && !diverted
 	return !intended && (signInAddress || password && s.shows(signInWords) != "" && s.arrived() && len(s.scene.Fields) <= maxSignInFields)
 }

@@ -18,7 +18,7 @@ const fixTheWrite = "Find out why the app accepts this request and does not keep
 // lostWrite follows the test's data, from the step that wrote it to the page that should show it.
 func (s *story) lostWrite() *verdict {
 	// A form that has just been refused explains why the test is not where its data would be.
-	refused := s.browserBlocked() || s.submitted() && !s.justWrote() && s.says(askingWords)+s.says(invalidWords)+s.says(stateWords) != ""
+	refused := s.browserBlocked() || s.submitted() && (s.says(stateWords) != "" || !s.justWrote() && s.says(askingWords)+s.says(invalidWords) != "")
 	if len(s.writes) == 0 || refused {
 		return nil
 	}
@@ -67,7 +67,7 @@ func (s *story) soughtValue() *verdict {
 		w := s.carrierOf(value)
 		last, entered := s.lastWrite(), s.enteredBy(value)
 		switch {
-		case !mentions(s.failed, value) || s.failed.Trouble == result.Ambiguous:
+		case !mentions(s.failed, value) && (!denies || !hasWords(s.failed.Actual, value)) || s.failed.Trouble == result.Ambiguous:
 		case denies && s.failed.Trouble == result.Mismatch && (last.at > w.at || entered == nil):
 			return s.lost(last, high, fmt.Sprintf("%s is still shown on %s: the app has not changed or removed it", quote(value), s.here()))
 		case !denies && !s.isShown(value) && !s.isEcho(w):
@@ -98,7 +98,7 @@ func (s *story) otherValue() *verdict {
 	}
 	for _, value := range s.data() {
 		w := s.carrierOf(value)
-		if slices.Contains(usual.Shown, value) && slices.Contains(s.effects.Absent, value) && !s.isEcho(w) {
+		if slices.Contains(usual.Shown, value) && slices.Contains(s.effects.Absent, value) && !s.isEcho(w) && !s.isRespelled(value) {
 			return s.lost(w, confidence, fmt.Sprintf("%s is missing from %s: the app has lost it", quote(value), s.here()),
 				s.origin(value), "When the test last passed, it was shown after "+s.numbered(at), s.lastSeen(value))
 		}

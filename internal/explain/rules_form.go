@@ -286,7 +286,11 @@ func (s *story) pageComplains() *verdict {
 		return cmp.Or(s.loggedError(), s.complaintAtField(), &verdict{cause: result.AppBug, confidence: medium, summary: fmt.Sprintf("The app says %s%s, although no request failed.", quote(line), s.after()),
 			fix: "Find the code that shows this message: it has caught an error and hidden it. " + fixTheApp, evidence: s.requests()})
 	}
-	return s.complaintAtField()
+	if v := s.complaintAtField(); v != nil || len(s.scene.Complaints) == 0 || !s.formCameBack() || s.justWrote() || s.expectsComplaint() {
+		return v
+	}
+	return &verdict{cause: result.MissingPrecondition, confidence: medium, fix: "Enter what the app takes, or set up the data that it needs.",
+		summary: fmt.Sprintf("The app refuses the form%s, and says %s.", s.after(), quote(s.scene.Complaints[0]))}
 }
 
 func capital(text string) string {

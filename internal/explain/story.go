@@ -47,7 +47,7 @@ func read(t *result.Test) *story {
 	s.steps = withData(s.steps)
 	s.HasPassed = t.HasPassed && !slices.ContainsFunc(s.steps, func(e result.Step) bool { return e.Untried })
 	for i, e := range s.steps {
-		if !isCheck(e) && !is(e, step.Wait) && !step.Verb(e.Action).Remembers() && (e.Status == result.Passed || s.failed.Trouble == result.Unreachable) {
+		if !isCheck(e) && !e.Skipped && !is(e, step.Wait) && !step.Verb(e.Action).Remembers() && (e.Status == result.Passed || s.failed.Trouble == result.Unreachable) {
 			s.action, s.actionAt = &s.steps[i], i
 		}
 	}
@@ -68,7 +68,7 @@ func read(t *result.Test) *story {
 func (s *story) preferFreshText() {
 	expected, actual := s.failed.Expected, s.failed.Actual
 	fresh := slices.DeleteFunc(slices.Clone(s.effects.Appeared), func(line string) bool { return slices.Contains(s.usual.Appeared, line) })
-	if !is(*s.failed, step.AssertPageText) || !s.checksText() || slices.Contains(fresh, actual) || actual != "" && within(wording(expected), wording(actual)) {
+	if !is(*s.failed, step.AssertPageText) || !s.checksText() || slices.Contains(fresh, actual) || actual != "" && len(wording(expected)) > 0 && within(wording(expected), wording(actual)) {
 		return
 	}
 	if len(fresh) == 0 {
@@ -147,7 +147,7 @@ func (s *story) shows(pattern *regexp.Regexp) string {
 // typed returns the step that entered a value which the failed check expects to see.
 func (s *story) typed() *result.Step {
 	for i, e := range slices.Backward(s.steps) {
-		if !isCheck(e) && !is(e, step.Navigate, step.Press) && e.Status == result.Passed && hasWords(s.failed.Expected+" "+s.failed.Text, e.Detail) {
+		if !isCheck(e) && !is(e, step.Navigate, step.Press) && e.Status == result.Passed && !searchWords.MatchString(e.Name) && hasWords(s.failed.Expected+" "+s.failed.Text, e.Detail) {
 			return &s.steps[i]
 		}
 	}

@@ -32,7 +32,7 @@ var (
 		`(?:is|been) (?:locked|suspended)`, `declined`, `incorrect`, `(?:wrong|invalid) (?:password|credentials|e-?mail or|username or)`, `upgrade (?:to|your)`, `verify your`)
 	// barredWords are those of stateWords that mean the same wherever on a page they stand.
 	barredWords = anyOf(`(?:out of|not in) stock`, `sold out`, `fully booked`, `limit reached`, `(?:access|permission) denied`, `(?:no|not have|n.t have) (?:permission|access)`,
-		`not (?:authori[sz]ed|permitted)`, `(?:has|have) expired`, `(?:is|been) (?:locked|suspended)`)
+		`not (?:authori[sz]ed|permitted)`, `only (?:an? |the )?(?:owner|admin(?:istrator)?|manager|member)s? (?:can|may)`, `(?:has|have) expired`, `(?:is|been) (?:locked|suspended)`)
 	emptyWords      = anyOf(`^(?:you have |there are )?no [\w ]*(?:[^k]s|yet|found|here|file|available|data|left)`, `nothing (?:here|to|found|yet|in|match\w*)`, `is empty`, `not found`, `^0 (?:results|items|records)`, `(?:not|n.t) have any`)
 	busyWords       = regexp.MustCompile(`(?i)^\W*(?:loading|please wait|\w+ing(?: \w+){0,2}(?:…|\.\.\.))\W*$`)
 	unfinishedWords = anyOf(`pending`, `processing`, `queued`, `draft`, `on hold`, `not`, `nothing`, `no`)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
@@ -25,7 +26,7 @@ func isWrite(r result.Request) bool {
 func (s *story) acknowledged() (writes []write) {
 	for i, e := range s.steps {
 		// A form that comes back with complaints was refused, whatever its status.
-		if i == s.actionAt && len(s.scene.Complaints) > 0 && !s.redirected() && s.action.Effects != nil && s.effects.Page == "" {
+		if i == s.actionAt && len(s.scene.Complaints) > 0 && !s.redirected() && s.action.Effects != nil && (s.effects.Page == "" || s.formCameBack()) {
 			continue
 		}
 		for _, r := range e.Requests {
@@ -35,6 +36,11 @@ func (s *story) acknowledged() (writes []write) {
 		}
 	}
 	return writes
+}
+
+// formCameBack says whether the page has fields that the test has used.
+func (s *story) formCameBack() bool {
+	return slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.Touched && f.InputType != "search" })
 }
 
 // lastWrite returns the latest of the test's writes. Its index is -1 if there is none.
@@ -90,10 +96,24 @@ func mentions(e *result.Step, value string) bool {
 
 // isShown says whether the page at the failure shows a value, outside its notices.
 func (s *story) isShown(value string) bool {
-	if len(s.effects.Shown)+len(s.effects.Absent) > 0 {
+	if s.isRespelled(value) {
+		return true
+	} else if len(s.effects.Shown)+len(s.effects.Absent) > 0 {
 		return slices.Contains(s.effects.Shown, value)
 	}
 	return slices.ContainsFunc(s.scene.Lines, func(line string) bool { return hasWords(line, value) })
+}
+
+// isRespelled says whether the page shows a date, a time or a long number in another form.
+func (s *story) isRespelled(value string) bool {
+	const shortestNumber = 4
+	values, isDate := numbers(value), date.MatchString(value)
+	if len(values) == 0 || !isDate && (letter.MatchString(value) || len(value) < shortestNumber) {
+		return false
+	}
+	return slices.ContainsFunc(append([]string{s.failed.Actual}, s.scene.Lines...), func(line string) bool {
+		return !strings.Contains(line, value) && isDate == date.MatchString(line) && within(values, numbers(line))
+	})
 }
 
 // enteredBy returns the step that entered a value, or nil if the value names a record that was there before.

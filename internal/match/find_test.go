@@ -255,3 +255,10 @@ func TestConflict(t *testing.T) {
 		}
 	}
 }
+
+func TestAMessageThatNamesARecordIsNotItsRow(t *testing.T) {
+	const page = `<p>Invitation sent to Gus</p><ul><li>Dana <button rel="dana">Revoke</button></li></ul>`
+	expect(t, browsertest.Snapshot(t, chromium, page), match.Click, map[string]string{
+		`Revoke in the row containing "Gus"`: none, `Revoke in the row containing "Dana"`: "dana",
+	})
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/target"
 )
 
@@ -252,9 +253,23 @@ func (s *search) within(found []candidate, head phrase, clause []part) []candida
 func (s *search) unitsAround(areas outcome, found []candidate) []candidate {
 	stated := func(area candidate) bool { return s.isUnit(area.node) }
 	units := slices.DeleteFunc(slices.Clone(areas.found), func(area candidate) bool {
-		return !stated(area) && !area.node.Repeated() && len(candidatesIn(area.node, found)) == 0
+		isOwn := func(c candidate) bool {
+			return !areas.phrase.Kind.OneOf("row", "item") || !area.node.Contains(s.recordOf(c.node))
+		}
+		return !stated(area) && !area.node.Repeated() && !slices.ContainsFunc(candidatesIn(area.node, found), isOwn)
 	})
 	return s.distinct(units, areas.phrase.Kind)
+}
+
+// recordOf returns the row, item or card that a control stands in, if that says more than its controls do.
+func (s *search) recordOf(control *dom.Node) *dom.Node {
+	unit := control.Closest(s.isUnit)
+	if unit == nil || !slices.ContainsFunc(append([]*dom.Node{unit}, unit.Descendants()...), func(n *dom.Node) bool {
+		return n.Visible && lexicon.HasLetters(n.OwnText()) && !control.Contains(n) && n.Closest((*dom.Node).Interactive) == nil
+	}) {
+		return nil
+	}
+	return unit
 }
 
 // candidatesIn returns the candidates in n. They must be in reading order.

@@ -24,7 +24,8 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 	if anchors.phrase.Kind == "column" && s.inColumns(found, anchors.found, raise) {
 		return true
 	}
-	sectioned := clause[0].Link != target.BelongsTo && !anchors.phrase.Kind.OneOf("row", "item")
+	inRow := anchors.phrase.Kind.OneOf("row", "item")
+	sectioned := clause[0].Link != target.BelongsTo && !inRow
 	var claims []claim
 	best := leading(anchors.found, closeFit)
 	headed := len(anchors.headings()) > 0
@@ -43,6 +44,11 @@ func (s *search) underTitles(found []candidate, head phrase, clause []part, rais
 		}
 		anchor.addIf(sectioned && !s.looksLikeTitle(anchor.node), plainTitle)
 		c := s.claimOf(anchor, found, sectioned, head)
+		// A message that names a record does not make the next row that record's.
+		if inRow && anchor.node.Closest(s.isUnit) == nil {
+			c.nearest = slices.DeleteFunc(slices.Clone(c.nearest), func(near candidate) bool { return s.recordOf(near.node) != nil })
+			c.further = nil
+		}
 		// A mention of the section, in a menu or a breadcrumb, has only what is in its own item.
 		mentions := headed && headingOver(anchor.node) == nil && anchor.node.Expanded == dom.NotApplicable &&
 			(s.of(anchor.node).operable || anchor.node.Closest(func(a *dom.Node) bool { return s.areaFit(a, "breadcrumb") > 0 }) != nil)

@@ -17,6 +17,8 @@ import (
 // widestCompany is how many controls around an element are searched for its old neighbours, since others may have joined them.
 const widestCompany = 3 * maxNeighbours
 
+var recordAddress = regexp.MustCompile(`[/=](\d+|:id)(/|$|&)`)
+
 // heir is an element that may be the remembered one, with the signs that it is.
 type heir struct {
 	node     *dom.Node
@@ -43,6 +45,10 @@ func (s *Search) heirsOf(page *dom.Snapshot, was *lock.Fingerprint) []heir {
 		// "Blue mug" is another product than "Blue mug XL", where "Reset" is "Reset counters".
 		means := (h.renaming.OnlyRewords() || !isData && h.renaming.KeepsMeaning() && (family(was.Type) == "field" || h.renaming.KeepsLead())) && !h.succeedsNeighbour(was)
 		h.marks = evidence(was, h.now)
+		// A record keeps its address when a new name is lost, and the next record may be given the same number.
+		if isData && !means && recordAddress.MatchString(was.Href) {
+			h.marks = slices.DeleteFunc(h.marks, func(mark string) bool { return mark == "address" })
+		}
 		if h.now.Row != was.Row && (s.isPlaced() || isData && !h.isMarkedAsOne()) || len(h.marks) == 0 && !means {
 			continue
 		}
@@ -171,6 +177,8 @@ func (s *Search) objectTo(page *dom.Snapshot, was *lock.Fingerprint, h heir) str
 		return "nothing else shows that it is the same"
 	case slices.Contains(was.Neighbours, now.Name):
 		return "it was already there beside it"
+	case slices.ContainsFunc(step.Variables(was.Name), func(name string) bool { return !slices.Contains(step.Variables(now.Name), name) }):
+		return "it lacks the value that the test gave it, so it is another record, or an older one"
 	case now.Name == was.Name:
 		return "its name is the same, so it is the rest of the description that no longer fits"
 	}

@@ -64,6 +64,10 @@ func TestHealing(t *testing.T) {
 			before: `<a href="#key=a1b2c3d4e5f6g7">Archive</a>`, after: `<a href="#key=z9y8x7w6v5u4t3">Shelve</a>`,
 			steps: `Click "Archive"`, fails: "could not find",
 		},
+		"a record under its old name": {
+			before: `<a href="#/birds/7">Herring gull</a>`, after: `<a href="#/birds/7">Puffin</a>`,
+			steps: `Click "Herring gull"`, fails: "could not find",
+		},
 		"a new name with nothing to go by": {
 			before: button(``, "Archive", "archive"), after: button(``, "Shelve", "archive"),
 			steps: `Click "Archive"`, fails: "could not find",
