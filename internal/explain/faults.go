@@ -72,6 +72,10 @@ func (s *story) relevant(faults []fault) []fault {
 		if s.overcome(f) {
 			return true
 		}
+		// A write that used to go through explains much that comes later.
+		if s.HasPassed && f.isRequest() && f.Method != http.MethodGet && f.Status/100 != 4 {
+			return false
+		}
 		// Without a passing run to compare with, what the page got over some steps ago is likely its usual noise.
 		return f.Step < s.actionAt && (answered || !s.HasPassed && (s.says(askingWords) != "" || s.browserBlocked()))
 	})

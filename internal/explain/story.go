@@ -188,7 +188,9 @@ const maxBackground = 4
 // background returns the facts that are worth knowing whichever rule applied.
 func (s *story) background() []string {
 	var lines []string
-	if s.failed.Expected != "" && s.failed.Actual != "" && !s.failed.Negated {
+	// Of a whole page, what was found is only the line that comes nearest.
+	isGuess := is(*s.failed, step.AssertPageText) && !related(s.failed.Expected, s.failed.Actual) && (s.arrived() || !slices.Contains(s.effects.Appeared, s.failed.Actual))
+	if s.failed.Expected != "" && s.failed.Actual != "" && !s.failed.Negated && !isGuess {
 		lines = append(lines, fmt.Sprintf("Expected %s, found %s", quote(s.failed.Expected), quote(s.failed.Actual)))
 	}
 	for _, f := range s.faults[:min(len(s.faults), maxBackground)] {

@@ -170,3 +170,50 @@ func TestEverydayFailures(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatLooksLikeALostWriteAndIsNot(t *testing.T) {
+	t.Parallel()
+	page := func(then string) string {
+		return `<label>Day <input id=day></label><button onclick="fetch('/book', {method: 'POST', body: day.value}).then(() => ` + then + `)">Book</button>`
+	}
+	for name, c := range map[string]struct {
+		then    string
+		cause   result.Cause
+		mention string
+	}{
+		"a date in another form": {`say('Booked for 2 June 2031')`, result.OutdatedExpectation, "new format"},
+		"another date":           {`say('Booked for 3 June 2031')`, result.AppBug, "2031-06-02"},
+		"a refusal with 200":     {`say('Verify your address before you book')`, result.MissingPrecondition, "Verify your address"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			l := newLocked(t, page(`say('Booked for ' + day.value)`), `Type "2031-06-02" into Day / Click Book / Expect the page to show "Booked for 2031-06-02"`)
+			mustPass(t, l.run(t, runner.Options{}))
+			l.show("/app", page(c.then))
+			mustExplain(t, l.run(t, runner.Options{}), c.cause, c.mention)
+		})
+	}
+}
+
+func TestFailuresBeyondThePageAreExplained(t *testing.T) {
+	t.Parallel()
+	t.Run("mail that used to come", func(t *testing.T) {
+		t.Parallel()
+		a := newMailingApp(t)
+		l := &locked{a.app, stepsIn(t, t.TempDir()+"/test.md", `Type "al@example.test" into To / Click Invite / Open the latest email to "al@example.test"`)}
+		mustPass(t, l.run(t, runner.Options{Mail: a.inbox}))
+		l.show("/app", `<label>To <input id="to"></label><button onclick="fetch('/invite?to=nobody@example.test', {method: 'POST'})">Invite</button>`)
+		mustExplain(t, l.run(t, runner.Options{Mail: a.inbox}), result.AppBug, "no email has come to al@example.test")
+	})
+	for list, cause := range map[string]result.Cause{
+		`Send GET to /x?status=500 / Expect the response status to be 200`: result.AppBug,
+		`Send GET to /x?status=503 / Expect the response status to be 200`: result.Environment,
+		`Send GET to /x?status=401 / Expect the response status to be 200`: result.MissingPrecondition,
+		`Send GET to /x?status=200 / Expect the response status to be 403`: result.Unknown,
+	} {
+		t.Run(list, func(t *testing.T) {
+			t.Parallel()
+			mustExplain(t, newLocked(t, "", list).run(t, runner.Options{}), cause, "answered")
+		})
+	}
+}
