@@ -59,6 +59,8 @@ func gherkinFault(s Step) (message, suggestion string) {
 // stockStepFault spots a step whose library gives its value or its end another meaning.
 func stockStepFault(s Step, subject string) (message, suggestion string) {
 	switch {
+	case s.Verb.IsCheck() && strings.EqualFold(subject, "the response"):
+		return notHTML, `For the answer to a request that a step has sent, name a path in it: "name" in the response should contain "Ana".`
 	case s.Verb.IsCheck() && sourceWords[strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(subject), "the "), "page ")],
 		s.Verb == AssertContainsText && selectorStart.MatchString(subject) && markupValue.MatchString(s.Value):
 		return notHTML, ""
