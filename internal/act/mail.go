@@ -14,11 +14,7 @@ import (
 	"github.com/plainstep/plainstep/internal/result"
 )
 
-const (
-	askForMailEvery = 50 * time.Millisecond
-	// mailOrigin is where messages are shown. No name server knows it, and no request for it leaves the browser.
-	mailOrigin = "https://mail.invalid/"
-)
+const askForMailEvery = 50 * time.Millisecond
 
 // MailDelay is how long after an action its mail may still be on its way.
 func (s *Session) MailDelay() time.Duration { return min(2*time.Second, s.Timeout/2) }
@@ -81,12 +77,12 @@ func showMail(ctx context.Context, a *Action) error {
 		return err
 	}
 	a.mailsShown++
-	address := fmt.Sprint(mailOrigin, a.mailsShown)
+	address := fmt.Sprint(mail.Origin, a.mailsShown)
 	header := http.Header{"Content-Type": {"text/html; charset=utf-8"}, "Content-Security-Policy": {mail.Policy}, "Referrer-Policy": {"no-referrer"}}
 	if err := a.Context.AddRoute(ctx, func(r browser.Request) *browser.Ruling {
 		if r.URL == address {
 			return &browser.Ruling{Status: http.StatusOK, Header: header, Body: message.Page}
-		} else if r.URL == mailOrigin+"favicon.ico" {
+		} else if r.URL == mail.Origin+"favicon.ico" {
 			return &browser.Ruling{Status: http.StatusNoContent}
 		}
 		return nil

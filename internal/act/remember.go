@@ -44,6 +44,11 @@ func (a *Action) keep(value string) error {
 		a.Secrets.Add(value)
 	}
 	a.Secrets.Learn(value)
+	// Only the words around a value may tell that it is a secret.
+	if a.Node != nil {
+		a.Secrets.Learn(a.Page.Root.PlainText())
+		a.Secrets.LearnShown(a.Page.Root.Blocks())
+	}
 	a.Remembered[a.Extra] = value
 	a.note("%s is %s", a.Extra, a.Quote(value))
 	return nil

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/response"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
@@ -41,6 +43,10 @@ func send(ctx context.Context, a *Action) error {
 	a.Secrets.Learn(body[:min(len(body), 64*maxErrorBytes)])
 	a.Requests = append(a.Requests, result.Request{Method: request.Method, URL: request.URL.String(), Resource: "Send", Status: answer.StatusCode})
 	a.Response, a.JustSent = &response.Response{Request: request.Method + " " + a.Value, Status: answer.StatusCode, Body: body}, true
+	if secret.IsName(path.Base(request.URL.Path)) {
+		// An address that hands tokens out may call them anything.
+		a.Response.EachString(a.Secrets.LearnStored)
+	}
 	if answer.StatusCode < http.StatusBadRequest {
 		return nil
 	}

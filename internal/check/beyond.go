@@ -106,7 +106,8 @@ func wasSent(c Case) Verdict {
 	matches := step.AddressMatcher(c.Value)
 	count := len(slices.DeleteFunc(slices.Clone(c.Sent), func(s Sent) bool { return s.Method != c.Method || !matches(s.URL) }))
 	reason := failure.NotYet(result.Mismatch, "the page has sent %s to %s %d times", c.Method, c.Value, count)
-	if reason.Actual = strconv.Itoa(count); count == 0 {
+	often := strconv.Itoa(count)
+	if count == 0 {
 		reason.Message = fmt.Sprintf("the page has sent no %s to %s", c.Method, c.Value)
 		reason.Elaborate = func(f *failure.Failure) {
 			for _, s := range slices.Backward(c.Sent) {
@@ -120,7 +121,7 @@ func wasSent(c Case) Verdict {
 		return settled(unknown("check earlier in the test", "the page has made more requests than are kept"))
 	}
 	reason.Retryable = !c.Negated
-	return Verdict{Truth: truthOf(cmp.Or(c.Extra, reason.Actual) == reason.Actual && (count > 0 || c.Extra == "0")), Reason: reason}
+	return Verdict{Truth: truthOf(cmp.Or(c.Extra, often) == often && (count > 0 || c.Extra == "0")), Reason: reason}
 }
 
 func hasMail(c Case) Verdict {

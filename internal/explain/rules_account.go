@@ -25,6 +25,9 @@ var (
 func (s *story) sentPassword() int {
 	at, passwords := -1, 0
 	for i, e := range s.steps {
+		if e.User != s.failed.User {
+			continue
+		}
 		if is(e, step.Fill) && (e.Detail == step.Mask || containsFold(e.Name, "password")) {
 			passwords++
 		}
@@ -91,8 +94,10 @@ func (s *story) signedOut() *verdict {
 			return v
 		}
 	}
-	if !s.meetsSignInWall() {
+	if s.failed.Trouble == result.NoMail || !s.meetsSignInWall() {
 		return nil
+	} else if !s.HasPassed && s.says(signInDemand) == "" {
+		v.confidence = medium
 	}
 	v.summary = fmt.Sprintf("The app asks to sign in, at %s%s: %s.", s.here(), s.after(), why)
 	v.evidence = []string{pageSays(cmp.Or(s.says(signInDemand), s.shows(signInWords)))}

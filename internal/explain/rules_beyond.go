@@ -31,6 +31,9 @@ func (s *story) beyondThePage() *verdict {
 func (s *story) missingMail() *verdict {
 	v := &verdict{cause: result.Unknown, confidence: low, evidence: orZero(s.Failure).Notes, summary: capital(s.message()) + s.after() + ".",
 		fix: "Check the address and the subject in the step, and that the app sends its mail to where the mail setting says."}
+	if len(v.evidence) > 0 {
+		v.summary += " " + capital(v.evidence[0]) + "."
+	}
 	if s.HasPassed && len(s.writes) > 0 {
 		v.cause, v.confidence, v.action = result.AppBug, medium, &s.steps[s.lastWrite().at]
 		v.summary = fmt.Sprintf("%s, but %s, as one did when the test last passed.", s.tell(s.lastWrite()), s.message())

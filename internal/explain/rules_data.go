@@ -9,6 +9,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/mail"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -19,7 +20,7 @@ const fixTheWrite = "Find out why the app accepts this request and does not keep
 func (s *story) lostWrite() *verdict {
 	// A form that has just been refused explains why the test is not where its data would be.
 	refused := s.browserBlocked() || s.submitted() && (s.says(stateWords) != "" || !s.justWrote() && s.says(askingWords)+s.says(invalidWords) != "")
-	if len(s.writes) == 0 || refused {
+	if len(s.writes) == 0 || refused || strings.HasPrefix(s.scene.URL, mail.Origin) && !s.HasPassed {
 		return nil
 	}
 	return cmp.Or(s.unsentValue(), s.soughtValue(), s.otherValue())

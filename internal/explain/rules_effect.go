@@ -143,7 +143,7 @@ func (s *story) missingElement() *verdict {
 	written := without(cmp.Or(s.failed.Text, s.failed.Sentence), s.failed.Detail)
 	switch s.failed.Trouble {
 	case result.Ambiguous:
-		return &verdict{cause: result.OutdatedExpectation, confidence: medium, action: s.failed, summary: "The step does not say which one it means: " + s.message() + ".",
+		return &verdict{cause: result.OutdatedExpectation, confidence: medium, guess: isCheck(*s.failed), action: s.failed, summary: "The step does not say which one it means: " + s.message() + ".",
 			fix: "Name its row, section or neighbour. If the twins are left over from earlier runs, put ${unique} into their names."}
 	case result.BadHeal:
 		v := &verdict{cause: result.OutdatedExpectation, confidence: high, action: s.failed, summary: "The control has changed: " + s.message() + ".",

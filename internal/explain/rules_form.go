@@ -87,7 +87,8 @@ func (s *story) suspicion(f result.Field, demand string, refused bool) (score in
 	named := slices.ContainsFunc(wording(f.Name), func(w string) bool {
 		return len(w) > 3 && slices.Contains(wording(demand+" "+strings.Join(s.news, " ")), w)
 	})
-	add(5, named || f.Complaint != "" && len(s.scene.Complaints) > 0)
+	objects := demand != "" || refused || s.disabled() || len(s.scene.Complaints) > 0
+	add(5, named && objects || f.Complaint != "" && len(s.scene.Complaints) > 0)
 	add(4, f.Required || f.Invalid)
 	if demand != "" || refused || s.disabled() || s.effects.None && !s.HasPassed {
 		add(4, slices.ContainsFunc(f.Options, func(option string) bool { return hasWords(s.failed.Expected, option) }))

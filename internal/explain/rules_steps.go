@@ -122,7 +122,7 @@ func (s *story) takenByAnother() *verdict {
 		for _, e := range other.Steps {
 			for _, r := range e.Requests {
 				at := slices.IndexFunc(r.Carries, func(value string) bool { return !strings.Contains(value, "${") && s.isAbout(value, r) })
-				if at < 0 || r.Status >= 400 || e.Timestamp.Before(s.StartedAt) || e.Timestamp.After(end) || sessionWords.MatchString(r.URL) {
+				if at < 0 || r.Status == 0 || r.Status >= 400 || e.Timestamp.Before(s.StartedAt) || e.Timestamp.After(end) || sessionWords.MatchString(r.URL) {
 					continue
 				}
 				return &verdict{

@@ -9,6 +9,9 @@ import (
 	"golang.org/x/net/html"
 )
 
+// Origin is where messages are shown. No name server knows it, and no request for it leaves the browser.
+const Origin = "https://mail.invalid/"
+
 // Policy is the content security policy under which a Page is shown. It forbids all that cleaning may have missed.
 const Policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'; base-uri 'none'"
 

@@ -25,6 +25,10 @@ func (s *search) beside(found []candidate, head phrase, clause []part) []candida
 		return !slices.Contains(best, c) && (c.via == nil || c.via.source != "caption" || c.quality > best[0].quality)
 	})
 	for _, anchor := range s.distinct(captioned, anchors.phrase.Kind) {
+		// What comes after the first words of a line is the rest of that line, and not the next.
+		if head.name == nil && head.Kind == "text" && clause[0].Link == target.After && anchor.coverage < 1 {
+			continue
+		}
 		placed, distances := s.placedBy(anchor.node, found, clause[0].Link)
 		// "The field under Email" starts from the word, and "the field under the Email field" from that field.
 		if at := slices.IndexFunc(found, func(c candidate) bool { return c.node == anchor.node }); at >= 0 && anchor.node.FormControl() && (anchors.phrase.Kind == "" || len(placed) == 0) {

@@ -107,13 +107,26 @@ func (v Value) holds(test func(Value, bool) bool, isItem bool) (holds bool) {
 // Strings returns the texts in a JSON body without their escapes.
 func (r *Response) Strings() string {
 	var all strings.Builder
-	if gjson.Valid(r.Body) {
-		Value{Result: gjson.Parse(r.Body)}.Holds(func(part Value, _ bool) bool {
-			all.WriteString(part.Str + "\n")
-			return false
-		})
-	}
+	r.EachString(func(_, text string) { all.WriteString(text + "\n") })
 	return all.String()
+}
+
+// EachString visits the texts in a JSON body, each with the last key that leads to it.
+func (r *Response) EachString(visit func(key, text string)) {
+	var walk func(key string, v gjson.Result)
+	walk = func(key string, v gjson.Result) {
+		if v.Type == gjson.String {
+			visit(key, v.Str)
+		} else if v.Type == gjson.JSON {
+			v.ForEach(func(inner, part gjson.Result) bool {
+				walk(cmp.Or(inner.Str, key), part)
+				return true
+			})
+		}
+	}
+	if gjson.Valid(r.Body) {
+		walk("", gjson.Parse(r.Body))
+	}
 }
 
 // Compact returns JSON without its spaces.

@@ -19,6 +19,9 @@ func newAPI(t *testing.T) *app {
 		}
 		_, _ = io.WriteString(w, `{"id": 9007199254740993, "people": [{"name": "Ana"}, {"name": "Rui"}], "roles": ["admin"], "token": "tk-81724hhd", "boss": null}`)
 	})
+	a.mux.HandleFunc("/api/tokens", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"name": "ci", "sha1": "53750827949122ae4b364877"}`)
+	})
 	a.mux.HandleFunc("/api/page", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<h1>Sign in</h1>") })
 	return a
 }
@@ -36,7 +39,7 @@ func TestAnswersAndRequestsAreChecked(t *testing.T) {
 		team + `Expect "people.0.name" in the response to be "An"`:                                                         "Ana",
 		team + `Expect "people.1.name" in the response not to be "Ana"`:                                                    "",
 		team + `Expect "people.5.name" in the response not to be "Ana"`:                                                    "people",
-		team + `Expect "peopel.0.name" in the response to be "Ana"`:                                                        "peopel",
+		team + `Expect "persons.0.name" in the response to be "Ana"`:                                                       "persons",
 		team + `Expect "people" in the response not to be "Ana"`:                                                           "several values",
 		team + `Expect "people.#" in the response to be at least 2`:                                                        "",
 		team + `Expect "people.#" in the response to be at least 3`:                                                        `"2"`,
@@ -56,6 +59,9 @@ func TestAnswersAndRequestsAreChecked(t *testing.T) {
 
 		`Click Order / Expect a POST to /api/orders to have been sent`:                                                                 "",
 		`Click Browse / Expect a POST to /api/orders to have been sent`:                                                                "no POST",
+		`Go to /app / Go offline / Click Order / Expect a POST to /api/orders to have been sent`:                                       "no POST",
+		`Send POST to /api/team with headers "A" set to "b" and "X-Team" set to "blue" and body '{"a": 1}'`:                            "",
+		`Send POST to /api/team with header "X-Team: blue" with '{"a": 1}'`:                                                            "",
 		`Click Order / Expect a PUT to /api/orders to have been sent`:                                                                  "no PUT",
 		`Click Order / Expect a POST to /api/order to have been sent`:                                                                  "no POST",
 		`Send POST to /api/orders / Expect a POST to /api/orders to have been sent`:                                                    "no POST",
@@ -84,6 +90,14 @@ func TestATokenFromAResponseIsASecret(t *testing.T) {
 	record := newAPI(t).run(t, steps(t, `Send GET to /api/team with header "X-Team" set to "blue" / Remember "token" from the response as pass / `+
 		`Send GET to /api/team with header "Authorization" set to "Bearer ${pass}"`), runner.Options{})
 	if mustFail(t, record, "403"); strings.Contains(asJSON(record), "tk-81724hhd") {
+		t.Errorf("the token is in %s", asJSON(record))
+	}
+}
+
+func TestWhatAnAddressForTokensHandsOutIsASecret(t *testing.T) {
+	t.Parallel()
+	record := newAPI(t).run(t, steps(t, `Send POST to /api/tokens / Expect the response to contain "deploy"`), runner.Options{})
+	if mustFail(t, record, "ci"); strings.Contains(asJSON(record), "53750827949122ae4b364877") {
 		t.Errorf("the token is in %s", asJSON(record))
 	}
 }

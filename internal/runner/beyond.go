@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,11 +12,15 @@ import (
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/mail"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/target"
 )
 
 // What a test knows beyond its page: the page's requests, the answer to a Send, and mail.
 
 const maxSentKept = 10_000
+
+// neverLeft is how a request fails that no server can have had.
+var neverLeft = regexp.MustCompile(`ERR_(INTERNET_DISCONNECTED|CONNECTION_REFUSED|NAME_NOT_RESOLVED|ADDRESS_UNREACHABLE)|blocked: csp`)
 
 // sentRequests holds the page's requests that no check from before the last action has accounted for.
 type sentRequests struct {
@@ -26,6 +31,9 @@ type sentRequests struct {
 }
 
 func (s *sentRequests) note(x browser.Exchange) {
+	if neverLeft.MatchString(x.Failure) {
+		return
+	}
 	if s.overflowed = len(s.all) >= maxSentKept; !s.overflowed {
 		s.all = append(s.all, check.Sent{Method: x.Method, URL: x.URL})
 	}
@@ -73,6 +81,23 @@ func (r *stepRun) readAsAboutResponse() {
 		r.Verb = step.AssertResponseStatus
 	case r.Verb == step.AssertContainsText && subject == "response":
 		r.Verb, r.Target = step.AssertResponseHas, ""
+	}
+}
+
+var (
+	theEmail   = regexp.MustCompile(`(?i)^(the|this) (e-?mail|mail|message)( body| text)?$`)
+	inTheEmail = regexp.MustCompile(`(?i) (in|from) (the|this) (e-?mail|mail|message)( body)?$`)
+)
+
+// readAsAboutMail takes "the email" for the page, while that is a message.
+func (r *stepRun) readAsAboutMail() {
+	switch {
+	case r.session.Tab == nil || !strings.HasPrefix(r.session.Tab.URL(), mail.Origin):
+	case r.Verb == step.AssertContainsText && theEmail.MatchString(r.Target):
+		r.Verb, r.Target, r.Subject = step.AssertPageText, "", target.Description{}
+	case inTheEmail.MatchString(r.Target):
+		r.Target = inTheEmail.ReplaceAllString(r.Target, "")
+		r.Subject = step.Describe(r.Target, r.expandQuietly)
 	}
 }
 

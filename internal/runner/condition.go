@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/result"
@@ -21,18 +22,23 @@ func (r *stepRun) isWanted(ctx context.Context) (bool, error) {
 	}
 	r.condition = step.Statement(bound.Step)
 	if !r.SharesIf {
-		if r.conditionHeld, err = r.decide(ctx, bound); err != nil {
+		holds, err := r.decide(ctx, bound)
+		if r.conditionHeld = holds != bound.Unless; err != nil {
 			return false, err
 		}
 	}
+	found := "that was not so"
+	if r.conditionHeld != bound.Unless {
+		found = "that was so"
+	}
 	if r.event.Skipped = !r.conditionHeld; r.event.Skipped {
-		r.note("that was not so, and the step was left out")
+		r.note("%s, and the step was left out", found)
 		// The lock keeps what it knows from the runs in which the step was done.
 		if r.usual != nil {
 			*r.entry = *r.usual
 		}
 	} else {
-		r.note("that was so")
+		r.note("%s, and the step was done", found)
 	}
 	return r.conditionHeld, nil
 }
@@ -64,7 +70,8 @@ func (r *stepRun) decide(ctx context.Context, condition step.Bound) (holds bool,
 		if f.Elaborate != nil && now.late {
 			f.Elaborate(f)
 		}
-		f.Trouble, f.Message, f.Elaborate = result.Unsure, "can't tell whether "+r.condition+": "+f.Message, nil
+		_, statement, _ := strings.Cut(r.condition, " ")
+		f.Trouble, f.Message, f.Elaborate = result.Unsure, "can't tell whether "+statement+": "+f.Message, nil
 		return f
 	})
 	return holds, err

@@ -21,12 +21,21 @@ func TestAConditionIsDecidedWithThePageAtRest(t *testing.T) {
 		"it comes to hold":         {page: late, steps: accept, did: "accepted, bought"},
 		"it stands last":           {page: shop + cookieBanner, steps: `Close the cookie banner if it appears`, did: "closed"},
 		"it stands last, in vain":  {page: shop, steps: `Close the cookie banner if it appears`},
+		"it":                       {page: shop, steps: `If the Buy button is visible, click it`, did: "bought"},
 		"unless":                   {page: shop, steps: `Unless "Sold out" is visible, click Buy`, did: "bought"},
 		"unless, in vain":          {page: shop + "<p>Sold out</p>", steps: `Unless "Sold out" is visible, click Buy`},
 		"it covers its whole line": {page: shop, steps: `If "Sold out" is visible, click Buy and click Buy`},
 		"the action still fails":   {page: shop + cookieBanner, steps: `If the cookie banner is visible, click Refuse`, fails: "Refuse"},
 		"it can't be decided":      {page: shop, steps: `If the Gift checkbox is checked, click Buy`, fails: "can't tell whether"},
 	})
+}
+
+func TestUnlessIsToldAsItWasWritten(t *testing.T) {
+	t.Parallel()
+	record := newApp(t, shop).run(t, steps(t, `Unless "Sold out" is visible, click Buy`), runner.Options{})
+	if mustPass(t, record); last(record).Sentence != `Unless "Sold out" is visible, click button "Buy"` || !hasNote(record, "that was not so, and the step was done") {
+		t.Errorf("got %s", asJSON(last(record)))
+	}
 }
 
 func TestTheReportSaysWhichWayAConditionWent(t *testing.T) {

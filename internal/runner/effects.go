@@ -123,6 +123,7 @@ func (l *Live) effects() *result.Effects {
 	}
 	if a.before != nil && l.seen != nil && effects.Page == "" {
 		lines := l.seen.LinesNotIn(a.before)
+		l.secrets.LearnShown(lines[:min(len(lines), 2*maxAppeared)])
 		for _, line := range lines[:min(len(lines), maxAppeared)] {
 			effects.Appeared = append(effects.Appeared, l.voice().Clip(l.generalize(line), failure.MaxText/2))
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/secret"
 )
 
 // Evidence is not worth holding a run up for longer.
@@ -129,7 +130,11 @@ func (l *Live) photograph(ctx context.Context, page *dom.Snapshot) ([]byte, dom.
 }
 
 func (l *Live) secretBoxes(page *dom.Snapshot) (boxes []dom.Box) {
+	enrols := page.Root != nil && secret.SpeaksOfAuthenticator(page.Root.PlainText())
 	for _, n := range page.Nodes {
+		if isSquarePicture(n) && (enrols || secret.SpeaksOfAuthenticator(n.Name()) || l.secrets.In(n.Name())) {
+			boxes = append(boxes, n.Box)
+		}
 		if n.Value != "" && (n.Secret || l.secrets.In(n.Value) || l.session.SecretFields[n.Ref]) || l.secrets.In(n.Placeholder()) {
 			boxes = append(boxes, n.Place())
 		}
@@ -149,6 +154,11 @@ func (l *Live) secretBoxes(page *dom.Snapshot) (boxes []dom.Box) {
 		search(page.Root)
 	}
 	return boxes
+}
+
+func isSquarePicture(n *dom.Node) bool {
+	const smallestCode = 80
+	return slices.Contains([]string{"img", "svg", "canvas"}, n.Tag) && min(n.Box.Width, n.Box.Height) >= max(smallestCode, 0.9*max(n.Box.Width, n.Box.Height))
 }
 
 // overflowWidth is a generous guess at the width of an element's longest word.

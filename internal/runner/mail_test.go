@@ -62,10 +62,12 @@ func (a *mailingApp) invite(to string) {
 func TestMailIsReadAsAPage(t *testing.T) {
 	const open = `Open the latest email to "bo@example.test"`
 	for list, fails := range map[string]string{
-		`Click Invite / ` + open + ` / Click "Join the team" / Expect the heading "You are in" to be visible`: "",
-		`Click Queue / ` + open + ` with subject "Welcome" / Expect "Invitation 1" to be visible`:             "",
-		`Click Invite / ` + open + ` / Expect "scripted" not to be visible`:                                   "",
-		`Click Invite / ` + open + ` / Expect "Invitation 2" to be visible`:                                   "Invitation 2",
+		`Click Invite / ` + open + ` / Click "Join the team" / Expect the heading "You are in" to be visible`:                                        "",
+		`Click Queue / ` + open + ` with subject "Welcome" / Expect "Invitation 1" to be visible`:                                                    "",
+		`Click Invite / ` + open + ` / Expect "scripted" not to be visible`:                                                                          "",
+		`Click Invite / ` + open + ` / Expect "Invitation 2" to be visible`:                                                                          "Invitation 2",
+		`Click Invite / ` + open + ` / Expect the email to contain "Invitation 1" / Click the link in the email / Expect "You are in" to be visible`: "",
+		`Click Invite / ` + open + ` / Expect the email not to contain "Invitation 1"`:                                                               "Invitation 1",
 		`Click Skip / ` + open:                                                                              "no email has come to bo@example.test",
 		`Click Invite / ` + open + ` with subject "Goodbye"`:                                                "Goodbye",
 		`Click Invite / Open the latest email to "o@example.test"`:                                          "no email has come",

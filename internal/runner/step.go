@@ -117,6 +117,7 @@ func (r *stepRun) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	r.readAsAboutResponse()
+	r.readAsAboutMail()
 	for _, p := range r.provisional {
 		p.followedBy(r.Bound)
 	}

@@ -138,3 +138,18 @@ func BenchmarkMaskAPage(b *testing.B) {
 		set.Mask(page)
 	}
 }
+
+func TestSecretsThatAPageHandsOut(t *testing.T) {
+	for page, want := range map[string]string{
+		"Store your recovery key (57PXS4DXSS) in a safe place.":                                "57PXS4DXSS",
+		"Your new token has been generated. Copy it now.\n53750827949122ae4b364877de5bcf97":    "53750827949122ae4b364877de5bcf97",
+		"Recovery codes\nKeep them safe.\n4f1ab-77c0d\nb0c2e-91aa3\nDone":                      "4f1ab-77c0d b0c2e-91aa3",
+		"Your order 57PXS4DXSS is on its way.\n53750827949122ae4b364877de5bcf97":               "",
+		"Tokens\n2031-03-09\nreports2031\nAccount settings\nLatest commit\n53750827949122ae4b": "",
+	} {
+		var set secret.Set
+		if set.LearnShown(strings.Split(page, "\n")); strings.Join(set.Values(), " ") != want {
+			t.Errorf("%q: got %q", page, set.Values())
+		}
+	}
+}

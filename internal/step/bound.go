@@ -49,7 +49,7 @@ func (s Step) Understanding() (parts [][2]string) {
 	asWritten := func(text string) string { return text }
 	add("user", s.User)
 	if s.If != nil {
-		add("if", Statement(*s.If))
+		add("only", Statement(*s.If))
 	}
 	subject, scope := cutScope(s.Target)
 	for _, each := range []struct{ label, description string }{{"target", subject}, {"within", scope}, {"onto", s.Onto}} {

@@ -55,7 +55,10 @@ func (s *splitter) cutCondition(tokens []token) (*Step, []token) {
 		for end := 2; end < len(opened)-1; end++ {
 			if opened[end].word == "," || opened[end].word == "then" {
 				if condition := s.readCondition(opened[:end], nil); condition != nil {
-					return condition, s.withoutOpening(opened[end+map[bool]int{true: 1}[opened[end].word == ","]:])
+					if opened[end].word == "," {
+						end++
+					}
+					return condition, withAntecedent(s.withoutOpening(opened[end:]), condition)
 				}
 			}
 		}
@@ -78,6 +81,15 @@ func (s *splitter) cutCondition(tokens []token) (*Step, []token) {
 	return nil, tokens
 }
 
+// withAntecedent lets the "it" of "If the banner is visible, close it" pass for a name, which readSteps then replaces.
+func withAntecedent(tokens []token, condition *Step) []token {
+	if last := len(tokens) - 1; last > 0 && tokens[last].word == "it" && condition.Target != "" {
+		tokens = slices.Clone(tokens)
+		tokens[last].word = "antecedent"
+	}
+	return tokens
+}
+
 // readCondition reads "if" or "unless" and a statement, in which "it" is the element of the step.
 func (s *splitter) readCondition(tokens, it []token) *Step {
 	statement := tokens[1:]
@@ -94,7 +106,7 @@ func (s *splitter) readCondition(tokens, it []token) *Step {
 		}
 	}
 	condition := c.step()
-	condition.Negated = condition.Negated != (tokens[0].word == "unless")
+	condition.Unless = tokens[0].word == "unless"
 	condition.Place = place(s.line, tokens)
 	condition.Text = s.line[condition.Place.Start:condition.Place.End]
 	return &condition
@@ -125,9 +137,13 @@ func (v Verb) readsBeyondPage() bool {
 	return slices.Contains([]Verb{AssertField, AssertFieldHas, AssertFieldExists, AssertSent, AssertMail, AssertDialog, AssertDownload, AssertDownloadHas, AssertStatus}, v)
 }
 
-// Statement words a check with no verb before it: the banner is visible.
-func Statement(check Step) string {
-	return strings.TrimPrefix(Narrate(check, Control{}, Control{}), "Assert ")
+// Statement words a condition: If the banner is visible.
+func Statement(condition Step) string {
+	link := "If "
+	if condition.Unless {
+		link = "Unless "
+	}
+	return link + strings.TrimPrefix(Narrate(condition, Control{}, Control{}), "Assert ")
 }
 
 // Framed puts before a narrated sentence who did it and on what condition. Either may be empty.
@@ -137,7 +153,7 @@ func Framed(sentence, user, condition string) string {
 		sentence = words + ", " + string(unicode.ToLower(first)) + sentence[size:]
 	}
 	if condition != "" {
-		lead("If " + condition)
+		lead(condition)
 	}
 	if user != "" {
 		lead("As " + bareIf(!strings.ContainsFunc(user, func(c rune) bool { return !unicode.IsLetter(c) }) && !notNames[strings.ToLower(user)], user))

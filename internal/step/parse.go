@@ -78,6 +78,9 @@ func (s *splitter) readSteps(tokens []token, opts Options, condition *Step) ([]S
 	var steps []Step
 	for i, p := range parts {
 		one := p.step()
+		if condition != nil && strings.EqualFold(one.Target, "it") {
+			one.Target = condition.Target
+		}
 		one.Place = place(line, p.own)
 		one.Text = line[one.Place.Start:one.Place.End]
 		one.Whole = whole(line, parts[i:])

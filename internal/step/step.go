@@ -47,6 +47,8 @@ type Step struct {
 	// If is the check that must hold for the step to be done. SharesIf says that the step before has decided it.
 	If       *Step
 	SharesIf bool
+	// Unless is set on a condition that must not hold.
+	Unless bool
 	// Whole is set on the first step of a line that was split where the rest might belong to a name, as in
 	// "Click Save and go back". When an element has exactly that name, the runner uses it and drops the other steps.
 	Whole *Whole

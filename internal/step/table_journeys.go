@@ -12,8 +12,8 @@ const (
 
 func apiVerbs() []entry {
 	const family = "Requests"
-	const header = "(with|and|, [and]) [the|a] header {header}"
-	const headers = "[" + header + " [" + header + " [" + header + " [" + header + "]]]]"
+	const further = "((with|and|, [and]) [the|a] header {header}|(and|, [and]) {header_in_words})"
+	const headers = "[(with|and|, [and]) [the|a] header~ {header} [" + further + " [" + further + " [" + further + "]]]]"
 	const field = "[the] [field|value] {field} [field|value] (in|of|from) the response [body|json]"
 	const request = "[request~] (to|for) {url}"
 	return []entry{{
@@ -165,6 +165,11 @@ func journeySlot(name string) slot {
 		}
 	case "header":
 		return header
+	case "header_in_words":
+		// A body may have a colon too.
+		return func(r reading, tokens []token, then next) bool {
+			return len(tokens) > 0 && !strings.Contains(tokens[0].text, ":") && header(r, tokens, then)
+		}
 	case "user":
 		return userName
 	case "span":
