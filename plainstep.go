@@ -48,6 +48,8 @@ type Config struct {
 	Device string
 	// Locale and Timezone are those of the page, such as "de-DE" and "Europe/Berlin".
 	Locale, Timezone string
+	// Tags makes Run take only the tests that have one of them, and SkipTags leave out those that have one.
+	Tags, SkipTags []string
 	// IgnoreSettings leaves plainstep.yaml unread.
 	IgnoreSettings bool
 }

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/plainstep/plainstep/internal/redact"
@@ -25,12 +28,15 @@ func checkCommand() *cobra.Command {
 				return err
 			}
 			files, steps := map[string]bool{}, 0
-			for _, t := range tests {
+			for _, t := range slices.Concat(tests, testfile.HooksOf(tests)) {
 				files[t.File] = true
 				steps += len(t.Steps) + len(t.After)
 				if verbose {
 					list(cmd, t)
 				}
+			}
+			for _, warning := range tests[0].Warnings {
+				warn(cmd, warning)
 			}
 			say(cmd, "No mistakes in %s: %s, %s", report.Count(len(files), "file"), report.Count(len(tests), "test"), report.Count(steps, "step"))
 			return nil
@@ -44,11 +50,16 @@ func checkCommand() *cobra.Command {
 func list(cmd *cobra.Command, t *testfile.Test) {
 	say(cmd, "%s", t.Title)
 	secrets := redact.Secrets(t)
+	for _, mark := range [][2]string{{"Tags", strings.Join(t.Tags, ", ")}, {"Skip", t.Skip}, {"Known bug", t.KnownBug}} {
+		if mark[1] != "" {
+			say(cmd, "  %s: %s", mark[0], redact.TitleBy(secrets, mark[1]))
+		}
+	}
 	for _, steps := range [][]step.Step{t.Steps, t.After} {
 		for _, s := range steps {
-			say(cmd, "  %-24s %s", s.Verb, secrets.Mask(s.Text))
+			say(cmd, "  %-24s %s", s.Verb, secrets.Mask(t.Readable(s.Text)))
 			for _, part := range s.Understanding() {
-				say(cmd, "  %-24s   %-8s %s", "", part[0], secrets.Mask(part[1]))
+				say(cmd, "  %-24s   %-8s %s", "", part[0], secrets.Mask(t.Readable(part[1])))
 			}
 		}
 	}

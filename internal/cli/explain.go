@@ -121,9 +121,15 @@ func (f *explainFlags) load(cmd *cobra.Command, dir string) (*result.Run, error)
 	}
 	if len(f.named) > 0 {
 		run.Missing = nil
-		run.Outcomes = slices.DeleteFunc(run.Outcomes, func(o result.Outcome) bool { return !slices.Contains(f.named, o.Last().Test.Test) })
+		unnamed := func(o result.Outcome) bool { return !slices.Contains(f.named, o.Last().Test.Test) }
+		run.Aside = slices.DeleteFunc(run.Aside, unnamed)
+		// The cause of a test that did not run is in its file's "Before all".
+		run.Outcomes = slices.DeleteFunc(run.Outcomes, func(o result.Outcome) bool {
+			blocks := func(other result.Outcome) bool { return other.Last().Blocked && other.Last().File == o.Last().File }
+			return unnamed(o) && (o.Last().Hook != result.BeforeAll || !slices.ContainsFunc(run.Aside, blocks))
+		})
 	}
-	explain.Run(run)
+	explain.RunWithBugs(run)
 	return run, nil
 }
 

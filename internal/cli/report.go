@@ -40,7 +40,7 @@ func reportCommand() *cobra.Command {
 			if err := errors.Join(copyPlans(stored, store), copyResults(cmd, run, store)); err != nil {
 				return machineFault(err)
 			}
-			explain.Run(run)
+			explain.RunWithBugs(run)
 			resume := stopCommands(cmd.OutOrStdout())
 			report.NewTerminal(cmd.OutOrStdout(), 0, false).Summary(run)
 			resume()
@@ -120,7 +120,7 @@ func inside(path, dir string) bool {
 // copyResults stores each try again with its evidence, so that the merged folder stands alone.
 func copyResults(cmd *cobra.Command, run *result.Run, store *result.Store) (err error) {
 	namesakes := map[string]int{}
-	for _, o := range run.Outcomes {
+	for _, o := range run.All() {
 		// The mark keeps the retries of a test with their first try, whatever other tests are called.
 		var marks []string
 		name := fmt.Sprint(result.FolderName(o.Last().File, o.Last().Test.Test), " ", o.Repeat)

@@ -68,7 +68,9 @@ func (s *runSettings) run(cmd *cobra.Command, batch *project.Batch) (*result.Run
 			OnStep:  terminal.Step,
 			OnFinish: func(id int, o result.Outcome) {
 				terminal.Finish(id, o)
-				s.reportToWorkspace(batch.Tests[id%len(batch.Tests)], o, terminal.Note)
+				if o.Last().Hook == "" {
+					s.reportToWorkspace(batch.Tests[id%len(batch.Tests)], o, terminal.Note)
+				}
 			},
 		},
 	})

@@ -58,6 +58,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&s.selection.FailFast, "fail-fast", false, "start no further test once one has failed")
 	flags.StringVar(&f.grep, "grep", "", "run only the tests whose file or title matches `REGEXP`, in any letter case")
 	flags.StringSliceVar(&s.selection.Filter.Tags, "tag", nil, "run only the tests with this `TAG`; may be repeated")
+	flags.StringSliceVar(&s.selection.Filter.SkipTags, "skip-tag", nil, "leave out the tests with this `TAG`; may be repeated")
 	flags.StringVar(&f.shard, "shard", "", "run only share `I/N` of the tests")
 	flags.BoolVar(&f.headed, "headed", false, "show the browser")
 	flags.StringVar(&f.browser, "browser", "", browserUsage)

@@ -67,6 +67,9 @@ func (r Reader) Read(title, text string) ([]*testfile.Test, []Mistake) {
 			t.Title = title + strings.TrimPrefix(t.Title, untitled)
 		}
 	}
+	for _, hook := range testfile.HooksOf(tests) {
+		steps += len(hook.Steps)
+	}
 	redact.Titles(tests)
 	switch {
 	case mistakes != nil:

@@ -43,6 +43,9 @@ func Lines(text string) (lines []string, ok bool) {
 		} else if structure.MatchString(line) {
 			return nil, false
 		}
+		if testfile.IsMark(line) {
+			return nil, false
+		}
 		lines = append(lines, line)
 	}
 	// Beside a list, a plain line is a comment.

@@ -83,7 +83,7 @@ func Record(dir string, run *result.Run, commit string) (*History, error) {
 	h.Version = version
 	for _, o := range run.Outcomes {
 		// These say nothing of the test's own pace or steadiness.
-		if last := o.Last(); last.Interrupted || last.BrowserFault || last.ChaosSeed != 0 || last.FailedOn != nil {
+		if last := o.Last(); last.Interrupted || last.BrowserFault || last.ChaosSeed != 0 || last.FailedOn != nil || last.KnownBug != "" {
 			continue
 		}
 		runs := append(h.Tests[key(o)], entry{At: time.Now().Unix(), Passed: o.Passed(), Flaky: o.Flaky(), DurationMs: o.Last().DurationMs, Commit: commit})
@@ -124,7 +124,7 @@ func (h *History) Annotate(run *result.Run) {
 	for i := range run.Outcomes {
 		o := &run.Outcomes[i]
 		runs := h.Tests[key(*o)]
-		if len(runs) < 2 {
+		if len(runs) < 2 || o.Last().KnownBug != "" {
 			continue
 		}
 		if o.Flips = flips(runs); o.Flips {

@@ -15,6 +15,7 @@ import (
 	"github.com/plainstep/plainstep/internal/explain"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/project"
+	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/secret"
@@ -112,14 +113,14 @@ func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfil
 	options := p.SuiteOptions(a.Engine, p.RunnerOptions(a.Engine, func(text string) { a.note(text) }))
 	options.Hooks = suite.Hooks{
 		OnStart: a.startTry, OnStep: a.addStep, OnAttachment: a.addEvidence,
-		OnFinish: func(id int, o result.Outcome) {
+		OnFinish: func(_ int, o result.Outcome) {
 			var explanation *result.Explanation
 			if !o.Last().Interrupted {
-				explanation = explain.Outcome(o)
+				explanation = explain.OutcomeWithBug(o)
 			}
-			a.endTest(id, o, explanation)
+			a.endTest(o, explanation)
 			switch {
-			case o.Passed() || o.Last().Interrupted || end.State == store.Failed:
+			case !o.Failed() || o.Last().Interrupted || end.State == store.Failed:
 			case o.Last().BrowserFault:
 				end = store.Ending{State: store.Broken, Message: summary(o.Last().Error)}
 			default:
@@ -127,9 +128,16 @@ func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfil
 			}
 		},
 	}
+	a.note(tests[0].Warnings...)
 	run, err := suite.Run(ctx, tests, options)
-	if counts := run.Counts(); counts.Interrupted+counts.Skipped > 0 {
+	switch counts := run.Counts(); {
+	case counts.Interrupted+counts.Skipped > 0 || run.Interrupted && len(run.All()) < len(tests)+len(testfile.HooksOf(tests)):
 		end.State = store.Interrupted
+	case counts.Excused == len(tests):
+		// Nothing has run, so there is no verdict.
+		end = store.Ending{State: store.Cancelled, Message: summary(run.Aside[0].Last().Excuse())}
+	case end.State == store.Passed && counts.Excused+counts.KnownBugs > 0:
+		end.Message = summary(report.Tally(run))
 	}
 	if end.Findings = len(run.Findings()); err == nil && p.Locks != nil {
 		a.memory, err = p.Locks.Export(editor.FileName)

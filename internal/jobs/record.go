@@ -85,7 +85,7 @@ func (r Record) Result() *result.Run {
 		for _, try := range test.Tries {
 			outcome.Tries = append(outcome.Tries, result.Try{Test: try.Test, Dir: try.Prefix})
 		}
-		run.Outcomes = append(run.Outcomes, outcome)
+		run.Add(outcome)
 	}
 	return run
 }
@@ -101,6 +101,8 @@ type recorder struct {
 	size    int
 	// changes counts the changes, and saved those that the database has.
 	changes, saved int
+	// current is the id of the test that the record ends with.
+	current int
 }
 
 func (r *recorder) change(do func(*Record)) {
@@ -130,16 +132,16 @@ func (r *recorder) progress(news string) {
 
 func (r *recorder) startTry(id int, t *testfile.Test) {
 	r.change(func(record *Record) {
-		if id == len(record.Tests) {
-			record.Tests = append(record.Tests, TestRecord{})
+		if len(record.Tests) == 0 || id != r.current {
+			record.Tests, r.current = append(record.Tests, TestRecord{}), id
 		}
-		test := &record.Tests[id]
+		test := &record.Tests[len(record.Tests)-1]
 		for _, earlier := range test.Tries {
 			earlier.Status = result.Failed
 		}
 		test.Tries = append(test.Tries, TryRecord{
-			Test:   &result.Test{Test: t.Title, File: t.File, Line: t.Line, Status: result.Running, Version: result.Version, StartedAt: time.Now().UTC()},
-			Prefix: fmt.Sprintf("test%d-try%d-", id+1, len(test.Tries)+1),
+			Test:   &result.Test{Test: t.Title, File: t.File, Line: t.Line, Hook: t.Hook, Status: result.Running, Version: result.Version, StartedAt: time.Now().UTC()},
+			Prefix: fmt.Sprintf("test%d-try%d-", len(record.Tests), len(test.Tries)+1),
 		})
 	})
 }
@@ -170,12 +172,13 @@ func (r *recorder) addEvidence(name string, data []byte) {
 	}
 }
 
-func (r *recorder) endTest(id int, outcome result.Outcome, explanation *result.Explanation) {
+func (r *recorder) endTest(outcome result.Outcome, explanation *result.Explanation) {
 	r.change(func(record *Record) {
+		test := &record.Tests[len(record.Tests)-1]
 		for i, try := range outcome.Tries {
-			record.Tests[id].Tries[i].Test, try.Attachments = try.Test, nil
+			test.Tries[i].Test, try.Attachments = try.Test, nil
 		}
-		record.Tests[id].Explanation = explanation
+		test.Explanation = explanation
 	})
 }
 

@@ -21,18 +21,23 @@ import (
 )
 
 type runInput struct {
-	Paths []string          `json:"paths,omitempty" jsonschema:"test files or folders; the default is the project's tests"`
-	URL   string            `json:"url,omitempty" jsonschema:"the base URL, in place of the files' own"`
-	Grep  string            `json:"grep,omitempty" jsonschema:"run only tests whose file or title matches this regular expression"`
-	Vars  map[string]string `json:"vars,omitempty" jsonschema:"values for ${NAME}"`
+	Paths    []string          `json:"paths,omitempty" jsonschema:"test files or folders; the default is the project's tests"`
+	URL      string            `json:"url,omitempty" jsonschema:"the base URL, in place of the files' own"`
+	Grep     string            `json:"grep,omitempty" jsonschema:"run only tests whose file or title matches this regular expression"`
+	Tags     []string          `json:"tags,omitempty" jsonschema:"run only tests with one of these tags"`
+	SkipTags []string          `json:"skipTags,omitempty" jsonschema:"leave out tests with one of these tags"`
+	Vars     map[string]string `json:"vars,omitempty" jsonschema:"values for ${NAME}"`
 }
 
 type runOutput struct {
-	Passed   int       `json:"passed"`
-	Failed   int       `json:"failed"`
-	Failures []failure `json:"failures,omitempty" jsonschema:"the first 20"`
-	Notes    []string  `json:"notes,omitempty"`
-	Report   string    `json:"report" jsonschema:"the HTML report, for a person"`
+	Passed    int       `json:"passed"`
+	Failed    int       `json:"failed"`
+	Skipped   int       `json:"skipped,omitempty"`
+	KnownBugs int       `json:"knownBugs,omitempty" jsonschema:"tests that failed as they expect to"`
+	NotRun    int       `json:"notRun,omitempty" jsonschema:"tests whose Before all failed"`
+	Failures  []failure `json:"failures,omitempty" jsonschema:"the first 20"`
+	Notes     []string  `json:"notes,omitempty"`
+	Report    string    `json:"report" jsonschema:"the HTML report, for a person"`
 }
 
 type failure struct {
@@ -70,7 +75,9 @@ func (s *Server) runFiles(ctx context.Context, request *mcp.CallToolRequest, in 
 	tell := progress(ctx, request)
 	var done atomic.Int64
 	run, page, err := p.Run(ctx, batch, s.engine, project.Observer{Note: s.options.Note, Hooks: suite.Hooks{OnFinish: func(_ int, o result.Outcome) {
-		tell(explore.Progress{Message: fmt.Sprintf("Ran %s: %s", o.Last().Test.Test, o.Last().Status), Done: int(done.Add(1)), Total: len(batch.Tests)})
+		if last := o.Last(); last.Hook == "" {
+			tell(explore.Progress{Message: fmt.Sprintf("Ran %s: %s", last.Test.Test, cmp.Or(last.Excuse(), string(last.Status))), Done: int(done.Add(1)), Total: len(batch.Tests)})
+		}
 	}}})
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, out, err
@@ -79,6 +86,9 @@ func (s *Server) runFiles(ctx context.Context, request *mcp.CallToolRequest, in 
 	for _, o := range run.Outcomes {
 		out.add(o)
 	}
+	counts, excuses := run.Counts(), report.Excuses(run)
+	out.Skipped, out.KnownBugs, out.NotRun = counts.Excused, counts.KnownBugs, counts.Blocked
+	out.Notes = append(out.Notes, excuses[:min(len(excuses), maxTold)]...)
 	return nil, out, nil
 }
 
@@ -89,7 +99,7 @@ func (s *Server) choose(p *project.Project, in runInput) (_ *project.Batch, err 
 			return nil, err
 		}
 	}
-	var selection project.Selection
+	selection := project.Selection{Filter: suite.Filter{Tags: in.Tags, SkipTags: in.SkipTags}}
 	if selection.Filter.Grep, err = project.Grep(in.Grep); err != nil {
 		return nil, err
 	}
@@ -116,7 +126,9 @@ func (out *runOutput) add(o result.Outcome) {
 		out.Notes = append(out.Notes, fmt.Sprintf("%q passed only on a retry", try.Test.Test))
 	}
 	if o.Passed() {
-		out.Passed++
+		if try.Hook == "" {
+			out.Passed++
+		}
 	} else if out.Failed++; out.Failed <= maxTold {
 		why := o.Explanation
 		out.Failures = append(out.Failures, failure{
@@ -142,7 +154,7 @@ func (s *Server) explain(_ context.Context, _ *mcp.CallToolRequest, in explainIn
 		return nil, out, fmt.Errorf("there are no results in %s; call tests_run first", dir)
 	}
 	run := stored.Run()
-	explain.Run(run)
+	explain.RunWithBugs(run)
 	all := explain.List(run)
 	return nil, explainOutput{Explanations: all[:min(len(all), maxTold)], Total: len(all)}, nil
 }

@@ -19,8 +19,20 @@ func lockTitles(tests []*testfile.Test) map[string][]string {
 			for _, name := range t.Reusable {
 				titles[t.File] = append(titles[t.File], runner.SessionTitle(name))
 			}
+			for _, hook := range t.Once.Hooks() {
+				titles[t.File] = append(titles[t.File], hook.Title)
+			}
 		}
 		titles[t.File] = append(titles[t.File], t.Title)
+	}
+	// A session that is given values has a title for each set of them.
+	for _, t := range tests {
+		if t.Session == nil || len(t.Session.Steps) == 0 {
+			continue
+		}
+		if file, title := t.Session.Steps[0].Place.File, runner.SessionTitle(t.Session.Name); titles[file] != nil && !slices.Contains(titles[file], title) {
+			titles[file] = append(titles[file], title)
+		}
 	}
 	return titles
 }
@@ -39,7 +51,7 @@ func withoutTranslated(mistakes []*diag.Diagnostic, tests []*testfile.Test, lock
 			}
 		}
 	}
-	for _, t := range tests {
+	for _, t := range slices.Concat(tests, testfile.HooksOf(tests)) {
 		note(slices.Concat(t.Steps, t.After), runner.Remembered(locks, t))
 		if t.Session != nil {
 			note(t.Session.Steps, locks.Test(t.Session.Steps[0].Place.File, runner.SessionTitle(t.Session.Name)))

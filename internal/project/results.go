@@ -13,6 +13,7 @@ import (
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
+	"github.com/plainstep/plainstep/internal/testfile"
 )
 
 // wholeRun names what has no result when no one test is to blame.
@@ -38,6 +39,9 @@ func (p *Project) plan(b *Batch) result.Plan {
 			}
 			plan.Tests = append(plan.Tests, planned)
 		}
+	}
+	for _, hook := range testfile.HooksOf(b.Tests) {
+		plan.Tests = append(plan.Tests, result.Planned{Test: hook.Title, File: hook.File, Line: hook.Line})
 	}
 	return plan
 }

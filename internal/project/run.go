@@ -35,6 +35,7 @@ func (p *Project) execute(ctx context.Context, e *Engine, b *Batch, store *resul
 	if err != nil {
 		run.Missing, err = append(run.Missing, result.Missing{Name: wholeRun, Why: err.Error()}), MachineFault{err}
 	}
+	run.Notes = append(run.Notes, b.Tests[0].Warnings...)
 	if adviser := options.Resolve.Adviser; adviser != nil {
 		run.Notes = append(run.Notes, report.Usage(adviser.Usage()))
 	}
@@ -71,7 +72,7 @@ func (p *Project) Run(ctx context.Context, b *Batch, engine func() (*Engine, err
 		run.Notes = append(p.Locks.Save(func(file string) []string { return b.titles[file] }), run.Notes...)
 	}
 	remember(store.Dir(), run, commit())
-	explain.Run(run)
+	explain.RunWithBugs(run)
 	page, err = Publish(store, run)
 	return run, page, cmp.Or(fault, err)
 }

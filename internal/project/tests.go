@@ -109,15 +109,15 @@ func (p *Project) Choose(s Selection) (*Batch, error) {
 		return nil, err
 	}
 	if b.whole = s.Filter.Apply(all); len(b.whole) == 0 {
-		return nil, fmt.Errorf("no test fits --grep and --tag, out of %s", report.Count(len(all), "test"))
+		return nil, fmt.Errorf("no test fits --grep, --tag and --skip-tag, out of %s", report.Count(len(all), "test"))
 	}
 	if b.Tests = s.Shard.Apply(b.whole); len(b.Tests) == 0 {
 		return nil, fmt.Errorf("shard %d of %d has no test: there are more shards than the %s", s.Shard.Index, s.Shard.Total, report.Count(len(b.whole), "test"))
 	}
 	var mistakes Mistakes
-	for _, t := range b.Tests {
+	for _, t := range slices.Concat(b.Tests, testfile.HooksOf(b.Tests)) {
 		reported := slices.ContainsFunc(mistakes, func(d *diag.Diagnostic) bool { return d.Place.File == t.File })
-		if cmp.Or(p.BaseURL, t.URL, p.Defaults.URL) == "" && needsBaseURL(t) && !reported {
+		if cmp.Or(p.BaseURL, t.URL, p.Defaults.URL) == "" && t.Skip == "" && needsBaseURL(t) && !reported {
 			mistakes = append(mistakes, &diag.Diagnostic{
 				Place:      diag.Place{File: t.File, Line: t.Line},
 				Message:    fmt.Sprintf("there is no address for %q to start at", t.Title),
@@ -137,7 +137,7 @@ func needsBaseURL(t *testfile.Test) bool {
 	if at < 0 || t.Steps[at].Verb != step.Navigate && t.Steps[at].Verb != step.Send {
 		return true
 	}
-	address := t.Steps[at].Value
+	address := t.Readable(t.Steps[at].Value)
 	return !strings.HasPrefix(address, "${") && (!strings.Contains(address, ":") || strings.HasPrefix(address, "/"))
 }
 
@@ -152,7 +152,7 @@ func (b *Batch) URLs(p *Project) (urls []string) {
 // Masked hides the tests' own secrets in what an app said as it failed to start, such as the users that it seeded.
 func (b *Batch) Masked(err error) error {
 	if _, failed := errors.AsType[AppFault](err); failed {
-		return AppFault{errors.New(redact.Secrets(b.whole...).Mask(err.Error()))}
+		return AppFault{errors.New(redact.Secrets(slices.Concat(b.whole, testfile.HooksOf(b.whole))...).Mask(err.Error()))}
 	}
 	return err
 }

@@ -27,6 +27,11 @@ func Secrets(tests ...*testfile.Test) *secret.Set {
 			steps = slices.Concat(t.Session.Steps, steps)
 		}
 		found.Add(step.Secrets(steps, expand)...)
+		for _, written := range t.SecretValues {
+			if value := expand(written); value != written {
+				found.Add(value)
+			}
+		}
 		for name, value := range t.Vars {
 			if secret.IsName(name) {
 				found.Add(value)

@@ -26,7 +26,7 @@ func Annotations(run *result.Run, root string) string {
 		fmt.Fprintf(&commands, "::%s file=%s,line=%d,title=%s::%s\n", level, inProperty.Replace(Clean(filepath.ToSlash(file))), max(line, 1),
 			inProperty.Replace(Clean(title)), inMessage.Replace(strings.Join(message, "\n")))
 	}
-	for _, o := range run.Outcomes {
+	for _, o := range run.All() {
 		if e := o.Explanation; e != nil {
 			level := map[bool]string{true: "warning", false: "error"}[o.Passed()]
 			mark(level, e.StepFile, e.Line, e.Test+" ("+causeName(e.Cause)+")", e.Summary, "Fix: "+e.Fix)

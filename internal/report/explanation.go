@@ -79,7 +79,7 @@ func Explanations(w io.Writer, run *result.Run) {
 		}
 		lines = slices.Concat(lines, headlineLines(e), indented("   ", body), []string{""})
 	}
-	if lines = append(lines, missingLines(run)...); len(groups) > 0 || len(run.Unfinished()) == 0 {
+	if lines = slices.Concat(lines, excuseLines(run), missingLines(run)); len(groups) > 0 || len(run.Unfinished()) == 0 {
 		lines = append(lines, causeTally(groups))
 	}
 	if len(run.Unfinished()) > 0 {

@@ -67,8 +67,11 @@ type junitText struct {
 // JUnit returns the run as JUnit XML, with one suite for each file.
 func JUnit(run *result.Run) ([]byte, error) {
 	doc := junitRun{Name: "plainstep"}
-	for _, o := range run.Outcomes {
-		doc.add(testCase(o), run.StartedAt)
+	for _, o := range run.All() {
+		// A hook is no test, so it is listed only for its trouble.
+		if o.Last().Hook == "" || !o.IsAside() {
+			doc.add(testCase(o), run.StartedAt)
+		}
 	}
 	for _, s := range run.Skipped {
 		c := junitCase{Name: Clean(s.Test), File: Clean(s.File), Skipped: &junitProblem{Message: "the run ended before this test started"}}
@@ -103,6 +106,10 @@ func testCase(o result.Outcome) junitCase {
 		}
 	}
 	switch {
+	case last.Bug == result.BugSeen:
+		c.Skipped = &junitProblem{Message: Clean(shorten(last.Excuse())), Text: Clean(shorten(seenAt(last)))}
+	case last.Status == result.NotStarted:
+		c.Skipped, c.Output = &junitProblem{Message: Clean(shorten(last.Excuse()))}, nil
 	case o.Passed():
 	case last.BrowserFault || last.Interrupted:
 		c.Error = problem(last)

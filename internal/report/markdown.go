@@ -40,7 +40,7 @@ func Markdown(run *result.Run) string {
 	for _, group := range run.Groups() {
 		sections = append(sections, markdownGroup(group))
 	}
-	sections = append(sections, markdownList("Healed steps", healedSteps(run)), markdownList("History", historyItems(run)), markdownList("Findings", findingItems(run)))
+	sections = append(sections, markdownList("Skipped, not run and known bugs", Excuses(run)), markdownList("Healed steps", healedSteps(run)), markdownList("History", historyItems(run)), markdownList("Findings", findingItems(run)))
 	for _, section := range sections {
 		if page.Len()+len(section) > maxMarkdownBytes {
 			page.WriteString("\nThe rest does not fit here. The HTML report has it all.\n")
@@ -103,7 +103,7 @@ func missingItems(run *result.Run) (items []string) {
 }
 
 func healedSteps(run *result.Run) (items []string) {
-	for _, o := range run.Outcomes {
+	for _, o := range run.All() {
 		for _, s := range o.Last().Steps {
 			if s.Healed != nil {
 				items = append(items, fmt.Sprintf("At %s, %s", location(stepFile(o.Last().Test, s), s.Line), healing(s.Healed)))

@@ -29,6 +29,8 @@ type Terminal struct {
 	drawn       int
 	running     map[int]*progress
 	done, total int
+	// told says that each test has had a line of its own.
+	told bool
 }
 
 type progress struct{ title, step string }
@@ -73,10 +75,14 @@ func (t *Terminal) Finish(id int, o result.Outcome) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.running, id)
-	t.done++
 	last := o.Last()
+	if last.Hook == "" {
+		t.done++
+	}
 	mark, remark := green("✓"), ""
 	switch {
+	case last.Excuse() != "":
+		mark, remark = yellow("-"), yellow("  "+Clean(shorten(last.Excuse())))
 	case o.Flaky():
 		mark, remark = yellow("✓"), yellow(fmt.Sprintf("  flaky: passed on try %d", len(o.Tries)))
 	case last.Interrupted:
@@ -84,8 +90,15 @@ func (t *Terminal) Finish(id int, o result.Outcome) {
 	case !o.Passed():
 		mark = red("✗")
 	}
-	lines := []string{mark + " " + Clean(title(o)) + faint("  "+location(last.File, last.Line)+"  "+elapsed(milliseconds(last.DurationMs))) + remark}
+	facts := "  " + location(last.File, last.Line)
+	if last.Status != result.NotStarted {
+		facts += "  " + elapsed(milliseconds(last.DurationMs))
+	}
+	lines := []string{mark + " " + Clean(title(o)) + faint(facts) + remark}
+	t.told = true
 	switch {
+	case last.Bug == result.BugSeen:
+		lines = append(lines, "    "+faint(Clean(shorten(seenAt(last)))))
 	case !o.Passed():
 	case t.verbose:
 		lines = append(lines, indented("    ", story(last.Test, true))...)
@@ -116,6 +129,9 @@ func (t *Terminal) Summary(run *result.Run) {
 		lines = slices.Concat(lines, []string{""}, indented("   ", story(try.Test, t.verbose)), []string{""}, failure(try))
 	}
 	lines = slices.Concat(lines, findingLines(run), []string{""}, historyLines(run), missingLines(run))
+	if !t.told {
+		lines = append(lines, excuseLines(run)...)
+	}
 	for _, note := range run.Notes {
 		lines = append(lines, Clean(note))
 	}
@@ -129,9 +145,11 @@ func missingLines(run *result.Run) (lines []string) {
 	return lines
 }
 
-func tally(run *result.Run) string {
+// Tally says how many tests ended in each way, as plain text.
+func Tally(run *result.Run) string { return ansi.Strip(strings.Join(countParts(run), ", ")) }
+
+func countParts(run *result.Run) (parts []string) {
 	counts := run.Counts()
-	var parts []string
 	add := func(n int, what string, style func(string) string) {
 		if n > 0 {
 			parts = append(parts, style(fmt.Sprint(n, " ", what)))
@@ -141,11 +159,19 @@ func tally(run *result.Run) string {
 	add(counts.Flaky, "flaky", yellow)
 	add(counts.Failed, "failed", red)
 	add(counts.Interrupted, "interrupted", yellow)
-	add(counts.Skipped, "not run", yellow)
+	if counts.KnownBugs > 0 {
+		parts = append(parts, yellow(Count(counts.KnownBugs, "known bug")))
+	}
+	add(counts.Excused, "skipped", yellow)
+	add(counts.Skipped+counts.Blocked, "not run", yellow)
 	add(len(run.Missing), "with no result", red)
-	line := strings.Join(parts, ", ") + " in " + elapsed(run.Duration)
+	return parts
+}
+
+func tally(run *result.Run) string {
+	line := strings.Join(countParts(run), ", ") + " in " + elapsed(run.Duration)
 	healed := 0
-	for _, o := range run.Outcomes {
+	for _, o := range run.All() {
 		for _, s := range o.Last().Steps {
 			if s.Healed != nil {
 				healed++

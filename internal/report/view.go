@@ -13,11 +13,15 @@ import (
 
 // The states in which the page shows a test.
 const (
-	stateFailed  = "failed"
-	stateRunning = "running"
-	stateFlaky   = "flaky"
-	statePassed  = "passed"
-	stateSkipped = "skipped"
+	stateFailed   = "failed"
+	stateRunning  = "running"
+	stateFlaky    = "flaky"
+	statePassed   = "passed"
+	stateSkipped  = "skipped"
+	stateKnownBug = "known-bug"
+	// stateExcused is for a test that its author skips, and stateHook for a hook that has passed.
+	stateExcused = "excused"
+	stateHook    = "hook"
 )
 
 // maxTestsInFull is the size of run up to which passing tests list their sound requests too. It keeps a large report small.
@@ -50,8 +54,8 @@ type testView struct {
 	Tags, Remarks           []string
 	Explanation             *result.Explanation
 	Tries                   []tryView
-	// Missing says why there is no result.
-	Missing string
+	// Missing says why there is no result, and Excuse why there is no verdict.
+	Missing, Excuse string
 }
 
 type tryView struct {
@@ -79,26 +83,38 @@ type requestView struct {
 }
 
 func headline(run *result.Run) string {
-	counts := run.Counts()
+	counts, tests := run.Counts(), 0
+	var failedHooks []result.Hook
+	for _, o := range run.Outcomes {
+		if last := o.Last(); last.Hook == "" {
+			tests++
+		} else if o.Failed() && !last.Interrupted {
+			failedHooks = append(failedHooks, last.Hook)
+		}
+	}
 	switch {
 	case slices.ContainsFunc(run.Outcomes, func(o result.Outcome) bool { return o.Last().Status == result.Running }):
 		return "Running"
-	case counts.Failed > 0:
-		return fmt.Sprintf("%d of %s failed", counts.Failed, Count(len(run.Outcomes), "test"))
+	case counts.Failed > len(failedHooks):
+		return fmt.Sprintf("%d of %s failed", counts.Failed-len(failedHooks), Count(tests, "test"))
+	case len(failedHooks) > 0:
+		return fmt.Sprintf("%q failed", failedHooks[0])
 	case len(run.Missing) > 0:
 		return "The run is incomplete"
 	case run.Interrupted || counts.Interrupted > 0:
 		return "The run was interrupted"
-	case counts.Skipped > 0:
-		return fmt.Sprintf("%d of %s did not run", counts.Skipped, Count(len(run.Outcomes)+counts.Skipped, "test"))
+	case counts.Skipped+counts.Blocked > 0:
+		return fmt.Sprintf("%d of %s did not run", counts.Skipped+counts.Blocked, Count(tests+counts.Skipped+counts.Blocked, "test"))
+	case counts.Excused+counts.KnownBugs > 0:
+		return Tally(run)
 	}
-	return Count(len(run.Outcomes), "test") + " passed"
+	return Count(tests, "test") + " passed"
 }
 
 func viewRun(run *result.Run, evidence EvidenceURL) runView {
 	view := runView{Run: run, Headline: headline(run), Elapsed: elapsed(run.Duration)}
 	ids := map[string]string{}
-	for i, o := range run.Outcomes {
+	for i, o := range run.All() {
 		test := viewTest(o, evidence, len(run.Outcomes) <= maxTestsInFull)
 		test.ID = fmt.Sprint("t", i+1)
 		ids[o.Last().Test.Test] = cmp.Or(ids[o.Last().Test.Test], test.ID)
@@ -110,7 +126,7 @@ func viewRun(run *result.Run, evidence EvidenceURL) runView {
 	for i, m := range run.Missing {
 		view.Tests = append(view.Tests, testView{ID: fmt.Sprint("m", i+1), Title: m.Name, Place: m.File, State: stateFailed, Missing: m.Why})
 	}
-	order := []string{stateFailed, stateRunning, stateFlaky, statePassed, stateSkipped}
+	order := []string{stateFailed, stateRunning, stateFlaky, stateKnownBug, statePassed, stateExcused, stateSkipped, stateHook}
 	slices.SortStableFunc(view.Tests, func(a, b testView) int { return slices.Index(order, a.State) - slices.Index(order, b.State) })
 	view.Tabs = []tabView{{Label: "All", Count: len(view.Tests)}}
 	tab := func(state, label string, fits func(testView) bool) {
@@ -118,7 +134,7 @@ func viewRun(run *result.Run, evidence EvidenceURL) runView {
 			view.Tabs = append(view.Tabs, tabView{state, label, count})
 		}
 	}
-	for i, label := range []string{"Failed", "Running", "Flaky", "Passed", "Not run"} {
+	for i, label := range []string{"Failed", "Running", "Flaky", "Known bugs", "Passed", "Skipped", "Not run", "Before and after all"} {
 		tab(order[i], label, func(t testView) bool { return t.State == order[i] })
 	}
 	tab("healed", "Healed", func(t testView) bool { return t.Healed })
@@ -137,18 +153,27 @@ func viewTest(o result.Outcome, evidence EvidenceURL, full bool) testView {
 	last := o.Last()
 	view := testView{
 		Title: title(o), Place: location(last.File, last.Line), State: stateFailed, DurationMs: last.DurationMs,
-		Tags: last.Tags, Remarks: o.Remarks, Explanation: o.Explanation,
+		Tags: last.Tags, Remarks: o.Remarks, Explanation: o.Explanation, Excuse: last.Excuse(),
 		Healed: slices.ContainsFunc(last.Steps, func(s result.Step) bool { return s.Healed != nil }), AI: slices.ContainsFunc(last.Steps, byModel),
 	}
 	switch {
 	case last.Status == result.Running:
 		view.State = stateRunning
+	case last.Skip != "":
+		view.State = stateExcused
+	case last.Bug == result.BugSeen:
+		view.State = stateKnownBug
 	case o.Flaky():
 		view.State = stateFlaky
+	case o.Passed() && last.Hook != "":
+		view.State = stateHook
 	case o.Passed():
 		view.State = statePassed
-	case last.Interrupted:
+	case last.Interrupted || last.Blocked:
 		view.State = stateSkipped
+	}
+	if last.Status == result.NotStarted {
+		return view
 	}
 	for i, t := range o.Tries {
 		try := viewTry(t, o.Explanation, evidence, full || t.Status != result.Passed)

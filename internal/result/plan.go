@@ -116,7 +116,7 @@ func (s Stored) Run() *Run {
 	run.Outcomes, run.Notes = nil, slices.Compact(run.Notes)
 	for i, o := range all {
 		if !doubled[i] {
-			run.Outcomes = append(run.Outcomes, o)
+			run.Add(o)
 		}
 	}
 	return run
@@ -190,7 +190,7 @@ func newClaims(run *Run) claims {
 	}
 	// A test that was cut short says less than one that has run to its end.
 	rank := func(i int) int {
-		return slices.Index([]bool{!c.outcomes[i].Passed() && !c.outcomes[i].Last().Interrupted, c.outcomes[i].Passed(), true}, true)
+		return slices.Index([]bool{c.outcomes[i].Failed() && !c.outcomes[i].Last().Interrupted, !c.outcomes[i].Failed(), true}, true)
 	}
 	for _, list := range c.free {
 		slices.SortStableFunc(list, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })

@@ -98,7 +98,7 @@ func readStored(file string, err error) Stored {
 
 var repeatFolder = regexp.MustCompile(`-repeat(\d+)(-\d+)?$`)
 
-// Collect puts stored tries together as a run: each test with its retries, in the order of their files.
+// Collect puts stored tries together as a run: each test with its retries, in the order of their files. It sets none aside.
 func Collect(tries []Try) *Run {
 	run, index := &Run{}, map[[3]string]int{}
 	var end time.Time
@@ -106,7 +106,7 @@ func Collect(tries []Try) *Run {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Retry, b.Retry))
 	})
 	for _, t := range tries {
-		if t.Status == "skipped" {
+		if t.Status == NotStarted && t.Excuse() == "" {
 			run.Skipped = append(run.Skipped, Skipped{Test: t.Test.Test, File: t.File})
 			continue
 		}

@@ -60,6 +60,14 @@ type Test struct {
 	FailedOn *Finding `json:"failedOn,omitempty"`
 	// ChaosSeed is not 0 when the try ran in chaos mode.
 	ChaosSeed int `json:"chaosSeed,omitempty"`
+	// Hook is set on the record of "Before all" or "After all".
+	Hook Hook `json:"hook,omitempty"`
+	// Skip is the author's reason not to run the test, and Blocked says that "Before all" has failed.
+	Skip    string `json:"skip,omitempty"`
+	Blocked bool   `json:"blocked,omitempty"`
+	// KnownBug is the author's reason to expect a failure, and Bug what came of it.
+	KnownBug string `json:"knownBug,omitempty"`
+	Bug      Bug    `json:"bug,omitempty"`
 
 	// Attachments holds the evidence files that steps name, by file name, until they are stored.
 	Attachments map[string][]byte `json:"-"`

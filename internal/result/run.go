@@ -48,7 +48,9 @@ type Skipped struct{ Test, File string }
 type Run struct {
 	// Outcomes are in the order of the tests in their files.
 	Outcomes []Outcome
-	Skipped  []Skipped
+	// Aside holds what is neither a test's pass nor a failure. See Outcome.IsAside.
+	Aside   []Outcome
+	Skipped []Skipped
 	// Missing names all else that has no result. A run that has any is never green.
 	Missing   []Missing
 	StartedAt time.Time
@@ -60,7 +62,13 @@ type Run struct {
 }
 
 // Counts says how many tests ended in each way. Each test is counted once.
-type Counts struct{ Passed, Flaky, Failed, Interrupted, Skipped int }
+// A hook counts only if it has failed, or is flaky.
+type Counts struct {
+	Passed, Flaky, Failed, Interrupted int
+	// Skipped tests were left when the run ended early, Blocked ones when "Before all" failed, and Excused ones by "Skip:".
+	Skipped, Blocked, Excused int
+	KnownBugs                 int
+}
 
 // Counts tallies the run.
 func (r *Run) Counts() Counts {
@@ -76,6 +84,17 @@ func (r *Run) Counts() Counts {
 			counts.Interrupted++
 		default:
 			counts.Failed++
+		}
+	}
+	for _, o := range r.Aside {
+		switch last := o.Last(); {
+		case last.Hook != "":
+		case last.Blocked:
+			counts.Blocked++
+		case last.Bug == BugSeen:
+			counts.KnownBugs++
+		default:
+			counts.Excused++
 		}
 	}
 	return counts

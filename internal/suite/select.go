@@ -14,21 +14,22 @@ import (
 type Filter struct {
 	// Grep must match a test's title, or its file's path and its title with a space between.
 	Grep *regexp.Regexp
-	// Tags takes the tests that have any of them.
-	Tags []string
+	// Tags takes the tests that have any of them, and SkipTags leaves out those that have any.
+	Tags, SkipTags []string
 }
 
 // Apply returns the tests that the filter takes.
 func (f Filter) Apply(tests []*testfile.Test) []*testfile.Test {
 	return slices.DeleteFunc(slices.Clone(tests), func(t *testfile.Test) bool {
 		matches := f.Grep == nil || f.Grep.MatchString(t.Title) || f.Grep.MatchString(t.File+" "+t.Title)
-		return !matches || len(f.Tags) > 0 && !slices.ContainsFunc(f.Tags, func(wanted string) bool { return hasTag(t, wanted) })
+		tagged := func(tag string) bool { return hasTag(t, tag) }
+		return !matches || len(f.Tags) > 0 && !slices.ContainsFunc(f.Tags, tagged) || slices.ContainsFunc(f.SkipTags, tagged)
 	})
 }
 
 func hasTag(t *testfile.Test, wanted string) bool {
 	return slices.ContainsFunc(t.Tags, func(tag string) bool {
-		return strings.EqualFold(strings.TrimPrefix(tag, "@"), strings.TrimPrefix(wanted, "@"))
+		return strings.EqualFold(strings.TrimPrefix(tag, "@"), strings.TrimPrefix(strings.TrimSpace(wanted), "@"))
 	})
 }
 

@@ -11,10 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/plainstep/plainstep/internal/audit"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -37,6 +35,9 @@ type Options struct {
 	// FailOn holds the kinds and severities of finding that fail a test.
 	FailOn []string
 
+	// Fixture, if set, is that of the tests' one file. The caller has set it up, and tears it down.
+	Fixture *Fixture
+
 	// Expected, if set, says how long a test may take, so that the slow ones can start first.
 	Expected func(file, title string) time.Duration
 
@@ -44,6 +45,7 @@ type Options struct {
 }
 
 // Hooks are optional, and are called from many goroutines. The id tells the tests of one run apart.
+// They are also told of "Before all" and "After all", whose ids follow those of the tests, and of tests that do not run.
 type Hooks struct {
 	OnStart  func(id int, t *testfile.Test)
 	OnStep   func(id int, s result.Step)
@@ -55,57 +57,100 @@ type Hooks struct {
 // DefaultWorkers is two more than the cores, since a test spends part of its time waiting for the app.
 func DefaultWorkers() int { return runtime.GOMAXPROCS(0) + 2 }
 
-// job is one test to run, with its retries.
-type job struct {
-	test   *testfile.Test
-	repeat int
-	// mark tells its folder from that of a test with a like name.
-	mark    string
-	outcome result.Outcome
-}
-
 // Run runs the tests, and returns what became of each. An error means that the browser could not be restarted or that a
 // result could not be stored; the record then holds the tests that had finished. Cancelling ctx ends the run early, with no error.
 func Run(ctx context.Context, tests []*testfile.Test, opts Options) (*result.Run, error) {
 	run := &result.Run{StartedAt: time.Now()}
 	jobs := plan(tests, opts.Repeat)
-	order := startingOrder(jobs, opts)
-	var (
-		workers sync.WaitGroup
-		taken   atomic.Int64
-		stopped atomic.Bool
-		once    sync.Once
-		fault   error
-	)
+	w := &work{queue: newQueue(jobs, opts), opts: opts}
+	var workers sync.WaitGroup
 	for range min(cmp.Or(opts.Workers, DefaultWorkers()), len(jobs)) {
 		workers.Go(func() {
-			for ctx.Err() == nil && !stopped.Load() {
-				turn := int(taken.Add(1)) - 1
-				if turn >= len(jobs) {
-					return
-				}
-				id := order[turn]
-				j := &jobs[id]
-				err := j.run(ctx, id, opts)
-				if err != nil {
-					once.Do(func() { fault = err })
-				}
-				if err != nil || opts.FailFast && len(j.outcome.Tries) > 0 && !j.outcome.Passed() {
-					stopped.Store(true)
-				}
+			for ctx.Err() == nil && w.next(ctx) {
 			}
 		})
 	}
 	workers.Wait()
-	for _, j := range jobs {
-		if len(j.outcome.Tries) == 0 {
+	// A run that was stopped has left these.
+	for _, f := range w.files {
+		w.note(&f.after, f.TearDown(ctx, opts))
+	}
+	for _, j := range w.withHooks(jobs) {
+		switch {
+		case len(j.outcome.Tries) > 0:
+			run.Add(j.outcome)
+		case j.test != nil && j.test.Hook == "":
 			run.Skipped = append(run.Skipped, result.Skipped{Test: j.test.Title, File: j.test.File})
-		} else {
-			run.Outcomes = append(run.Outcomes, j.outcome)
 		}
 	}
 	run.Duration, run.Interrupted = time.Since(run.StartedAt), ctx.Err() != nil
-	return run, fault
+	return run, w.fault
+}
+
+// work is what the workers of a run share.
+type work struct {
+	*queue
+	opts  Options
+	once  sync.Once
+	fault error
+}
+
+// next does one job, with the hooks that fall to it, and reports whether there was one.
+func (w *work) next(ctx context.Context) bool {
+	j, first := w.take()
+	if j == nil {
+		return false
+	}
+	if first {
+		w.note(&j.file.before, j.file.SetUp(ctx, w.opts))
+		w.release(j.file)
+	}
+	switch {
+	case ctx.Err() != nil:
+	case j.test.Skip != "":
+		w.note(j, j.forgo(w.opts, &result.Test{Skip: j.test.Skip}))
+	case j.file != nil && j.file.failed():
+		w.note(j, j.forgo(w.opts, &result.Test{Blocked: true}))
+	case first && w.isStopped():
+	default:
+		if j.file != nil {
+			j.given = runner.Shared{Remembered: j.file.before.left.Remembered, Secrets: j.file.before.left.Secrets}
+		}
+		w.note(j, j.run(ctx, w.opts))
+	}
+	if w.finish(j) {
+		w.note(&j.file.after, j.file.TearDown(ctx, w.opts))
+	}
+	return true
+}
+
+// note stops the run if what became of a job calls for it.
+func (w *work) note(j *job, err error) {
+	if err != nil {
+		w.once.Do(func() { w.fault = err })
+	}
+	if err != nil || w.opts.FailFast && len(j.outcome.Tries) > 0 && j.outcome.Failed() {
+		w.stop()
+	}
+}
+
+// withHooks returns the jobs, with each file's hooks before its first and after its last.
+func (w *work) withHooks(jobs []job) (all []*job) {
+	first, last := map[*file]int{}, map[*file]int{}
+	for i, j := range slices.Backward(jobs) {
+		first[j.file], last[j.file] = i, max(last[j.file], i)
+	}
+	for i := range jobs {
+		f := jobs[i].file
+		own := f != nil && w.opts.Fixture == nil
+		if own && first[f] == i {
+			all = append(all, &f.before)
+		}
+		if all = append(all, &jobs[i]); own && last[f] == i {
+			all = append(all, &f.after)
+		}
+	}
+	return all
 }
 
 // startingOrder puts slow tests first, so that none is left to run alone at the end. One worker keeps the files' order.
@@ -137,8 +182,7 @@ func plan(tests []*testfile.Test, repeat int) []job {
 			j := job{test: t}
 			var marks []string
 			if namesakes[result.FolderName(t.File, t.Title)] > 1 {
-				sum := sha256.Sum256([]byte(filepath.ToSlash(t.File) + "\n" + t.Title))
-				marks = append(marks, fmt.Sprintf("%x", sum[:3]))
+				marks = append(marks, markOf(t.File, t.Title))
 			}
 			if repeat > 1 {
 				j.repeat, marks = round, append(marks, fmt.Sprint("repeat", round))
@@ -150,54 +194,7 @@ func plan(tests []*testfile.Test, repeat int) []job {
 	return jobs
 }
 
-// run tries the test until it passes or its retries are used up.
-func (j *job) run(ctx context.Context, id int, opts Options) error {
-	j.outcome.Repeat = j.repeat
-	defer func() {
-		if opts.OnFinish != nil && len(j.outcome.Tries) > 0 {
-			opts.OnFinish(id, j.outcome)
-		}
-	}()
-	// A failure in chaos mode earns one more try, without it.
-	for retry := 0; retry == 0 || len(j.outcome.Calm()) <= opts.Retries || j.outcome.Last().ChaosSeed != 0; retry++ {
-		b, err := opts.Browsers.Get(ctx)
-		if ctx.Err() != nil {
-			return nil //nolint:nilerr // A launch that the user cut short is no fault.
-		}
-		if err != nil {
-			return fmt.Errorf("the browser ended, and another could not be started: %w", err)
-		}
-		if opts.OnStart != nil {
-			opts.OnStart(id, j.test)
-		}
-		try := result.Try{Test: opts.Runner.Run(ctx, b, j.test, runner.Try{Retry: retry, OnAttachment: opts.OnAttachment, OnStep: func(s result.Step) {
-			if opts.OnStep != nil {
-				opts.OnStep(id, s)
-			}
-		}})}
-		audit.Review(try.Test)
-		if retry == 1 && try.Status == result.Passed && j.outcome.Last().ChaosSeed != 0 {
-			audit.PassedWithoutChaos(try.Test, j.outcome.Last().Test)
-		}
-		// What chaos mode has uncovered counts, even though the try without it decides.
-		if retry > 0 && j.outcome.Tries[0].ChaosSeed != 0 {
-			audit.Carry(try.Test, j.outcome.Tries[0].Test)
-		}
-		audit.Enforce(try.Test, opts.FailOn)
-		// Masking may have given two rows one title, and their retries must not mix.
-		if try.Test.Test != j.test.Title && j.mark == "" {
-			j.mark = fmt.Sprint("no", id+1)
-		}
-		if opts.Store != nil {
-			var dir string
-			if dir, err = opts.Store.Save(try.Test, j.mark); err == nil {
-				try.Dir, try.Attachments = dir, nil
-			}
-		}
-		j.outcome.Tries = append(j.outcome.Tries, try)
-		if err != nil || try.Status == result.Passed || try.FailedOn != nil {
-			return err
-		}
-	}
-	return nil
+func markOf(file, title string) string {
+	sum := sha256.Sum256([]byte(filepath.ToSlash(file) + "\n" + title))
+	return fmt.Sprintf("%x", sum[:3])
 }

@@ -19,13 +19,15 @@ func Verify(ctx context.Context, edit *result.Edit, tests []*testfile.Test, opts
 		return nil //nolint:nilerr // A fix that cannot be tried is an answer, not a fault.
 	}
 	var copies []*testfile.Test
+	hooks := map[*testfile.Once]*testfile.Once{}
 	for _, t := range tests {
-		changed := *t
-		var inSteps, inAfter bool
-		changed.Steps, inSteps = edited(t.Steps, edit, added)
-		changed.After, inAfter = edited(t.After, edit, added)
-		if inSteps || inAfter {
-			copies = append(copies, &changed)
+		if _, seen := hooks[t.Once]; !seen {
+			hooks[t.Once] = editedHooks(t.Once, edit, added)
+		}
+		if changed := editedTest(t, edit, added); t.Skip == "" && (changed != t || hooks[t.Once] != t.Once) {
+			copied := *changed
+			copied.Once = hooks[t.Once]
+			copies = append(copies, &copied)
 		}
 	}
 	if len(copies) == 0 {
@@ -44,6 +46,33 @@ func Verify(ctx context.Context, edit *result.Edit, tests []*testfile.Test, opts
 	}
 	edit.Verified = true
 	return nil
+}
+
+// editedHooks returns a file's hooks as they would be after an edit: the same ones, if that does not change them.
+func editedHooks(once *testfile.Once, edit *result.Edit, added []step.Step) *testfile.Once {
+	if once == nil {
+		return nil
+	}
+	if changed := (testfile.Once{Before: editedTest(once.Before, edit, added), After: editedTest(once.After, edit, added)}); changed != *once {
+		return &changed
+	}
+	return once
+}
+
+// editedTest does the same for a test, which may be nil.
+func editedTest(t *testfile.Test, edit *result.Edit, added []step.Step) *testfile.Test {
+	if t == nil {
+		return nil
+	}
+	changed := *t
+	opening, inOpening := edited(t.Steps[:t.Opening], edit, added)
+	own, inOwn := edited(t.Steps[t.Opening:], edit, added)
+	after, inAfter := edited(t.After, edit, added)
+	if !inOpening && !inOwn && !inAfter {
+		return t
+	}
+	changed.Steps, changed.Opening, changed.After = slices.Concat(opening, own), len(opening), after
+	return &changed
 }
 
 // edited returns the steps as they would be after an edit, and whether that changes them.

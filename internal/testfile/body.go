@@ -46,7 +46,12 @@ func (l *loader) hasList(s section) bool {
 
 // readBody reads the steps and the data of a section. With plain set, the file has no list, and every line is a step.
 func (l *loader) readBody(s section, plain bool) *body {
-	b := &body{name: s.title, place: s.place}
+	b := &body{name: s.title, place: s.place, marks: s.marks}
+	if found := reusableHeading.FindStringSubmatch(s.title); found != nil {
+		own, _ := newHeading(found[1], s.place)
+		l.within = own.key
+		defer func() { l.within = "" }()
+	}
 	for lines := range s.groups {
 		if l.exhausted() || !l.fitsOneTest(b.steps, b.place) {
 			break
@@ -65,6 +70,8 @@ func (l *loader) readBody(s section, plain bool) *body {
 			like, begun := first.likeness(), len(b.steps) > 0 || first.role == stepsRole
 			if like == likeStep || begun && (like == likeSummary || isNearStep(textOf(first.place), first.inSentence)) {
 				l.unmarked(first.place)
+			} else {
+				l.checkCallInProse(first, begun)
 			}
 		}
 	}
@@ -94,8 +101,11 @@ func (l *loader) itemSteps(lines []block) []step.Step {
 			break
 		}
 		more := textOf(line.place)
-		switch complete := understand(text) != nil && !danglingEnd.MatchString(text) && !continuation.MatchString(more); {
+		isStep := understand(text) != nil || len(l.callsOf(sentenceOf(text), line.place.File, true)) > 0
+		switch complete := isStep && !danglingEnd.MatchString(text) && !continuation.MatchString(more); {
 		case complete && (line.likeness() >= likeSummary || line.likeness() == likeRemark && capitalWord.MatchString(more)):
+			l.unmarked(line.place)
+		case complete && len(l.callsOf(sentenceOf(more), line.place.File, true)) > 0 && capitalWord.MatchString(more) && understand(text+" "+more) == nil:
 			l.unmarked(line.place)
 		case complete && line.place.Start == 0:
 			l.at(line.place, "this line may be a comment, or the rest of the step above it", "Put a blank line before a comment, and indent the rest of a step.")
@@ -126,16 +136,24 @@ func (l *loader) parseWith(place diag.Place, text string, options step.Options) 
 		}
 		return diag.Place{File: place.File, Line: place.Line, Excerpt: place.Excerpt, Start: place.Start + inner.Start, End: place.Start + inner.End}
 	}
+	if own, found := l.ownStep(place, text, options); found {
+		l.parsed++
+		return []step.Step{own}
+	}
 	steps, err := step.ParseWith(text, options)
 	if mistake, ok := errors.AsType[*diag.Diagnostic](err); ok {
 		mistake.Place = within(mistake.Place)
+		l.adviseOnCall(mistake, text, place.File)
 		l.add(mistake)
 		// The step that was not understood keeps its place, so that its test is not also reported as empty.
 		return []step.Step{{Place: place}}
 	}
 	for i := range steps {
-		steps[i].Place = within(steps[i].Place)
+		if steps[i].Place = within(steps[i].Place); steps[i].Verb == step.Run {
+			steps[i] = l.withValuesFound(steps[i])
+		}
 	}
+	l.warnOfNamesake(place, text, steps)
 	if l.parsed += len(steps); l.parsed > MaxSuiteSteps {
 		l.tooManySteps(place)
 	}

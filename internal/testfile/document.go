@@ -17,8 +17,10 @@ type document struct {
 	settings       Settings
 	login, session reference
 	before, after  []step.Step
-	tests          []*body
-	reusable       []*body
+	// beforeAll and afterAll are nil if the file has no such steps.
+	beforeAll, afterAll *body
+	tests               []*body
+	reusable            []*body
 	// reusableByKey holds the reusable steps by the nameKey of their names.
 	reusableByKey map[string][]*body
 	// feature holds a Gherkin file until its scenarios have become tests.
@@ -37,7 +39,9 @@ type body struct {
 	place diag.Place
 	steps []step.Step
 	data  *table
-	tags  []string
+	marks
+	// parameters names the values that reusable steps take.
+	parameters []string
 	// id and sentences belong to a test of a workspace.
 	id        string
 	sentences []string
@@ -75,6 +79,7 @@ func (l *loader) parse(src Source) *document {
 		return doc
 	}
 	sections, l.mentioned = joinParts(sections), mentionedVariables(src)
+	l.takeMarks(sections)
 	plain := true
 	for i, s := range sections {
 		listed := l.hasList(s)
@@ -139,14 +144,13 @@ func (l *loader) place(doc *document, b *body, sections []section) {
 		doc.before = append(doc.before, b.steps...)
 	case afterHeading.MatchString(key):
 		doc.after = append(doc.after, b.steps...)
+	case onceHeading.MatchString(key) && strings.HasPrefix(key, "before"):
+		addHook(&doc.beforeAll, b)
 	case onceHeading.MatchString(key):
-		l.at(b.place, "steps can't run once for a whole file, since each test has a browser of its own",
-			`Use "## Before each" or "## After each". To sign in only once, use "session:" in the front matter.`)
+		addHook(&doc.afterAll, b)
 	case reusable != nil:
 		b.name = reusable[1]
-		if l.addNamed(&doc.reusable, b) {
-			doc.reusableByKey[nameKey(b.name)] = append(doc.reusableByKey[nameKey(b.name)], b)
-		}
+		l.placeReusable(doc, b)
 	default:
 		l.placeTest(doc, b, sections)
 	}
@@ -156,7 +160,21 @@ func (l *loader) place(doc *document, b *body, sections []section) {
 }
 
 func isSpecial(title string) bool {
-	return beforeHeading.MatchString(nameKey(title)) || afterHeading.MatchString(nameKey(title)) || reusableHeading.MatchString(title)
+	key := nameKey(title)
+	return beforeHeading.MatchString(key) || afterHeading.MatchString(key) || onceHeading.MatchString(key) || reusableHeading.MatchString(title)
+}
+
+func (l *loader) placeReusable(doc *document, b *body) {
+	h, wrong := newHeading(b.name, b.place)
+	if wrong != "" {
+		l.at(b.place, wrong, "")
+	} else if h.pattern != nil {
+		b.parameters = h.pattern.parameters
+		l.checkParameters(b)
+	}
+	if l.addNamed(&doc.reusable, b) {
+		doc.reusableByKey[h.key] = append(doc.reusableByKey[h.key], b)
+	}
 }
 
 func (l *loader) placeTest(doc *document, b *body, sections []section) {
@@ -173,8 +191,13 @@ func (l *loader) placeTest(doc *document, b *body, sections []section) {
 			return
 		}
 	}
-	if key := nameKey(b.name); key != "" && didYouMean(key, []string{"before each", "after each"}) != "" {
-		l.at(b.place, "this heading is nearly a special one", didYouMean(key, []string{"Before each", "After each"}))
+	key, special := nameKey(b.name), []string{"Before each", "After each"}
+	// "After call" is a title.
+	if strings.HasSuffix(key, " all") || strings.HasSuffix(key, " al") {
+		special = append(special, "Before all", "After all")
+	}
+	if near := didYouMean(key, special); key != "" && near != "" {
+		l.at(b.place, "this heading is nearly a special one", near)
 	}
 	if b.name == "" {
 		b.name = strings.TrimSuffix(filepath.Base(doc.file), filepath.Ext(doc.file))

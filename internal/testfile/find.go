@@ -149,18 +149,25 @@ func isSkippedFolder(path string) bool {
 
 // neighbours returns the files that may hold reusable steps for a file, although they were not named for this run.
 func (l *loader) neighbours(file string) []string {
-	var files []string
+	return append(l.filesBeside(file), l.suiteFiles()...)
+}
+
+func (l *loader) filesBeside(file string) (files []string) {
 	entries, _ := os.ReadDir(filepath.Dir(file))
 	for _, entry := range entries {
 		if path := filepath.Join(filepath.Dir(file), entry.Name()); !entry.IsDir() && isTestFile(entry.Name()) && !l.isAboutTheProject(path) {
 			files = append(files, path)
 		}
 	}
+	return files
+}
+
+func (l *loader) suiteFiles() []string {
 	if l.suite == nil {
 		quiet := loader{opts: l.opts}
 		for _, path := range l.opts.Suite {
 			l.suite = append(l.suite, slices.DeleteFunc(quiet.find(path), IsFeatureFile)...)
 		}
 	}
-	return append(files, l.suite...)
+	return l.suite
 }

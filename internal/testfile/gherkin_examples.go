@@ -119,12 +119,12 @@ func (s *scenarios) variablesOf(outline *messages.Scenario) map[string]bool {
 		}
 	}
 	for _, each := range outline.Steps {
-		name := s.ownName(each.Text)
-		if name == "" {
+		calls := s.ownCalls(each.Text, nil, step.Options{Keyword: step.Given})
+		if len(calls) != 1 {
 			note(step.Variables(each.Text))
 			continue
 		}
-		for _, inner := range s.inline([]step.Step{{Verb: step.Run, Value: name, Place: s.feature.place(each.Location)}}, nil) {
+		for _, inner := range s.inline([]step.Step{s.runStep(calls, each.Text, s.feature.place(each.Location))}, nil) {
 			note(inner.Variables())
 		}
 	}

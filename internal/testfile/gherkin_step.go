@@ -38,14 +38,14 @@ func (s *scenarios) readStep(written *messages.Step, values example, keyword ste
 	place := s.feature.place(written.Location)
 	place.Start = place.End - len(written.Text)
 	text, options := values.fillSentence(written.Text), step.Options{Keyword: keyword}
-	own := s.ownName(text)
+	own := s.ownCalls(written.Text, values, options)
 	switch table, docString := written.DataTable, written.DocString; {
-	case docString != nil && (own != "" || table != nil):
+	case docString != nil && (own != nil || table != nil):
 		s.unusedDocString(docString)
-	case table != nil && own != "":
+	case table != nil && own != nil:
 		s.unusedTable(table)
-	case own != "":
-		return []step.Step{{Verb: step.Run, Value: own, Text: text, Place: place}}
+	case own != nil:
+		return []step.Step{s.runStep(own, text, place)}
 	case table != nil:
 		return s.stepsOfTable(text, table, values, options)
 	case docString != nil:
@@ -63,14 +63,40 @@ func (s *scenarios) readStep(written *messages.Step, values example, keyword ste
 	return []step.Step{{Place: place}}
 }
 
-// ownName returns the name of the reusable steps that a sentence stands for, or "". They win over the language's reading.
-func (s *scenarios) ownName(sentence string) string {
-	for _, name := range []string{sentence, strings.TrimPrefix(sentence, "I ")} {
-		if s.isDefined(name, s.doc.file) {
-			return name
+// ownCalls returns the ways to read a step as the name of reusable steps. They win over the language's reading, unless
+// a value would be made of loose words, as "the Save button" would for "I should see ${text}".
+func (s *scenarios) ownCalls(written string, values example, options step.Options) []call {
+	text := values.fillSentence(written)
+	calls := s.callsOf(text, s.doc.file, true)
+	if len(calls) > 0 && calls[0].pattern == nil {
+		return calls
+	}
+	loose := slices.ContainsFunc(calls, func(c call) bool { return c.hasLooseValue(text) })
+	// A cell's words must not decide which name fits.
+	if unfilled := s.callsOf(written, s.doc.file, true); len(unfilled) > 0 && unfilled[0].pattern != nil {
+		calls, loose = unfilled, unfilled[0].hasLooseValue(written)
+		for _, c := range calls {
+			for i := range c.values {
+				c.values[i] = values.fill(c.values[i])
+			}
 		}
 	}
-	return ""
+	if options.FreeForm = true; loose {
+		if steps, err := step.ParseWith(text, options); err == nil && !steps[0].Verb.IsFreeForm() {
+			return nil
+		}
+	}
+	return calls
+}
+
+// plainValue needs no quotes to be taken for a value: a number, a variable or a column.
+var plainValue = regexp.MustCompile(`^(-?\d[\d.,]*|\$\{[^{}]+\}|<[^<>]+>)$`)
+
+func (c call) hasLooseValue(sentence string) bool {
+	words := wordsOf(sentence)
+	return slices.ContainsFunc(c.values, func(value string) bool {
+		return !plainValue.MatchString(value) && !slices.Contains(words, word{text: value, quoted: true})
+	})
 }
 
 var (

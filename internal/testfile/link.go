@@ -19,63 +19,93 @@ func (l *loader) link(doc *document) []*Test {
 	for _, b := range doc.reusable {
 		reusable = append(reusable, b.name)
 		if l.total <= MaxSuiteSteps {
-			l.count(len(l.inlineWhole(b)), b.place)
+			l.count(len(l.inlineWhole(b, nil)), b.place)
 		}
 	}
-	session := l.session(doc)
+	common := Test{File: doc.file, Settings: doc.settings, Session: l.session(doc), Reusable: reusable}
+	once, remembered := l.once(doc, common)
 	opening := slices.Concat(l.login(doc, nil), l.inline(doc.before, nil))
-	after := l.inline(doc.after, nil)
+	common.After, common.Once = l.inline(doc.after, nil), once
+	common.SecretValues = l.takeSecretValues()
 	var tests []*Test
 	titles := map[string]bool{}
+	for _, hook := range once.Hooks() {
+		titles[hook.Title] = true
+	}
 	for _, b := range doc.tests {
-		test := Test{Title: b.name, File: doc.file, Line: b.place.Line, Settings: doc.settings, After: after, Session: session, Reusable: reusable}
-		test.ID, test.Tags, test.Sentences = b.id, slices.Concat(test.Tags, b.tags), b.sentences
 		if l.total > MaxSuiteSteps {
 			break
 		}
-		test.Steps = slices.Concat(opening, l.inline(b.opening, nil), l.inline(b.steps, nil))
-		all := slices.Concat(test.Steps, after)
-		l.fitsOneTest(all, b.place)
-		rows := []map[string]string{b.vars}
-		if b.data != nil {
-			rows = l.variables(b.data)
-		}
-		if !l.count(len(rows)*len(all), b.place) {
-			break
-		}
-		if b.data != nil {
-			l.checkColumnsAreUsed(b.data, all)
-		}
-		shown := b.data.shownColumns(all)
-		for i, vars := range rows {
-			run := test
-			run.Vars, run.Row = vars, b.row
-			if b.data != nil {
-				run.Title = rowTitle(b.name, shown, vars, i, titles)
-				run.Row = strings.TrimPrefix(run.Title, b.name)
-			}
-			titles[run.Title] = true
-			l.verify(all, vars)
-			tests = append(tests, &run)
-		}
+		test := common
+		test.Title, test.Line, test.Skip, test.KnownBug = b.name, b.place.Line, b.skip, b.knownBug
+		test.ID, test.Tags, test.Sentences = b.id, slices.Concat(test.Tags, b.tags), b.sentences
+		test.Steps = slices.Concat(opening, l.inline(b.opening, nil))
+		test.Opening = len(test.Steps)
+		test.Steps = append(test.Steps, l.inline(b.steps, nil)...)
+		test.SecretValues = slices.Concat(test.SecretValues, l.takeSecretValues())
+		tests = append(tests, l.rowsOf(test, b, remembered, titles)...)
 	}
+	once.foreseeSecrets(tests)
 	siblings := slices.Sorted(maps.Keys(titles))
-	for _, test := range tests {
+	for _, test := range slices.Concat(tests, once.Hooks()) {
 		test.Siblings = siblings
 	}
 	return tests
 }
 
+// rowsOf returns a test for each row of a body's data, and adds their titles to those that are taken.
+func (l *loader) rowsOf(test Test, b *body, remembered []string, titles map[string]bool) (tests []*Test) {
+	all := slices.Concat(test.Steps, test.After)
+	l.fitsOneTest(all, b.place)
+	rows := []map[string]string{b.vars}
+	if b.data != nil {
+		rows = l.variables(b.data)
+	}
+	if !l.count(len(rows)*len(all), b.place) {
+		return nil
+	}
+	if b.data != nil {
+		l.checkColumnsAreUsed(b.data, all)
+		if at := slices.IndexFunc(b.data.header, func(name string) bool { return slices.Contains(remembered, name) }); at >= 0 {
+			l.at(b.data.place, fmt.Sprintf(`"Before all" remembers ${%s}, which would hide this column`, b.data.header[at]), "Rename one of them.")
+		}
+	}
+	secrets := step.Variables(strings.Join(test.SecretValues, ""))
+	shown := slices.DeleteFunc(b.data.shownColumns(all), func(name string) bool { return slices.Contains(secrets, name) })
+	for i, vars := range rows {
+		run := test
+		run.Vars, run.Row = l.withHeldOf(all, vars), b.row
+		if b.data != nil {
+			run.Title = rowTitle(b.name, shown, vars, i, titles)
+			run.Row = strings.TrimPrefix(run.Title, b.name)
+		}
+		titles[run.Title] = true
+		// A test may be skipped for want of a variable or a file.
+		if test.Skip == "" {
+			l.verify(all, run.Vars, remembered)
+		}
+		tests = append(tests, &run)
+	}
+	return tests
+}
+
 func (l *loader) session(doc *document) *Session {
+	l.takeSecretValues()
 	if doc.session.name == "" {
 		return nil
 	}
-	b := l.reusable(doc.session.name, doc.session.place)
+	run := l.withValuesFound(step.Step{Verb: step.Run, Value: doc.session.name, Place: doc.session.place})
+	if run.Verb != step.Run {
+		return nil
+	}
+	b := l.reusable(run.Value, run.Place)
 	if b == nil {
 		return nil
 	}
-	session := &Session{Name: b.name, Steps: l.inlineWhole(b)}
-	l.verify(session.Steps, nil)
+	given := l.argumentsOf(b, run)
+	session := &Session{Name: withHeld(given.fill(b.name), l.held), Steps: l.inlineWhole(b, given)}
+	session.Vars, session.SecretValues = l.withHeldOf(session.Steps, nil), l.takeSecretValues()
+	l.verify(session.Steps, session.Vars, nil)
 	return session
 }
 
@@ -105,12 +135,15 @@ func (l *loader) login(doc *document, through []*document) []step.Step {
 		l.at(doc.login.place, "a login file holds exactly one list of steps, and no table of data", "")
 		return nil
 	}
+	if other.beforeAll != nil || other.afterAll != nil {
+		l.at(doc.login.place, `a login file runs in every test, so it can't have "Before all" or "After all"`, "Move those steps to this file.")
+	}
 	return slices.Concat(l.login(other, through), l.inline(other.before, nil), l.inline(bodies[0].opening, nil), l.inline(bodies[0].steps, nil))
 }
 
 // inlineWhole returns reusable steps as they run by themselves.
-func (l *loader) inlineWhole(b *body) []step.Step {
-	steps := l.inline(b.steps, []*body{b})
+func (l *loader) inlineWhole(b *body, given arguments) []step.Step {
+	steps := l.inline(l.withArguments(b, given), []*body{b})
 	l.fitsOneTest(steps, b.place)
 	return steps
 }
@@ -134,7 +167,10 @@ func (l *loader) inline(steps []step.Step, within []*body) []step.Step {
 		case len(within) >= MaxNesting:
 			l.at(s.Place, fmt.Sprintf("reusable steps run one another more than %d deep", MaxNesting), "")
 		default:
-			all = append(all, l.inline(b.steps, append(within, b))...)
+			given := l.argumentsOf(b, s)
+			inner := l.inline(l.withArguments(b, given), append(within, b))
+			l.checkArgumentsStay(given, inner, s.Place)
+			all = append(all, inner...)
 			continue
 		}
 		// A Run that failed still counts as a step, so that the limit on steps also ends a tangle of cycles.
@@ -143,13 +179,17 @@ func (l *loader) inline(steps []step.Step, within []*body) []step.Step {
 	return all
 }
 
-// verify checks that the variables and files of steps will be there when they run.
-func (l *loader) verify(steps []step.Step, columns map[string]string) {
-	known := []string{"unique"}
+// verify checks that the variables and files of steps will be there when they run. Remembered holds the names from "Before all".
+func (l *loader) verify(steps []step.Step, columns map[string]string, remembered []string) {
+	known := append([]string{"unique"}, remembered...)
 	for name := range columns {
 		known = append(known, name)
 	}
 	for _, s := range steps {
+		// A Run that is left has been reported, and the values in it stand for nothing.
+		if s.Verb == step.Run {
+			continue
+		}
 		for _, name := range s.Variables() {
 			if !slices.Contains(known, name) && (l.opts.KnownVar == nil || !l.opts.KnownVar(name)) {
 				l.unknownVariable(s.Place, name, known)
@@ -174,7 +214,7 @@ func (l *loader) unknownVariable(place diag.Place, name string, known []string) 
 		place.Start += at
 		place.End = place.Start + len(name) + len("${}")
 	}
-	suggestion := didYouMean(name, known)
+	suggestion := didYouMean(name, slices.DeleteFunc(slices.Clone(known), func(name string) bool { _, held := l.held[name]; return held }))
 	if suggestion == "" {
 		suggestion = fmt.Sprintf(`Give it with --var %s=… or in the environment, or write \${ for the characters themselves.`, name)
 	}

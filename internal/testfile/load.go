@@ -61,8 +61,13 @@ type loader struct {
 	parsed, total int
 	// definitions holds where each name of reusable steps was found, by the file that uses it and the name.
 	definitions map[[2]string]definition
-	// defined holds the nameKey of all the reusable steps that the files of a folder can run.
-	defined map[string]map[string]bool
+	library     *library
+	// within is the key of the reusable steps that are being read, if any.
+	within   string
+	warnings []string
+	// held holds the texts that calls give, by the names of their variables. See takeSecretValues for secretValues.
+	held         map[string]string
+	secretValues []string
 }
 
 func (l *loader) fileMistakes() int { return len(l.list) - l.mistakesBefore }
@@ -70,11 +75,14 @@ func (l *loader) fileMistakes() int { return len(l.list) - l.mistakesBefore }
 // Load reads the tests in files and folders. If there is any mistake it returns them all, in order, and no tests.
 func Load(paths []string, opts Options) ([]*Test, []*diag.Diagnostic) {
 	l := &loader{opts: opts, read: map[string]*document{}, aside: map[string]*asideDocument{}, near: map[string][]*asideDocument{}}
+	var files []string
 	for _, path := range paths {
-		for _, file := range l.find(path) {
-			if doc := l.open(file); doc != nil && !slices.Contains(l.named, doc) {
-				l.named = append(l.named, doc)
-			}
+		files = append(files, l.find(path)...)
+	}
+	l.library = newLibrary(l, files)
+	for _, file := range files {
+		if doc := l.open(file); doc != nil && !slices.Contains(l.named, doc) {
+			l.named = append(l.named, doc)
 		}
 	}
 	tests, mistakes := l.finish()
@@ -94,7 +102,7 @@ func Parse(name string, text []byte, opts Options) ([]*Test, []*diag.Diagnostic)
 	if mistake != nil {
 		return nil, []*diag.Diagnostic{mistake}
 	}
-	l := &loader{opts: opts, inMemory: true}
+	l := &loader{opts: opts, inMemory: true, library: &library{common: catalog{}.with(headingsOf(src))}}
 	l.named = []*document{l.parse(src)}
 	return l.finish()
 }
@@ -124,14 +132,20 @@ func absolute(file string) string {
 
 func (l *loader) finish() ([]*Test, []*diag.Diagnostic) {
 	var tests []*Test
-	l.definitions, l.defined = map[[2]string]definition{}, map[string]map[string]bool{}
+	l.definitions = map[[2]string]definition{}
 	for _, doc := range l.named {
 		if l.parsed <= MaxSuiteSteps {
 			tests = append(tests, l.link(doc)...)
 		}
 	}
 	if len(l.list) == 0 {
+		for _, t := range tests {
+			t.Warnings = l.warnings
+		}
 		return tests, nil
+	}
+	for _, d := range l.list {
+		l.maskGivenSecrets(d)
 	}
 	slices.SortStableFunc(l.list, func(a, b *diag.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Place.File, b.Place.File), cmp.Compare(a.Place.Line, b.Place.Line))

@@ -20,6 +20,7 @@ type section struct {
 	blocks []block
 	// hasSteps says that it holds a list, a table of steps, or a part whose lines are steps.
 	hasSteps bool
+	marks    marks
 }
 
 type blockKind int

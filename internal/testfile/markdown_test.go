@@ -72,7 +72,7 @@ func TestAMistypedTestIsNeverSkipped(t *testing.T) {
 		"## A\n- Click A\n## A\n- Click B":       `:3: "A" is already the name`,
 		"# S\n- Click A\n## B\n- Click B":        ":1: there are steps both here and under",
 		"## Befor each\n- Click A":               ":1: this heading is nearly a special one",
-		"## Before all\n- Click A":               ":1: steps can't run once",
+		"## Befor all\n- Click A":                ":1: this heading is nearly",
 		"## Before each\n- Click A":              ":0: this file has no test",
 		"url: http://a.test\n\n- Click A":        ":1: this setting is outside the front matter",
 		"---\nurl: http://a.test\n- Click A":     ":1: the front matter is never closed",

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/plainstep/plainstep/internal/diag"
 )
@@ -13,6 +12,7 @@ import (
 type asideDocument struct {
 	*document
 	mistakes []*diag.Diagnostic
+	warnings []string
 }
 
 // definition is what a search for reusable steps found, or else the advice for whoever asked.
@@ -41,6 +41,7 @@ func (l *loader) define(name, file string) definition {
 			if more := search([]*document{other.document}); len(more) > 0 {
 				found = append(found, more...)
 				l.add(other.mistakes...)
+				l.warn(other.warnings...)
 			}
 		}
 	}
@@ -54,27 +55,6 @@ func (l *loader) define(name, file string) definition {
 		}
 	}
 	return definition{suggestion: cmp.Or(didYouMean(name, names), fmt.Sprintf(`Write them under the heading "## Steps: %s".`, name))}
-}
-
-// isDefined says quickly whether a file can run steps of this name. It is asked of every step of a Gherkin file.
-func (l *loader) isDefined(name, file string) bool {
-	keys := l.defined[filepath.Dir(file)]
-	if keys == nil {
-		keys = map[string]bool{}
-		docs := slices.Clone(l.named)
-		if !l.inMemory {
-			for _, other := range l.openNeighbours(file) {
-				docs = append(docs, other.document)
-			}
-		}
-		for _, doc := range docs {
-			for key := range doc.reusableByKey {
-				keys[key] = true
-			}
-		}
-		l.defined[filepath.Dir(file)] = keys
-	}
-	return keys[nameKey(name)]
 }
 
 // reusable returns the steps that are called name at place, or nil after reporting why there are none.
@@ -92,7 +72,7 @@ func (l *loader) reusable(name string, place diag.Place) *body {
 		l.at(place, fmt.Sprintf("no steps are called %q", name), known.suggestion)
 	default:
 		first, second := found[0].place, found[1].place
-		l.at(place, fmt.Sprintf("the steps %q are defined twice: at %s:%d and at %s:%d", name, first.File, first.Line, second.File, second.Line), "Rename one of them.")
+		l.at(place, fmt.Sprintf("the steps %q are defined twice: at %s:%d and at %s:%d", found[0].name, first.File, first.Line, second.File, second.Line), "Rename one of them.")
 	}
 	return nil
 }
@@ -121,11 +101,11 @@ func (l *loader) openNeighbours(file string) []*asideDocument {
 	for _, path := range l.neighbours(file) {
 		key := absolute(path)
 		if l.aside[key] == nil {
-			quiet := &loader{opts: l.opts}
+			quiet := &loader{opts: l.opts, library: l.library}
 			other := &asideDocument{document: &document{}}
 			if src, mistake := l.opts.read(path); mistake == nil {
 				other.document = quiet.parse(src)
-				other.mistakes = quiet.list
+				other.mistakes, other.warnings = quiet.list, quiet.warnings
 			}
 			l.aside[key] = other
 		}

@@ -4,6 +4,7 @@ package testfile
 import (
 	"time"
 
+	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
 
@@ -22,17 +23,31 @@ type Test struct {
 	File string
 	Line int
 	Settings
-	// Vars holds the columns of the test's row of data.
+	// Skip is the reason not to run the test, and KnownBug the reason to expect that it fails.
+	Skip, KnownBug string
+	// Vars holds the columns of the test's row of data, and the texts that its reusable steps are given.
 	Vars map[string]string
+	// SecretValues holds what reusable steps are given under a secret name, where that refers to other variables.
+	SecretValues []string
 	// Steps holds the steps of the login file, of "Before each" and of the test itself, in that order.
 	Steps []step.Step
+	// Opening counts those that come before the test's own.
+	Opening int
 	// After holds the steps of "After each", which run even when the test has failed.
 	After []step.Step
 	// Session, if set, leaves the cookies and storage that the test starts from.
 	Session *Session
 	// Reusable names the reusable steps that the test's file defines.
 	Reusable []string
+	// Once, if set, is the same for all the tests of a file. Hook is set on the two lists of steps in it.
+	Once *Once
+	Hook result.Hook
+	// Warnings tells of the lines, in any file that was read, that may not do what their author expects.
+	Warnings []string
 }
+
+// Once holds a file's "Before all" and "After all", either of which may be nil. Each runs as a test does.
+type Once struct{ Before, After *Test }
 
 // Settings is what front matter says of every test in its file. A zero field leaves the choice to the run.
 type Settings struct {
@@ -53,4 +68,7 @@ type Viewport struct{ Width, Height int }
 type Session struct {
 	Name  string
 	Steps []step.Step
+	// Vars and SecretValues are as in a Test.
+	Vars         map[string]string
+	SecretValues []string
 }

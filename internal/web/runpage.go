@@ -4,6 +4,7 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"github.com/plainstep/plainstep/internal/jobs"
@@ -65,12 +66,13 @@ func (s *server) viewRun(r *http.Request, run store.Run) (runView, error) {
 		return view, err
 	}
 	outcomes := record.Result()
-	if len(outcomes.Outcomes) == 0 {
+	all := slices.Concat(outcomes.Aside, outcomes.Outcomes)
+	if len(all) == 0 {
 		return view, nil
 	}
 	link := func(try result.Try, name string) string { return folder + url.PathEscape(try.Dir+name) }
-	last := outcomes.Outcomes[len(outcomes.Outcomes)-1]
-	view.Single, view.Explained = len(outcomes.Outcomes) == 1, len(outcomes.Groups()) > 0 && run.State == store.Failed && !last.Last().Interrupted
+	last := all[len(all)-1]
+	view.Single, view.Explained = len(all) == 1 && len(outcomes.Aside) == 0, len(outcomes.Groups()) > 0 && run.State == store.Failed && !last.Last().Interrupted
 	if view.Staged = view.Single && len(last.Tries) == 1; view.Staged || !run.State.Final() {
 		view.Frames = frames(last.Last(), link)
 	}
