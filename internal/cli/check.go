@@ -58,6 +58,7 @@ func list(cmd *cobra.Command, t *testfile.Test) {
 	for _, steps := range [][]step.Step{t.Steps, t.After} {
 		for _, s := range steps {
 			say(cmd, "  %-24s %s", s.Verb, secrets.Mask(t.Readable(s.Text)))
+			s.Value, s.Extra = t.Readable(s.Value), t.Readable(s.Extra)
 			for _, part := range s.Understanding() {
 				say(cmd, "  %-24s   %-8s %s", "", part[0], secrets.Mask(t.Readable(part[1])))
 			}

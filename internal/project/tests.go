@@ -73,6 +73,8 @@ func (p *Project) LoadLogin(path string) (*testfile.Test, error) {
 		return nil, err
 	} else if len(tests) != 1 {
 		return nil, fmt.Errorf("%s has %d tests, and a login file must have one", path, len(tests))
+	} else if tests[0].Once != nil {
+		return nil, fmt.Errorf(`%s is a login file, so it can't have "Before all" or "After all"`, path)
 	}
 	return tests[0], nil
 }

@@ -44,11 +44,11 @@ func (f *Fixture) failed() bool {
 	return f.before.test != nil && (len(f.before.outcome.Tries) == 0 || !f.before.outcome.Passed())
 }
 
-// TearDown runs "After all", if SetUp has been called.
+// TearDown runs "After all", if SetUp has been called and the run was not interrupted.
 func (f *Fixture) TearDown(ctx context.Context, opts Options) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if !f.begun || f.ended || f.after.test == nil {
+	if interrupted := ctx.Err() != nil; !f.begun || f.ended || f.after.test == nil || interrupted {
 		return nil
 	}
 	f.ended, f.after.given = true, f.before.left

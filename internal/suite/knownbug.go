@@ -2,6 +2,7 @@ package suite
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func otherThanBug(test *testfile.Test, record *result.Test) string {
 		return `a step of "After each" failed`
 	case at < 0 || !isOwnStep(test, record, at):
 		return "the test failed before its own steps"
-	case missedTheApp(record.Steps[at], at), explain.Outcome(result.Outcome{Tries: []result.Try{{Test: record}}}).Cause == result.Environment:
+	case missedTheApp(record, at), explain.Outcome(result.Outcome{Tries: []result.Try{{Test: record}}}).Cause == result.Environment:
 		return "the app, or a service that it needs, could not be reached"
 	case slices.Contains([]result.Trouble{"", result.BadStep, result.BadHeal}, record.Steps[at].Trouble):
 		return "the step could not be tried"
@@ -69,7 +70,11 @@ func isOwnStep(test *testfile.Test, record *result.Test, at int) bool {
 }
 
 // missedTheApp says whether a step got no answer at all, or the page that the test starts at was an error.
-func missedTheApp(failed result.Step, at int) bool {
+func missedTheApp(record *result.Test, at int) bool {
+	failed := record.Steps[at]
+	if page := record.Scene; page != nil && page.Status >= http.StatusBadRequest && strings.TrimSuffix(page.URL, "/") == strings.TrimSuffix(record.BaseURL, "/") {
+		return true
+	}
 	asks := failed.Action == string(step.Navigate) || failed.Action == string(step.Send)
 	if failed.Trouble == result.Unreachable {
 		return failed.Answered == 0 || at == 0 && !asks
