@@ -170,5 +170,8 @@ func (p *Project) Explorer(e *Engine, w *workspace.Workspace, note func(string))
 func (p *Project) DraftOptions(e *Engine, address string, login *testfile.Test, note func(string)) draft.Options {
 	options := draft.Options{URL: address, Login: login, Runner: p.RunnerOptions(e, note), Permit: p.Permit}
 	options.Runner.EvidenceAll, options.Runner.A11y = false, false
+	if login != nil {
+		options.Runner = options.Runner.ForSessions([]*testfile.Test{login})
+	}
 	return options
 }

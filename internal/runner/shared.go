@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -23,7 +22,12 @@ type Shared struct {
 
 // RunSharing is Run for a test of a file: it starts from what "Before all" has left, and returns what it leaves itself.
 func (r *Runner) RunSharing(ctx context.Context, b *browser.Browser, test *testfile.Test, try Try, given Shared) (*result.Test, Shared) {
-	l := r.tailoredTo(test, given).Open(ctx, b, withValues(test, given.Remembered), try)
+	l := r.Open(ctx, b, withValues(test, given.Remembered), try)
+	// As on a retry, there is then no noise and no lock. Noise could pass for the bug, or repeat a write that all tests need.
+	if test.KnownBug != "" || test.Hook != "" && r.options.ChaosSeed != 0 {
+		l.try.Retry = max(try.Retry, 1)
+	}
+	l.secrets.Add(given.Secrets...)
 	l.unique = cmp.Or(given.Unique, l.unique)
 	maps.Copy(l.session.Remembered, given.Remembered)
 	l.learnSecretValues()
@@ -66,43 +70,24 @@ func (l *Live) learnSecretValues() {
 	}
 }
 
-// tailoredTo returns a runner with the options that one test needs. It shares the test's session with r.
-func (r *Runner) tailoredTo(test *testfile.Test, given Shared) *Runner {
-	own := New(r.options)
-	options := &own.options
-	options.Secrets = slices.Concat(options.Secrets, given.Secrets)
-	// Noise could repeat a write that all tests depend on, or pass for the known bug.
-	if test.Hook != "" || test.KnownBug != "" {
-		options.ChaosSeed = 0
-	}
-	options.Frozen = options.Frozen || test.KnownBug != "" || r.options.ChaosSeed != 0 && test.Hook != ""
-	session := test.Session
-	if session == nil {
-		return own
-	}
-	options.Vars = joined(options.Vars, session.Vars)
-	for _, written := range session.SecretValues {
-		if value, err := step.Expand(written, options.lookup); err == nil {
-			options.Secrets = append(options.Secrets, value)
+// ForSessions returns options that also hold the values which the sessions of these tests are given.
+func (o Options) ForSessions(tests []*testfile.Test) Options {
+	seen := map[*testfile.Session]bool{nil: true}
+	for _, t := range tests {
+		if seen[t.Session] {
+			continue
+		}
+		o.Vars, seen[t.Session] = joined(o.Vars, t.Session.Vars), true
+		for _, written := range t.Session.SecretValues {
+			if value, err := step.Expand(written, o.lookup); err == nil {
+				o.Secrets = append(slices.Clip(o.Secrets), value)
+			}
 		}
 	}
-	key := sessionKey{name: session.Name, url: r.settings(test).URL}
-	if len(session.Steps) > 0 {
-		key.file = session.Steps[0].Place.File
-	}
-	// A name leaves secrets out, so two sessions may differ in those alone.
-	exact := key
-	exact.name += fmt.Sprint(session.Vars, session.SecretValues)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.sessions[exact] == nil {
-		r.sessions[exact] = &savedSession{}
-	}
-	own.sessions[key] = r.sessions[exact]
-	return own
+	return o
 }
 
-func (o *Options) lookup(name string) (string, bool) {
+func (o Options) lookup(name string) (string, bool) {
 	if value, found := o.Vars[name]; found || o.LookupEnv == nil {
 		return value, found
 	}

@@ -73,7 +73,9 @@ func (h heading) told() string { return fmt.Sprintf("%q (%s:%d)", h.name, h.plac
 // withValuesFound returns a Run step with its name taken apart into a pattern and values, if it fits one.
 func (l *loader) withValuesFound(run step.Step) step.Step {
 	if calls := l.callsOf(run.Value, run.Place.File, false); len(calls) > 0 && calls[0].pattern != nil {
-		return l.runStep(calls, run.Text, run.Place)
+		found := l.runStep(calls, run.Text, run.Place)
+		found.User = run.User
+		return found
 	}
 	return run
 }
@@ -83,10 +85,7 @@ var looseRun = regexp.MustCompile(`(?i)^(?:I )?run (?:"(.+)"|“(.+)”|(.+?))\.
 
 // ownStep returns the step for a sentence that names reusable steps, unless the language has a meaning for it.
 func (l *loader) ownStep(place diag.Place, text string, options step.Options) (own step.Step, found bool) {
-	calls := l.callsOf(text, place.File, true)
-	if run := looseRun.FindStringSubmatch(text); run != nil && len(calls) == 0 {
-		calls = l.callsOf(strings.Join(run[1:], ""), place.File, true)
-	}
+	calls, user := l.callsAsWritten(text, place.File)
 	if len(calls) == 0 {
 		return own, false
 	}
@@ -97,7 +96,28 @@ func (l *loader) ownStep(place diag.Place, text string, options step.Options) (o
 			return own, false
 		}
 	}
-	return l.runStep(calls, text, place), true
+	own = l.runStep(calls, text, place)
+	own.User = user
+	return own, true
+}
+
+var userLead = regexp.MustCompile(`(?i)^(as [^,]+), +(.+)$`)
+
+// callsAsWritten also looks past a leading "Run", and past "As Ana,", whose user it returns.
+func (l *loader) callsAsWritten(text, file string) (calls []call, user string) {
+	if calls = l.callsOf(text, file, true); len(calls) > 0 {
+		return calls, ""
+	}
+	if lead := userLead.FindStringSubmatch(text); lead != nil {
+		if steps := understandPlain(lead[1]); len(steps) == 1 && steps[0].Verb == step.SwitchUser {
+			text, user = lead[2], steps[0].Value
+			calls = l.callsOf(text, file, true)
+		}
+	}
+	if run := looseRun.FindStringSubmatch(text); run != nil && len(calls) == 0 {
+		calls = l.callsOf(strings.Join(run[1:], ""), file, true)
+	}
+	return calls, user
 }
 
 // maxWarnings keeps one careless name from burying the rest of a report.
@@ -115,6 +135,9 @@ func (l *loader) warn(warnings ...string) {
 // Among those steps themselves, it can mean nothing else.
 func (l *loader) warnOfNamesake(place diag.Place, text string, steps []step.Step) {
 	sentences := []string{text}
+	if lead := userLead.FindStringSubmatch(text); lead != nil {
+		sentences = append(sentences, lead[2])
+	}
 	for _, s := range steps {
 		sentences = append(sentences, s.Text)
 	}
@@ -148,8 +171,22 @@ func (l *loader) checkCallInProse(b block, begun bool) {
 // adviseOnCall adds to the mistake of a sentence that would fit a pattern, but for a word that may begin another step.
 func (l *loader) adviseOnCall(mistake *diag.Diagnostic, text, file string) {
 	if calls := l.callsOf(text, file, false); len(calls) > 0 {
-		mistake.Suggestion = fmt.Sprintf(`To run %s, write it on a line of its own, with quotes around a value that holds "and", "then" or a comma.`, calls[0].told())
+		mistake.Suggestion = fmt.Sprintf(`To run %s, write it on a line of its own, with quotes around a value that holds "and", "then", "if" or a comma.`, calls[0].told())
+	} else if near := l.nearPattern(text, file); near != "" {
+		mistake.Suggestion = near
 	}
+}
+
+// nearPattern offers a pattern that a sentence begins like, or is "".
+func (l *loader) nearPattern(sentence, file string) string {
+	words := wordsOf(strings.TrimPrefix(sentence, "I "))
+	for _, h := range l.library.catalogFor(file).patterns {
+		lead := h.pattern.parts[:slices.Index(h.pattern.parts, gap)]
+		if len(lead) > 1 && len(words) >= len(lead) && slices.EqualFunc(words[:len(lead)], lead, func(w word, part string) bool { return w.key() == part }) {
+			return fmt.Sprintf("Did you mean %s?", h.told())
+		}
+	}
+	return ""
 }
 
 // maskGivenSecrets hides what a mistake's line gives under a secret name. Nothing else in the line tells that it is one.

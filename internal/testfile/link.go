@@ -103,10 +103,25 @@ func (l *loader) session(doc *document) *Session {
 		return nil
 	}
 	given := l.argumentsOf(b, run)
-	session := &Session{Name: withHeld(given.fill(b.name), l.held), Steps: l.inlineWhole(b, given)}
+	session := &Session{Name: l.sessionName(given.fill(b.name)), Steps: l.inlineWhole(b, given)}
 	session.Vars, session.SecretValues = l.withHeldOf(session.Steps, nil), l.takeSecretValues()
 	l.verify(session.Steps, session.Vars, nil)
 	return session
+}
+
+// sessionName shows a session's values, and tells apart two that differ only in a secret.
+func (l *loader) sessionName(filled string) string {
+	name := withHeld(filled, l.held)
+	if l.sessions == nil {
+		l.sessions = map[string][]string{}
+	}
+	if !slices.Contains(l.sessions[name], filled) {
+		l.sessions[name] = append(l.sessions[name], filled)
+	}
+	if at := slices.Index(l.sessions[name], filled); at > 0 {
+		return fmt.Sprintf("%s (%d)", name, at+1)
+	}
+	return name
 }
 
 // login returns the steps of the document's login file. Through lists the files that led to this one.
@@ -159,6 +174,9 @@ func (l *loader) inline(steps []step.Step, within []*body) []step.Step {
 		if s.Verb != step.Run {
 			all = append(all, s)
 			continue
+		}
+		if s.User != "" {
+			all = append(all, step.Step{Verb: step.SwitchUser, Value: s.User, Text: "As " + withHeld(s.User, l.held), Place: s.Place})
 		}
 		switch b := l.reusable(s.Value, s.Place); {
 		case b == nil || len(b.steps) == 0:

@@ -68,6 +68,8 @@ type loader struct {
 	// held holds the texts that calls give, by the names of their variables. See takeSecretValues for secretValues.
 	held         map[string]string
 	secretValues []string
+	// sessions holds the calls that go by each session's name.
+	sessions map[string][]string
 }
 
 func (l *loader) fileMistakes() int { return len(l.list) - l.mistakesBefore }

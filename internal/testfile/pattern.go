@@ -110,7 +110,7 @@ func parsePattern(name string) (p *pattern, wrong string) {
 func (p *pattern) key() string { return nameKey(strings.Join(p.parts, " ")) }
 
 // fit returns the values of each way in which a sentence fits, up to two. With alone set, the sentence is a whole line,
-// and a value without quotes may not hold what could begin another step.
+// and a value without quotes may not hold what could begin another step or a condition.
 func (p *pattern) fit(words []word, alone bool) (ways [][]string) {
 	var hopeless map[[2]int]bool
 	var try func(part, at int, values []string)
@@ -155,5 +155,5 @@ func mayBeBare(words []word, at int, alone bool) bool {
 		return false
 	}
 	endsClause := strings.Contains(",;.", w.text) && at+1 < len(words) && !words[at+1].glued
-	return !alone || !endsClause && w.key() != "and" && w.key() != "then"
+	return !alone || !endsClause && !slices.Contains([]string{"and", "then", "if", "unless"}, w.key())
 }

@@ -54,7 +54,7 @@ func (l *loader) define(name, file string) definition {
 			names = append(names, b.name)
 		}
 	}
-	return definition{suggestion: cmp.Or(didYouMean(name, names), fmt.Sprintf(`Write them under the heading "## Steps: %s".`, name))}
+	return definition{suggestion: cmp.Or(didYouMean(name, names), l.nearPattern(name, file), fmt.Sprintf(`Write them under the heading "## Steps: %s".`, name))}
 }
 
 // reusable returns the steps that are called name at place, or nil after reporting why there are none.

@@ -111,14 +111,24 @@ func (l *loader) withArguments(b *body, given arguments) []step.Step {
 	}
 	steps := slices.Clone(b.steps)
 	for i := range steps {
-		s := &steps[i]
-		s.Target, s.Onto, s.Value, s.Extra, s.Text = given.fill(s.Target), given.fill(s.Onto), given.fill(s.Value), given.fill(s.Extra), given.fill(s.Text)
-		// A model reads the text, and must not take a value for a part of it either.
-		if s.As = withHeld(given.fill(s.As), l.held); !s.Verb.IsFreeForm() {
-			s.Text = withHeld(s.Text, l.held)
-		}
+		steps[i] = l.filled(steps[i], given)
 	}
 	return steps
+}
+
+func (l *loader) filled(s step.Step, given arguments) step.Step {
+	for _, text := range []*string{&s.User, &s.Target, &s.Onto, &s.Value, &s.Extra, &s.Headers, &s.As, &s.Text} {
+		*text = given.fill(*text)
+	}
+	// A model reads the text, and must not take a value for a part of it either.
+	if s.As = withHeld(s.As, l.held); !s.Verb.IsFreeForm() {
+		s.Text = withHeld(s.Text, l.held)
+	}
+	if s.If != nil {
+		condition := l.filled(*s.If, given)
+		s.If = &condition
+	}
+	return s
 }
 
 // checkArgumentsStay refuses a call whose steps would change one of its values before they have used it.

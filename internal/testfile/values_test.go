@@ -75,6 +75,9 @@ func TestValuesReachReusableSteps(t *testing.T) {
 		`Run Sign in as “rui”`:               "fill Username rui",
 		`Run "Sign in as rui and ana"`:       "fill Username rui and ana",
 		`Sign in as rui@example.test`:        "fill Username rui@example.test",
+		`As Ana, sign in as rui`:             "switch-user  Ana; fill Username rui",
+		`As Ana, run "Sign in as rui"`:       "switch-user  Ana; fill Username rui",
+		`As Ana, run "Sign in as admin"`:     "switch-user  Ana; click Admin",
 		`Sign in as admin`:                   "click Admin",
 		`Sign in as "admin"`:                 "fill Username admin",
 		`Sign in as u-${unique}`:             "fill Username u-UNIQUE",
@@ -100,6 +103,18 @@ func TestValuesReachReusableSteps(t *testing.T) {
 	}
 }
 
+func TestValuesReachUsersConditionsAndHeaders(t *testing.T) {
+	const steps = "## Steps: Act for ${a} with ${b} in ${c}\n- As ${a}, click Close if the ${b} banner is visible\n- Send GET /x with the header \"X-Site: ${c}\""
+	tests, mistakes := loadWithSteps(t, "t.md", "## T\n- Act for Ana with cookie in Porto\n"+steps)
+	if mistakes != "" {
+		t.Fatal(mistakes)
+	}
+	click, send := tests[0].Steps[0], tests[0].Steps[1]
+	if got := tests[0].Readable(fmt.Sprint(click.User, "|", click.If.Target, "|", send.Headers)); !strings.HasPrefix(got, "Ana|the cookie banner|X-Site: Porto") {
+		t.Error(got)
+	}
+}
+
 func TestAValueIsNoKeyword(t *testing.T) {
 	tests, _ := loadWithSteps(t, "t.md", `- Invite a as "the first link in the menu"`)
 	described := step.Describe(tests[0].Steps[1].Target, tests[0].Readable)
@@ -110,10 +125,11 @@ func TestAValueIsNoKeyword(t *testing.T) {
 
 func TestMistakesInCalls(t *testing.T) {
 	for text, want := range map[string]string{
-		"- Sign in as rui and click Save": "t.md:1: ",
-		"- Sign in as rui, then reload":   "t.md:1: ",
-		"- Sign in as ${nobody}":          "nothing gives ${nobody} a value",
-		"- Invite a as b as c":            `t.md:1: this fits "Invite ${who} as ${role}" (steps.md:7) in more than one way`,
+		"- Sign in as rui and click Save":         "t.md:1: ",
+		"- Sign in as rui if the form is visible": "t.md:1: ",
+		"- Sign in as rui, then reload":           "t.md:1: ",
+		"- Sign in as ${nobody}":                  "nothing gives ${nobody} a value",
+		"- Invite a as b as c":                    `t.md:1: this fits "Invite ${who} as ${role}" (steps.md:7) in more than one way`,
 		"## T\n- Sign in as rui today\n## Steps: Sign in as ${a} today\n- Click ${a}":                          `t.md:2: this fits both "Sign in as ${a} today" (t.md:3) and "Sign in as ${who}" (steps.md:1)`,
 		"## T\n- Reload\n\nSign in as rui":                                                                     "t.md:4: this looks like a step",
 		"## T\n- Sign in as rui\n  Click Save":                                                                 "t.md:3: this looks like a step",
