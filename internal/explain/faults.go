@@ -66,11 +66,15 @@ func (s *story) relevant(faults []fault) []fault {
 	answered, complains := s.answered(), s.says(brokenWords) != ""
 	return slices.DeleteFunc(faults, func(f fault) bool {
 		awaited := f.Method == http.MethodGet && f.Step == s.actionAt && len(s.effects.Appeared) == 0 && !s.arrived()
-		if f.Resource != "Document" && !complains && !awaited && (telemetry.MatchString(f.URL) || !f.isRequest() && telemetry.MatchString(f.Text)) {
+		if f.Resource != "Document" && (!complains || s.failed.Hindrance == result.Covered) && !awaited && (telemetry.MatchString(f.URL) || !f.isRequest() && telemetry.MatchString(f.Text)) {
 			return true
 		}
 		if s.overcome(f) {
 			return true
+		}
+		// A write that used to go through explains much that comes later.
+		if s.HasPassed && f.isRequest() && f.Method != http.MethodGet && f.Status/100 != 4 {
+			return false
 		}
 		// Without a passing run to compare with, what the page got over some steps ago is likely its usual noise.
 		return f.Step < s.actionAt && (answered || !s.HasPassed && (s.says(askingWords) != "" || s.browserBlocked()))

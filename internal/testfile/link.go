@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/step"
@@ -209,7 +210,7 @@ func (l *loader) verify(steps []step.Step, columns map[string]string, remembered
 			continue
 		}
 		for _, name := range s.Variables() {
-			if !slices.Contains(known, name) && (l.opts.KnownVar == nil || !l.opts.KnownVar(name)) {
+			if _, isDay := step.Day(name, time.Time{}); !isDay && !slices.Contains(known, name) && (l.opts.KnownVar == nil || !l.opts.KnownVar(name)) {
 				l.unknownVariable(s.Place, name, known)
 			}
 		}

@@ -115,6 +115,12 @@ func TestValuesReachUsersConditionsAndHeaders(t *testing.T) {
 	}
 }
 
+func TestDaysAreKnownVariables(t *testing.T) {
+	if _, got := loadWithSteps(t, "t.md", "- Sign in as ${today}\n- Type ${someday} into Date"); got != "t.md:2: nothing gives ${someday} a value" {
+		t.Error(got)
+	}
+}
+
 func TestAValueIsNoKeyword(t *testing.T) {
 	tests, _ := loadWithSteps(t, "t.md", `- Invite a as "the first link in the menu"`)
 	described := step.Describe(tests[0].Steps[1].Target, tests[0].Readable)
