@@ -28,13 +28,14 @@ func (p *Project) SuiteOptions(e *Engine, options runner.Options) suite.Options 
 
 // execute returns the tests that had finished even with an error, which is the machine's.
 func (p *Project) execute(ctx context.Context, e *Engine, b *Batch, store *result.Store, o Observer) (*result.Run, error) {
-	options := p.RunnerOptions(e, o.Note)
+	options := p.RunnerOptions(e, o.Note).ForSessions(b.Tests)
 	settings := p.SuiteOptions(e, options)
 	settings.Store, settings.Expected, settings.Hooks, settings.Repeat, settings.FailFast = store, expectedTimes(store.Dir()), o.Hooks, b.Repeat, b.FailFast
 	run, err := suite.Run(ctx, b.Tests, settings)
 	if err != nil {
 		run.Missing, err = append(run.Missing, result.Missing{Name: wholeRun, Why: err.Error()}), MachineFault{err}
 	}
+	run.Notes = append(run.Notes, b.Tests[0].Warnings...)
 	if adviser := options.Resolve.Adviser; adviser != nil {
 		run.Notes = append(run.Notes, report.Usage(adviser.Usage()))
 	}
@@ -71,7 +72,7 @@ func (p *Project) Run(ctx context.Context, b *Batch, engine func() (*Engine, err
 		run.Notes = append(p.Locks.Save(func(file string) []string { return b.titles[file] }), run.Notes...)
 	}
 	remember(store.Dir(), run, commit())
-	explain.Run(run)
+	explain.RunWithBugs(run)
 	page, err = Publish(store, run)
 	return run, page, cmp.Or(fault, err)
 }
