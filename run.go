@@ -101,7 +101,7 @@ func reportingTo(t *testing.T, options suite.Options, file string) suite.Options
 		if record.Failure != nil {
 			logAt(t, record.Failure.Place.File, record.Failure.Place.Line, failureText(record.Steps, record.Failure))
 		}
-		if why := explain.OutcomeWithBug(outcome); why != nil {
+		if why := explain.Outcome(outcome); why != nil {
 			t.Logf("%s\n   Evidence: %s", report.HeadlineText(why), nearby(outcome.Tries[0].Dir))
 		}
 		if outcome.Failed() {

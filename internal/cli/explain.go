@@ -129,7 +129,7 @@ func (f *explainFlags) load(cmd *cobra.Command, dir string) (*result.Run, error)
 			return unnamed(o) && (o.Last().Hook != result.BeforeAll || !slices.ContainsFunc(run.Aside, blocks))
 		})
 	}
-	explain.RunWithBugs(run)
+	explain.Run(run)
 	return run, nil
 }
 

@@ -40,7 +40,7 @@ func reportCommand() *cobra.Command {
 			if err := errors.Join(copyPlans(stored, store), copyResults(cmd, run, store)); err != nil {
 				return machineFault(err)
 			}
-			explain.RunWithBugs(run)
+			explain.Run(run)
 			resume := stopCommands(cmd.OutOrStdout())
 			report.NewTerminal(cmd.OutOrStdout(), 0, false).Summary(run)
 			resume()

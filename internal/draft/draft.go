@@ -82,7 +82,7 @@ func Open(ctx context.Context, b *browser.Browser, options Options) (*Draft, err
 	options.Runner.BaseURL, options.Runner.Locks = address, nil
 	test := &testfile.Test{Title: "Draft"}
 	if login := options.Login; login != nil {
-		test.Settings, test.Vars, test.Session = login.Settings, login.Vars, login.Session
+		test.Settings, test.Vars, test.Session, test.Users = login.Settings, login.Vars, login.Session, login.Users
 	}
 	d := &Draft{options: options, address: address, variables: map[string]string{}, saved: map[string]string{}}
 	d.live = runner.New(options.Runner).Open(ctx, b, test, runner.Try{})

@@ -16,6 +16,9 @@ const (
 	low    = "low"
 )
 
+// BugGoneFix is the advice for a test that passes in spite of its known bug.
+const BugGoneFix = `If the bug is mended, remove the line "Known bug:". If not, make the test check for it.`
+
 // verdict is what a rule concludes.
 type verdict struct {
 	cause      result.Cause
@@ -109,7 +112,12 @@ func firstFailure(o result.Outcome) (try result.Try, onlyInChaos bool) {
 
 func explain(o result.Outcome, passedOnRepeat bool, others []*result.Test) *result.Explanation {
 	try, onlyInChaos := firstFailure(o)
-	if try.Status == result.Passed || try.Interrupted {
+	if last := o.Last(); last.Bug == result.BugGone {
+		return &result.Explanation{
+			Test: last.Test.Test, File: last.File, StepFile: last.File, Line: last.Line, Problem: last.Error, Evidence: []string{},
+			Cause: result.OutdatedExpectation, Confidence: high, Summary: "The test was expected to fail, and it passed.", Fix: BugGoneFix,
+		}
+	} else if try.Status == result.Passed || try.Interrupted || o.IsAside() {
 		return nil
 	}
 	s := read(try.Test)

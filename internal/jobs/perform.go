@@ -116,7 +116,7 @@ func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfil
 		OnFinish: func(_ int, o result.Outcome) {
 			var explanation *result.Explanation
 			if !o.Last().Interrupted {
-				explanation = explain.OutcomeWithBug(o)
+				explanation = explain.Outcome(o)
 			}
 			a.endTest(o, explanation)
 			switch {

@@ -154,7 +154,7 @@ func (s *Server) explain(_ context.Context, _ *mcp.CallToolRequest, in explainIn
 		return nil, out, fmt.Errorf("there are no results in %s; call tests_run first", dir)
 	}
 	run := stored.Run()
-	explain.RunWithBugs(run)
+	explain.Run(run)
 	all := explain.List(run)
 	return nil, explainOutput{Explanations: all[:min(len(all), maxTold)], Total: len(all)}, nil
 }

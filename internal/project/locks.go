@@ -27,11 +27,10 @@ func lockTitles(tests []*testfile.Test) map[string][]string {
 	}
 	// A session that is given values has a title for each set of them.
 	for _, t := range tests {
-		if t.Session == nil || len(t.Session.Steps) == 0 {
-			continue
-		}
-		if file, title := t.Session.Steps[0].Place.File, runner.SessionTitle(t.Session.Name); titles[file] != nil && !slices.Contains(titles[file], title) {
-			titles[file] = append(titles[file], title)
+		for _, session := range t.Sessions() {
+			if file, title := session.File(), runner.SessionTitle(session.Name); titles[file] != nil && !slices.Contains(titles[file], title) {
+				titles[file] = append(titles[file], title)
+			}
 		}
 	}
 	return titles
@@ -53,8 +52,8 @@ func withoutTranslated(mistakes []*diag.Diagnostic, tests []*testfile.Test, lock
 	}
 	for _, t := range slices.Concat(tests, testfile.HooksOf(tests)) {
 		note(slices.Concat(t.Steps, t.After), runner.Remembered(locks, t))
-		if t.Session != nil {
-			note(t.Session.Steps, locks.Test(t.Session.Steps[0].Place.File, runner.SessionTitle(t.Session.Name)))
+		for _, session := range t.Sessions() {
+			note(session.Steps, locks.Test(session.File(), runner.SessionTitle(session.Name)))
 		}
 	}
 	return slices.DeleteFunc(mistakes, func(d *diag.Diagnostic) bool { return translated[d.Place] })

@@ -72,7 +72,7 @@ func (p *Project) Run(ctx context.Context, b *Batch, engine func() (*Engine, err
 		run.Notes = append(p.Locks.Save(func(file string) []string { return b.titles[file] }), run.Notes...)
 	}
 	remember(store.Dir(), run, commit())
-	explain.RunWithBugs(run)
+	explain.Run(run)
 	page, err = Publish(store, run)
 	return run, page, cmp.Or(fault, err)
 }

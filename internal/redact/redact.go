@@ -23,8 +23,8 @@ func Secrets(tests ...*testfile.Test) *secret.Set {
 			return text
 		}
 		steps := slices.Concat(t.Steps, t.After)
-		if t.Session != nil {
-			steps = slices.Concat(t.Session.Steps, steps)
+		for _, session := range t.Sessions() {
+			steps = slices.Concat(session.Steps, steps)
 		}
 		found.Add(step.Secrets(steps, expand)...)
 		for _, written := range t.SecretValues {

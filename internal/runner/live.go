@@ -83,7 +83,7 @@ func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Te
 		err = l.openContext(ctx)
 	}
 	if err == nil && test.Session != nil {
-		err = l.resumeSession(ctx, b)
+		err = l.resumeSession(ctx, test.Session)
 	}
 	if err != nil {
 		l.fail(ctx, err, diag.Place{File: test.File, Line: test.Line})

@@ -89,6 +89,17 @@ func TestTokensThatTheAppMakesAreInNoOutput(t *testing.T) {
 	}
 }
 
+func TestWhatAPageHandsOutAtEnrolmentIsInNoOutput(t *testing.T) {
+	record := newApp(t, `<h1>Two-factor sign-in</h1><svg width=120 height=120><rect width=120 height=120 fill=red /></svg><p>Or enter the secret: JBSWY3DPEHPK3PXP</p>
+		<p>Then press Verify</p><button onclick="say('Keep your recovery key (57PXS4DXSS) safe.')">Verify</button>`).run(t, steps(t,
+		`Remember the text of "Or enter the secret" as x / Click the Verify button / Remember the text after "Or enter the secret:" as y`), runner.Options{})
+	mustFail(t, record, "could not find")
+	mustShowNoRed(t, "the screenshot", record.Attachments["step-3.png"])
+	if all := asJSON(record) + string(record.Attachments["step-3.md"]); strings.Contains(all, "JBSWY3") || strings.Contains(all, "57PXS4") {
+		t.Errorf("a secret is in %s", all)
+	}
+}
+
 func TestAValueThatNeverReachedItsFieldIsJudgedByThePageOrItsLooks(t *testing.T) {
 	record := newApp(t, `<label>Zugang <input type=password></label><label>Model <input></label>`).run(t, steps(t,
 		`Type "Hidden-1x" into Nowhere / Type "hiddenword" into Zugang / Type "Phone15Pro" into Model / Type "Blue mug" into Elsewhere`,

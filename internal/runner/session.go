@@ -25,13 +25,9 @@ type savedSession struct {
 	failed *result.Test
 }
 
-// resumeSession starts the test from the cookies and storage that its session's steps left, running them if need be.
-func (l *Live) resumeSession(ctx context.Context, b *browser.Browser) error {
-	r, session := l.runner, l.test.Session
-	key := sessionKey{name: session.Name, url: l.settings.URL}
-	if len(session.Steps) > 0 {
-		key.file = session.Steps[0].Place.File
-	}
+// resumeSession starts the current user from the cookies and storage that a session's steps left, running them if need be.
+func (l *Live) resumeSession(ctx context.Context, session *testfile.Session) error {
+	r, key := l.runner, sessionKey{name: session.Name, file: session.File(), url: l.settings.URL}
 	r.mu.Lock()
 	if r.sessions[key] == nil {
 		r.sessions[key] = &savedSession{}
@@ -41,7 +37,7 @@ func (l *Live) resumeSession(ctx context.Context, b *browser.Browser) error {
 
 	saved.mu.Lock()
 	if saved.state == nil && (saved.failed == nil || saved.failed.BrowserFault || saved.failed.Retry < l.try.Retry) {
-		l.runSession(ctx, b, key, saved)
+		l.runSession(ctx, session, saved)
 	}
 	state, secrets, failed := saved.state, saved.secrets, saved.failed
 	saved.mu.Unlock()
@@ -50,14 +46,20 @@ func (l *Live) resumeSession(ctx context.Context, b *browser.Browser) error {
 	if state != nil {
 		return l.session.Tab.RestoreState(ctx, state)
 	}
-	l.adoptFailure(failed)
-	return &failure.Failure{Message: fmt.Sprintf("the session %q could not be set up", session.Name)}
+	f := &failure.Failure{Message: fmt.Sprintf("the session %q could not be set up", session.Name)}
+	if session.User == "" {
+		l.adoptFailure(failed)
+	} else if cause := failed.Failure; cause != nil {
+		f.Message += ": " + cause.Message
+		f.Notes = []string{fmt.Sprintf("it failed at %s:%d", cause.Place.File, cause.Place.Line)}
+	}
+	return f
 }
 
-func (l *Live) runSession(ctx context.Context, b *browser.Browser, key sessionKey, saved *savedSession) {
-	test := &testfile.Test{Title: SessionTitle(key.name), File: key.file, Settings: l.test.Settings, Steps: l.test.Session.Steps}
-	s := l.runner.Open(ctx, b, test, Try{Retry: l.try.Retry})
-	if s.Do(ctx, test.Steps...) {
+func (l *Live) runSession(ctx context.Context, session *testfile.Session, saved *savedSession) {
+	test := &testfile.Test{Title: SessionTitle(session.Name), File: session.File(), Settings: l.test.Settings, Steps: session.Steps, Vars: session.Vars, SecretValues: session.SecretValues}
+	s := l.runner.Open(ctx, l.browser, test, Try{Retry: l.try.Retry})
+	if s.learnSecretValues(); s.Do(ctx, test.Steps...) {
 		err := s.comeToRest(ctx)
 		s.closeAction()
 		if err == nil {

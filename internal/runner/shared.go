@@ -72,13 +72,15 @@ func (l *Live) learnSecretValues() {
 
 // ForSessions returns options that also hold the values which the sessions of these tests are given.
 func (o Options) ForSessions(tests []*testfile.Test) Options {
-	seen := map[*testfile.Session]bool{nil: true}
+	sessions := map[*testfile.Session]bool{}
 	for _, t := range tests {
-		if seen[t.Session] {
-			continue
+		for _, session := range t.Sessions() {
+			sessions[session] = true
 		}
-		o.Vars, seen[t.Session] = joined(o.Vars, t.Session.Vars), true
-		for _, written := range t.Session.SecretValues {
+	}
+	for session := range sessions {
+		o.Vars = joined(o.Vars, session.Vars)
+		for _, written := range session.SecretValues {
 			if value, err := step.Expand(written, o.lookup); err == nil {
 				o.Secrets = append(slices.Clip(o.Secrets), value)
 			}

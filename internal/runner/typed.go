@@ -13,8 +13,8 @@ import (
 // typedValues returns what the test and its session will type, as generalize will give it.
 func (l *Live) typedValues() *lock.Typed {
 	steps := slices.Concat(l.test.Steps, l.test.After)
-	if l.test.Session != nil {
-		steps = append(steps, l.test.Session.Steps...)
+	for _, session := range l.test.Sessions() {
+		steps = append(steps, session.Steps...)
 	}
 	typed := &lock.Typed{}
 	add := func(field, written string) {

@@ -69,7 +69,12 @@ func (l *Live) become(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	return l.signIn(ctx)
+	for _, session := range l.test.Users {
+		if strings.EqualFold(session.User, name) {
+			return l.resumeSession(ctx, session)
+		}
+	}
+	return nil
 }
 
 func (l *Live) leaveUser(ctx context.Context) error {
@@ -90,5 +95,3 @@ func (l *Live) leaveUser(ctx context.Context) error {
 		return ctx.Err()
 	}
 }
-
-func (l *Live) signIn(context.Context) error { return nil }

@@ -34,3 +34,30 @@ func TestReportsSayWhoActed(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestEachUserMayHaveASession(t *testing.T) {
+	t.Parallel()
+	tests := parse(t, "test.md", `---
+users:
+  Ana: Sign in as ana
+  Sam: Sign in as sam
+  Rui: Fail
+---
+## Steps: Sign in as ${who}
+- Type ${who} into Name
+- Click "Sign in"
+## Steps: Fail
+- Click Nowhere
+## Both
+- As Ana, expect "Hello ana" to be visible
+- As Sam, expect "Stored sam" to be visible
+- As Bo, expect "Hello stranger" to be visible
+## Not the other's
+- As Sam, expect "Hello ana" to be visible
+## A session that fails
+- As Rui, expect "Hello stranger" to be visible
+`)
+	for i, fails := range []string{"", "Hello ana", `the session "Fail" could not be set up: could not find`} {
+		mustEnd(t, newApp(t, cookieJar).run(t, tests[i], runner.Options{}), fails)
+	}
+}

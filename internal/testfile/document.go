@@ -16,6 +16,7 @@ type document struct {
 	file           string
 	settings       Settings
 	login, session reference
+	users          []userSession
 	before, after  []step.Step
 	// beforeAll and afterAll are nil if the file has no such steps.
 	beforeAll, afterAll *body

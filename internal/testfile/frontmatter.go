@@ -9,7 +9,7 @@ import (
 // lineRange is the lines from first to last, counting from 1. The zero value is no lines.
 type lineRange struct{ first, last int }
 
-var settingLine = regexp.MustCompile(`(?i)^(url|tags|viewport|device|locale|timezone|timeout|session|login|tests):`)
+var settingLine = regexp.MustCompile(`(?i)^(url|tags|viewport|device|locale|timezone|timeout|session|users|login|tests):`)
 
 // findFrontMatter returns the lines of the front matter, its two "---" included. A title or a comment may stand above it.
 func findFrontMatter(src Source, found *mistakes) lineRange {
@@ -66,10 +66,12 @@ func (l *loader) readFrontMatter(doc *document, src Source, front lineRange) boo
 		case f.Key == "session":
 			doc.session.name, err = f.Text()
 			doc.session.place = f.Place
+		case f.Key == "users":
+			doc.users, err = readUsers(src, f.Value)
 		case slices.Contains(SettingKeys(), f.Key):
 			err = doc.settings.Set(f, l.opts.Devices)
 		default:
-			l.add(f.Unknown(append(SettingKeys(), "session", "login")))
+			l.add(f.Unknown(append(SettingKeys(), "session", "users", "login")))
 		}
 		if err != nil {
 			l.add(f.Mistake(err))

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/step"
@@ -23,7 +22,7 @@ func (l *loader) link(doc *document) []*Test {
 			l.count(len(l.inlineWhole(b, nil)), b.place)
 		}
 	}
-	common := Test{File: doc.file, Settings: doc.settings, Session: l.session(doc), Reusable: reusable}
+	common := Test{File: doc.file, Settings: doc.settings, Session: l.session(doc.session), Users: l.userSessions(doc), Reusable: reusable}
 	once, remembered := l.once(doc, common)
 	opening := slices.Concat(l.login(doc, nil), l.inline(doc.before, nil))
 	common.After, common.Once = l.inline(doc.after, nil), once
@@ -47,6 +46,7 @@ func (l *loader) link(doc *document) []*Test {
 		tests = append(tests, l.rowsOf(test, b, remembered, titles)...)
 	}
 	once.foreseeSecrets(tests)
+	l.checkUsersAct(doc, slices.Concat(tests, once.Hooks()))
 	siblings := slices.Sorted(maps.Keys(titles))
 	for _, test := range slices.Concat(tests, once.Hooks()) {
 		test.Siblings = siblings
@@ -90,12 +90,12 @@ func (l *loader) rowsOf(test Test, b *body, remembered []string, titles map[stri
 	return tests
 }
 
-func (l *loader) session(doc *document) *Session {
+func (l *loader) session(named reference) *Session {
 	l.takeSecretValues()
-	if doc.session.name == "" {
+	if named.name == "" {
 		return nil
 	}
-	run := l.withValuesFound(step.Step{Verb: step.Run, Value: doc.session.name, Place: doc.session.place})
+	run := l.withValuesFound(step.Step{Verb: step.Run, Value: named.name, Place: named.place})
 	if run.Verb != step.Run {
 		return nil
 	}
@@ -210,7 +210,7 @@ func (l *loader) verify(steps []step.Step, columns map[string]string, remembered
 			continue
 		}
 		for _, name := range s.Variables() {
-			if _, isDay := step.Day(name, time.Time{}); !isDay && !slices.Contains(known, name) && (l.opts.KnownVar == nil || !l.opts.KnownVar(name)) {
+			if !step.IsBuiltIn(name) && !slices.Contains(known, name) && (l.opts.KnownVar == nil || !l.opts.KnownVar(name)) {
 				l.unknownVariable(s.Place, name, known)
 			}
 		}

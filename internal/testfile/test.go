@@ -37,6 +37,8 @@ type Test struct {
 	After []step.Step
 	// Session, if set, leaves the cookies and storage that the test starts from.
 	Session *Session
+	// Users holds the sessions that named users start from.
+	Users []*Session
 	// Reusable names the reusable steps that the test's file defines.
 	Reusable []string
 	// Once, if set, is the same for all the tests of a file. Hook is set on the two lists of steps in it.
@@ -66,9 +68,19 @@ type Viewport struct{ Width, Height int }
 
 // Session is a named list of steps that runs once for all the tests that start from it.
 type Session struct {
-	Name  string
+	Name string
+	// User is whose it is, or "".
+	User  string
 	Steps []step.Step
 	// Vars and SecretValues are as in a Test.
 	Vars         map[string]string
 	SecretValues []string
+}
+
+// File is where its steps are written, or "" if it has none.
+func (s *Session) File() string {
+	if len(s.Steps) == 0 {
+		return ""
+	}
+	return s.Steps[0].Place.File
 }
