@@ -98,6 +98,8 @@ func paste(ctx context.Context, a *Action) error {
 		field := widget.InputOf(a.Node)
 		if err := a.requireEnabled(field); err != nil {
 			return err
+		} else if field.ReadOnly {
+			return failure.NotYet(result.NotReady, "%s is read-only", a.Label(field))
 		} else if field.Secret {
 			a.Secrets.Add(text)
 		}

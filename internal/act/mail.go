@@ -25,8 +25,8 @@ func (s *Session) FindMail(ctx context.Context, address, subject string, toOpen 
 	case s.Mail == nil:
 		return mail.Search{}, failure.BadStep("the settings do not say where the app's mail goes").
 			Suggesting("add `mail: smtp://127.0.0.1:2525` to plainstep.yaml, and have the app send there; for a message that the app itself shows, write Click")
-	case !strings.Contains(address, "@"):
-		return mail.Search{}, failure.BadStep("%q is not an email address", address)
+	case !mail.IsAddress(strings.TrimSpace(address)):
+		return mail.Search{}, failure.BadStep("%q is not one plain email address", address)
 	}
 	found, err := s.Mail.Find(ctx, strings.TrimSpace(address), subject, toOpen)
 	if err != nil {
@@ -47,7 +47,7 @@ func openMail(ctx context.Context, a *Action) error {
 				return failure.Final(result.Mismatch, "%v", err)
 			}
 			a.Secrets.AddEncoded(a.Mail.Opened.Tokens()...)
-			a.Secrets.Add(a.Mail.Opened.Codes()...)
+			a.Secrets.Add(a.Mail.Opened.Secrets()...)
 			a.note("its subject is %s", a.Quote(a.Mail.Opened.Subject))
 			return showMail(ctx, a)
 		} else if time.Now().After(deadline) {

@@ -70,6 +70,7 @@ func (a *Action) request(ctx context.Context) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+	address.RawQuery = strings.ReplaceAll(address.RawQuery, " ", "%20")
 	request, err := http.NewRequestWithContext(ctx, cmp.Or(a.Method, http.MethodGet), address.String(), strings.NewReader(a.Extra))
 	if err != nil {
 		return nil, failure.BadStep("%v", err)

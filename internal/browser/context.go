@@ -63,6 +63,7 @@ type testState struct {
 	overrides int
 	routed    map[network.RequestID]bool
 	journal   Journal
+	begun     []Begun
 	held      held
 	origins   []string
 

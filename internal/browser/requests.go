@@ -25,6 +25,8 @@ type request struct {
 	source *attachment
 	frame  cdp.FrameID
 	loader cdp.LoaderID
+	// begunAt is its place among the requests that the context has begun.
+	begunAt int
 	// overdue marks a request that has outlasted a wait.
 	overdue bool
 	// gestured says that someone had used the page before it made the request.
@@ -92,6 +94,7 @@ func (c *Context) requestBegan(a *attachment, e *network.EventRequestWillBeSent)
 	c.held.send(e.Request.Headers)
 	r := &request{id: e.RequestID, source: a, frame: e.FrameID, loader: e.LoaderID}
 	r.Exchange = Exchange{Method: e.Request.Method, URL: e.Request.URL, Kind: string(e.Type), Began: time.Now()}
+	c.noteBegun(r)
 	r.Body = bodyOf(e.Request)
 	r.BodyHeld = r.Body == "" && e.Request.HasPostData
 	r.gestured = a.tab == nil || !a.tab.lastGesture.IsZero()
@@ -189,6 +192,7 @@ func (c *Context) requestFailed(e *network.EventLoadingFailed) {
 	} else if e.BlockedReason != "" {
 		r.Failure = strings.TrimSpace(r.Failure + " (blocked: " + string(e.BlockedReason) + ")")
 	}
+	c.noteStopped(r, e)
 	c.record(r)
 	if t := r.tabToShowIt(); t != nil {
 		t.arrival.Failure = r.Failure

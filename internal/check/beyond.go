@@ -10,6 +10,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
+	"github.com/plainstep/plainstep/internal/mail"
 	"github.com/plainstep/plainstep/internal/response"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
@@ -99,39 +100,54 @@ func responseContains(c Case) Verdict {
 	return settled(c.compared(truthOf(text.Contains(c.Value)), c.Response.Request+" answered", dom.Normalize(c.Response.Body[:min(len(c.Response.Body), 1<<16)])))
 }
 
-// Sent is a request of the page's.
-type Sent struct{ Method, URL string }
+// Sent is a request of the page's. Stopped says why no server can have had it, or is "".
+type Sent struct{ Method, URL, Stopped string }
 
 func wasSent(c Case) Verdict {
-	matches := step.AddressMatcher(c.Value)
-	count := len(slices.DeleteFunc(slices.Clone(c.Sent), func(s Sent) bool { return s.Method != c.Method || !matches(s.URL) }))
-	reason := failure.NotYet(result.Mismatch, "the page has sent %s to %s %d times", c.Method, c.Value, count)
+	isMeant, request := c.RequestMatcher(), cmp.Or(c.Method, "request")
+	count, stopped := 0, ""
+	for _, s := range c.Sent {
+		if isMeant(s.Method, s.URL) {
+			if stopped = cmp.Or(stopped, s.Stopped); s.Stopped == "" {
+				count++
+			}
+		}
+	}
 	often := strconv.Itoa(count)
-	if count == 0 {
-		reason.Message = fmt.Sprintf("the page has sent no %s to %s", c.Method, c.Value)
+	holds, excludes := cmp.Or(c.Extra, often) == often && (count > 0 || c.Extra == "0"), c.Negated || c.Extra != ""
+	switch {
+	case c.SentOverflowed && excludes:
+		return settled(unknown("check earlier in the test", "the page has made more requests than are kept"))
+	case count == 0 && stopped != "":
+		return unknown("to keep it from the server and still check it, use Mock", "the page tried to send it, and it never left: %s", stopped)
+	case excludes && holds != c.Negated && !c.IsOverdue:
+		return unknown("raise --timeout", "a request may still be sent")
+	}
+	reason := failure.NotYet(result.Mismatch, "the page has sent %s to %s %d times", request, c.Value, count)
+	if reason.Retryable = !c.Negated; count == 0 {
+		reason.Message = fmt.Sprintf("the page has sent no %s to %s", request, c.Value)
 		reason.Elaborate = func(f *failure.Failure) {
 			for _, s := range slices.Backward(c.Sent) {
-				if (s.Method == c.Method || matches(s.URL)) && len(f.Notes) < failure.MaxCandidates {
+				if (s.Method == c.Method || isMeant(c.Method, s.URL)) && len(f.Notes) < failure.MaxCandidates {
 					f.Notes = append(f.Notes, "it has sent "+s.Method+" "+c.Clip(s.URL, failure.MaxText))
 				}
 			}
 		}
 	}
-	if c.SentOverflowed && (c.Negated || c.Extra != "") {
-		return settled(unknown("check earlier in the test", "the page has made more requests than are kept"))
-	}
-	reason.Retryable = !c.Negated
-	return Verdict{Truth: truthOf(cmp.Or(c.Extra, often) == often && (count > 0 || c.Extra == "0")), Reason: reason}
+	return Verdict{Truth: truthOf(holds), Reason: reason}
 }
 
 func hasMail(c Case) Verdict {
 	found, err := c.Mail()
+	if c.Negated {
+		found.Fitting = append(found.PassedOver, found.Fitting...)
+	}
 	switch {
 	case err != nil:
 		return mistaken(err)
 	case len(found.Fitting) > 0:
-		return settled(c.compared(Holds, "an email has come to "+c.Value+", with the subject", found.Fitting[len(found.Fitting)-1].Subject))
-	case c.Negated && !c.MailIsOverdue:
+		return settled(c.compared(Holds, "an email has come to "+c.Value+", with the subject", mail.WithoutCodes(found.Fitting[len(found.Fitting)-1].Subject)))
+	case c.Negated && !c.IsOverdue:
 		return unknown("raise --timeout", "an email may still come")
 	}
 	return Verdict{Truth: Fails, Reason: c.NoMail(c.Value, c.Extra, found)}

@@ -40,10 +40,10 @@ type Status struct {
 	// Sent holds the page's requests that no check from before the last action has accounted for, unless SentOverflowed.
 	Sent           []Sent
 	SentOverflowed bool
-	// Mail looks for the step's message, and MailIsOverdue says that it would have come by now.
-	Mail          func() (mail.Search, error)
-	MailIsOverdue bool
-	Clipboard     string
+	// Mail looks for the step's message, and IsOverdue says that it would have come by now.
+	Mail      func() (mail.Search, error)
+	IsOverdue bool
+	Clipboard string
 	// ScriptWrote says that the last action made a script send a write, and loaded no document.
 	ScriptWrote bool
 	// Loads says, by address, whether each picture and frame that the page asked for has come.

@@ -21,6 +21,7 @@ type use int
 
 const (
 	checked use = iota + 1
+	passedOver
 	opened
 )
 
@@ -37,6 +38,8 @@ type Search struct {
 	// Spent says that there is one which is, and Others holds all that do not fit.
 	Spent  bool
 	Others []Envelope
+	// PassedOver holds those that fit, and that were left unread for a later one.
+	PassedOver []Envelope
 }
 
 // Find looks for the messages to an address. One that has only been checked for may still be opened.
@@ -49,6 +52,8 @@ func (r *Reader) Find(ctx context.Context, address, subject string, toOpen bool)
 		switch {
 		case !e.IsFor(address, subject):
 			found.Others = append(found.Others, e)
+		case r.spent[e.ID] == passedOver:
+			found.Spent, found.PassedOver = true, append(found.PassedOver, e)
 		case r.spent[e.ID] == opened || r.spent[e.ID] == checked && !toOpen:
 			found.Spent = true
 		default:
@@ -68,8 +73,9 @@ func (r *Reader) Check(messages []Envelope) {
 // Open reads the last of some messages, and has done with those before it.
 func (r *Reader) Open(ctx context.Context, messages []Envelope) error {
 	for _, e := range messages {
-		r.used[e.ID] = opened
+		r.used[e.ID] = passedOver
 	}
+	r.used[messages[len(messages)-1].ID] = opened
 	content, err := r.inbox.Read(ctx, messages[len(messages)-1].ID)
 	if err == nil {
 		r.Opened, err = Parse(content)

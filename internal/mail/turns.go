@@ -8,7 +8,10 @@ import (
 	"sync"
 )
 
-var mailAddress = regexp.MustCompile(`[\pL\pN._%+-]+@[\pL\pN.-]*[\pL\pN]`)
+var mailAddress = regexp.MustCompile(`[\pL\pN._%+='-]+@[\pL\pN.-]*[\pL\pN]`)
+
+// IsAddress says whether a text is one address and no more.
+func IsAddress(text string) bool { return text != "" && mailAddress.FindString(text) == text }
 
 // Turns keeps a test that reads an address's mail from running beside others that may cause some. The zero value is ready.
 type Turns struct{ byAddress sync.Map }

@@ -262,3 +262,10 @@ func TestAMessageThatNamesARecordIsNotItsRow(t *testing.T) {
 		`Revoke in the row containing "Gus"`: none, `Revoke in the row containing "Dana"`: "dana",
 	})
 }
+
+func TestANoticeIsKnownByWhatItSpeaksOf(t *testing.T) {
+	const bar = `<h1>Shop</h1><div rel="bar" style="position: fixed; bottom: 0; width: 100%; background: #eee">`
+	for content, want := range map[string]string{`We use cookies. <button>Accept</button>`: "bar", `Sale today. <a href="#">Cookie policy</a>`: none} {
+		expect(t, browsertest.Snapshot(t, chromium, bar+content), match.Read, map[string]string{`the cookie banner`: want, `the cookie popup`: want})
+	}
+}

@@ -144,3 +144,16 @@ func (p *page) ifControl(n *dom.Node, kind target.Kind, name *wanted) likelihood
 	}
 	return unlikely
 }
+
+// isNoticeAbout reports whether the element floats over the page, asks for an answer, and speaks of what a description
+// such as "the cookie banner" calls it by.
+func (p *page) isNoticeAbout(n *dom.Node, ph phrase) bool {
+	if !ph.Kind.OneOf("message", "dialog") || ph.name == nil || ph.name.quoted || ph.name.text != strings.ToLower(ph.name.text) || toneIn(ph.name) != "" || !n.Visible {
+		return false
+	}
+	floats := ph.Kind == "message" && n.IsDialog() || n.Floating() && !n.IsDialog() && p.looksLikeOverlay(n, "message")
+	says := func(d *dom.Node) bool {
+		return d.Visible && d.Closest((*dom.Node).Interactive) == nil && ph.name.mentionedIn(lexicon.Split(d.OwnText()))
+	}
+	return floats && slices.ContainsFunc(n.Descendants(), (*dom.Node).Interactive) && slices.ContainsFunc(n.Subtree(), says)
+}

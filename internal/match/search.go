@@ -154,6 +154,9 @@ func (s *search) asArea(n *dom.Node, ph phrase, noun *wanted, purpose Purpose) c
 	if noun != nil && noun.text != "item" && (ph.Kind != "message" || ph.Order != 0 || ph.holds != nil || purpose == Click || purpose == asAnchor) {
 		kind = max(kind, s.instanceFit(n, noun))
 	}
+	if s.isNoticeAbout(n, ph) {
+		return candidate{node: n, fit: nearly.asKind(), quality: Loose, via: &name{text: ph.name.text, source: "content"}}
+	}
 	ofKind := kind.asKind()
 	if ph.Kind == "message" && kind != unfit {
 		ofKind.addIf(noun.text != "message" && n.Role != noun.text && !noun.hasWord(0, s.identityOf(n)), otherMessage)

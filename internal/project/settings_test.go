@@ -93,6 +93,7 @@ var settings = []setting{
 	{key: "start", value: "touch started; sleep 60", shows: leaves("started")},
 	{key: "browser", value: "./browser", shows: leaves("launched")},
 
+	{group: "phone", key: "mail", value: "$URL", shows: hears("GET /api/v1/messages")},
 	{group: "phone", key: "device", value: "pixel 5", shows: hears("Android")},
 	{group: "phone", key: "model", value: "openai:small", shows: hears(`"model":"small"`), except: "Go"},
 	{group: "phone", key: "resolve", value: "model", shows: hears("POST /v1/chat/completions"), except: "Go"},

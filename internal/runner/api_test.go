@@ -11,7 +11,10 @@ import (
 
 func newAPI(t *testing.T) *app {
 	a := newApp(t, `<button onclick="fetch('/api/orders', {method: 'POST'})">Order</button>
-		<button onclick="setTimeout(() => fetch('/api/orders/7', {method: 'DELETE'}), 300)">Cancel</button><button>Browse</button><p>Shop</p>`)
+		<button onclick="setTimeout(() => fetch('/api/orders/7', {method: 'DELETE'}), 300)">Cancel</button><button>Browse</button>
+		<a href="/other" onclick="onpagehide = () => navigator.sendBeacon('/api/bye')">Leave</a>
+		<button onclick="new Worker(window.URL.createObjectURL(new Blob(['fetch(\'' + origin + '/api/work\', {method: \'POST\'})'])))">Work</button><p>Shop</p>`)
+	a.show("/other", "Elsewhere")
 	a.mux.HandleFunc("/api/team", func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Team") != "blue" {
 			http.Error(w, `{"error": "not your team"}`, http.StatusForbidden)
@@ -59,7 +62,10 @@ func TestAnswersAndRequestsAreChecked(t *testing.T) {
 
 		`Click Order / Expect a POST to /api/orders to have been sent`:                                                                 "",
 		`Click Browse / Expect a POST to /api/orders to have been sent`:                                                                "no POST",
-		`Go to /app / Go offline / Click Order / Expect a POST to /api/orders to have been sent`:                                       "no POST",
+		`Go to /app / Go offline / Click Order / Expect a POST to /api/orders to have been sent`:                                       "never left",
+		`Block /api/orders / Click Order / Expect no POST to /api/orders to have been sent`:                                            "never left",
+		`Click Leave / Expect no POST to /api/bye to have been sent`:                                                                   "has sent POST",
+		`Click Work / Expect no POST to /api/work to have been sent`:                                                                   "has sent POST",
 		`Send POST to /api/team with headers "A" set to "b" and "X-Team" set to "blue" and body '{"a": 1}'`:                            "",
 		`Send POST to /api/team with header "X-Team: blue" with '{"a": 1}'`:                                                            "",
 		`Click Order / Expect a PUT to /api/orders to have been sent`:                                                                  "no PUT",

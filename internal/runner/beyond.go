@@ -9,6 +9,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/check"
+	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/mail"
 	"github.com/plainstep/plainstep/internal/step"
@@ -17,33 +18,26 @@ import (
 
 // What a test knows beyond its page: the page's requests, the answer to a Send, and mail.
 
-const maxSentKept = 10_000
-
-// neverLeft is how a request fails that no server can have had.
-var neverLeft = regexp.MustCompile(`ERR_(INTERNET_DISCONNECTED|CONNECTION_REFUSED|NAME_NOT_RESOLVED|ADDRESS_UNREACHABLE)|blocked: csp`)
-
-// sentRequests holds the page's requests that no check from before the last action has accounted for.
+// sentRequests keeps a request that a check has seen from counting again after the next action.
 type sentRequests struct {
-	all []check.Sent
 	// checked holds the checks that have held since the last action.
-	checked    []step.Step
-	overflowed bool
+	checked []step.Step
+	// spent holds the places of the requests that earlier ones accounted for.
+	spent map[int]bool
 }
 
-func (s *sentRequests) note(x browser.Exchange) {
-	if neverLeft.MatchString(x.Failure) {
-		return
+func (s *sentRequests) spend(c *browser.Context) {
+	if s.spent == nil {
+		s.spent = map[int]bool{}
 	}
-	if s.overflowed = len(s.all) >= maxSentKept; !s.overflowed {
-		s.all = append(s.all, check.Sent{Method: x.Method, URL: x.URL})
-	}
-}
-
-// spend forgets what has been checked.
-func (s *sentRequests) spend() {
 	for _, claim := range s.checked {
-		matches := step.AddressMatcher(claim.Value)
-		s.all = slices.DeleteFunc(s.all, func(sent check.Sent) bool { return sent.Method == claim.Method && matches(sent.URL) })
+		all, _ := c.Begun()
+		isMeant := claim.RequestMatcher()
+		for i, r := range all {
+			if isMeant(r.Method, r.URL) {
+				s.spent[i] = true
+			}
+		}
 	}
 	s.checked = nil
 }
@@ -52,12 +46,17 @@ func (s *sentRequests) spend() {
 func (c *checking) lookBeyond(ctx context.Context, claim *check.Case) {
 	switch session := c.session; c.Verb {
 	case step.AssertSent:
-		claim.Sent, claim.SentOverflowed = slices.Clone(c.history.sent.all), c.history.sent.overflowed
-		for _, x := range session.Context.Unanswered() {
-			claim.Sent = append(claim.Sent, check.Sent{Method: x.Method, URL: x.URL})
+		var all []browser.Begun
+		all, claim.SentOverflowed = session.Context.Begun()
+		for i, r := range all {
+			if !c.history.sent.spent[i] {
+				claim.Sent = append(claim.Sent, check.Sent(r))
+			}
 		}
+		// A new tab or a worker takes a moment to start, in which the page seems at rest.
+		claim.IsOverdue = time.Since(c.began) > min(time.Second, session.Timeout/2)
 	case step.AssertMail:
-		claim.MailIsOverdue = time.Since(c.began) > session.MailDelay()
+		claim.IsOverdue = time.Since(c.began) > session.MailDelay()
 		claim.Mail = func() (mail.Search, error) {
 			found, err := session.FindMail(ctx, c.Value, c.Extra, false)
 			if err == nil {
@@ -90,15 +89,20 @@ var (
 )
 
 // readAsAboutMail takes "the email" for the page, while that is a message.
-func (r *stepRun) readAsAboutMail() {
+func (r *stepRun) readAsAboutMail() error {
 	switch {
-	case r.session.Tab == nil || !strings.HasPrefix(r.session.Tab.URL(), mail.Origin):
+	case r.session.Mail == nil || r.session.Mail.Opened == nil || r.session.Tab == nil:
+	case !strings.HasPrefix(r.session.Tab.URL(), mail.Origin):
+		if r.Verb == step.AssertContainsText && strings.EqualFold(r.Target, "the email") {
+			return failure.BadStep("the page is no longer the email").Suggesting("first write: Open the same email again; or name the element, as in: the Email field")
+		}
 	case r.Verb == step.AssertContainsText && theEmail.MatchString(r.Target):
 		r.Verb, r.Target, r.Subject = step.AssertPageText, "", target.Description{}
 	case inTheEmail.MatchString(r.Target):
 		r.Target = inTheEmail.ReplaceAllString(r.Target, "")
 		r.Subject = step.Describe(r.Target, r.expandQuietly)
 	}
+	return nil
 }
 
 // expectsStatus reports whether the step after a Send may check its status.
@@ -106,7 +110,7 @@ func (r *stepRun) expectsStatus() bool {
 	if len(r.next) == 0 {
 		return r.Stepwise
 	}
-	return r.next[0].Verb == step.AssertStatus
+	return r.next[0].Verb == step.AssertStatus && r.next[0].User == ""
 }
 
 // unexpectedStatus returns the failure of a Send whose error status the next step has not checked after all, or nil.

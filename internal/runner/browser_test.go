@@ -48,7 +48,7 @@ func TestTheBrowsersConditionsChange(t *testing.T) {
 func TestTheClipboardIsTheTestsOwn(t *testing.T) {
 	const page = `<button onclick="navigator.clipboard.writeText('/invite/42')">Share</button>
 		<button onclick="code.select(); document.execCommand('copy')">Take</button><button>Browse</button><label>Code <input id="code" value="A-17"></label>
-		<label>Notes <textarea></textarea></label><label>Locked <input onpaste="return false"></label>`
+		<label>Notes <textarea></textarea></label><label>Fixed <input readonly></label><label>Locked <input onpaste="return false"></label>`
 	runSituations(t, map[string]situation{
 		"written by the page":  {page: page, steps: `Click Share / Expect the clipboard to contain "/invite/"`},
 		"copied by the page":   {page: page, steps: `Click Take / Expect the clipboard to be "A-17"`},
@@ -57,6 +57,7 @@ func TestTheClipboardIsTheTestsOwn(t *testing.T) {
 		"pasted":               {page: page, steps: `Click Share / Paste into Notes / Expect Notes to have value "/invite/42"`},
 		"pasted from the test": {page: page, steps: `Copy "B-2" to the clipboard / Paste into Notes / Expect Notes to have value "B-2"`},
 		"refused":              {page: page, steps: `Click Share / Paste into Locked`, fails: "did not take"},
+		"read-only":            {page: page, steps: `Click Share / Paste into Fixed`, fails: "read-only"},
 		"nothing to paste":     {page: page, steps: `Paste into Notes`, fails: "nothing has been copied"},
 		"Cmd+A":                {page: page, steps: `Click the Code field / Press Cmd+A / Press Backspace / Expect the Code field to be empty`},
 		"Control+A":            {page: page, steps: `Click the Code field / Press Control+A / Press Control+C / Expect the clipboard to be "A-17"`},

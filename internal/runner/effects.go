@@ -49,6 +49,7 @@ func (r *stepRun) openAction(page *dom.Snapshot) {
 	if l.action == nil || l.action.entry != r.entry {
 		l.closeAction()
 		l.history.beginAction()
+		l.history.sent.spend(session.Context)
 		if session.JustSent = false; r.Verb != step.OpenMail {
 			session.Mail.Spend()
 		}

@@ -65,7 +65,6 @@ type glimpse struct {
 
 func (h *history) beginAction() {
 	h.earlier, h.spentDownloads, h.sinceAction = append(h.earlier, nil), h.checkedDownloads, sinceAction{}
-	h.sent.spend()
 }
 
 func (h *history) setBefore(page *dom.Snapshot, session *act.Session) {
@@ -119,7 +118,6 @@ func isTracking(x browser.Exchange) bool {
 }
 
 func (h *history) noteExchange(x browser.Exchange, pageURL string) {
-	h.sent.note(x)
 	if x.Kind == "Image" || x.Kind == "Document" {
 		if h.loads == nil {
 			h.loads = map[string]bool{}

@@ -117,7 +117,9 @@ func (r *stepRun) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	r.readAsAboutResponse()
-	r.readAsAboutMail()
+	if err := r.readAsAboutMail(); err != nil {
+		return err
+	}
 	for _, p := range r.provisional {
 		p.followedBy(r.Bound)
 	}

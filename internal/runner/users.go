@@ -86,7 +86,7 @@ func (l *Live) leaveUser(ctx context.Context) error {
 	}
 	l.learnSession(ctx)
 	l.closeAction()
-	l.provisional = nil
+	l.provisional, l.session.JustSent = nil, false
 	// The next user's requests must not reach the server sooner than they would have without the time that was skipped.
 	select {
 	case <-time.After(l.session.Context.Debt()):

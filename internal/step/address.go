@@ -6,6 +6,12 @@ import (
 	"strings"
 )
 
+// RequestMatcher tells the requests that a step is about. With no method, any will do.
+func (s Step) RequestMatcher() func(method, address string) bool {
+	matches := AddressMatcher(s.Value)
+	return func(method, address string) bool { return (s.Method == "" || s.Method == method) && matches(address) }
+}
+
 // AddressMatcher reads a pattern in which * stands for anything. One that starts with / is for the path, and the query
 // counts only if the pattern has one.
 func AddressMatcher(pattern string) func(address string) bool {

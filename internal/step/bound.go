@@ -25,7 +25,11 @@ func Bind(s Step, expand func(string) (string, error)) (Bound, error) {
 		first = cmp.Or(first, err)
 		return expanded
 	}
-	s.Value, s.Extra, s.User = quietly(s.Value), quietly(s.Extra), quietly(s.User)
+	if s.User = quietly(s.User); s.Verb == Send {
+		s.Value, s.Extra = expandAsData(s.Value, quietly), expandAsData(s.Extra, quietly)
+	} else {
+		s.Value, s.Extra = quietly(s.Value), quietly(s.Extra)
+	}
 	headers := s.HeaderList()
 	s.Headers = ""
 	for _, header := range headers {

@@ -16,6 +16,9 @@ func userName(r reading, tokens []token, then next) bool {
 	if len(tokens) > 1 && articles[tokens[0].word] {
 		tokens = tokens[1:]
 	}
+	if len(tokens) > 1 && tokens[0].word == "user" && (tokens[1].capitalised() || tokens[1].quoted()) {
+		tokens = tokens[1:]
+	}
 	for n := 1; n <= min(len(tokens), 3); n++ {
 		t := tokens[n-1]
 		if r.Value = r.source(tokens[:n]); t.quoted() {
@@ -116,6 +119,8 @@ func (s *splitter) readCondition(tokens, it []token) *Step {
 func conditionFault(s Step) *diag.Diagnostic {
 	mistake := &diag.Diagnostic{Place: s.Place}
 	switch {
+	case otherwise.MatchString(inQuotes.ReplaceAllString(s.Place.Excerpt, `""`)):
+		mistake.Message, mistake.Suggestion = `a condition has no "otherwise"`, `Write a second step that begins with "Unless".`
 	case s.Verb.IsCheck():
 		mistake.Message, mistake.Suggestion = "a check can't be made optional: it would pass on a page that lacks what it is about", "Check without a condition, or leave the check out."
 	case s.Verb == Run:

@@ -36,7 +36,7 @@ var outlineRules = sync.OnceValue(func() []outlineRule {
 		{append([]Verb{Click}, reads...), anyOf(
 			`\b(in|from) (\w+ ){1,4}(e-?)?mail( (to|sent|with|body)\b|$)`,
 			`^the ((last|sent) )*e-?mail( text| html)?( part)?( body| subject)?$`,
-		), "plainstep looks at the page, and reads no mail", ""},
+		), "plainstep can't tell an email from what the page calls so", `Write: I open the latest email to "ADDRESS". The message is then the page: I should see "…".`},
 		{nil, anyOf(
 			`. (i|i'm|i've|we|they|he|she)\b|^it's `,                // the loan I made
 			`. (without|until|while|(before|after|by) [a-z]+ing)\b`, // the page without signing in

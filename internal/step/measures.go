@@ -21,7 +21,7 @@ var (
 	spanText        = regexp.MustCompile(`^(?:` + spanPart.String() + `(?: and |,? |$))+$`)
 	coordinatesText = regexp.MustCompile(`^(` + amountText + `) ?, ?(` + amountText + `)$`)
 	sizeText        = regexp.MustCompile(`^(` + amountText + `) ?(?:x|×|by) ?(` + amountText + `)(?: ?px| pixels)?$`)
-	dayVariable     = regexp.MustCompile(`^(today|tomorrow|yesterday)(?: ?([-+]) ?(\d{1,5}) ?(day|week|month|year)s?)?(?: as (.*[DMY].*))?$`)
+	dayVariable     = regexp.MustCompile(`^(today|tomorrow|yesterday)(?: ?([-+]) ?(\d{1,5}) ?(day|week|month|year)s?)?(?: as ((?:YY|[DM]|[^\pL])+))?$`)
 	dayLayout       = regexp.MustCompile(`YYYY|YY|MMMM|MMM|MM|M|DD|D`)
 )
 

@@ -75,7 +75,7 @@ func drawStep(t *rapid.T, e entry) Step {
 		s.Compare = rapid.SampledFrom([]Comparison{Equal, AtLeast, AtMost, Greater, Less}).Draw(t, "compare")
 		s.Value = "3"
 	}
-	if strings.Contains(e.sentence, "<") || s.Verb == AssertTooltip {
+	if strings.Contains(e.sentence, "<") && (s.Verb != AssertSent || s.Extra == "") || s.Verb == AssertTooltip {
 		s.Negated = rapid.Bool().Draw(t, "negated")
 	}
 	return s

@@ -147,6 +147,9 @@ func fault(s Step, times int) (message, suggestion string) {
 	if err := measureFault(s); err != nil {
 		return err.Error(), ""
 	}
+	if message, suggestion := beyondFault(s); message != "" {
+		return message, suggestion
+	}
 	subject, _ := cutScope(s.Target)
 	for _, description := range []string{subject, s.Onto} {
 		unused := Describe(description, nil).Unused()

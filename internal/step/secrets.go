@@ -52,7 +52,7 @@ func Secrets(steps []Step, expand func(string) string) []string {
 			if secret.IsAskedFor(field) && !isUnknown(s.Value, value) && (isInput(field) || secret.LooksLikePassword(value)) {
 				found.Add(value)
 			}
-		case s.Verb == FillCode && !isUnknown(s.Value, value):
+		case s.Verb == AssertField && secret.IsAskedFor(s.Extra) && secret.LooksLikePassword(value), s.Verb == FillCode && !isUnknown(s.Value, value):
 			found.Add(value)
 		case s.Verb == Navigate || s.Verb == Send || s.Verb == Script:
 			for _, header := range s.HeaderList() {

@@ -24,7 +24,7 @@ func apiVerbs() []entry {
 		examples: []string{`Send POST to /api/seed with '{"n": 1}'`, `Send GET to /api/team with header "X-Team" set to "blue"`},
 	}, {
 		verb: AssertField, family: family,
-		forms:    forms(field+" ({is} [equal to]|{does} equal~) {compare} {json}", "the response {has} {field} (set to|equal to) {json}"),
+		forms:    forms(field+" ({is} [equal to]|{does} equal~) {compare} {json}", "the response field {field} ({is} [equal to]|{does} equal~) {compare} {json}", "the response {has} {field} (set to|equal to) {json}"),
 		sentence: "Assert {extra} in the response <is|is not> {compare}{value}", help: "The JSON that the last `Send` got has this value at this path.",
 		examples: []string{`Expect "people.0.name" in the response to be "Ana"`, `Expect "people.#" in the response to be at least 2`},
 	}, {
@@ -32,7 +32,7 @@ func apiVerbs() []entry {
 		sentence: "Assert {extra} in the response <contains|does not contain> {value}", help: "The text there holds these words, or the list there this item.",
 		examples: []string{`Expect "roles" in the response to contain "admin"`},
 	}, {
-		verb: AssertFieldExists, family: family, forms: forms(field+" ({does} exist~|{is} present)", "the response {has} [a|the] field {field}"),
+		verb: AssertFieldExists, family: family, forms: forms(field+" ({does} exist~|{is} (present|{not} (absent|missing)))", "the response {has} [a|the] (field {field}|{field} field)"),
 		sentence: "Assert {extra} in the response <exists|does not exist>", help: "The JSON has this path.", examples: []string{`Expect "password" in the response not to exist`},
 	}, {
 		verb: AssertResponseStatus, sentence: "Assert the response status <is|is not> {number}",
@@ -43,7 +43,8 @@ func apiVerbs() []entry {
 		sentence: "Remember {value} from the response as {name}", help: "Keeps the value at a path.", examples: []string{`Remember "id" from the response as order`},
 	}, {
 		verb: AssertSent, family: family,
-		forms: forms("(a|an|the|{no}) {method} "+request+" ({is}|(was|were) [not {not}]|(has|have) not {not} been) (sent|made) [[exactly] {often}]",
+		forms: forms("(a|an|the|{no}) {method} "+request+" ({is}|(was|were) [not {not}]|(has|have) not {not} been) (sent|made) [[exactly|only] {often}]",
+			"(a|an|the|{no}) {method} [request] ({is}|(was|were) [not {not}]) (sent|made) (to|for) {url}",
 			"{page} ({does} have|has [not {not}]) (sent|made) (a|an|{no}) {method} "+request),
 		sentence: "Assert a {method} to {address} <has|has not> been sent{often}",
 		help:     "The page has made this request; `*` in the address stands for anything. One that a check saw before the last action does not count again.",
@@ -71,7 +72,7 @@ func mailVerbs() []entry {
 		examples: []string{`Expect an email to "bo@example.test"`, `Expect no email to "bo@example.test"`},
 	}, {
 		verb: RememberCode, family: family,
-		forms:    forms(remember + " the [verification|confirmation|sign-in|login|security|one-time] (code|pin) (in|from|of) " + theEmail + " as {name}"),
+		forms:    forms(remember + " the [verification|confirmation|sign-in|login|security|one-time] (code|pin|otp|passcode) (in|from|of) " + theEmail + " as {name}"),
 		sentence: "Remember the code in the email as {name}", help: "Keeps the one code of the message that was opened last, as a secret.",
 		examples: []string{"Remember the code in the email as code"},
 	}, {
@@ -86,21 +87,21 @@ func browserVerbs() []entry {
 	const clock = "[the] [browser|browser's|system] clock"
 	const clipboard = "[the] clipboard [text|content~]"
 	return []entry{{
-		verb: SwitchUser, family: family, forms: forms("as {user}", "(switch to [the] user|continue as|act as) {user}"),
+		verb: SwitchUser, family: family, forms: forms("as {user}", "(switch [back] to [the] user|continue as|act as) {user}"),
 		sentence: "Switch to user {value}", help: "Goes on as [another user](journeys.md#several-users). `As Ana,` may also begin any step.",
 		examples: []string{"Switch to user Ana"},
 	}, {
-		verb: SetClock, family: family, forms: forms("set " + clock + " to {literal}"),
+		verb: SetClock, family: family, forms: forms("set (" + clock + "|[the] (system|browser|browser's) (time|date)) to {literal}"),
 		sentence: "Set the clock to {value}", help: "Sets the time that pages read, in the test's time zone. It runs on from there.",
 		examples: []string{`Set the clock to "2031-03-09 10:00"`},
 	}, {
-		verb: MoveClock, family: family, forms: forms("(move|put|set|turn|wind) "+clock+" (forward|forwards|ahead|on) [by] {span}", "(advance|fast-forward|fast forward) ("+clock+"|time) [by] {span}"),
+		verb: MoveClock, family: family, forms: forms("(move|put|set|turn|wind) "+clock+" (forward|forwards|ahead|on) [by] {span}", "(advance|fast-forward|fast forward) ("+clock+"|time) [by] {span}", "(fast-forward|fast forward) [by] {span}"),
 		sentence: "Move the clock forward {sentence}", help: "Each timer of the page that falls due on the way fires once.", examples: []string{"Move the clock forward 2 hours"},
 	}, {
 		verb: ClearCookies, family: family, forms: forms("(clear|delete|remove) [all] [the|my] [browser|browser's] cookies"),
 		sentence: "Clear cookies", help: "Removes the current user's cookies.", examples: []string{"Clear cookies"},
 	}, {
-		verb: ClearStorage, family: family, forms: forms("clear [the] [browser|browser's] (local storage|localstorage)"),
+		verb: ClearStorage, family: family, forms: forms("clear [the] [browser|browser's] (local storage|localstorage|session storage|sessionstorage)"),
 		sentence: "Clear local storage", help: "Empties the page's local and session storage.", examples: []string{"Clear local storage"},
 	}, {
 		verb: NewTab, family: family, forms: forms("open (a new|another|a second|a blank) [browser] (tab|window) [(at|on|with|to) {url}]", "open {url} in (a new|another) [browser] (tab|window)"),

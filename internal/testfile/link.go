@@ -46,7 +46,7 @@ func (l *loader) link(doc *document) []*Test {
 		tests = append(tests, l.rowsOf(test, b, remembered, titles)...)
 	}
 	once.foreseeSecrets(tests)
-	l.checkUsersAct(doc, slices.Concat(tests, once.Hooks()))
+	l.checkUserNames(doc, slices.Concat(tests, once.Hooks()))
 	siblings := slices.Sorted(maps.Keys(titles))
 	for _, test := range slices.Concat(tests, once.Hooks()) {
 		test.Siblings = siblings

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/plainstep/plainstep/internal/step"
@@ -41,18 +42,22 @@ func (l *loader) userSessions(doc *document) (sessions []*Session) {
 	return sessions
 }
 
-// checkUsersAct catches a name that is spelled in two ways, whose user would not be signed in.
-func (l *loader) checkUsersAct(doc *document, tests []*Test) {
-	for _, u := range doc.users {
-		mayBe := func(s step.Step) bool {
-			name := s.User
+// checkUserNames catches a name that is spelled in two ways, whose user would not be signed in.
+func (l *loader) checkUserNames(doc *document, tests []*Test) {
+	reported := map[string]bool{"": true}
+	for _, t := range tests {
+		for _, s := range slices.Concat(t.Steps, t.After) {
+			name := strings.ToLower(s.User)
 			if s.Verb == step.SwitchUser {
-				name = s.Value
+				name = strings.ToLower(s.Value)
 			}
-			return strings.EqualFold(name, u.user) || len(step.Variables(name)) > 0
-		}
-		if len(tests) > 0 && !slices.ContainsFunc(tests, func(t *Test) bool { return slices.ContainsFunc(slices.Concat(t.Steps, t.After), mayBe) }) {
-			l.at(u.steps.place, "no step of this file is done as "+u.user, fmt.Sprintf(`Begin one with "As %s,", or take this line out.`, u.user))
+			nearest := func(slips int) int {
+				return slices.IndexFunc(doc.users, func(u userSession) bool { return levenshtein.ComputeDistance(name, strings.ToLower(u.user)) == slips })
+			}
+			if at := nearest(1); at >= 0 && nearest(0) < 0 && !reported[name] {
+				reported[name] = true
+				l.at(s.Place, "this user has no session, and nearly the name of "+doc.users[at].user, "Correct it, or choose a name that differs more.")
+			}
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 func TestMistakesInUsers(t *testing.T) {
 	for users, want := range map[string]string{
-		"\n  Ana: Enter": "", " {ana: Enter}": "", "\n  Anna: Enter": "no step of this file is done as Anna", "\n  Ana: Leave": "Leave",
+		"\n  Ana: Enter": "", " {ana: Enter}": "", "\n  Anna: Enter": "nearly the name of Anna", "\n  Ana: Leave": "Leave",
 		" [Ana]": "indented", "\n  Ana:": "exactly one", "\n  Ana: Enter\n  ana: Enter": "exactly one",
 	} {
 		_, mistakes := Parse("t.md", []byte("---\nusers:"+users+"\n---\n## Steps: Enter\n- Go to /\n## T\n- As Ana, reload the page\n"), Options{})
