@@ -80,9 +80,10 @@ func showMail(ctx context.Context, a *Action) error {
 	address := fmt.Sprint(mail.Origin, a.mailsShown)
 	header := http.Header{"Content-Type": {"text/html; charset=utf-8"}, "Content-Security-Policy": {mail.Policy}, "Referrer-Policy": {"no-referrer"}}
 	if err := a.Context.AddRoute(ctx, func(r browser.Request) *browser.Ruling {
-		if r.URL == address {
+		switch r.URL {
+		case address:
 			return &browser.Ruling{Status: http.StatusOK, Header: header, Body: message.Page}
-		} else if r.URL == mail.Origin+"favicon.ico" {
+		case mail.Origin + "favicon.ico":
 			return &browser.Ruling{Status: http.StatusNoContent}
 		}
 		return nil

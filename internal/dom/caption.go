@@ -115,7 +115,9 @@ func (n *Node) textBeside(from, direction int) (string, *Node) {
 }
 
 // sharesID reports whether a label that the browser gives to another control was as likely written for this one.
-func (n *Node) sharesID(other *Node) bool { return n.Attr("id") != "" && n.Attr("id") == other.Attr("id") }
+func (n *Node) sharesID(other *Node) bool {
+	return n.Attr("id") != "" && n.Attr("id") == other.Attr("id")
+}
 
 func (n *Node) looksLikeLabel() bool {
 	return n.Tag == "label" || n.Tag == "dt" || !n.Widget() && n.endRun-n.firstRun <= 3 && n.HasClassWord("label") && n.Parent != nil && n.Parent.Closest(func(a *Node) bool { return a.Tag == "label" || a.Widget() }) == nil

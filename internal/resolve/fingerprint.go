@@ -176,7 +176,9 @@ func evidence(was, now *lock.Fingerprint) (signs []string) {
 }
 
 // bareAddress drops a closing slash, with or without which a server gives the same page.
-func bareAddress(link *lock.Fingerprint) string { return cmp.Or(strings.TrimSuffix(link.Href, "/"), link.Href) }
+func bareAddress(link *lock.Fingerprint) string {
+	return cmp.Or(strings.TrimSuffix(link.Href, "/"), link.Href)
+}
 
 // contradicts reports whether the page's authors tell the two apart.
 func contradicts(was, now *lock.Fingerprint) bool {

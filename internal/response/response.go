@@ -117,7 +117,7 @@ func (r *Response) EachString(visit func(key, text string)) {
 	walk = func(key string, v gjson.Result) {
 		if v.Type == gjson.String {
 			visit(key, v.Str)
-		} else if v.Type == gjson.JSON {
+		} else if v.IsArray() || v.IsObject() {
 			v.ForEach(func(inner, part gjson.Result) bool {
 				walk(cmp.Or(inner.Str, key), part)
 				return true

@@ -11,7 +11,7 @@ import (
 
 const (
 	hiddenSize = 192
-	epochs = 24
+	epochs     = 24
 	firstRate  = 0.01
 	dropout    = 0.1
 	// keptBits is the precision of a stored weight. Fewer bits make a smaller file.
