@@ -17,7 +17,7 @@ func (s *story) disabled() bool {
 
 // submitted says whether the last action may have sent a form.
 func (s *story) submitted() bool {
-	return is(*s.action, step.Click, step.Press, step.DoubleClick) && s.effects.Page == ""
+	return (is(*s.action, step.Click, step.DoubleClick) || is(*s.action, step.Press) && strings.HasSuffix(s.action.Detail, "Enter")) && s.effects.Page == ""
 }
 
 // browserBlocked says whether the browser's own validation may have stopped the form, which leaves no trace in the page.
