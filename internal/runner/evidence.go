@@ -132,7 +132,7 @@ func (l *Live) photograph(ctx context.Context, page *dom.Snapshot) ([]byte, dom.
 func (l *Live) secretBoxes(page *dom.Snapshot) (boxes []dom.Box) {
 	enrols := page.Root != nil && secret.SpeaksOfAuthenticator(page.Root.PlainText())
 	for _, n := range page.Nodes {
-		if isSquarePicture(n) && (enrols || secret.SpeaksOfAuthenticator(n.Name()) || l.secrets.In(n.Name())) {
+		if mayHoldQRCode(n) && (enrols || secret.SpeaksOfAuthenticator(n.Name()) || l.secrets.In(n.Name())) {
 			boxes = append(boxes, n.Box)
 		}
 		if n.Value != "" && (n.Secret || l.secrets.In(n.Value) || l.session.SecretFields[n.Ref]) || l.secrets.In(n.Placeholder()) {
@@ -156,9 +156,10 @@ func (l *Live) secretBoxes(page *dom.Snapshot) (boxes []dom.Box) {
 	return boxes
 }
 
-func isSquarePicture(n *dom.Node) bool {
+// mayHoldQRCode allows for a margin beside the code, but not for the shape of a logo or a banner.
+func mayHoldQRCode(n *dom.Node) bool {
 	const smallestCode = 80
-	return slices.Contains([]string{"img", "svg", "canvas"}, n.Tag) && min(n.Box.Width, n.Box.Height) >= max(smallestCode, 0.9*max(n.Box.Width, n.Box.Height))
+	return slices.Contains([]string{"img", "svg", "canvas"}, n.Tag) && min(n.Box.Width, n.Box.Height) >= max(smallestCode, 0.5*max(n.Box.Width, n.Box.Height))
 }
 
 // overflowWidth is a generous guess at the width of an element's longest word.

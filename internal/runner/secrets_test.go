@@ -90,7 +90,7 @@ func TestTokensThatTheAppMakesAreInNoOutput(t *testing.T) {
 }
 
 func TestWhatAPageHandsOutAtEnrolmentIsInNoOutput(t *testing.T) {
-	record := newApp(t, `<h1>Two-factor sign-in</h1><svg width=120 height=120><rect width=120 height=120 fill=red /></svg><p>Or enter the secret: JBSWY3DPEHPK3PXP</p>
+	record := newApp(t, `<h1>Two-factor sign-in</h1><svg width=160 height=120><rect width=120 height=120 fill=red /></svg><p>Or enter the secret: JBSWY3DPEHPK3PXP</p>
 		<p>Then press Verify</p><button onclick="say('Keep your recovery key (57PXS4DXSS) safe.')">Verify</button>`).run(t, steps(t,
 		`Remember the text of "Or enter the secret" as x / Click the Verify button / Remember the text after "Or enter the secret:" as y`), runner.Options{})
 	mustFail(t, record, "could not find")

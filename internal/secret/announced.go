@@ -51,5 +51,5 @@ func isHandedOut(text string) bool {
 		len(text) >= minDistinctive && oneCase && groupedCode.MatchString(text) && slices.ContainsFunc(strings.FieldsFunc(text, func(c rune) bool { return !isAlphanumeric(c) }), mixed)
 }
 
-// SpeaksOfAuthenticator says whether a square picture on a page with this text may be the QR code of a secret.
+// SpeaksOfAuthenticator says whether a picture on a page with this text may be the QR code of a secret.
 func SpeaksOfAuthenticator(text string) bool { return authenticator.MatchString(text) }
