@@ -105,12 +105,17 @@ func (s *story) signedOut() *verdict {
 }
 
 func (s *story) meetsSignInWall() bool {
-	if s.says(signInDemand) != "" {
+	demandedOfWrite := slices.ContainsFunc(s.writes, func(w write) bool {
+		e := s.steps[w.at]
+		return s.hasNewWords(e) && slices.ContainsFunc(orZero(e.Effects).Appeared, signInDemand.MatchString)
+	})
+	if s.says(signInDemand) != "" || demandedOfWrite && s.shows(signInDemand) != "" {
 		return true
 	}
-	password := slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.InputType == "password" && !f.Touched })
+	moved := s.usual.Page != "" && s.effects.Page != s.usual.Page
+	password := slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.InputType == "password" && (!f.Touched || moved && f.Empty) })
 	signInAddress := signInWords.MatchString(s.short(s.scene.URL))
-	diverted := signInAddress && s.usual.Page != "" && s.effects.Page != s.usual.Page
+	diverted := moved && (signInAddress || password)
 	// A test that asked for the sign-in page, or fills it in, is not surprised by it.
 	intended := signInWords.MatchString(s.action.Sentence) || signInWords.MatchString(s.usual.Page) || s.action.Detail == step.Mask ||
 		slices.ContainsFunc(s.scene.Fields, func(f result.Field) bool { return f.Touched && (!diverted || !f.Empty) }) ||

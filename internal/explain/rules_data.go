@@ -28,13 +28,20 @@ func (s *story) lostWrite() *verdict {
 
 // lost is the verdict on a write that has left no trace. what ends the sentence.
 func (s *story) lost(w write, confidence, what string, evidence ...string) *verdict {
-	if !s.HasPassed && confidence == high {
+	// A page that answers the write in new words may be refusing it, or showing its result in another way.
+	if (!s.HasPassed || s.hasNewWords(s.steps[w.at])) && confidence == high {
 		confidence = medium
 	}
 	return &verdict{
 		cause: result.AppBug, confidence: confidence, action: &s.steps[w.at], fix: fixTheWrite, evidence: evidence,
 		summary: fmt.Sprintf("%s, but %s.", s.tell(w), what), group: "lost write " + lock.RequestPattern(w.Method, w.URL),
 	}
+}
+
+// hasNewWords says whether a step brought up words, other than the test's data, that it did not when the test passed.
+func (s *story) hasNewWords(e result.Step) bool {
+	known := wording(strings.Join(slices.Concat(orZero(e.Usual).Appeared, s.data()), " "))
+	return !within(wording(strings.Join(orZero(e.Effects).Appeared, " ")), known)
 }
 
 // here names the page at the failure.

@@ -157,7 +157,12 @@ func (s *story) notFound(f fault, blame blamer) *verdict {
 	case f.Resource == "Document":
 		return blame(result.AppBug, ", so the app's own link leads nowhere", "Mend the link, or restore its page. "+fixTheApp)
 	}
-	return blame(result.AppBug, ", so the page asks for something that its server does not have", "Correct the address in the page, or restore what was there. "+fixTheApp)
+	v := blame(result.AppBug, ", so the page asks for something that its server does not have", "Correct the address in the page, or restore what was there. "+fixTheApp)
+	// Where the address used to answer, it may be only the record that is gone.
+	if sameRequest || record {
+		v.confidence = medium
+	}
+	return v
 }
 
 func (s *story) exception() *verdict {

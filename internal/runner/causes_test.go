@@ -183,6 +183,7 @@ func TestWhatLooksLikeALostWriteAndIsNot(t *testing.T) {
 	}{
 		"a date in another form": {`say('Booked for 2 June 2031')`, result.OutdatedExpectation, "new format"},
 		"another date":           {`say('Booked for 3 June 2031')`, result.AppBug, "2031-06-02"},
+		"an ended session":       {`say('Your session has ended')`, result.MissingPrecondition, "session has expired"},
 		"a refusal with 200":     {`say('Verify your address before you book')`, result.MissingPrecondition, "Verify your address"},
 	} {
 		t.Run(name, func(t *testing.T) {
