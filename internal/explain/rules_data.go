@@ -144,7 +144,9 @@ func (s *story) dataCameBack() bool {
 	}
 	latest := s.lastWrite().Carries
 	usual := s.steps[at].Usual
-	return within(usual.Shown, s.effects.Shown) && slices.ContainsFunc(latest, func(value string) bool { return slices.Contains(usual.Shown, value) })
+	// The name of a record that was there before says nothing of what was done to it.
+	cameBack := func(value string) bool { return slices.Contains(usual.Shown, value) && s.enteredBy(value) != nil }
+	return within(usual.Shown, s.effects.Shown) && slices.ContainsFunc(latest, cameBack)
 }
 
 func (s *story) origin(value string) string {

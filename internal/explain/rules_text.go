@@ -107,9 +107,11 @@ func (s *story) wrongText() *verdict {
 		return s.reworded(fmt.Sprintf("The value is the same, in a new format: the page shows %s where the test expects %s.", quote(actual), quote(expected)), actual)
 	}
 	v := s.reworded(fmt.Sprintf("The wording has changed: the page says %s where the test expects %s.", quote(actual), quote(expected)), actual)
-	if !s.saysTheSame(expected, actual) {
+	// What the page also said when the test passed is no new wording of something else.
+	if !s.saysTheSame(expected, actual) || slices.Contains(s.usual.Appeared, actual) {
 		// A message that takes the place of the usual one, after the usual request, is most likely that message.
-		replaced := slices.Contains(s.effects.Appeared, actual) && slices.ContainsFunc(s.usual.Appeared, func(line string) bool { return strings.Contains(line, expected) })
+		replaced := slices.Contains(s.effects.Appeared, actual) && !slices.Contains(s.usual.Appeared, actual) &&
+			slices.ContainsFunc(s.usual.Appeared, func(line string) bool { return strings.Contains(line, expected) })
 		_, swapsWords := match.Rename(expected, actual).Conflict()
 		confirms := lexicon.SoundsLikeSuccess(expected) && !unfinishedWords.MatchString(actual) && (deedIn(actual) == "" || deedIn(actual) == deedIn(expected))
 		if v.unproven(); replaced && s.justWrote() && (confirms || !swapsWords || !related(expected, actual) && !unfinishedWords.MatchString(actual)) {
