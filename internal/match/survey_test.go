@@ -19,7 +19,8 @@ func TestAbsentNeedsAGenerousSearchToFindNothingToo(t *testing.T) {
 <div style="position:fixed;bottom:0;left:0;right:0;background:#eee">This site keeps a few cookies so that it works. <button>Fine</button></div>`)
 	for description, want := range map[string]match.Outcome{
 		`the Invite button`: match.Found, `the Edit button`: match.Several, `the Export button`: match.Absent, `the dialog`: match.Absent,
-		`the cookie banner`: match.Unsure, `the Remove button in the Guests section`: match.Absent, `the Remove button in the Hosts section`: match.Unsure,
+		`the cookie banner`: match.Found, `the privacy banner`: match.Unsure,
+		`the Remove button in the Guests section`: match.Absent, `the Remove button in the Hosts section`: match.Unsure,
 	} {
 		if got := match.Survey(page, reading(description, match.Itself), nil); got.Outcome() != want {
 			t.Errorf("%s: got %d (%s), want %d", description, got.Outcome(), got.Why, want)

@@ -30,6 +30,7 @@ func newAPI(t *testing.T) *app {
 }
 
 func TestAnswersAndRequestsAreChecked(t *testing.T) {
+	t.Parallel()
 	const team = `Send GET to /api/team with header "X-Team" set to "blue" / `
 	for list, fails := range map[string]string{
 		team + `Expect the response status to be 200`:                                                                      "",

@@ -6,6 +6,7 @@ import (
 )
 
 func TestTheClockIsSetAndMoved(t *testing.T) {
+	t.Parallel()
 	const page = `<button onclick="say(new Date().toLocaleString('sv').slice(0, 16))">Now</button><p id="state">Signed in</p>
 		<script>document.write('Opened in ' + new Date().getFullYear()); setTimeout(() => state.textContent = 'Timed out', 3600e3)</script>`
 	const set = `Set the clock to "2031-03-09 10:00" / `
@@ -24,6 +25,7 @@ func TestTheClockIsSetAndMoved(t *testing.T) {
 }
 
 func TestTheBrowsersConditionsChange(t *testing.T) {
+	t.Parallel()
 	const signIn = `Type "ana" into Name / Click "Sign in" / `
 	const network = `<button onclick="wait(0, 'GET').then(() => say('Reached'), () => say('Lost'))">Ping</button><p id="line"></p>
 		<script>onoffline = ononline = () => line.textContent = navigator.onLine ? 'Connected' : 'Cut off'</script>`
@@ -46,6 +48,7 @@ func TestTheBrowsersConditionsChange(t *testing.T) {
 }
 
 func TestTheClipboardIsTheTestsOwn(t *testing.T) {
+	t.Parallel()
 	const page = `<button onclick="navigator.clipboard.writeText('/invite/42')">Share</button>
 		<button onclick="code.select(); document.execCommand('copy')">Take</button><button>Browse</button><label>Code <input id="code" value="A-17"></label>
 		<label>Notes <textarea></textarea></label><label>Fixed <input readonly></label><label>Locked <input onpaste="return false"></label>`

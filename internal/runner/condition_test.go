@@ -13,6 +13,7 @@ const (
 )
 
 func TestAConditionIsDecidedWithThePageAtRest(t *testing.T) {
+	t.Parallel()
 	const accept = `If the cookie banner is visible, click Accept / Click Buy`
 	late := shop + "<script>wait(400, 'GET').then(() => document.body.insertAdjacentHTML('beforeend', `" + cookieBanner + "`))</script>"
 	runSituations(t, map[string]situation{

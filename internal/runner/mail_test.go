@@ -60,6 +60,7 @@ func (a *mailingApp) invite(to string) {
 }
 
 func TestMailIsReadAsAPage(t *testing.T) {
+	t.Parallel()
 	const open = `Open the latest email to "bo@example.test"`
 	for list, fails := range map[string]string{
 		`Click Invite / ` + open + ` / Click "Join the team" / Expect the heading "You are in" to be visible`:                                        "",
@@ -140,6 +141,7 @@ func TestCodesAndTokensOfMailAreSecrets(t *testing.T) {
 }
 
 func TestOneTimeCodes(t *testing.T) {
+	t.Parallel()
 	const secret = "JBSWY3DPEHPK3PXP"
 	for given, fails := range map[string]string{
 		secret: "", "jbsw y3dp ehpk 3pxp": "", "otpauth://totp/Shop:ana?secret=" + secret: "",

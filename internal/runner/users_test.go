@@ -13,6 +13,7 @@ const cookieJar = `<label>Name <input id="who"></label><button onclick="document
 const anaSignsIn = `As Ana, type "ana" into Name / Click "Sign in" / `
 
 func TestEachUserHasABrowserOfTheirOwn(t *testing.T) {
+	t.Parallel()
 	runSituations(t, map[string]situation{
 		"later steps stay with the last one named": {page: cookieJar, steps: anaSignsIn + `Expect "Hello ana" to be visible`},
 		"another has no cookie":                    {page: cookieJar, steps: anaSignsIn + `As Sam, go to /app / Expect "Hello stranger" to be visible / Expect "Stored nothing" to be visible`},
