@@ -46,8 +46,7 @@ func (a *Action) keep(value string) error {
 	a.Secrets.Learn(value)
 	// Only the words around a value may tell that it is a secret.
 	if a.Node != nil {
-		a.Secrets.Learn(a.Page.Root.PlainText())
-		a.Secrets.LearnShown(a.Page.Root.Blocks())
+		a.Secrets.LearnPage(a.Page.Root)
 	}
 	a.Remembered[a.Extra] = value
 	a.note("%s is %s", a.Extra, a.Quote(value))

@@ -104,7 +104,7 @@ func responseContains(c Case) Verdict {
 type Sent struct{ Method, URL, Stopped string }
 
 func wasSent(c Case) Verdict {
-	isMeant, request := c.RequestMatcher(), cmp.Or(c.Method, "request")
+	isMeant := c.RequestMatcher()
 	count, stopped := 0, ""
 	for _, s := range c.Sent {
 		if isMeant(s.Method, s.URL) {
@@ -123,9 +123,9 @@ func wasSent(c Case) Verdict {
 	case excludes && holds != c.Negated && !c.IsOverdue:
 		return unknown("raise --timeout", "a request may still be sent")
 	}
-	reason := failure.NotYet(result.Mismatch, "the page has sent %s to %s %d times", request, c.Value, count)
+	reason := failure.NotYet(result.Mismatch, "the page has sent %s to %s %d times", c.Method, c.Value, count)
 	if reason.Retryable = !c.Negated; count == 0 {
-		reason.Message = fmt.Sprintf("the page has sent no %s to %s", request, c.Value)
+		reason.Message = fmt.Sprintf("the page has sent no %s to %s", c.Method, c.Value)
 		reason.Elaborate = func(f *failure.Failure) {
 			for _, s := range slices.Backward(c.Sent) {
 				if (s.Method == c.Method || isMeant(c.Method, s.URL)) && len(f.Notes) < failure.MaxCandidates {

@@ -27,11 +27,14 @@ type sentRequests struct {
 }
 
 func (s *sentRequests) spend(c *browser.Context) {
+	if len(s.checked) == 0 {
+		return
+	}
 	if s.spent == nil {
 		s.spent = map[int]bool{}
 	}
+	all, _ := c.Begun()
 	for _, claim := range s.checked {
-		all, _ := c.Begun()
 		isMeant := claim.RequestMatcher()
 		for i, r := range all {
 			if isMeant(r.Method, r.URL) {

@@ -46,8 +46,8 @@ type Live struct {
 	provisional []*provisional
 	// action is the last action, whose effects are still coming in.
 	action *action
+	trail  trail
 	// lastWrite is the place in the record of the last action whose writes have all come in, or -1.
-	trail     trail
 	lastWrite int
 	// healPending is a healed step whose effects wait on the answer to its dialog.
 	healPending *stepRun

@@ -40,7 +40,11 @@ func (r *stepRun) narrate() {
 	} else if r.onto != nil {
 		onto, told.Onto = r.control(r.onto, match.Query{Target: r.Destination, Purpose: match.Read}, told.Onto)
 	}
-	e.Action, e.Sentence = string(told.Verb), cmp.Or(r.As, step.Framed(step.Narrate(told, control, onto), map[bool]string{true: r.name}[r.Verb != step.SwitchUser], r.condition))
+	actor := r.name
+	if r.Verb == step.SwitchUser {
+		actor = "" // Its own sentence names the user.
+	}
+	e.Action, e.Sentence = string(told.Verb), cmp.Or(r.As, step.Framed(step.Narrate(told, control, onto), actor, r.condition))
 	switch {
 	case r.Verb.IsCheck():
 		e.Expected, e.Detail = cmp.Or(told.Value, e.Expected), told.Extra

@@ -103,8 +103,7 @@ func (l *Live) learnSession(ctx context.Context) {
 func (l *Live) learnPage(ctx context.Context, page *dom.Snapshot) {
 	l.learnSession(ctx)
 	if page.Root != nil {
-		l.secrets.Learn(page.Root.PlainText())
-		l.secrets.LearnShown(page.Root.Blocks())
+		l.secrets.LearnPage(page.Root)
 	}
 }
 

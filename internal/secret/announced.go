@@ -15,6 +15,18 @@ var (
 	groupedCode   = regexp.MustCompile(`^[[:alnum:]]{4,}([ -][[:alnum:]]{4,})*$`)
 )
 
+// Page is what a page says, as one text and by its lines.
+type Page interface {
+	PlainText() string
+	Blocks() []string
+}
+
+// LearnPage remembers the secrets that a page labels or hands out.
+func (s *Set) LearnPage(page Page) {
+	s.Learn(page.PlainText())
+	s.LearnShown(page.Blocks())
+}
+
 // LearnShown looks at the lines of a page for secrets that it hands out in prose: one that closely follows the words
 // that announce it, and those that stand alone on the next lines.
 func (s *Set) LearnShown(lines []string) {

@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// RequestMatcher tells the requests that a step is about. With no method, any will do.
+// RequestMatcher tells the requests that a step is about.
 func (s Step) RequestMatcher() func(method, address string) bool {
 	matches := AddressMatcher(s.Value)
-	return func(method, address string) bool { return (s.Method == "" || s.Method == method) && matches(address) }
+	return func(method, address string) bool { return s.Method == method && matches(address) }
 }
 
 // AddressMatcher reads a pattern in which * stands for anything. One that starts with / is for the path, and the query

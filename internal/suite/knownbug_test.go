@@ -6,26 +6,16 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/browser/browsertest"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
-	"github.com/plainstep/plainstep/internal/testfile"
 )
 
 func TestAKnownBugExcusesOnlyTheApp(t *testing.T) {
 	url, _ := browsertest.Serve(t, "<h1>Hello</h1>")
 	gone := httptest.NewServer(http.NotFoundHandler())
 	gone.Close()
-	tests, mistakes := testfile.Parse("t.md", []byte("## T\nKnown bug: no total\n- Go to /\n- I should see \"Total\""), testfile.Options{})
-	if len(mistakes) > 0 {
-		t.Fatal(mistakes)
-	}
-	browsers, err := Launch(t.Context(), browser.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer browsers.Close()
+	tests, browsers := launchFor(t, "## T\nKnown bug: no total\n- Go to /\n- I should see \"Total\"")
 	for _, trouble := range []string{"none", "no app", "interrupt", "no browser"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		options := runner.Options{BaseURL: url, Timeout: runner.DefaultTimeout / 10}

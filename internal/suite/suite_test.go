@@ -13,9 +13,9 @@ import (
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
-func TestTheRestRunsInANewBrowserWhenOneDies(t *testing.T) {
-	url, _ := browsertest.Serve(t, "<h1>Hello</h1>")
-	tests, mistakes := testfile.Parse("t.md", []byte("## Killed\n- Go to /\n- Reload\n## Next\n- I should see \"Hello\""), testfile.Options{})
+func launchFor(t *testing.T, file string) ([]*testfile.Test, *Browsers) {
+	t.Helper()
+	tests, mistakes := testfile.Parse("t.md", []byte(file), testfile.Options{})
 	if len(mistakes) > 0 {
 		t.Fatal(mistakes)
 	}
@@ -23,7 +23,13 @@ func TestTheRestRunsInANewBrowserWhenOneDies(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer browsers.Close()
+	t.Cleanup(browsers.Close)
+	return tests, browsers
+}
+
+func TestTheRestRunsInANewBrowserWhenOneDies(t *testing.T) {
+	url, _ := browsertest.Serve(t, "<h1>Hello</h1>")
+	tests, browsers := launchFor(t, "## Killed\n- Go to /\n- Reload\n## Next\n- I should see \"Hello\"")
 	first := browsers.current
 	run, err := Run(t.Context(), tests, Options{
 		Runner: runner.New(runner.Options{BaseURL: url}), Browsers: browsers, Workers: 1,
