@@ -67,7 +67,9 @@ func runFile(t *testing.T, options suite.Options, tests []*testfile.Test) {
 	})
 	for _, test := range tests {
 		t.Run(test.Title, func(t *testing.T) {
-			t.Parallel()
+			if !test.IsSerial() {
+				t.Parallel()
+			}
 			if test.Skip == "" {
 				if err := options.Fixture.SetUp(t.Context(), hooks); err != nil {
 					t.Fatalf("plainstep: %v", err)

@@ -38,6 +38,10 @@ func attach(ctx context.Context, a *Action) error {
 	if err != nil {
 		return err
 	}
+	return attachFile(ctx, a, file)
+}
+
+func attachFile(ctx context.Context, a *Action, file string) error {
 	if a.Subject.IsZero() {
 		inputs := slices.DeleteFunc(slices.Clone(a.Page.Nodes), func(n *dom.Node) bool { return n.InputType() != "file" || n.Behind })
 		if len(inputs) != 1 {

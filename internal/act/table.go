@@ -123,6 +123,8 @@ func TraitsOf(s step.Step) Traits {
 		return Traits{Move: toggle(true), Purpose: match.Toggle, Local: true}
 	case step.Uncheck, step.TurnOff:
 		return Traits{Move: toggle(false), Purpose: match.Toggle, Local: true}
+	case step.AttachMadeUp:
+		return Traits{Move: attachMadeUp, Purpose: match.Attach, Unseen: true}
 	case step.Attach:
 		return Traits{Move: attach, Purpose: match.Attach, Unseen: true}
 	case step.Wait:

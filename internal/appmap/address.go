@@ -13,6 +13,9 @@ import (
 	"github.com/plainstep/plainstep/internal/lock"
 )
 
+// anyPart stands for a part of an address that a test has named.
+const anyPart = "*"
+
 var (
 	digits     = regexp.MustCompile(`\d+`)
 	dataNumber = regexp.MustCompile(`\d{3}`)
@@ -29,10 +32,44 @@ func query(address string) url.Values {
 	return values
 }
 
-// Pattern is an address without its data: no ids, no numbers, and of the query only the keys.
+// routing matches the keys of a query by which some apps say which page is meant, as others do by the path.
+var routing = regexp.MustCompile(`(?i)^\W?(controller|module|action|act|do|op|view|route|template|cmd|id)$`)
+
+// routeIn returns those values of an address's query, as parts of a path.
+func routeIn(address string) (route string) {
+	values := query(address)
+	for _, key := range slices.Backward(slices.Sorted(maps.Keys(values))) {
+		if routing.MatchString(key) {
+			route += "/" + values.Get(key)
+		}
+	}
+	return route
+}
+
+// recordIDs returns the ids in an address's query.
+func recordIDs(address string) url.Values {
+	values := query(address)
+	maps.DeleteFunc(values, func(key string, given []string) bool {
+		return !strings.HasSuffix(strings.ToLower(key), "id") && !dataNumber.MatchString(strings.Join(given, " "))
+	})
+	return values
+}
+
+// SameRecord reports whether two addresses lead to one page about the same records, however it is filtered.
+func SameRecord(a, b string) bool {
+	return SamePath(a, b) && recordIDs(a).Encode() == recordIDs(b).Encode()
+}
+
+// Pattern is an address without its data: no ids, no numbers, no name that a test gave, and of the query only the keys.
 func Pattern(address string) string {
-	pattern := digits.ReplaceAllString(lock.AddressPattern(address), "#")
-	if keys := slices.Sorted(maps.Keys(query(address))); len(keys) > 0 {
+	parts := strings.Split(digits.ReplaceAllString(lock.AddressPattern(address)+routeIn(address), "#"), "/")
+	for i, part := range parts {
+		if MadeByATest(part) {
+			parts[i] = anyPart
+		}
+	}
+	pattern := strings.Join(parts, "/")
+	if keys := slices.DeleteFunc(slices.Sorted(maps.Keys(query(address))), routing.MatchString); len(keys) > 0 {
 		pattern += "?" + strings.Join(keys, "&")
 	}
 	return pattern
@@ -81,14 +118,14 @@ func SamePath(a, b string) bool {
 		if route, _, _ = strings.Cut(route, "?"); !strings.HasPrefix(strings.TrimPrefix(route, "!"), "/") {
 			route = ""
 		}
-		return document + "#" + route
+		return document + "#" + route + routeIn(address)
 	}
 	return bare(a) == bare(b)
 }
 
 // Lasting reports whether an address will lead to the same page in a fresh copy of the app.
 func Lasting(address string) bool {
-	if strings.Contains(lock.AddressPattern(address), ":id") {
+	if strings.Contains(lock.AddressPattern(address), ":id") || MadeByATest(address) {
 		return false
 	}
 	for key, values := range query(address) {
@@ -162,4 +199,31 @@ func Commands(address *url.URL) bool {
 		said := words(strings.TrimSuffix(part, path.Ext(part)))
 		return said != "" && commanding.pattern.FindString(said) == said
 	})
+}
+
+// Under reports whether an address is that of a page, or lies below it.
+func Under(address, page string) bool {
+	bare := func(address string) string {
+		parsed, err := url.Parse(address)
+		if err != nil {
+			return address
+		}
+		route, _, _ := strings.Cut(parsed.Fragment, "?")
+		if !strings.HasPrefix(strings.TrimPrefix(route, "!"), "/") {
+			route = ""
+		}
+		return strings.TrimSuffix(parsed.Path+route, "/") + "/"
+	}
+	// An address that names its record in the query shares its path with the pages of other records.
+	for key, values := range recordIDs(page) {
+		if !slices.Equal(query(address)[key], values) {
+			return false
+		}
+	}
+	return page != "" && (routeIn(page) == "" || len(recordIDs(page)) > 0 || SamePath(address, page)) && strings.HasPrefix(bare(address), bare(page))
+}
+
+// BeforeNumbers returns the words with which a name begins.
+func BeforeNumbers(name string) string {
+	return strings.TrimRight(digits.Split(name, 2)[0], " ([#:·-")
 }

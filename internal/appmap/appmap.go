@@ -1,5 +1,5 @@
-// Package appmap is what a crawl learns of an app: its pages, and their forms, lists and links. It reads them from
-// snapshots, and needs no browser.
+// Package appmap reads an app as a graph: its states, the actions that each offers, and what of it is a test's own. It
+// reads snapshots, and needs no browser.
 package appmap
 
 import (
@@ -25,6 +25,8 @@ type Page struct {
 	From  string `yaml:"from,omitempty" mask:"-"`
 	Via   string `yaml:"via,omitempty"`
 	Label string `yaml:"label,omitempty"`
+	// Key is that of the control's action.
+	Key string `yaml:"key,omitempty"`
 	// Overlay says that it has no address of its own.
 	Overlay bool `yaml:"overlay,omitempty"`
 	// Landmark is a text that shows here, and did not on the page before.
@@ -36,6 +38,8 @@ type Page struct {
 	List  *List  `yaml:"list,omitempty"`
 	// Creators holds the controls that say they make a new record.
 	Creators []Creator `yaml:"creators,omitempty"`
+	// Actions holds the kinds of action that no earlier page had.
+	Actions []Action `yaml:"actions,omitempty"`
 }
 
 // FormKind says what a form is for.
@@ -57,6 +61,10 @@ type Form struct {
 	Kind   FormKind `yaml:"kind"`
 	Fields []Field  `yaml:"fields"`
 	Submit string   `yaml:"submit,omitempty"`
+	// Key is that of the action that sends it.
+	Key string `yaml:"key,omitempty"`
+	// Nameless says that it adds a text or a file to something else, as a comment box does.
+	Nameless bool `yaml:"nameless,omitempty"`
 	// LeadsTo is the path at which a search shows its results, if that is not the page's own.
 	LeadsTo string `yaml:"leadsTo,omitempty"`
 }
@@ -72,6 +80,8 @@ type Field struct {
 type List struct {
 	Columns []string `yaml:"columns,omitempty,flow"`
 	Records int      `yaml:"records"`
+	// Labels holds the names of its first records.
+	Labels []string `yaml:"labels,omitempty,flow"`
 	// Filters counts the links and dropdowns that may narrow it.
 	Filters  int  `yaml:"filters,omitempty"`
 	Sortable bool `yaml:"sortable,omitempty"`
@@ -81,11 +91,11 @@ type List struct {
 type Creator struct {
 	// Noun is what it makes, such as "book".
 	Noun string `yaml:"noun"`
-	// Step uses it. It is empty when the form stands on the page itself.
+	// Step uses it.
 	Step string `yaml:"step,omitempty"`
-	// Key is the same for the controls that lead to one form.
+	// Key is that of its action.
 	Key string `yaml:"key"`
-	// Aside says that it stands in the navigation or in a row, so that the page is probably not the records' own list.
+	// Aside says that it stands in the navigation.
 	Aside bool `yaml:"aside,omitempty"`
 }
 

@@ -3,7 +3,9 @@ package appmap
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
 )
@@ -18,11 +20,34 @@ type LiveForm struct {
 }
 
 // Forms returns the forms that can be used on a page: form elements, dialogs with fields, and fields that stand alone.
-func Forms(page *dom.Snapshot) (forms []LiveForm) {
+func Forms(page *dom.Snapshot) []LiveForm {
+	type key struct{}
+	return page.Memo(key{}, func() any { return readForms(page) }).([]LiveForm)
+}
+
+// FormOf returns the form that a field belongs to, or nil.
+func FormOf(field *dom.Node) *LiveForm {
+	forms := Forms(field.Page())
+	if at := slices.IndexFunc(forms, func(f LiveForm) bool { return slices.Contains(f.Fields, field) }); at >= 0 {
+		return &forms[at]
+	}
+	return nil
+}
+
+// isField reports whether an element is a whole field that a person can change.
+func isField(n *dom.Node) bool {
+	picked := n.Family == dom.Dropdown || n.Family == dom.Picker
+	// A file input is often hidden behind its label.
+	shown := n.Shown() || n.InputType() == "file" && n.Parent.Shown()
+	return (n.FormControl() || picked) && shown && !n.Behind && !n.Disabled && (picked || !n.ReadOnly) && n.Tag != "option" && n.PartOf == nil && !n.InToolbar() &&
+		(n.Role != "radio" || n.Parent.Closest(isRadioGroup) == nil)
+}
+
+func readForms(page *dom.Snapshot) (forms []LiveForm) {
 	front := Front(page)
 	for _, n := range front.Descendants() {
-		picked := n.Family == dom.Dropdown || n.Family == dom.Picker
-		if !n.FormControl() && !picked || !n.Shown() || n.Behind || n.Disabled || n.ReadOnly && !picked || n.Tag == "option" || n.PartOf != nil || n.Role == "radio" && n.Parent.Closest(isRadioGroup) != nil {
+		// The box of a row selects it, or stands for itself.
+		if !isField(n) || n.Role == "checkbox" && RecordOf(n) != nil {
 			continue
 		}
 		holder := holderOf(n, front)
@@ -32,13 +57,19 @@ func Forms(page *dom.Snapshot) (forms []LiveForm) {
 			forms = append(forms, LiveForm{Node: holder, Fields: []*dom.Node{n}})
 		}
 	}
-	forms = slices.DeleteFunc(forms, func(f LiveForm) bool { return !slices.ContainsFunc(f.Fields, TakesText) })
 	for i := range forms {
 		forms[i].Submit = submitOf(forms[i].Node)
 		forms[i].Kind = forms[i].classify(page)
 	}
-	// A lone box in a side menu narrows the menu, not the page.
 	return slices.DeleteFunc(forms, func(f LiveForm) bool {
+		// Choices with no button to save them each stand alone.
+		typed := slices.ContainsFunc(f.Fields, func(n *dom.Node) bool {
+			return n.Editable && n.Family != dom.Dropdown || n.InputType() == "file" || isSearchField(n)
+		})
+		if !typed && (f.Submit == nil || f.Kind == Search || !Saving.In(f.Submit.Name()) || f.Node.Tag != "form" && !f.Node.IsDialog()) {
+			return true
+		}
+		// A lone box in a side menu narrows the menu, not the page.
 		return f.Kind == Search && f.Node.Tag != "form" && Aside(f.Node) && f.Node.Closest(func(n *dom.Node) bool { return n.Role == "banner" || n.Box.Width > 600 && n.Box.Height < 150 }) == nil
 	})
 }
@@ -74,17 +105,21 @@ func submitOf(holder *dom.Node) (best *dom.Node) {
 	bestScore := 0
 	for _, n := range holder.Descendants() {
 		name := n.Name()
-		if n.Role != "button" || !n.Shown() || n.Expanded != dom.NotApplicable || Declining.In(name) || Deleting.In(name) {
+		if n.Role != "button" || !n.Shown() || n.Expanded != dom.NotApplicable || n.InToolbar() || Declining.In(name) || Deleting.In(name) {
 			continue
 		}
 		score := 0
 		if n.InputType() == "submit" || n.Tag == "button" && n.Attr("type") == "submit" {
 			score += 30
-		} else if n.Tag == "button" && n.Attr("type") == "" && holder.Tag == "form" {
+		} else if n.Submits() {
 			score += 10
 		}
 		if Saving.In(name) {
 			score += 40
+		}
+		// "Add a tag" and "Upload" fill a part of the form in.
+		if Finishing.In(name) || n.HasClassWord("primary", "default", "success") && score > 0 {
+			score += 12
 		}
 		if score > 0 {
 			score += 9 - min(len(slices.Collect(dom.IdentifierWords(name))), 8)
@@ -116,33 +151,49 @@ func (f LiveForm) submitName() string {
 func (f LiveForm) classify(page *dom.Snapshot) FormKind {
 	texts := slices.DeleteFunc(slices.Clone(f.Fields), func(n *dom.Node) bool { return !TakesText(n) })
 	secrets := slices.ContainsFunc(f.Fields, func(n *dom.Node) bool { return n.Secret || n.InputType() == "password" })
+	submit, place := f.submitName(), path.Base(strings.TrimSuffix(PathPattern(page.URL), "/"))
+	searches := len(texts) > 0 && !slices.ContainsFunc(texts, func(n *dom.Node) bool { return !isSearchField(n) }) && (!Saving.In(submit) || words(submit) == "apply" || words(submit) == "submit" && len(f.Fields) == 1)
+	onlyIdentity := len(texts) == 1 && identity.In(texts[0].Name(), texts[0].InputType())
 	primary := f.Primary()
 	switch {
-	case secrets && len(texts) <= 3 && SigningIn.In(f.submitName(), Heading(page), page.URL):
+	case secrets && len(texts) <= 3 && SigningIn.In(submit, Heading(page), page.URL):
 		return SignIn
-	case !secrets && !slices.ContainsFunc(texts, func(n *dom.Node) bool { return !isSearchField(n) }) && (!Saving.In(f.submitName()) || len(texts) == 1 && words(f.submitName()) == "apply"):
+	case !secrets && (searches || Searching.In(submit) || strings.EqualFold(f.Node.Attr("method"), "get") && !Saving.In(submit)):
 		return Search
-	case secrets || IsSensitive(page) || Private.In(f.submitName(), f.Node.Attr("action"), f.Node.Title()):
+	case secrets || onlyIdentity || f.Pays() || IsSensitive(page) || Private.In(submit, f.Node.Attr("action"), f.Node.Title()):
 		return Sensitive
-	case primary == nil:
-		return Other
-	case primary.Value != "":
+	case Editing.In(submit, place) || Editing.leads(Heading(page)) && !Creating.In(submit):
 		return Edit
-	case Creating.In(f.submitName(), Heading(page), f.Node.Title(), page.URL, primary.Placeholder(), primary.Name(), primary.Attr("id"), primary.Attr("class")) || words(f.submitName()) == "save":
+	case SaysCreate(Heading(page)) && !Aside(f.Node) || Creating.In(place) && !Aside(f.Node) || SaysCreate(f.Node.Title()):
+		return Create
+	case primary != nil && primary.Value != "" || primary == nil && len(texts) > 0 && texts[0].Value != "":
+		return Edit
+	case Creating.In(submit, f.Node.Attr("action")) || remarking.In(submit) || primary != nil && (Creating.In(primary.Placeholder(), primary.Name(), primary.Attr("id"), primary.Attr("class")) || remarking.In(primary.Name(), primary.Placeholder())):
+		return Create
+	case primary != nil && primary.Tag == "input" && Lasting(page.URL) && (Naming.In(primary.Name()) || len(Records(page)) > 0) && !slices.ContainsFunc(texts, (*dom.Node).Editing):
 		return Create
 	}
 	return Other
+}
+
+var remarking = vocabulary(`comments?|reply|answer|post|publish|send|message`)
+
+// Pays reports whether the form asks for the means to pay, or says that it will use them.
+func (f LiveForm) Pays() bool {
+	return slices.ContainsFunc(f.Fields, func(n *dom.Node) bool {
+		return strings.HasPrefix(n.Attr("autocomplete"), "cc-") || Paying.In(n.Name())
+	}) || Paying.In(f.submitName())
 }
 
 // Primary returns the field by whose text a record will be known, or nil.
 func (f LiveForm) Primary() (best *dom.Node) {
 	bestScore := 0
 	for _, n := range f.Fields {
-		if !TakesText(n) || isSearchField(n) || n.Role == "combobox" || n.Tag == "input" && n.InputType() != "text" || slices.Contains([]string{"id", "slug"}, words(n.Name())) {
+		if !TakesText(n) || n.Role == "searchbox" || n.Family == dom.Dropdown || n.Family == dom.Dated || n.Tag == "input" && n.InputType() != "text" || notAName.In(n.Name()) {
 			continue
 		}
 		score := 1
-		for points, holds := range map[int]bool{4: Naming.In(n.Name()), 2: n.Required, 1: n.Tag == "input"} {
+		for points, holds := range map[int]bool{8: n.Role != "combobox" && !isSearchField(n), 4: Naming.In(n.Name()), 2: n.Required, 1: n.Tag == "input"} {
 			if holds {
 				score += points
 			}
@@ -154,27 +205,69 @@ func (f LiveForm) Primary() (best *dom.Node) {
 	return best
 }
 
-func (f LiveForm) summary(address string) Form {
-	form := Form{Kind: f.Kind, Submit: f.submitName(), Name: cmp.Or(f.Node.AriaName(), f.Node.Title(), f.submitName(), f.Fields[0].Name())}
-	if here, err := url.Parse(address); err == nil && f.Kind == Search {
-		if there, err := here.Parse(f.Node.Attr("action")); err == nil && there.Path != here.Path {
-			form.LeadsTo = there.Path
+var notAName = vocabulary(`^id|^slug|url|e ?mail|website|date|time|colou?r|amount|price|tags|phone`)
+
+// key is the same wherever the form stands, and whatever it holds.
+func (f LiveForm) key(page *dom.Snapshot) string {
+	if f.Kind == Search {
+		if results := f.leadsTo(page); results != "" || Aside(f.Node) {
+			return keyOf("search", PathPattern(results))
+		}
+		return keyOf("search"+listKey(page), PathPattern(page.URL))
+	}
+	names := []string{withoutData(f.submitName())}
+	for _, n := range f.Fields {
+		// The name of a choice may be its value, and choices come and go with the data.
+		if n.Editable && n.Family != dom.Dropdown || n.InputType() == "file" {
+			names = append(names, withoutData(cmp.Or(n.Attr("name"), n.Name())))
 		}
 	}
-	for _, n := range f.Fields[:min(len(f.Fields), 40)] {
+	return keyOf(strings.Join(names, ", "), placeOf(f.Node))
+}
+
+// leadsTo returns the address at which a search shows its results, if that is not the page's own.
+func (f LiveForm) leadsTo(page *dom.Snapshot) string {
+	base, err := url.Parse(page.URL)
+	if err != nil {
+		return ""
+	}
+	if results, err := base.Parse(f.Node.Attr("action")); err == nil && results.Path != base.Path {
+		return results.Path
+	}
+	return ""
+}
+
+// Summary returns what is stored of the form.
+func (f LiveForm) Summary() Form {
+	page, primary := f.Node.Page(), f.Primary()
+	form := Form{Name: f.Node.Title(), Kind: f.Kind, Submit: f.submitName(), Key: f.key(page), Nameless: primary == nil || primary.Tag != "input"}
+	if f.Kind == Search {
+		form.LeadsTo = f.leadsTo(page)
+	}
+	for _, n := range f.Fields {
 		form.Fields = append(form.Fields, Field{Name: n.Name(), Type: n.ControlType(), Required: n.Required})
 	}
 	return form
 }
 
-// SearchField returns the field that searches the page's own content, or nil.
+// SearchField returns the field that searches the page's own content, or else the site. It is nil if there is none.
 func SearchField(page *dom.Snapshot) (field *dom.Node) {
 	for _, form := range Forms(page) {
-		if form.Kind == Search && (field == nil || Aside(field) && !Aside(form.Fields[0])) {
-			field = form.Fields[slices.IndexFunc(form.Fields, TakesText)]
+		if box := form.SearchBox(); box != nil && (field == nil || Aside(field) && !Aside(box)) {
+			field = box
 		}
 	}
 	return field
+}
+
+// SearchBox returns the field of a search form that takes the words, or nil.
+func (f LiveForm) SearchBox() *dom.Node {
+	for _, fits := range []func(*dom.Node) bool{isSearchField, TakesText} {
+		if at := slices.IndexFunc(f.Fields, fits); f.Kind == Search && at >= 0 {
+			return f.Fields[at]
+		}
+	}
+	return nil
 }
 
 // AsksToSignIn reports whether the page is a sign-in form.

@@ -1,6 +1,7 @@
 package appmap
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -52,43 +53,67 @@ func SortControls(page *dom.Snapshot) (controls []*dom.Node) {
 	return controls
 }
 
-// Records returns the rows of the page's main table, or else its longest run of like items.
-func Records(page *dom.Snapshot) (records []Record) {
-	var nodes []*dom.Node
-	if table := mainTable(page); table != nil {
-		nodes = table.Rows()
-	} else {
-		nodes = longestRun(page)
-	}
-	for _, n := range nodes {
-		records = append(records, Record{n, recordLabel(n)})
-	}
-	return records
-}
-
-func longestRun(page *dom.Snapshot) (best []*dom.Node) {
-	var bestArea float64
-	for _, parent := range Front(page).Descendants() {
-		if len(parent.Children) < 2 || parent.Tag == "select" || parent.Role == "tablist" || parent.Role == "menu" || parent.Tag == "form" {
-			continue
-		}
-		model := parent.Children[len(parent.Children)/2]
-		var run []*dom.Node
-		var area float64
-		for _, child := range parent.Children {
-			listed := child.Role == "listitem" || child.Role == "article" || child.HasClassWord("card", "item", "tile", "entry", "post", "product", "result") || len(parent.Children) > 2 && len(child.Children) > 0
-			if listed && child.Visible && child.HasText() && !child.Inline() && child.Like(model) && !slices.ContainsFunc(child.Descendants(), func(n *dom.Node) bool { return n.Editable && n.Visible }) {
-				run, area = append(run, child), area+child.Box.Width*child.Box.Height
+// Records returns the rows of the page's main table, or else those of its largest list.
+func Records(page *dom.Snapshot) []Record {
+	type key struct{}
+	return page.Memo(key{}, func() any {
+		var records []Record
+		if list := cmp.Or(mainTable(page), largestList(page)); list != nil {
+			nodes, _ := list.Region().Records()
+			for _, n := range nodes {
+				records = append(records, Record{n, recordLabel(n)})
 			}
 		}
-		if len(run) >= 2 && area > bestArea && !Aside(parent) && parent.Closest(isEntryForm) == nil {
-			best, bestArea = run, area
+		return records
+	}).([]Record)
+}
+
+// RecordOf returns the record of the page's main list that an element lies in, or nil.
+func RecordOf(n *dom.Node) *Record {
+	records := Records(n.Page())
+	if at := slices.IndexFunc(records, func(r Record) bool { return r.Node.Contains(n) }); at >= 0 {
+		return &records[at]
+	}
+	return nil
+}
+
+// Labels returns the names of the listed records that a test may rely on.
+func Labels(page *dom.Snapshot) (labels []string) {
+	for _, record := range Records(page) {
+		if record.Label != "" {
+			labels = append(labels, record.Label)
+		}
+	}
+	return labels
+}
+
+// largestList returns the element whose like children take most room. A menu and the rows of a form are no lists.
+func largestList(page *dom.Snapshot) (best *dom.Node) {
+	var bestArea float64
+	for _, parent := range Front(page).Descendants() {
+		if len(parent.Children) < 2 || parent.Tag == "select" || parent.Role == "tablist" || parent.Role == "menu" {
+			continue
+		}
+		var area float64
+		for _, child := range parent.Children {
+			listed := child.IsRecord() || len(parent.Children) > 2 && len(child.Children) > 0 && child.Attr("class") != ""
+			if listed && child.Visible && child.Repeated() && child.HasText() && !child.Inline() && !slices.ContainsFunc(child.Descendants(), func(n *dom.Node) bool { return n.Editable && n.Visible }) {
+				area += child.Box.Width * child.Box.Height
+			}
+		}
+		if area > bestArea && !Aside(parent) && parent.Closest(isEntryForm) == nil {
+			best, bestArea = parent, area
 		}
 	}
 	return best
 }
 
-func isEntryForm(n *dom.Node) bool { return (n.Tag == "form" || n.IsDialog()) && hasSaveButton(n) }
+// isEntryForm tells a form that saves something from one that only wraps a list.
+func isEntryForm(n *dom.Node) bool {
+	return (n.Tag == "form" || n.IsDialog()) && slices.ContainsFunc(n.Descendants(), func(inner *dom.Node) bool {
+		return inner.Role == "button" && inner.Shown() && Saving.In(inner.Name()) && inner.Closest((*dom.Node).IsRecord) == nil
+	})
+}
 
 func recordLabel(record *dom.Node) string {
 	var texts []string
@@ -122,26 +147,31 @@ func recordLabel(record *dom.Node) string {
 }
 
 // arranging is for the controls of a list that narrow nothing.
-var arranging = vocabulary(`all|any|next|previous|prev|first|last|page|show|hide|counts?|sort|order|per page|entries|rows|actions?|bulk`)
+var arranging = vocabulary(`all|any|next|previous|prev|first|last|page|show|hide|counts?|per page|entries|rows|actions?|bulk`)
 
-// Filters returns the links and dropdowns that may narrow the page's list.
-func Filters(page *dom.Snapshot) (filters []*dom.Node) {
+// filters returns the links and dropdowns that may narrow or reorder the page's list.
+func filters(page *dom.Snapshot) (found []*dom.Node) {
+	if len(Records(page)) == 0 {
+		return nil
+	}
 	for _, n := range Front(page).Descendants() {
-		if !n.Visible || n.Disabled || n.Closest((*dom.Node).IsTable) != nil || Changing.In(n.Name()) && n.Tag == "select" {
+		if !n.Visible || n.Disabled || n.Closest(isColumnHeader) != nil || Changing.In(n.Name()) && n.Tag == "select" {
 			continue
 		}
 		link := n.Href() != "" && n.Href() != page.URL && SamePath(n.Href(), page.URL) && len(query(n.Href())) > 0 &&
-			Steady(n.Name()+"ab") && !arranging.In(n.Name()) && !Deleting.In(n.Name(), n.Href()) && n.Closest(isSiteNavigation) == nil
-		dropdown := n.Tag == "select" && !Aside(n) && len(n.Options) > 1 && (!arranging.In(n.Name(), n.Attr("name")) || strings.HasPrefix(words(n.Name()), "all ")) &&
+			Steady(n.Name()+"ab") && !arranging.In(n.Name()) && !Deleting.In(n.Name(), n.Href()) && !Creating.In(n.Name()) && !Editing.In(n.Name()) && !Exporting.In(n.Name(), n.Href()) && n.Closest(isSiteNavigation) == nil
+		dropdown := n.Tag == "select" && RecordOf(n) == nil && len(n.Options) > 1 && (!arranging.In(n.Name(), n.Attr("name")) || strings.HasPrefix(words(n.Name()), "all ")) &&
 			n.Closest(isEntryForm) == nil
 		if link || dropdown {
-			filters = append(filters, n)
+			found = append(found, n)
 		}
 	}
-	return filters
+	return found
 }
 
 // isSiteNavigation tells the app's menu, whose links lead to other lists, from a panel of filters.
 func isSiteNavigation(n *dom.Node) bool {
 	return (n.Role == "navigation" || n.Role == "complementary" || n.Role == "banner") && !Searching.In(n.Name(), n.Attr("id"), n.Attr("class"), n.Title())
 }
+
+func isColumnHeader(n *dom.Node) bool { return n.Role == "columnheader" }

@@ -41,22 +41,15 @@ func Aside(n *dom.Node) bool {
 func Signature(page *dom.Snapshot) string {
 	kinds := map[string]bool{}
 	front := Front(page)
-	records := Records(page)
-	inRecord := map[*dom.Node]bool{}
-	for _, record := range records {
-		for _, n := range record.Node.Descendants() {
-			inRecord[n] = true
-		}
-	}
 	for _, n := range front.Descendants() {
 		switch {
 		case !n.Shown() || n.Tag == "option":
-		case inRecord[n] && n.Widget(), n.Href() != "" && n.Role == "link":
+		case n.Widget() && RecordOf(n) != nil, n.Href() != "" && n.Role == "link":
 			kinds[n.ControlType()] = true
 		case n.FormControl() && !n.Editable:
 			kinds[n.ControlType()] = true // Its name may be its value.
 		case n.Widget() && n.Parent.Closest((*dom.Node).FormControl) == nil || n.Role == "columnheader":
-			kind := n.ControlType() + " " + WithoutNumbers(n.Name())
+			kind := n.ControlType() + " " + withoutData(n.Name())
 			if n.Role == "tab" && n.Selected == dom.True {
 				kind += " *"
 			}
@@ -97,14 +90,13 @@ func Steady(text string) bool {
 // Landmark returns a text that tells a page from the one before it, or "". A heading is best, then a column or a label.
 func Landmark(before, page *dom.Snapshot) string {
 	var candidates [4][]string
-	records := Records(page)
 	for _, n := range Front(page).Descendants() {
 		if !n.Visible || n.OwnText() == "" && !n.IsTitle() {
 			continue
 		}
 		rank := 2
 		switch {
-		case slices.ContainsFunc(records[:min(len(records), 50)], func(r Record) bool { return r.Node.Contains(n) }):
+		case RecordOf(n) != nil, n.Closest((*dom.Node).IsNotice) != nil, dom.SoundsEmpty(n.PlainText()):
 			continue
 		case Aside(n):
 			rank = 3
@@ -127,20 +119,38 @@ func Landmark(before, page *dom.Snapshot) string {
 
 // IsSensitive reports whether the page is about passwords, settings, payments or the account.
 func IsSensitive(page *dom.Snapshot) bool {
-	return Private.In(lock.AddressPattern(page.URL), Heading(page))
+	return Private.In(lock.AddressPattern(page.URL), Heading(page)) || IsAccount(page.URL)
 }
 
-// Describe reads what a page offers. The caller fills in how it was reached.
+const mostLabels = 25
+
+// Describe reads what a page is. The caller fills in how it was reached, and what it newly offers.
 func Describe(page *dom.Snapshot) Page {
 	described := Page{URL: page.URL, Title: page.Title, Name: Heading(page), Sensitive: IsSensitive(page)}
-	for _, form := range Forms(page) {
-		described.Forms = append(described.Forms, form.summary(page.URL))
-	}
 	if records, columns := Records(page), Columns(page); len(records)+len(columns) > 0 {
-		described.List = &List{Records: len(records), Filters: len(Filters(page)), Sortable: len(SortControls(page)) > 0}
+		labels := Labels(page)
+		described.List = &List{Records: len(records), Labels: labels[:min(len(labels), mostLabels)], Filters: len(filters(page)), Sortable: len(SortControls(page)) > 0}
 		for _, column := range columns {
 			described.List.Columns = append(described.List.Columns, column.PlainText())
 		}
 	}
 	return described
+}
+
+// IsAccount reports whether an address is that of the account itself, and not of something that is kept under it.
+func IsAccount(address string) bool {
+	parts := strings.Split(strings.Trim(PathPattern(address), "/"), "/")
+	last := len(parts) - 1
+	return personal.In(parts[last]) || last > 0 && personal.In(parts[last-1]) && (Editing.In(parts[last]) || Deleting.In(parts[last]) || identity.In(parts[last]))
+}
+
+// Fresh returns a test for what a step has brought up on a page. What was merely drawn again is not fresh.
+func Fresh(before *dom.Snapshot) func(*dom.Node) bool {
+	return func(n *dom.Node) bool {
+		if was := before.Find(n.Ref); was != nil {
+			return !was.Shown() || was.Behind || was.Disabled && !n.Disabled
+		}
+		return n.Closest((*dom.Node).IsDialog) != nil ||
+			!slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool { return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() })
+	}
 }

@@ -4,8 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lock"
 )
 
 // Vocabulary is a set of words and phrases that controls, pages and addresses use for one kind of thing.
@@ -20,6 +22,12 @@ func (v Vocabulary) In(texts ...string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool { return v.pattern.MatchString(words(text)) })
 }
 
+// leads reports whether a text begins with one of the words.
+func (v Vocabulary) leads(text string) bool {
+	first, _, _ := strings.Cut(words(text), " ")
+	return v.In(first)
+}
+
 func words(text string) string { return strings.Join(slices.Collect(dom.IdentifierWords(text)), " ") }
 
 // The vocabularies.
@@ -29,26 +37,38 @@ var (
 	Changing = vocabulary(`delete|remove|trash|destroy|erase|clear|empty|purge|truncate|drop|wipe|reset|restore|revert|undo|revoke|` +
 		`save|submit|send|post|publish|unpublish|apply|confirm|approve|reject|accept|decline|archive|unarchive|activate|deactivate|enable|disable|` +
 		`pay|buy|purchase|checkout|place order|subscribe|unsubscribe|follow|unfollow|like|vote|upvote|downvote|star|favou?rite|pin|mark|assign|` +
-		`deploy|run|execute|start|stop|restart|shut ?down|install|uninstall|update|upgrade|import|upload|sync|merge|duplicate|clone|copy|move|` +
-		`invite|ban|block|lock|unlock|impersonate|generate|regenerate|backup|cancel \w+|close (issue|ticket|account)|add \w* ?to|toggle theme|dark mode|` +
-		`yes|ok|done|complete|resolve|reopen|join|leave|resend|retry|download|export|print`)
-	Creating   = vocabulary(`new|add|create|compose|write|plus`)
-	Editing    = vocabulary(`edit|modify|rename|pencil|pen|change`)
-	Saving     = vocabulary(`save|create|add|submit|post|publish|update|apply|ok|done|confirm|rename|insert`)
+		`deploy|run|execute|start|stop|restart|shut ?down|install|uninstall|update|upgrade|import|upload|sync|merge|duplicate|clone|copy|move|unpin|unstar|unlike|watch|unwatch|bookmark|flag|` +
+		`invite|ban|block|lock|unlock|impersonate|generate|regenerate|backup|cancel \w+|close (issue|ticket|account)|toggle \w+|dark mode|` +
+		`yes|ok|done|complete|resolve|reopen|join|leave|resend|retry|print|close \w+`)
+	Creating   = vocabulary(`new|add|create|compose|write|plus|upload|attach|reply|(post|start|submit|ask|log|record|report|open|leave) an?`)
+	Collecting = vocabulary(`^add (\w+ )?to`)
+	Exporting  = vocabulary(`download|export`)
+	// Onward is for what leads to the next page of a form, and Finishing for what ends it.
+	Onward     = vocabulary(`^(next|continue|proceed|check ?out|go to checkout|review (your )?order)`)
+	Finishing  = vocabulary(`^(finish|confirm|place|complete|submit|create|save|done|book|publish|post)`)
+	Editing    = vocabulary(`edit|modify|rename|pencil|pen|changes?|update|revise`)
+	Saving     = vocabulary(`save|create|add|submit|post|publish|update|apply|ok|done|confirm|rename|insert|send|comment|reply|upload|attach|next|continue|finish|move|place`)
 	Confirming = vocabulary(`yes|confirm|delete|remove|ok|sure|proceed|continue|trash`)
 	Declining  = vocabulary(`no|cancel|back|close|keep|discard|reset|preview|draft`)
 	Searching  = vocabulary(`search|find|filter|query|look ?up`)
 	SigningIn  = vocabulary(`log ?in|sign ?in|log ?on`)
 	More       = vocabulary(`more|options|actions|menu|ellipsis|dots|kebab|manage|operations`)
 	Naming     = vocabulary(`name|title|subject|label|summary|headline|task|todo|topic`)
-	Private    = vocabulary(`passwords?|passwd|settings?|preferences?|configuration|config|billing|payments?|pay|checkout|subscriptions?|credit card|card number|` +
-		`accounts?|profile|security|permissions?|api keys?|tokens?|credentials?|secrets?|backups?|2 ?fa|mfas?|otps?|auths?|oauth|roles?|superusers?|invite|invitations?|sign ?up|register`)
-	Applying    = vocabulary(`go|run|apply|submit|ok|execute`)
+	Private    = vocabulary(`passwords?|passwd|settings?|preferences?|configuration|config|billing|payments?|pay|subscriptions?|credit card|card number|` +
+		`profile|security|permissions?|api keys?|tokens?|credentials?|secrets?|backups?|2 ?fa|mfas?|otps?|auths?|oauth|roles?|superusers?|invite|invitations?|sign ?up|register|webhooks?|(ssh|gpg) keys?`)
+	// Paying is for fields and buttons that take or use the means to pay.
+	Paying      = vocabulary(`pay|payment (method|details)|(credit|debit) card|card (number|holder)|name on card|cvc|cvv|iban|paypal`)
+	personal    = vocabulary(`^(my |user )?(accounts?|me|user)$`)
+	identity    = vocabulary(`e ?mails?|user ?name|avatar|details`)
+	Applying    = vocabulary(`go|apply|submit|ok|filter|search|show|update`)
 	Asking      = vocabulary(`sure|really|confirm|confirmation|cannot be undone|can t be undone|permanently|irreversible|do you want`)
-	Complaining = vocabulary(`required|invalid|errors?|must|please|cannot|can t|missing|blank|empty|failed|needs?`)
+	Complaining = vocabulary(`required|invalid|errors?|must|please|cannot|can t|missing|blank|empty|failed|needs?|enter an?|not valid|at least|at most|too (short|long)|already|only|should`)
 	Nothing     = vocabulary(`no|nothing|not found|none|empty`)
 	Paging      = vocabulary(`next|previous|prev|first|last|page|older|newer|items`)
-	Everything  = vocabulary(`all|everything|every`)
+	// Passing is for commands that leave nothing behind in the app.
+	Passing    = vocabulary(`^(copy|print|reset|clear|refresh|share)`)
+	Selection  = vocabulary(`selected`)
+	Everything = vocabulary(`all|everything|every`)
 	// Partial is for the controls that act on a part of a record, or on another one.
 	Partial = vocabulary(`all|selected|related|another|field|file|image|attachment|link|comment|tag|formatting`)
 	// Reading is for the addresses to which pages send a POST in order to read. "/shopping-list" may as well add to one.
@@ -59,14 +79,43 @@ var (
 )
 
 // ownWord matches what ${unique} expands to, in this run or an earlier one.
-var ownWord = regexp.MustCompile(`(?i)[bcdfghjkmnpqrstvwxz]{7}\b`)
+var ownWord = regexp.MustCompile(`(?i)[bcdfghjkmnpqrstvwxz]{7}([^a-z]|$)`)
 
 // MadeByATest reports whether a text belongs to a record that a generated test left behind.
 func MadeByATest(text string) bool { return ownWord.MatchString(text) }
 
+var afterNoun = regexp.MustCompile(` (in|for|to|on|from|with|and) .*`)
+
 // Noun returns what a control such as "Add a new book" makes, or "".
 func Noun(label string) string {
-	filler := []string{"new", "add", "create", "compose", "write", "plus", "a", "an", "another", "the", "select", "to", "change", "all", "my", "your", "our", "list", "of"}
-	kept := slices.DeleteFunc(strings.Fields(words(label)), func(word string) bool { return slices.Contains(filler, word) })
+	filler := []string{"new", "add", "create", "compose", "write", "plus", "a", "an", "another", "the", "select", "to", "change", "all", "my", "your", "our", "of", "this", "upload", "attach", "save", "submit", "start", "leave", "ask", "for", "in", "one"}
+	label = afterNoun.ReplaceAllString(words(label), "")
+	kept := slices.DeleteFunc(strings.Fields(label), func(word string) bool { return slices.Contains(filler, word) })
 	return strings.Join(kept[:min(len(kept), 3)], " ")
+}
+
+// withoutData takes the numbers and the words that a test gave out of a name.
+func withoutData(name string) string {
+	return words(strings.Join(slices.DeleteFunc(strings.Fields(WithoutNumbers(name)), MadeByATest), " "))
+}
+
+// SaysCreate reports whether a control's name promises a new record.
+func SaysCreate(name string) bool {
+	said := strings.Fields(words(name))
+	opens := len(said) > 0 && len(said) <= 5 && (Creating.In(said[0]) || len(said) > 1 && len(said[1]) <= 2 && Creating.In(said[0]+" "+said[1]))
+	return strings.TrimSpace(name) == "+" || opens && !Collecting.In(name) && !Searching.In(name)
+}
+
+var count = regexp.MustCompile(`^\d{1,2}( \pL+)?$`)
+
+// IsCount reports whether a text is a small number, perhaps of something, and no span of time.
+func IsCount(text string) bool {
+	return count.MatchString(text) && !lock.Volatile(text) && !spans.In(text)
+}
+
+var spans = vocabulary(`s|secs?|seconds?|mins?|minutes?|hours?|days?|jan\w*|feb\w*|mar|march|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|dec\w*`)
+
+// HasWords reports whether a text has a letter or a digit.
+func HasWords(text string) bool {
+	return strings.ContainsFunc(text, func(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) })
 }

@@ -80,7 +80,7 @@ func (c *Context) attach(parent *attachment, e *target.EventAttachedToTarget) {
 			if c.overrides > 0 {
 				bypassServiceWorker(a, true)
 			}
-			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: watcherScript + ";" + tellWatcher("start-ahead", c.ahead+c.shift), Silent: new(true)})
+			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: watcherScript + ";" + tellWatcher("start-ahead", (c.ahead+c.shift).Milliseconds()), Silent: new(true)})
 		}
 	}
 	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})

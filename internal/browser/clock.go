@@ -78,7 +78,7 @@ func (t *Tab) jump(ctx context.Context, tabs []*Tab, step time.Duration) outlook
 		c.ahead += step
 		for _, a := range c.sessions {
 			if a.worker && !a.serviceWorker {
-				devtools.Send(a.session, runtime.Evaluate, runtime.EvaluateParams{Expression: tellWatcher("jump", step), Silent: new(true)})
+				devtools.Send(a.session, runtime.Evaluate, runtime.EvaluateParams{Expression: tellWatcher("jump", step.Milliseconds()), Silent: new(true)})
 			} else if !a.worker && a.tab != nil {
 				c.startAhead(a)
 			}
@@ -112,8 +112,8 @@ func (c *Context) tabsThatMaySkip() (tabs []*Tab) {
 	return tabs
 }
 
-func tellWatcher(what string, by time.Duration) string {
-	return fmt.Sprintf(`dispatchEvent(new CustomEvent("plainstep:ask", {detail: "%s %d"}))`, what, by.Milliseconds())
+func tellWatcher(what string, amount int64) string {
+	return fmt.Sprintf(`dispatchEvent(new CustomEvent("plainstep:ask", {detail: "%s %d"}))`, what, amount)
 }
 
 // startAhead has a target's next documents begin where its clock now stands. It needs the context's lock.
@@ -126,5 +126,5 @@ func (c *Context) startAhead(a *attachment) {
 		}()
 	}
 	a.headStart = new(devtools.Send(a.session, page.AddScriptToEvaluateOnNewDocument,
-		page.AddScriptToEvaluateOnNewDocumentParams{Source: tellWatcher("start-ahead", c.ahead+c.shift)}))
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: tellWatcher("start-ahead", (c.ahead + c.shift).Milliseconds())}))
 }

@@ -96,7 +96,7 @@ func (c *Context) SetClock(ctx context.Context, now time.Time) error {
 	by := now.Sub(c.Now())
 	err := c.change(ctx, func() { c.shift += by }, func(a *attachment) []devtools.Reply[noReply] {
 		if a.worker && !a.serviceWorker {
-			devtools.Send(a.session, runtime.Evaluate, runtime.EvaluateParams{Expression: tellWatcher("shift", by), Silent: new(true)})
+			devtools.Send(a.session, runtime.Evaluate, runtime.EvaluateParams{Expression: tellWatcher("shift", by.Milliseconds()), Silent: new(true)})
 		} else if !a.worker && a.tab != nil {
 			c.startAhead(a)
 		}

@@ -62,6 +62,7 @@ type testState struct {
 	// overrides counts the routes that no service worker may get around.
 	overrides int
 	routed    map[network.RequestID]bool
+	keepers   map[network.RequestID]func(Ruling)
 	journal   Journal
 	begun     []Begun
 	held      held
@@ -85,6 +86,7 @@ func newTestState() testState {
 	return testState{
 		requests: map[network.RequestID]*request{},
 		routed:   map[network.RequestID]bool{},
+		keepers:  map[network.RequestID]func(Ruling){},
 		sockets:  sockets{opening: map[network.RequestID]openingSocket{}, servers: map[string]*socketServer{}},
 	}
 }

@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 
 	cdpdom "github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
@@ -51,4 +53,14 @@ func (t *Tab) ChooseFiles(ctx context.Context, ref dom.Ref, paths []string) erro
 	_, err := await(ctx, t, devtools.Send(chooser.session, cdpdom.SetFileInputFiles,
 		cdpdom.SetFileInputFilesParams{Files: paths, BackendNodeID: chooser.event.BackendNodeID}), nil)
 	return delivered(err)
+}
+
+// WriteFile stores a file that lasts as long as the context, and returns its path.
+func (c *Context) WriteFile(name string, content []byte) (string, error) {
+	c.update(func() { c.traces.lasting = true })
+	if err := os.MkdirAll(c.downloadFolder(), 0o700); err != nil {
+		return "", err
+	}
+	path := filepath.Join(c.downloadFolder(), name)
+	return path, os.WriteFile(path, content, 0o600)
 }

@@ -35,6 +35,8 @@ type Ruling struct {
 	Status int
 	Header http.Header
 	Body   []byte
+	// Keep, if set, leaves the request to the next Route, and is given the server's answer as the Ruling that would repeat it.
+	Keep func(Ruling)
 }
 
 // Route rules on a request, or returns nil to leave it to the next Route. It must return promptly.
@@ -114,6 +116,10 @@ func (c *Context) dropOverride() {
 
 func (c *Context) intercept(a *attachment) devtools.Reply[noReply] {
 	devtools.On(a.session, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
+		if e.ResponseStatusCode != 0 || e.ResponseErrorReason != "" {
+			go c.keepAnswer(a.session, e)
+			return
+		}
 		c.peek(func() {
 			routes := c.routes
 			if standIn := c.standsInForPDF(e); standIn != nil {
@@ -132,8 +138,12 @@ func (c *Context) rule(s *devtools.Session, routes []Route, e *fetch.EventReques
 	}
 	c.peek(func() { request.Background = c.requests[e.NetworkID] != nil && c.requests[e.NetworkID].Background })
 	var ruling *Ruling
+	goOn := fetch.ContinueRequestParams{RequestID: e.RequestID}
 	for _, route := range routes {
-		if ruling = route(request); ruling != nil {
+		if ruling = route(request); ruling != nil && ruling.Keep != nil {
+			c.update(func() { c.keepers[e.NetworkID] = ruling.Keep })
+			ruling, goOn.InterceptResponse = nil, new(true)
+		} else if ruling != nil {
 			break
 		}
 	}
@@ -142,7 +152,7 @@ func (c *Context) rule(s *devtools.Session, routes []Route, e *fetch.EventReques
 	}
 	switch {
 	case ruling == nil:
-		devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		devtools.Send(s, fetch.ContinueRequest, goOn)
 	case ruling.Refuse:
 		devtools.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: "BlockedByClient"})
 	case ruling.Status != 0:
@@ -151,8 +161,8 @@ func (c *Context) rule(s *devtools.Session, routes []Route, e *fetch.EventReques
 			ResponsePhrase: cmp.Or(http.StatusText(ruling.Status), "Status"),
 		})
 	default:
-		headers := headerEntries(c.withAdded(request, ruling.Header))
-		_, err := devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, Headers: headers}).Wait(context.Background())
+		goOn.Headers = headerEntries(c.withAdded(request, ruling.Header))
+		_, err := devtools.Send(s, fetch.ContinueRequest, goOn).Wait(context.Background())
 		if devtools.Refused(err) {
 			// Chromium would hold a request whose headers it refuses for ever.
 			devtools.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: "Failed"})

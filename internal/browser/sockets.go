@@ -1,10 +1,16 @@
 package browser
 
 import (
+	"context"
+	"encoding/json"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/plainstep/plainstep/internal/devtools"
 )
 
 const (
@@ -99,4 +105,30 @@ func (s *sockets) forget(source *attachment) {
 			delete(s.opening, id)
 		}
 	}
+}
+
+// MuteSockets says whether what the tab's present documents and the context's workers send over WebSockets and data
+// channels is withheld. It returns how many messages that input caused were withheld since the last call.
+func (t *Tab) MuteSockets(ctx context.Context, mute bool) (withheld int, err error) {
+	var order int64
+	if mute {
+		order = 1
+	}
+	var told []devtools.Reply[runtime.EvaluateResult]
+	t.context.peek(func() {
+		for _, a := range t.context.sessions {
+			if a.worker && !a.serviceWorker {
+				told = append(told, devtools.Send(a.session, runtime.Evaluate, runtime.EvaluateParams{Expression: tellWatcher("mute", order), Silent: new(true)}))
+			}
+		}
+	})
+	err = t.askFrames(ctx, func(value json.RawMessage) {
+		count, _ := strconv.Atoi(string(value))
+		withheld += count
+	}, "muteSockets", mute)
+	for _, reply := range told {
+		// A worker that has ended sends nothing either.
+		_, _ = ask(ctx, reply)
+	}
+	return withheld, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +11,6 @@ import (
 	"github.com/plainstep/plainstep/internal/crawl"
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/report"
-	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/visit"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
@@ -85,17 +83,7 @@ func exploreCommand() *cobra.Command {
 				say(cmd, "")
 				tellCrawl(cmd, e.Workspace, out.Crawl)
 				say(cmd, "Analysis: %s", e.Workspace.Path(workspace.AnalysisFile))
-				if err := f.tellTests(cmd, e.Workspace, out.Tests); err != nil {
-					return err
-				}
-				failed := slices.DeleteFunc(out.Reports, func(r explore.Report) bool { return r.Result.Status == result.Passed || r.Result.Interrupted })
-				for _, r := range failed {
-					say(cmd, "Failed in the closing run: %s: %s", r.Result.Test, e.Workspace.Path(workspace.ReportFile(r.RunID)))
-				}
-				if len(failed) > 0 {
-					return &exit{status: exitFailed}
-				}
-				return nil
+				return f.tellTests(cmd, e.Workspace, out.Tests)
 			})
 		},
 	}
@@ -163,8 +151,8 @@ func (f *exploreFlags) tellTests(cmd *cobra.Command, w *workspace.Workspace, tes
 	if len(tests.Tests) == 0 {
 		return &exit{status: exitFailed, cause: fmt.Errorf("no test could be proven; the reasons are in %s", w.Path(workspace.TestsFile))}
 	}
-	say(cmd, "Proved %s and dropped %d, which covers %s of the flows: %s",
-		report.Count(len(tests.Tests), "test"), len(tests.Dropped), tests.Coverage.EstimatedCoverage, w.Path(workspace.TestsFile))
+	say(cmd, "Proved %s and dropped %d. They use %d of the %d kinds of form, link and button that were seen; the rest are listed with their reasons: %s",
+		report.Count(len(tests.Tests), "test"), len(tests.Dropped), tests.Coverage.Tested(), tests.Coverage.ControlsSeen, w.Path(workspace.TestsFile))
 	if index, err := w.Index(); err == nil && !index.Write {
 		say(cmd, "Nothing in the app was changed. For tests that create, edit and delete records of their own, explore with --write.")
 	}

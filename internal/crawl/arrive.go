@@ -46,9 +46,10 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 
 	page := appmap.Describe(now)
 	page.Overlay = move.Address == "" && appmap.SamePath(before.URL, now.URL) && (before.URL == now.URL || now.Modal() != nil)
-	fresh := appmap.Controls(appmap.Front(now))
+	fresh := appmap.Actions(now)
 	if page.Overlay {
-		fresh = slices.DeleteFunc(fresh, func(n *dom.Node) bool { return wasShowing(before, n) })
+		isFresh := appmap.Fresh(before)
+		fresh = slices.DeleteFunc(slices.Clone(fresh), func(a appmap.LiveAction) bool { return !isFresh(a.Node) })
 	}
 	page.Landmark = appmap.Landmark(before, now)
 	page.Template = template(&page, move, now, c.CurrentURL, fresh)
@@ -60,10 +61,10 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 		if move.Group != "" {
 			c.LoopDetection.Repeats[move.Group]++
 		}
-		if before == now {
+		if move.Address == "" && before == now {
 			c.at = from
 		}
-		return "nothing new", nil
+		return appmap.NothingNew, nil
 	}
 	delete(c.LoopDetection.Repeats, move.Group)
 	c.LoopDetection.DOMSignatures = append(c.LoopDetection.DOMSignatures, page.Template)
@@ -71,7 +72,8 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 	c.plan(ctx, &page, fresh)
 	v.MaskAll(&page)
 	c.Pages, c.at = append(c.Pages, &page), &page
-	return "success", c.Claim.SavePage(&page, c.capture(ctx, now))
+	c.seen[page.ID] = now
+	return appmap.Reached, c.Claim.SavePage(&page, c.capture(ctx, now))
 }
 
 func (c *crawler) outside(from *appmap.Page) error {
@@ -81,22 +83,13 @@ func (c *crawler) outside(from *appmap.Page) error {
 	return fmt.Errorf("%w: it leads to another domain, which --allow-domain can allow", ErrUnreachable)
 }
 
-// wasShowing also recognises a control that was merely drawn again.
-func wasShowing(before *dom.Snapshot, n *dom.Node) bool {
-	if was := before.Find(n.Ref); was != nil {
-		return was.Shown()
-	}
-	return n.Closest((*dom.Node).IsDialog) == nil &&
-		slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool { return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() })
-}
-
 // template is the same for states that differ only in their data. It is stored, so the address is a masked one.
-func template(page *appmap.Page, move workspace.Move, now *dom.Snapshot, address string, fresh []*dom.Node) string {
+func template(page *appmap.Page, move workspace.Move, now *dom.Snapshot, address string, fresh []appmap.LiveAction) string {
 	if page.Overlay && now.Modal() == nil {
 		names := []string{page.Landmark}
-		for _, n := range fresh {
-			if n.Closest((*dom.Node).IsDataRow) == nil {
-				names = append(names, appmap.WithoutNumbers(n.Name()))
+		for _, a := range fresh {
+			if a.Node.Closest((*dom.Node).IsDataRow) == nil {
+				names = append(names, a.Key)
 			}
 		}
 		return "state " + testfile.BodyDigest(strings.Join(names, "|"))
@@ -132,7 +125,7 @@ func (c *crawler) hasTwins(page *appmap.Page) bool {
 // place says where a new page lies in the app, and how a test gets there.
 func (c *crawler) place(page *appmap.Page, move workspace.Move, from *appmap.Page) {
 	page.ID, page.CapturedAt = fmt.Sprintf("page-%03d", len(c.Pages)+1), workspace.Now()
-	page.From, page.Via, page.Label = move.From, move.Step, move.Label
+	page.From, page.Via, page.Label, page.Key = move.From, move.Step, move.Label, move.Key
 	title := titleParts.Split(page.Title, 2)[0]
 	if page.Overlay && c.visit.Page.Modal() == nil {
 		page.Name = ""

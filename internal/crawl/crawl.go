@@ -49,12 +49,15 @@ type crawler struct {
 	at *appmap.Page
 	// known holds the keys of RecentActions.
 	known map[string]bool
+	// noted holds the keys of the pages' actions, and seen the snapshots of the pages that this process has found.
+	noted appmap.Keys
+	seen  map[string]*dom.Snapshot
 }
 
 // Run crawls until nothing is left or a limit is reached, saving a checkpoint after each action.
 // Cancelling ctx is no error: the crawl can be taken up again.
 func Run(ctx context.Context, options Options) error {
-	c := &crawler{Options: options, Checkpoint: options.Claim.Checkpoint, known: map[string]bool{}}
+	c := &crawler{Options: options, Checkpoint: options.Claim.Checkpoint, known: map[string]bool{}, seen: map[string]*dom.Snapshot{}}
 	loops := &c.LoopDetection
 	if loops.URLVisitCounts == nil {
 		loops.URLVisitCounts = map[string]int{}
@@ -64,6 +67,11 @@ func Run(ctx context.Context, options Options) error {
 	}
 	for _, key := range loops.RecentActions {
 		c.known[key] = true
+	}
+	for _, page := range c.Pages {
+		for _, action := range page.Actions {
+			c.noted.Add(action.Key)
+		}
 	}
 	if len(c.Pages) == 0 {
 		c.Frontier = []workspace.Move{{Address: c.App.URL}}
@@ -105,6 +113,7 @@ func (c *crawler) explore(ctx context.Context) (string, error) {
 			return "", err
 		}
 		c.Frontier = slices.DeleteFunc(c.Frontier, func(m workspace.Move) bool { return m == move })
+		c.noteResult(move.Key, outcome)
 		c.Step++
 		action := workspace.Action{Step: c.Step, Tool: "click", Element: move.Step, Result: outcome}
 		if move.Address != "" {
@@ -159,7 +168,7 @@ func (c *crawler) try(ctx context.Context, move workspace.Move) (outcome string,
 		}
 		before, err = c.make(ctx, move)
 	}
-	blocked := c.visit.Blocked()
+	blocked := c.visit.Blocked(ctx)
 	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
@@ -175,9 +184,9 @@ func (c *crawler) try(ctx context.Context, move workspace.Move) (outcome string,
 		}
 		return "failed: " + err.Error(), nil
 	case len(blocked) > 0:
-		return "blocked " + blocked[0], nil
+		return appmap.Blocked + blocked[0], nil
 	case c.visit.Asks():
-		return "asks for confirmation", nil
+		return appmap.Asks, nil
 	}
 	return c.arrive(ctx, move, before)
 }
@@ -201,12 +210,7 @@ func (c *crawler) make(ctx context.Context, move workspace.Move) (*dom.Snapshot,
 	v, at := c.visit, c.at
 	c.at = nil
 	if move.Address != "" {
-		// A page of the app that the move does not start from would tell nothing of what is new.
-		before := v.Page
-		if at == nil || at.ID != move.From {
-			before = nil
-		}
-		return before, v.Follow(ctx, []string{v.GoTo(move.Address)})
+		return c.seen[move.From], v.Follow(ctx, []string{v.GoTo(move.Address)})
 	}
 	from := c.page(move.From)
 	if from == nil {
@@ -216,10 +220,20 @@ func (c *crawler) make(ctx context.Context, move workspace.Move) (*dom.Snapshot,
 		if err := v.Follow(ctx, from.Route); err != nil || appmap.AsksToSignIn(v.Page) && c.App.Login != nil {
 			return nil, err
 		}
-		v.Blocked()
+		v.Blocked(ctx)
 	}
 	before := v.Page
 	return before, v.Step(ctx, move.Step)
+}
+
+// noteResult keeps the best that has come of a kind of action.
+func (c *crawler) noteResult(key, outcome string) {
+	key = c.noted.Find(key)
+	for _, page := range c.Pages {
+		if at := slices.IndexFunc(page.Actions, func(a appmap.Action) bool { return a.Key == key }); at >= 0 && page.Actions[at].Result != appmap.Reached {
+			page.Actions[at].Result = outcome
+		}
+	}
 }
 
 func (c *crawler) page(id string) *appmap.Page {

@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"cmp"
 	"context"
 	"net/url"
 	"slices"
@@ -58,68 +57,88 @@ type planner struct {
 	*crawler
 	page     *appmap.Page
 	now      *dom.Snapshot
-	forms    []appmap.LiveForm
-	records  []appmap.Record
 	families map[string]map[string]bool
 	groups   map[string]int
 	buttons  int
 }
 
-func (c *crawler) plan(ctx context.Context, page *appmap.Page, controls []*dom.Node) {
-	now := c.visit.Page
-	p := &planner{crawler: c, page: page, now: now, forms: appmap.Forms(now), records: appmap.Records(now), families: map[string]map[string]bool{}, groups: map[string]int{}}
-	for _, n := range controls {
-		if family := appmap.Family(n.Href()); n.Href() != "" {
+// plan notes the kinds of action that are new, and adds those that only read to the frontier.
+func (c *crawler) plan(ctx context.Context, page *appmap.Page, actions []appmap.LiveAction) {
+	p := &planner{crawler: c, page: page, now: c.visit.Page, families: map[string]map[string]bool{}, groups: map[string]int{}}
+	for _, a := range actions {
+		if family := appmap.Family(a.Address); a.Address != "" {
 			if p.families[family] == nil {
 				p.families[family] = map[string]bool{}
 			}
-			p.families[family][appmap.Pattern(n.Href())] = true
+			p.families[family][appmap.Pattern(a.Address)] = true
 		}
 	}
-	planned, filters := len(c.Frontier), appmap.Filters(now)
-	for _, n := range controls {
-		if !n.Disabled && !slices.Contains(filters, n) && n.Closest(func(outer *dom.Node) bool { return outer.Role == "columnheader" }) == nil {
-			p.consider(n)
+	planned := len(c.Frontier)
+	for _, a := range actions {
+		if a.Result = p.consider(a); a.Result != noAction && c.noted.Add(c.visit.Mask(a.Key)) {
+			page.Actions = append(page.Actions, a.Action)
 		}
 	}
 	if !page.Overlay {
 		p.openFirstRecord()
-		p.noteInlineForm()
 	}
 	c.advise(ctx, page, c.Frontier[planned:])
 }
 
-func (p *planner) consider(n *dom.Node) {
-	name, href := n.Name(), n.Href()
-	if document, _, _ := strings.Cut(href, "#"); appmap.SamePath(href, p.now.URL) && strings.HasPrefix(p.now.URL, document) && !strings.Contains(href, "#/") && href != document {
-		href = "" // A link to a fragment is a button, if it is anything.
+// Why an action is left alone. noAction is for what is no feature of the app.
+const (
+	noAction  = "none"
+	private   = "it is about passwords, settings, payments or the account"
+	existing  = "it would change what was there before"
+	partOfIt  = "it is a part of a form"
+	elsewhere = "it leads to another site"
+)
+
+// consider plans an action if it only reads, and otherwise may say why no test will do it.
+func (p *planner) consider(a appmap.LiveAction) (reason string) {
+	address, err := url.Parse(a.Address)
+	turnsPage := p.page.List != nil && a.Address != "" && appmap.SamePath(a.Address, p.now.URL) && (appmap.Paging.In(a.Name) || !appmap.Steady(a.Name))
+	switch {
+	case err != nil || turnsPage && !a.Creates || p.visit.Mask(a.Address) != a.Address || a.Address == p.now.URL || a.Kind == appmap.Button && p.page.Overlay && appmap.Declining.In(a.Name):
+		return noAction
+	case appmap.Leaving.In(a.Name, a.Address):
+		return "it signs out"
+	case a.Address != "" && !appmap.Allowed(address, p.App.Domains):
+		return elsewhere
 	}
-	creates := p.creates(n)
-	// A long name is a title that happens to hold such a word.
-	saysItChanges := appmap.Changing.In(name) && (href == "" || len(strings.Fields(name)) <= 3) || appmap.Leaving.In(name, href) || appmap.Deleting.In(href)
-	turnsPage := p.page.List != nil && appmap.SamePath(href, p.now.URL) && (appmap.Paging.In(name) || !appmap.Steady(name))
-	if saysItChanges || turnsPage || p.visit.Mask(href) != href {
-		return
+	move := workspace.Move{From: p.page.ID, Label: p.visit.Mask(a.Name), Address: a.Address, Key: p.visit.Mask(a.Key), Priority: p.priority(a)}
+	switch a.Kind {
+	case appmap.Send:
+		return p.noteForm(*a.Form)
+	case appmap.Command, appmap.Choice:
+		return map[bool]string{true: private, false: existing}[p.page.Sensitive]
+	case appmap.Link:
+		if a.Form != nil && a.Form.Kind != appmap.SignIn && (!a.Node.HasText() || a.Form.Kind == appmap.Create) {
+			return partOfIt
+		}
+		p.considerLink(a, move)
+	case appmap.Button:
+		return p.considerButton(a, move)
+	case appmap.Collect, appmap.Download, appmap.Filter, appmap.Sort:
 	}
-	move := workspace.Move{From: p.page.ID, Label: p.visit.Mask(name), Address: href, Priority: p.priority(n, creates)}
-	if creates {
-		move.Step = p.click(n)
-		p.noteCreator(n, move)
-	}
-	if form := p.formOf(n); href != "" && form != nil && form.Kind != appmap.SignIn && n.Closest((*dom.Node).IsDataRow) == nil {
-		return // It is a helper of the form, such as a picker.
-	} else if href != "" {
-		p.considerLink(n, move)
-	} else {
-		p.considerButton(n, move, creates)
-	}
+	return ""
 }
 
-func (p *planner) considerLink(n *dom.Node, move workspace.Move) {
+func (p *planner) noteForm(live appmap.LiveForm) (reason string) {
+	form := live.Summary()
+	// What a "New" control brings up is for a new record, whatever it has filled in.
+	if (form.Kind == appmap.Other || form.Kind == appmap.Edit && !appmap.Editing.In(form.Submit)) && appmap.SaysCreate(p.page.Label) && !appmap.Aside(live.Node) {
+		form.Kind = appmap.Create
+	}
+	p.page.Forms = append(p.page.Forms, form)
+	return map[appmap.FormKind]string{appmap.SignIn: private, appmap.Sensitive: private, appmap.Edit: existing, appmap.Other: existing}[form.Kind]
+}
+
+func (p *planner) considerLink(a appmap.LiveAction, move workspace.Move) {
 	switch family := appmap.Family(move.Address); {
-	case len(p.families[family]) > maxSections && !appmap.Aside(n):
+	case (len(p.families[family]) > maxSections || a.Key == appmap.LinkKeys(a.Address)[1]) && !appmap.Aside(a.Node):
 		move.Group = family
-	case appmap.Aside(n) && p.groups["menu"] < 3*maxSections && appmap.WithoutNumbers(move.Label) == move.Label:
+	case appmap.Aside(a.Node) && p.groups["menu"] < 3*maxSections && appmap.WithoutNumbers(move.Label) == move.Label:
 		p.groups["menu"]++
 	default:
 		move.Group = appmap.Pattern(move.Address)
@@ -128,9 +147,10 @@ func (p *planner) considerLink(n *dom.Node, move workspace.Move) {
 		return
 	}
 	p.groups[move.Group]++
-	if move.Step == "" && n.Attr("target") != "_blank" {
-		move.Step = p.click(n)
+	if a.Node.Attr("target") != "_blank" {
+		move.Step = p.click(a.Node)
 	}
+	p.noteCreator(a, move)
 	p.planLink(move)
 }
 
@@ -145,29 +165,37 @@ func (c *crawler) planLink(move workspace.Move) {
 	}
 }
 
-func (p *planner) considerButton(n *dom.Node, move workspace.Move, creates bool) {
+func (p *planner) considerButton(a appmap.LiveAction, move workspace.Move) (reason string) {
+	n := a.Node
 	shows := n.Role == "tab" || n.Tag == "summary"
-	inRecord := slices.IndexFunc(p.records, func(r appmap.Record) bool { return r.Node.Contains(n) })
-	switch {
-	case p.page.Sensitive && !shows, p.formOf(n) != nil && !shows, inRecord > 0:
-	case n.Expanded == dom.True, n.Selected == dom.True, n.Checked != dom.NotApplicable, n.Role == "option", n.Attr("type") == "submit", n.InputType() == "submit":
-	case p.page.Overlay && (appmap.Declining.In(move.Label) || p.overlayDepth() >= maxOverlayDepth || p.buttons >= maxButtonsPerOverlay):
-	case move.Label == "" && n.Expanded == dom.NotApplicable, p.buttons >= maxButtonsPerPage:
-		// A button with no name could do anything.
-	default:
-		// What surrounds every page, and what every page has, needs to be tried only once.
-		key := "click " + n.ControlType() + " " + appmap.WithoutNumbers(move.Label)
-		if creates && !appmap.Aside(n) || shows {
-			key += " on " + p.page.ID
-		}
-		if p.known[key] {
-			return
-		}
-		if move.Step = cmp.Or(move.Step, p.click(n)); move.Step != "" && p.first(key) {
-			p.buttons++
-			p.Frontier = append(p.Frontier, move)
-		}
+	switch record := appmap.RecordOf(n); {
+	case n.Expanded == dom.True, n.Selected == dom.True, n.Role == "option", record != nil && record != &appmap.Records(p.now)[0]:
+		return noAction
+	case p.page.Sensitive && !shows:
+		return private
+	case a.Form != nil && !shows:
+		return partOfIt
+	case n.Checked != dom.NotApplicable:
+		return existing
+	case move.Label == "" && n.Expanded == dom.NotApplicable:
+		return "it has no name, and could do anything"
+	case !a.Creates && (p.buttons >= maxButtonsPerPage || p.page.Overlay && p.buttons >= maxButtonsPerOverlay), p.overlayDepth() >= maxOverlayDepth:
+		return ""
 	}
+	// What surrounds every page, and what every page has, needs to be tried only once.
+	key := "click " + n.ControlType() + " " + appmap.WithoutNumbers(move.Label)
+	if a.Creates && !appmap.Aside(n) || shows {
+		key += " on " + p.page.ID
+	}
+	if p.known[key] {
+		return ""
+	}
+	if move.Step = p.click(n); move.Step != "" && p.first(key) {
+		p.buttons++
+		p.noteCreator(a, move)
+		p.Frontier = append(p.Frontier, move)
+	}
+	return ""
 }
 
 func (p *planner) overlayDepth() (depth int) {
@@ -175,16 +203,6 @@ func (p *planner) overlayDepth() (depth int) {
 		depth++
 	}
 	return depth
-}
-
-// formOf returns the form that a control is a part of, unless that is a search or wraps a whole list.
-func (p *planner) formOf(n *dom.Node) *appmap.LiveForm {
-	for i, form := range p.forms {
-		if form.Node.Contains(n) && (form.Kind != appmap.Search || form.Submit == n) && (form.Node.Tag == "form" || form.Node.IsDialog() || form.Submit == n) {
-			return &p.forms[i]
-		}
-	}
-	return nil
 }
 
 // click returns the step that clicks a control, or "" if it has no wording that would last.
@@ -198,64 +216,34 @@ func (p *planner) click(n *dom.Node) string {
 
 // openFirstRecord tries a row that is itself the way to its record.
 func (p *planner) openFirstRecord() {
-	i := slices.IndexFunc(p.records, func(r appmap.Record) bool { return r.Label != "" })
-	if i < 0 || p.page.Sensitive || !p.records[i].Node.Interactive() {
+	records := appmap.Records(p.now)
+	i := slices.IndexFunc(records, func(r appmap.Record) bool { return r.Label != "" })
+	if i < 0 || p.page.Sensitive || !records[i].Node.Interactive() || records[i].Node.Href() != "" {
 		return
 	}
-	if sentence := "Click " + step.Quote(p.visit.Mask(p.records[i].Label)); p.first("open a record on " + p.page.ID) {
-		p.Frontier = append(p.Frontier, workspace.Move{From: p.page.ID, Step: sentence, Label: p.visit.Mask(p.records[i].Label), Priority: -depthPenalty * p.page.Depth})
+	if label := p.visit.Mask(records[i].Label); p.first("open a record on " + p.page.ID) {
+		p.Frontier = append(p.Frontier, workspace.Move{From: p.page.ID, Step: "Click " + step.Quote(label), Label: label, Priority: -depthPenalty * p.page.Depth})
 	}
 }
 
-func (p *planner) creates(n *dom.Node) bool {
-	words := slices.Collect(dom.IdentifierWords(n.Name()))
-	opening := strings.TrimSpace(n.Name()) == "+" || len(words) > 0 && len(words) <= 4 && appmap.Creating.In(words[0]) && !slices.Contains(words, "to")
-	isForm := slices.ContainsFunc(p.forms, func(f appmap.LiveForm) bool { return f.Kind == appmap.Create && len(f.Fields) > 1 })
-	return opening && p.formOf(n) == nil && !p.page.Sensitive && !appmap.Searching.In(n.Name()) && (!isForm || n.Href() != "")
-}
-
-func (p *planner) noteCreator(n *dom.Node, move workspace.Move) {
-	if move.Step == "" {
-		return
-	}
-	inRow := n.Closest(func(outer *dom.Node) bool { return outer.Role == "row" }) != nil
-	creator := appmap.Creator{Noun: appmap.Noun(move.Label), Step: move.Step, Aside: appmap.Aside(n) || inRow, Key: p.page.ID + " " + move.Label}
-	if move.Address != "" {
-		creator.Key = appmap.PathPattern(move.Address)
-	} else if creator.Aside {
-		creator.Key = move.Label
-	}
-	if !slices.ContainsFunc(p.page.Creators, func(other appmap.Creator) bool { return other.Key == creator.Key && (!other.Aside || creator.Aside) }) {
-		p.page.Creators = append(p.page.Creators, creator)
+func (p *planner) noteCreator(a appmap.LiveAction, move workspace.Move) {
+	if a.Creates && move.Step != "" && !p.page.Sensitive && !appmap.Private.In(a.Name, a.Address) {
+		p.page.Creators = append(p.page.Creators, appmap.Creator{Noun: appmap.Noun(move.Label), Step: move.Step, Key: move.Key, Aside: appmap.Aside(a.Node)})
 	}
 }
 
-// noteInlineForm notes a form for new records that needs no opening.
-func (p *planner) noteInlineForm() {
-	for _, form := range p.forms {
-		if form.Kind == appmap.Create && !appmap.Aside(form.Node) {
-			key := appmap.PathPattern(p.page.URL)
-			noun := appmap.Noun(form.Node.Title())
-			if form.Submit != nil && appmap.Creating.In(form.Submit.Name()) {
-				noun = cmp.Or(appmap.Noun(form.Submit.Name()), noun)
-			}
-			p.page.Creators = append(p.page.Creators, appmap.Creator{Noun: noun, Key: key})
-			return
-		}
-	}
-}
-
-func (p *planner) priority(n *dom.Node, creates bool) int {
+func (p *planner) priority(a appmap.LiveAction) int {
 	priority := -depthPenalty * p.page.Depth
 	for _, bonus := range []struct {
 		applies bool
 		points  int
 	}{
-		{n.Href() != "", linkBonus},
-		{appmap.Aside(n), menuBonus},
-		{creates, creatorBonus},
-		{p.page.Sensitive || appmap.Private.In(n.Name(), n.Href()), -privatePenalty},
-		{Fits(p.Focus, n.Name(), appmap.Local(n.Href(), p.App.URL)), focusBonus},
+		{a.Address != "", linkBonus},
+		{appmap.Aside(a.Node), menuBonus},
+		{a.Creates, creatorBonus},
+		{appmap.Private.In(a.Name, a.Address), -privatePenalty},
+		{p.noted.Has(a.Key), -repeatPenalty},
+		{Fits(p.Focus, a.Name, appmap.Local(a.Address, p.App.URL)), focusBonus},
 		{Fits(p.Focus, p.page.Name), focusBonus / 2},
 	} {
 		if bonus.applies {

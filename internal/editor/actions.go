@@ -144,6 +144,7 @@ func Actions() []Action {
 	add("Remember value", step.RememberValue, "Remember the value of {F} as {extra:Name}")
 	add("Remember URL", step.RememberURL, "Remember the URL as {extra:Name}")
 	add("Remember title", step.RememberTitle, "Remember the page title as {extra:Name}")
+	add("Attach made-up file", step.AttachMadeUp, `Attach a made-up file named "{value:photo.png}" to {F}`)
 	add("Mock status", step.Mock, "Mock {value:/api/*} with status {status:500}")
 	add("Mock answer", step.Mock, `Mock {value:/api/*} with "{extra:JSON}"`)
 	add("Block requests", step.Block, "Block {value:/ads/*}")

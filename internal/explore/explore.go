@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -25,17 +24,14 @@ import (
 // DefaultRoot is the folder that holds the analyses unless another is named.
 const DefaultRoot = "plainstep-workspace"
 
-// The shares of the time limit by which the crawl and the generation must have ended. The run gets the rest.
+// The shares of the time limit by which the crawl, and all the rest, must have ended.
 const (
-	crawlShare    = 0.35
-	generateShare = 0.92
-	runShare      = 0.98
+	crawlShare = 0.25
+	wholeShare = 0.98
 )
 
 // A move of the crawl that takes longer than this is not worth waiting for.
 const crawlTimeout = 3 * time.Second
-
-var errOutOfTime = errors.New("time ran out")
 
 // Setup is what a new analysis is told.
 type Setup struct {
@@ -202,89 +198,4 @@ func (e *Explorer) Analyze() (workspace.Analysis, []workspace.Flow, error) {
 	}
 	analysis, flows := generate.Analyze(latest)
 	return analysis, flows, e.Workspace.SaveAnalysis(analysis, flows)
-}
-
-// GenerateOptions says which tests to generate.
-type GenerateOptions struct {
-	// Strategy is one of Strategies. The default is comprehensive.
-	Strategy   string
-	Categories []string
-	// Focus overrides that of the analysis.
-	Focus string
-	// keepProven leaves out the flows that have a test already.
-	keepProven bool
-}
-
-// Strategies lists the strategies.
-func Strategies() []string { return []string{generate.Smoke, generate.Comprehensive, generate.Focused} }
-
-// Categories lists the categories of test.
-func Categories() []string { return []string{generate.HappyPath, generate.Negative, generate.EdgeCase} }
-
-// Check reports a strategy or a category that does not exist.
-func (o GenerateOptions) Check() error {
-	if o.Strategy != "" && !slices.Contains(Strategies(), o.Strategy) {
-		return fmt.Errorf("the strategy is one of %s, not %q", strings.Join(Strategies(), ", "), o.Strategy)
-	}
-	for _, category := range o.Categories {
-		if !slices.Contains(Categories(), category) {
-			return fmt.Errorf("a category is one of %s, not %q", strings.Join(Categories(), ", "), category)
-		}
-	}
-	return nil
-}
-
-// Generate drafts and proves tests, and rewrites tests.md after each.
-func (e *Explorer) Generate(ctx context.Context, o GenerateOptions) (*workspace.Tests, error) {
-	w := e.Workspace
-	app, index, err := e.app()
-	if err = cmp.Or(o.Check(), err); err != nil {
-		return nil, err
-	}
-	flows, err := w.Flows()
-	if err != nil {
-		return nil, err
-	}
-	old, err := w.Tests()
-	if err != nil {
-		return nil, err
-	}
-	focus, strategy := cmp.Or(o.Focus, index.Focus), cmp.Or(o.Strategy, generate.Comprehensive)
-	if strategy == generate.Focused && focus == "" {
-		return nil, errors.New("the focused strategy needs a focus")
-	}
-	// What fits the focus is made first, in case time runs out.
-	var queue, rest []workspace.Flow
-	for _, flow := range flows {
-		if crawl.Fits(focus, flow.Name, flow.Subject) {
-			queue = append(queue, flow)
-		} else {
-			rest = append(rest, flow)
-		}
-	}
-	done := 0
-	err = generate.Run(ctx, generate.Options{
-		App: app, Flows: append(queue, rest...), Strategy: strategy, Focus: focus, Categories: o.Categories, Write: index.Write,
-		Workers: cmp.Or(e.Workers, suite.DefaultWorkers()), Adviser: e.Runner.Resolve.Adviser,
-		Skip: func(id string) bool {
-			return o.keepProven && slices.ContainsFunc(old.Tests, func(t workspace.Test) bool { return t.ID == id })
-		},
-		OnTest: func(test workspace.Test, dropped string) error {
-			if done++; dropped == "" {
-				e.tell(done, 0, "Proved %s", test.Name)
-			} else if ctx.Err() == nil {
-				e.tell(done, 0, "Dropped %s: %s", test.Name, dropped)
-			} else if !errors.Is(context.Cause(ctx), errOutOfTime) {
-				return nil // An interrupted generation is taken up again.
-			}
-			return w.AddTest(test, dropped, strategy, flows)
-		},
-	})
-	if err == nil && (ctx.Err() == nil || errors.Is(context.Cause(ctx), errOutOfTime)) {
-		err = w.Update(func(index *workspace.Index) error { index.Status = workspace.Completed; return nil })
-	}
-	if err != nil {
-		return nil, err
-	}
-	return w.Tests()
 }

@@ -81,9 +81,6 @@ func (e *Explorer) All(ctx context.Context, goal string, o GenerateOptions) (out
 		return out, err
 	}
 	began, minutes := time.Now(), index.Limits.MaxMinutes
-	until := func(share float64) (context.Context, context.CancelFunc) {
-		return context.WithDeadlineCause(ctx, began.Add(time.Duration(share*minutes*float64(time.Minute))), errOutOfTime)
-	}
 	if n := len(index.Crawls); n > 0 && slices.Contains([]string{workspace.Completed, workspace.LimitsReached}, index.Crawls[n-1].Status) {
 		out.Crawl, err = e.Workspace.LatestCrawl()
 	} else {
@@ -96,15 +93,7 @@ func (e *Explorer) All(ctx context.Context, goal string, o GenerateOptions) (out
 		return out, err
 	}
 
-	generating, cancel := until(generateShare)
-	defer cancel()
-	o.keepProven, o.Focus = true, cmp.Or(o.Focus, index.Focus, goal)
-	if out.Tests, err = e.Generate(generating, o); cmp.Or(ctx.Err(), err) != nil || len(out.Tests.Tests) == 0 {
-		return out, cmp.Or(ctx.Err(), err)
-	}
-
-	running, cancel := until(runShare)
-	defer cancel()
-	out.Reports, err = e.Run(running, nil)
+	o.resume, o.deadline, o.Focus = true, began.Add(time.Duration(wholeShare*minutes*float64(time.Minute))), cmp.Or(o.Focus, index.Focus, goal)
+	out.Tests, out.Reports, err = e.generate(ctx, o)
 	return out, cmp.Or(ctx.Err(), err)
 }

@@ -28,23 +28,23 @@ func isPlain(text string) bool {
 	return utf8.RuneCountInString(text) <= maxAdviceRunes && plainLine.MatchString(text)
 }
 
-// suggestValues returns a model's values for the form's text fields, by their names. Only the first attempt asks.
-func (d *draft) suggestValues(ctx context.Context, form appmap.LiveForm, how thoroughness) map[string]string {
-	if d.adviser == nil || how != someFields {
+// suggestValues returns a model's values for the form's text fields, by their names.
+func (d *draft) suggestValues(ctx context.Context, form appmap.LiveForm, noun string) map[string]string {
+	if d.app.adviser == nil {
 		return nil
 	}
 	var names []string
 	var list strings.Builder
 	for _, field := range form.Fields {
 		// An address must differ from run to run.
-		if field.Editable && field != form.Primary() && field.Value == "" && field.Role != "combobox" && !strings.Contains(sampleValue(field, "@", false), "@") {
+		if sort := sortOf(field); field.Editable && field != form.Primary() && field.Value == "" && field.Role != "combobox" && (sort == nil || !sort.harmless) {
 			names = append(names, field.Name())
 			fmt.Fprintf(&list, "%d. %.80q (%s) %.80q\n", len(names), d.Mask(field.Name()), field.InputType(), d.Mask(field.Placeholder()))
 		}
 	}
 	var answer struct{ Values []string }
-	prompt := llm.Prompt{System: valueRules, User: d.Mask(fmt.Sprintf("A new %s:\n%s", d.flow.Subject, &list)), MaxTokens: 400, Schema: llm.ListSchema("values", "string")}
-	if len(names) == 0 || d.adviser.AskJSON(ctx, prompt, &answer) != nil || len(answer.Values) != len(names) {
+	prompt := llm.Prompt{System: valueRules, User: d.Mask(fmt.Sprintf("A new %s:\n%s", noun, &list)), MaxTokens: 400, Schema: llm.ListSchema("values", "string")}
+	if len(names) == 0 || d.app.adviser.AskJSON(ctx, prompt, &answer) != nil || len(answer.Values) != len(names) {
 		return nil
 	}
 	values := map[string]string{}

@@ -6,119 +6,213 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
-	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/visit"
-	"github.com/plainstep/plainstep/internal/workspace"
+)
+
+const (
+	reload = "Reload the page"
+	// briefWait is how long a step is given that is only a guess, on a page that is at rest.
+	briefWait = time.Second
 )
 
 // draft is a test that is being written by doing it.
 type draft struct {
 	*visit.Visit
-	flow    workspace.Flow
-	adviser *llm.Adviser
-	name    string
-	steps   []string
-	// previous is the page as it was before the last step.
+	*task
+	app   *app
+	steps []string
+	// used holds the keys of the actions that its steps have taken.
+	used []string
+	// previous is the page as it was before the last step, and pressed the name of the control that was last clicked.
 	previous *dom.Snapshot
-	// home leads to the page on which the draft's own record is listed, freshly loaded.
-	home []string
-	// homeless says that no list shows the record, and that home is its own page.
-	homeless bool
+	pressed  string
+	// own tells what belongs to the record that it has made or is working on.
+	own appmap.Own
+	// write is the index of the last step that wrote, or -1. sent says that a write was more than a link.
+	write int
+	sent  bool
+	// typed holds the texts with ${unique} that its action has typed, the one that names a record first.
+	typed []string
+
+	// renamed is the new mark of the task's record, and tidied says that the draft has deleted what it could.
+	renamed string
+	tidied  bool
+
+	// found holds the tests that it has come to, and next the tasks that those open up.
+	found []*finding
+	next  []*task
 }
+
+var errNoWay = errors.New("the page offers no way to do it")
 
 // do carries steps out, and keeps them.
 func (d *draft) do(ctx context.Context, sentences ...string) error {
 	for _, sentence := range sentences {
-		d.previous = d.Page
+		if !d.Asks() {
+			d.previous = d.Page
+		}
 		if err := d.Step(ctx, sentence); err != nil {
+			d.trace("FAIL ", sentence, " ", err) //zz
 			return fmt.Errorf("%s: %w", sentence, err)
 		}
+		if methods := d.TakeWrites(); len(methods) > 0 {
+			d.write, d.sent = len(d.steps), d.sent || slices.ContainsFunc(methods, func(method string) bool { return method != "GET" })
+		}
 		d.steps = append(d.steps, sentence)
+		d.trace(sentence, " w", d.write) //zz
+		d.dump()                         //zz
+		if d.Page == nil {
+			continue
+		}
+		d.used = append(d.used, appmap.LinkKeys(d.Page.URL)...)
+		if d.own.Mark != "" && d.own.Page == "" && d.Page.Modal() == nil && d.own.Fills(d.Page) {
+			d.own.Page = d.Page.URL
+			d.AllowUnder(d.Page.URL)
+		}
 	}
 	return nil
 }
 
-// use does a step on an element of the current page. The format has a %s for the element.
-func (d *draft) use(ctx context.Context, format string, n *dom.Node, purpose match.Purpose) error {
-	wording := d.Describe(n, purpose)
-	if wording == "" {
-		return fmt.Errorf("no wording singles out the %s %q", n.ControlType(), d.Mask(n.Name()))
+// guess is do for a step that may well not work.
+func (d *draft) guess(ctx context.Context, sentences ...string) error {
+	defer d.LimitWaits(briefWait)()
+	return d.do(ctx, sentences...)
+}
+
+// beginAction forgets the writes so far, which only led to where the test's own action is.
+func (d *draft) beginAction(ctx context.Context) {
+	d.Blocked(ctx)
+	d.write, d.sent, d.typed, d.pressed = -1, false, nil, ""
+}
+
+// load follows a route from a freshly loaded page. An address that differs only in its fragment loads nothing.
+func (d *draft) load(ctx context.Context, route []string) error {
+	d.Context().HoldDialogs(false)
+	before := d.Page
+	if err := d.do(ctx, route[0]); err != nil {
+		return err
 	}
-	return d.do(ctx, fmt.Sprintf(format, wording))
-}
-
-func (d *draft) click(ctx context.Context, n *dom.Node) error {
-	return d.use(ctx, "Click %s", n, match.Click)
-}
-
-func (d *draft) fill(ctx context.Context, field *dom.Node, text string) error {
-	return d.use(ctx, "Type "+literal(d.quote(text))+" into %s", field, match.Fill)
-}
-
-// attempt keeps the steps of way only if it works. Otherwise it takes the route back to where it began.
-func (d *draft) attempt(ctx context.Context, back []string, way func() error) error {
-	kept, page := len(d.steps), d.Page
-	err := way()
-	if err == nil || ctx.Err() != nil {
-		return errors.Join(err, ctx.Err())
-	}
-	if d.steps = d.steps[:kept]; d.Page != page || d.Asks() {
-		// If that fails, the next way fails too, and says why.
-		_ = d.Follow(ctx, back)
-	}
-	return err
-}
-
-// firstOf tries the ways in turn until one works, and else returns the first reason that is not errNoWay.
-func (d *draft) firstOf(ctx context.Context, back []string, ways ...func() error) error {
-	reason := errNoWay
-	for _, way := range ways {
-		err := d.attempt(ctx, back, way)
-		if err == nil || ctx.Err() != nil {
+	if before != nil && before.SameDocument(d.Page) {
+		if err := d.do(ctx, reload); err != nil {
 			return err
 		}
-		if errors.Is(reason, errNoWay) {
+	}
+	defer d.LimitWaits(2 * briefWait)()
+	return d.do(ctx, route[1:]...)
+}
+
+// firstOf tries the ways in turn, and keeps the steps of the first that works. Otherwise it returns the first reason
+// that is not errNoWay.
+func (d *draft) firstOf(ctx context.Context, ways ...func() error) error {
+	reason, kept, used := errNoWay, len(d.steps), len(d.used)
+	for _, way := range ways {
+		err := way()
+		if err == nil || ctx.Err() != nil {
+			return errors.Join(err, ctx.Err())
+		}
+		if d.steps, d.used = d.steps[:kept], d.used[:used]; errors.Is(reason, errNoWay) {
 			reason = err
 		}
 	}
 	return reason
 }
 
-var errNoWay = errors.New("the page offers no way to do it")
+// aside looks around without adding to the test.
+func (d *draft) aside(look func()) {
+	steps, used, write := slices.Clone(d.steps), slices.Clone(d.used), d.write
+	look()
+	d.steps, d.used, d.write = steps, used, write
+}
+
+// wording describes an element of the current page. In a list it names the draft's own record, since a place in an
+// order may mean another one on the next run.
+func (d *draft) wording(n *dom.Node, purpose match.Purpose) (string, error) {
+	plain := d.Describe(n, purpose)
+	candidates := []string{plain}
+	if d.own.Mark != "" && !d.own.Fills(d.Page) && slices.ContainsFunc(d.own.Units(d.Page), func(unit *dom.Node) bool { return unit.Tag != "form" && unit.Contains(n) }) {
+		mark, name, kind := d.quote(d.own.Mark), d.quote(n.Name()), "the "+n.ControlType()
+		candidates = []string{kind + " in the row containing " + mark, kind + " for " + mark}
+		if appmap.Steady(n.Name()) {
+			candidates = slices.Insert(candidates, 0, name+" for "+mark, name+" in the row containing "+mark, "the "+name+" "+n.ControlType()+" for "+mark)
+		}
+		if strings.Contains(plain, "${unique}") || strings.Contains(plain, mark) {
+			candidates = slices.Insert(candidates, 0, plain)
+		}
+		if strings.Contains(n.PlainText(), d.own.Mark) && purpose == match.Click {
+			candidates = append(candidates, mark)
+		}
+		// Within the record, an order is safe.
+		for _, order := range []string{"last", "first", "second", "third", "fourth", "fifth"} {
+			candidates = append(candidates, "the "+order+" "+n.ControlType()+" in the row containing "+mark, "the "+order+" "+n.ControlType()+" for "+mark)
+		}
+	} else if n.FormControl() && n.Name() != "" {
+		candidates = append(candidates, d.quote(n.Name()))
+	}
+	for _, wording := range candidates {
+		if wording != "" && !appmap.MadeByATest(wording) && standsFor(d.element(wording, purpose), n) {
+			return wording, nil
+		}
+	}
+	d.trace("NOWORDING ", n.Name(), " ", plain) //zz
+	return "", fmt.Errorf("no lasting wording singles out the %s %q", n.ControlType(), d.Mask(n.Name()))
+}
+
+// standsFor reports whether what a wording finds is an element, or the widget through which that is worked.
+func standsFor(found, n *dom.Node) bool {
+	return found != nil && (found == n || found.StandsFor == n || n.StandsFor == found || found.Family != dom.NoFamily && (found.Contains(n) || found.FieldBox.Contains(n)))
+}
+
+// element returns what a wording means on the current page, or nil.
+func (d *draft) element(wording string, purpose match.Purpose) *dom.Node {
+	return match.Find(d.Page, match.Query{Target: step.Describe(d.expand(wording), nil), Purpose: purpose}).Node
+}
+
+// use does a step on an element of the current page, whose wording ends the sentence.
+func (d *draft) use(ctx context.Context, opening string, n *dom.Node, purpose match.Purpose) error {
+	wording, err := d.wording(n, purpose)
+	if err != nil {
+		return err
+	}
+	for _, a := range appmap.Actions(d.Page) {
+		if a.Node == n {
+			d.used = append(d.used, a.Key)
+		}
+	}
+	return d.do(ctx, opening+" "+wording)
+}
+
+func (d *draft) click(ctx context.Context, n *dom.Node) error {
+	d.pressed = n.Name()
+	return d.use(ctx, "Click", n, match.Click)
+}
+
+// actions returns the page's actions of one kind that are Alike a key. An empty key stands for any.
+func (d *draft) actions(kind appmap.ActionKind, key string) []appmap.LiveAction {
+	return slices.DeleteFunc(slices.Clone(appmap.Actions(d.Page)), func(a appmap.LiveAction) bool {
+		return a.Kind != kind || key != "" && !appmap.Alike(a.Key, key)
+	})
+}
 
 // quote makes a page's text a value of a step.
 func (d *draft) quote(text string) string { return d.Generalize(step.Quote(d.Mask(text))) }
 
-// literal keeps a text from being read as a format.
-func literal(text string) string { return strings.ReplaceAll(text, "%", "%%") }
+func (d *draft) expand(text string) string { return strings.ReplaceAll(text, "${unique}", d.Unique()) }
 
 func (d *draft) shows(text string) bool { return d.Page.Text().Contains(text) }
 
-func (d *draft) expectShown(ctx context.Context, text string) error {
-	return d.do(ctx, "Expect the page to show "+d.quote(text))
-}
+func (d *draft) shown(text string) string { return "Expect the page to show " + d.quote(text) }
 
-func (d *draft) expectGone(ctx context.Context, text string) error {
-	return d.do(ctx, "Expect the page not to show "+d.quote(text))
-}
+func (d *draft) notShown(text string) string { return "Expect the page not to show " + d.quote(text) }
 
-// appeared returns the lines that the page has gained and that a test may assert.
-func (d *draft) appeared(before *dom.Snapshot) []string {
-	return slices.DeleteFunc(slices.Clone(d.Page.Text().Lines()), func(line string) bool { return !appmap.Steady(line) || before.Text().Contains(line) })
-}
-
-// control returns the plainest usable control in root whose name has one of the words, or nil.
-func control(root *dom.Node, words appmap.Vocabulary, fits func(*dom.Node) bool) (best *dom.Node) {
-	for _, n := range appmap.Controls(root) {
-		name := n.Name()
-		if !n.Disabled && words.In(name) && !appmap.Private.In(name) && len(strings.Fields(name)) <= 5 && (fits == nil || fits(n)) && (best == nil || len(name) < len(best.Name())) {
-			best = n
-		}
-	}
-	return best
+// finish makes a test of the steps so far.
+func (d *draft) finish(name string) *finding {
+	f := &finding{task: d.task, name: name, steps: slices.Clone(d.steps), used: append(slices.Clone(d.used), d.action.Key), write: -1}
+	d.found = append(d.found, f)
+	return f
 }

@@ -3,7 +3,6 @@ package generate
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,37 +10,26 @@ import (
 	"github.com/plainstep/plainstep/internal/workspace"
 )
 
-// Analyze says what the app is, and what a user can do in it. The flows that are most worth a test come first.
+// Analyze says what the app is, and what a user can do in it without having written anything yet.
 func Analyze(crawl *workspace.Crawl) (workspace.Analysis, []workspace.Flow) {
 	a := &analyzer{pages: crawl.Pages}
-	creators := a.creators()
-	for _, c := range creators {
-		a.add(workspace.Lifecycle, c.page, c.noun, wholeLife+withArticle(c.noun), "A new record can be saved, changed and removed, and each change outlasts a reload.").Opener = c.Step
-	}
 	var records []workspace.RecordKind
 	for _, page := range a.pages {
-		if a.listsRecords(page) {
-			creates := slices.ContainsFunc(creators, func(c creator) bool { return c.page == page })
+		a.addWrites(page)
+	}
+	for _, page := range a.pages {
+		if a.addReads(page); a.listsRecords(page) {
+			creates := len(page.Creators) > 0 || slices.ContainsFunc(page.Forms, func(f appmap.Form) bool { return f.Kind == appmap.Create })
 			records = append(records, workspace.RecordKind{Name: subject(page), Page: appmap.Local(page.URL, page.URL), Columns: page.List.Columns, Creates: creates})
-			a.addListFlows(page)
 		}
 	}
-	openings := func(wanted func(*appmap.Page) bool) {
+	for _, overlays := range []bool{false, true} {
 		for _, page := range a.pages {
-			if wanted(page) {
+			if page.Overlay == overlays {
 				a.addOpening(page)
 			}
 		}
 	}
-	isMain := func(page *appmap.Page) bool { return page.Depth <= 1 && !page.Overlay }
-	openings(isMain)
-	for _, c := range creators {
-		if c.required {
-			a.add(workspace.Validation, c.page, c.noun, "Refuse "+withArticle(c.noun)+" with missing fields", "The form says what is missing, and saves nothing.").Opener = c.Step
-		}
-	}
-	openings(func(page *appmap.Page) bool { return !isMain(page) && !page.Overlay })
-	openings(func(page *appmap.Page) bool { return page.Overlay })
 	return workspace.Analysis{
 		AnalysisID: crawl.AnalysisID, CrawlID: crawl.CrawlID, CreatedAt: workspace.Now(),
 		Summary: a.summary(records), Records: records, Pages: crawl.Pages, Problems: crawl.Problems,
@@ -53,49 +41,96 @@ func (a *analyzer) listsRecords(page *appmap.Page) bool {
 	if page.List == nil || page.Overlay || page.Sensitive {
 		return false
 	}
-	return len(page.List.Columns) > 0 || appmap.Lasting(page.URL) && (a.searches(page) || page.List.Filters > 0 || page.List.Records > 2)
-}
-
-// siteWide is the number of pages from which a search box is taken to be on all of them.
-const siteWide = 3
-
-// searches reports whether a page's list has a search. The box that every page has searches the site, and leaves the
-// list behind, so it counts on the start page alone.
-func (a *analyzer) searches(page *appmap.Page) bool {
-	return slices.ContainsFunc(page.Forms, func(form appmap.Form) bool {
-		sharers := 0
-		for _, other := range a.pages {
-			if !other.Overlay && slices.ContainsFunc(other.Forms, func(f appmap.Form) bool { return f.LeadsTo == form.LeadsTo }) {
-				sharers++
-			}
-		}
-		return form.Kind == appmap.Search && (form.LeadsTo == "" || sharers < siteWide || page == a.pages[0])
-	})
+	return len(page.List.Columns) > 0 || appmap.Lasting(page.URL) && (page.List.Filters > 0 || page.List.Records > 2)
 }
 
 type analyzer struct {
 	pages []*appmap.Page
 	flows []workspace.Flow
+	// forms holds the keys of the forms that have a flow.
+	forms appmap.Keys
 }
 
 func (a *analyzer) add(kind workspace.FlowKind, page *appmap.Page, subject, name, description string) *workspace.Flow {
 	name = a.distinctName(name, page)
 	a.flows = append(a.flows, workspace.Flow{
-		ID: "flow-" + workspace.Slug(name), Name: name, EntryPoint: page.URL, Description: description, Kind: kind, Subject: subject, Route: page.Route,
+		ID: "flow-" + workspace.Slug(name), Name: name, EntryPoint: page.URL, Description: description, Kind: kind, Subject: subject, Route: page.Route, Page: page.ID,
 	})
 	return &a.flows[len(a.flows)-1]
 }
 
-func (a *analyzer) addListFlows(page *appmap.Page) {
-	things, list := subject(page), listName(page)
-	if a.searches(page) && page.List.Records > 1 {
-		a.add(workspace.Search, page, things, "Search the "+list, "A search keeps what fits it, and hides the rest.")
+// isNew reports whether a form has no flow yet. One without a key is from a crawl that gave none.
+func (a *analyzer) isNew(form appmap.Form) bool { return form.Key == "" || a.forms.Add(form.Key) }
+
+func (a *analyzer) addWrites(page *appmap.Page) {
+	for _, form := range page.Forms {
+		if form.Kind != appmap.Create || !a.isNew(form) {
+			continue
+		}
+		noun := a.nounFor(page, nounOf(page.Label, page.Name, form))
+		flow := a.add(workspace.Lifecycle, page, noun, "Create "+withArticle(noun), purposes[createKind])
+		flow.Key, flow.Nameless = form.Key, form.Nameless && !appmap.Lasting(page.URL)
+		if slices.ContainsFunc(form.Fields, func(f appmap.Field) bool { return f.Required }) {
+			a.add(workspace.Validation, page, noun, "Refuse "+withArticle(noun)+" with missing fields", "The form says what is missing, and saves nothing.").Key = form.Key
+		}
 	}
-	if page.List.Filters > 0 && page.List.Records > 1 {
-		a.add(workspace.Filter, page, things, "Filter the "+list, "A filter keeps what fits it, and hides the rest.")
+	for _, action := range page.Actions {
+		at := slices.IndexFunc(page.Creators, func(c appmap.Creator) bool { return c.Key == action.Key })
+		// The crawl has not seen the form of a control that it did not get to, or that writes at once.
+		unseen := action.Result == "" || action.Result == appmap.Asks || strings.HasPrefix(action.Result, appmap.Blocked)
+		switch {
+		case at >= 0 && unseen:
+			noun := a.nounFor(page, page.Creators[at].Noun)
+			flow := a.add(workspace.Lifecycle, page, noun, "Create "+withArticle(noun), purposes[createKind])
+			flow.Key, flow.Control, flow.Opener = action.Key, action.Name, page.Creators[at].Step
+		case action.Kind == appmap.Collect:
+			_, holder, _ := strings.Cut(strings.ToLower(action.Name), " to ")
+			flow := a.add(workspace.Collect, page, holder, "Add an item to the "+appmap.Noun(holder), "What is added is there after a reload.")
+			flow.Key, flow.Control = action.Key, action.Name
+		}
 	}
-	if page.List.Sortable && page.List.Records > 1 {
-		a.add(workspace.Sort, page, things, "Sort the "+list, "A column's header changes the order of the rows.")
+}
+
+// nounFor replaces a noun that says nothing by what the nearest list holds.
+func (a *analyzer) nounFor(page *appmap.Page, noun string) string {
+	for from := page; slices.Contains([]string{"", "record", "item", "row"}, noun) && from != nil; from = a.page(from.From) {
+		if !from.Overlay && !appmap.SaysCreate(from.Label) {
+			return singular(subject(from))
+		}
+	}
+	return singular(cmp.Or(noun, "record"))
+}
+
+func (a *analyzer) addReads(page *appmap.Page) {
+	listed := page
+	for listed.Overlay && a.page(listed.From) != nil {
+		listed = a.page(listed.From)
+	}
+	things, list := subject(listed), listName(listed)
+	for _, form := range page.Forms {
+		if form.Kind == appmap.Search && !page.Sensitive && (form.LeadsTo != "" || page.List != nil || page.Depth <= 1) && a.isNew(form) {
+			name := "Search the " + list
+			if form.LeadsTo != "" && page.Depth == 0 || page.List == nil {
+				name = "Search the site"
+			}
+			a.add(workspace.Search, page, things, name, purposes[searchKind]).Key = form.Key
+		}
+	}
+	for _, action := range page.Actions {
+		var flow *workspace.Flow
+		switch several := page.List != nil && page.List.Records > 1; {
+		case action.Result != "" || page.Sensitive:
+			continue
+		case action.Kind == appmap.Filter:
+			flow = a.add(workspace.Filter, page, things, filterTitle(action, list), "It changes which records are listed, or their order.")
+		case action.Kind == appmap.Sort && several:
+			flow = a.add(workspace.Sort, page, things, "Sort the "+list, "A column's header changes the order of the rows.")
+		case action.Kind == appmap.Download:
+			flow = a.add(workspace.Download, page, things, downloadTitle(action.Name), purposes[downloadKind])
+		default:
+			continue
+		}
+		flow.Key, flow.Control = action.Key, action.Name
 	}
 }
 
@@ -104,17 +139,24 @@ func (a *analyzer) addOpening(page *appmap.Page) {
 	if place := a.placeName(from); place != "" && anyRecords.MatchString(name) {
 		of = " of " + place
 	}
+	title := "Open the " + name + " page" + of
+	if name == "" && from != nil && from.List != nil {
+		title = "Open " + withArticle(singular(subject(from)))
+	}
+	var flow *workspace.Flow
 	switch {
 	case from == nil:
-		a.add(workspace.Navigation, page, "navigation", "Open the start page", "The app's first page loads.")
-	case name == "" || page.Overlay && (page.Landmark == "" || page.Sensitive):
+		flow = a.add(workspace.Navigation, page, "navigation", "Open the start page", "The app's first page loads.")
+	case name == "" && from.List == nil || page.Overlay && (page.Landmark == "" || page.Sensitive || name == ""):
+		return
 	case page.Via == "":
-		a.add(workspace.Navigation, page, "navigation", "Open the "+name+" page"+of, "The page loads.")
+		flow = a.add(workspace.Navigation, page, "navigation", title, "The page loads.")
 	case page.Overlay:
-		a.add(workspace.Disclosure, from, "navigation", "Show "+name+of, "It opens from "+from.Name+".").Opener = page.Via
+		flow = a.add(workspace.Disclosure, from, "navigation", "Show "+name+of, "It opens from "+from.Name+".")
 	default:
-		a.add(workspace.Navigation, from, "navigation", "Open the "+name+" page"+of, "It can be reached from "+from.Name+".").Opener = page.Via
+		flow = a.add(workspace.Navigation, from, "navigation", title, "It can be reached from "+from.Name+".")
 	}
+	flow.Opener, flow.Landmark, flow.Key = page.Via, page.Landmark, page.Key
 }
 
 func (a *analyzer) page(id string) *appmap.Page {
@@ -124,69 +166,11 @@ func (a *analyzer) page(id string) *appmap.Page {
 	return nil
 }
 
-// creator is the best place from which to make one kind of record.
-type creator struct {
-	appmap.Creator
-	page     *appmap.Page
-	noun     string
-	required bool
-}
-
-func (a *analyzer) creators() (best []creator) {
-	isParent := func(c creator) bool {
-		own := appmap.PathPattern(c.page.URL)
-		return path.Dir(strings.TrimSuffix(c.Key, "/")) == path.Clean(own)
-	}
-	// The records' own list is best: that is where a new one can be read back.
-	rank := func(c creator) (points int) {
-		for value, holds := range map[int]bool{8: isParent(c) && c.Step != "", 4: !c.Aside && c.Step != "", 2: c.Step != "", 1: c.page.List != nil} {
-			if holds {
-				points += value
-			}
-		}
-		return points
-	}
-	for _, page := range a.pages {
-		for _, found := range page.Creators {
-			c := creator{Creator: found, page: page}
-			if i := slices.IndexFunc(best, func(other creator) bool { return other.Key == c.Key }); i < 0 {
-				best = append(best, c)
-			} else if rank(c) > rank(best[i]) {
-				best[i] = c
-			}
-		}
-	}
-	for i := range best {
-		a.complete(&best[i])
-	}
-	return slices.DeleteFunc(best, func(c creator) bool { return c.noun == "" })
-}
-
-// complete names a creator after what the crawl saw of its form. It stays nameless if there is no form that may be sent.
-func (a *analyzer) complete(c *creator) {
-	i := slices.IndexFunc(a.pages, func(p *appmap.Page) bool {
-		key := appmap.PathPattern(p.URL)
-		return c.Step == "" && p == c.page || c.Step != "" && (p.From == c.page.ID && p.Via == c.Step || key == c.Key || p.Overlay && p.Label == c.Key)
-	})
-	noun := c.Noun
-	// A form that the crawl did not get to, or took for one that it knew, is left for the draft to judge.
-	if c.required = true; i >= 0 {
-		j := slices.IndexFunc(a.pages[i].Forms, func(f appmap.Form) bool { return f.Kind == appmap.Create || f.Kind == appmap.Other })
-		if j < 0 {
-			return
-		}
-		c.required = slices.ContainsFunc(a.pages[i].Forms[j].Fields, func(f appmap.Field) bool { return f.Required })
-		noun = cmp.Or(noun, appmap.Noun(a.pages[i].Name))
-	}
-	if slices.Contains([]string{"", "record", "item", "entry", "row"}, noun) && c.page.List != nil || c.Step == "" && appmap.Noun(c.page.Label) != "" {
-		noun = subject(c.page)
-	}
-	c.noun = singular(cmp.Or(noun, "record"))
-}
-
 func (a *analyzer) described() []workspace.Flow {
 	outline := map[workspace.FlowKind][]string{
-		workspace.Lifecycle:  {"Fill in the form and save it", "Find the record after a reload", "Change it, and find the change", "Delete it, and see that it is gone"},
+		workspace.Lifecycle:  {"Fill in the form and save it", "Find the record after a reload", "Go on to what can be done with it"},
+		workspace.Collect:    {"Add an item", "Find it after a reload", "Go on to what can be done with it"},
+		workspace.Download:   {"Download the file"},
 		workspace.Validation: {"Send the form empty", "See what is missing"},
 		workspace.Search:     {"Search for a word of one record", "See that the others are gone"},
 		workspace.Filter:     {"Choose a filter", "See that some records are gone"},

@@ -1,18 +1,22 @@
-// Package generate turns the map of an app into tests. Each is drafted on the live app, from what its actions change,
-// and is kept only once it has passed twice from a fresh start.
+// Package generate searches an app for what a user can do, and makes a test of each thing. It starts from the crawl's
+// map, and goes on through whatever its own writes open up. Each test is drafted on the live app, from what its action
+// changes, and one that writes is kept only if it fails when the write is dropped.
 package generate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
+	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/crawl"
 	"github.com/plainstep/plainstep/internal/llm"
-	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/testfile"
 	"github.com/plainstep/plainstep/internal/visit"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
@@ -31,190 +35,289 @@ const (
 	EdgeCase  = "edge_case"
 )
 
-// proofs is how often a test must pass before it is kept.
-const proofs = 2
+const (
+	outOfTime = "time ran out"
+	// lastTasks is how long the tasks that are under way may take to end.
+	lastTasks = 20 * time.Second
+	// closingFactor is how much longer tests take in the closing run, which keeps a picture of each step.
+	closingFactor = 1.7
+)
 
 // Options says which tests to generate.
 type Options struct {
 	App      visit.App
+	Pages    []*appmap.Page
 	Flows    []workspace.Flow
 	Strategy string
 	Focus    string
 	// Categories limits the tests to these. Empty means all.
 	Categories []string
-	// Write allows tests that create records, and edit and delete those.
+	// Write allows tests that create records, and change and delete those.
 	Write   bool
 	Workers int
+	// Deadline, if set, is when the search and a run of all its tests must have ended.
+	Deadline time.Time
 	// Adviser, if set, suggests values and names.
 	Adviser *llm.Adviser
-	// Skip, if set, names by id the tests that need not be made.
-	Skip func(id string) bool
-	// OnTest is told of each test, one at a time, with the reason if it is dropped. Its error ends the generation.
+	// Has reports whether there is a test with an id already. With Resume set, such a test is not made again.
+	Has    func(id string) bool
+	Resume bool
+	// OnTest is told of each test, one at a time, with the reason if it is dropped. Its error ends the search.
 	OnTest func(test workspace.Test, dropped string) error
 }
 
-// recipe is one way to test a flow.
-type recipe struct {
-	flow     workspace.Flow
-	category string
-	writes   bool
-	draft    func(*draft, context.Context) error
+// search is the state that the workers share.
+type search struct {
+	Options
+	app *app
+
+	mu      sync.Mutex
+	changed *sync.Cond
+	queue
+	ledger *Ledger
+	names  map[string]bool
+	// records holds the kinds that tests can make, and needy the tasks that wait for one.
+	records []*record
+	needy   map[*task]needsRecord
+	// closing is how long the kept tests take one after another.
+	closing time.Duration
+	fault   error
 }
 
-func (r recipe) id() string { return "test-" + workspace.Slug(r.flow.Name) }
-
-func recipes(flow workspace.Flow) []recipe {
-	switch flow.Kind {
-	case workspace.Lifecycle:
-		return []recipe{{flow, HappyPath, true, (*draft).lifecycle}}
-	case workspace.Validation:
-		return []recipe{{flow, Negative, true, (*draft).validation}}
-	case workspace.Search:
-		inVain := flow
-		inVain.Name, inVain.Description = flow.Name+" for something that is not there", "A search that nothing fits shows no record."
-		return []recipe{{flow, HappyPath, false, (*draft).search}, {inVain, EdgeCase, false, (*draft).searchInVain}}
-	case workspace.Filter:
-		return []recipe{{flow, HappyPath, false, (*draft).filter}}
-	case workspace.Sort:
-		return []recipe{{flow, HappyPath, false, (*draft).sort}}
+// Run drafts and proves tests until nothing is left to try, time is short or ctx ends.
+func Run(ctx context.Context, o Options) (*Ledger, error) {
+	s := &search{
+		Options: o, app: newApp(o), ledger: newLedger(o.Pages), names: map[string]bool{}, needy: map[*task]needsRecord{},
+		queue: queue{failures: map[string]int{}, made: map[string]int{}},
 	}
-	return []recipe{{flow, HappyPath, false, (*draft).opening}}
-}
-
-func (o Options) wants(r recipe) bool {
-	if r.writes && !o.Write || len(o.Categories) > 0 && !slices.Contains(o.Categories, r.category) {
-		return false
+	s.changed = sync.NewCond(&s.mu)
+	var roots []*task
+	for i := range o.Flows {
+		roots = append(roots, s.app.tasksOf(&o.Flows[i])...)
 	}
-	switch o.Strategy {
-	case Smoke:
-		return r.flow.Kind == workspace.Navigation
-	case Focused:
-		return crawl.Fits(o.Focus, r.flow.Name, r.flow.Subject, strings.Join(r.flow.Route, " "))
+	// What a focus names may lie behind any write, as a checkout does behind a basket.
+	blind := !slices.ContainsFunc(roots, func(t *task) bool { return t.opensUp() && s.fits(t, t.name) })
+	wanted := false
+	for _, t := range roots {
+		wanted = s.offer(t, t.opensUp() && (blind || s.fits(t, t.name))) || wanted
 	}
-	return true
-}
-
-// Run drafts and proves a test for each flow that the options ask for, in their order. When ctx ends, the tests that
-// were not reached are dropped with its cause.
-func Run(ctx context.Context, o Options) error {
-	var queue []recipe
-	for _, flow := range o.Flows {
-		queue = append(queue, slices.DeleteFunc(recipes(flow), func(r recipe) bool { return !o.wants(r) })...)
+	if !wanted {
+		return nil, errors.New("no flow fits the strategy, the focus and the categories")
 	}
-	if len(queue) == 0 {
-		return errors.New("no flow fits the strategy, the focus and the categories")
-	}
-	queue = slices.DeleteFunc(queue, func(r recipe) bool { return o.Skip != nil && o.Skip(r.id()) })
-	var (
-		workers sync.WaitGroup
-		mu      sync.Mutex
-		fault   error
-	)
-	take := func() (r recipe, more bool) {
-		mu.Lock()
-		defer mu.Unlock()
-		if more = len(queue) > 0 && fault == nil; more {
-			r, queue = queue[0], queue[1:]
-		}
-		return r, more
-	}
+	var workers sync.WaitGroup
 	for range max(o.Workers, 1) {
 		workers.Go(func() {
-			for r, more := take(); more; r, more = take() {
-				test, err := o.make(ctx, r)
-				reason := ""
-				if ctx.Err() != nil && err != nil {
-					reason = context.Cause(ctx).Error()
-				} else if err != nil {
-					reason = err.Error()
-				}
-				mu.Lock()
-				if errors.Is(err, visit.ErrSignIn) && ctx.Err() == nil && fault == nil {
-					fault = err
-				} else if fault == nil {
-					fault = o.OnTest(test, reason)
-				}
-				mu.Unlock()
+			for t := s.next(ctx); t != nil; t = s.next(ctx) {
+				s.work(ctx, t)
 			}
 		})
 	}
 	workers.Wait()
-	return fault
+	return s.ledger, s.fault
 }
 
-func (o Options) make(ctx context.Context, r recipe) (workspace.Test, error) {
-	test := workspace.Test{
-		ID: r.id(), Name: r.flow.Name, Category: r.category, Purpose: r.flow.Description,
-		Tags: slices.Compact([]string{string(r.flow.Kind), workspace.Slug(r.flow.Subject)}), Flow: r.flow.ID,
+func (t *task) opensUp() bool { return t.kind == createKind || t.kind == collectKind }
+
+func (s *search) fits(t *task, name string) bool {
+	return crawl.Fits(s.Focus, name, t.noun, strings.Join(t.at.route, " "), t.action.Name)
+}
+
+// refusal says why the options want no such test, or is "".
+func (s *search) refusal(t *task, name string) string {
+	switch {
+	case t.writes() && !s.Write:
+		return "it writes, which needs --write"
+	case len(s.Categories) > 0 && !slices.Contains(s.Categories, t.category):
+		return "its category was not asked for"
+	case s.Strategy == Smoke && t.kind != kind(workspace.Navigation), s.Strategy == Focused && !s.fits(t, name):
+		return "the " + s.Strategy + " strategy leaves it out"
 	}
-	if o.App.Login != nil {
-		test.Preconditions = []string{"The login file's steps have signed in"}
+	return ""
+}
+
+// offer queues a task if its test is wanted, or if it may lead to one that is. It reports whether either is so.
+func (s *search) offer(t *task, leads bool) bool {
+	refusal, id := s.refusal(t, t.name), testID(t.name)
+	leads = leads && s.Write && s.Strategy != Smoke && (len(s.Categories) == 0 || slices.Contains(s.Categories, HappyPath))
+	s.ledger.note(t.action, t.page, cmp.Or(refusal, outOfTime))
+	if kept := s.Has(id) && !leads && (refusal != "" || s.Resume); kept {
+		s.ledger.uses[id], s.names[id] = []string{t.action.Key}, true
+	} else if refusal == "" || leads {
+		if s.fits(t, t.name) {
+			t.priority += focusBonus
+		}
+		s.waiting = append(s.waiting, t)
 	}
-	d, err := o.write(ctx, r)
+	return refusal == "" || leads
+}
+
+func testID(name string) string { return "test-" + workspace.Slug(name) }
+
+// timeLeft is how long the search may go on, and still leave time to run its tests.
+func (s *search) timeLeft() time.Duration {
+	if s.Deadline.IsZero() {
+		return 24 * time.Hour
+	}
+	return time.Until(s.Deadline) - time.Duration(closingFactor*float64(s.closing)/float64(max(s.Workers, 1)))
+}
+
+// next waits for a task that can run, and returns nil when the search is over.
+func (s *search) next(ctx context.Context) *task {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for ctx.Err() == nil && s.fault == nil && (s.timeLeft() > lastTasks || s.closing == 0 && s.timeLeft() > 0) {
+		if t := s.take(); t != nil || len(s.running) == 0 {
+			return t
+		}
+		s.changed.Wait()
+	}
+	return nil
+}
+
+// work drafts a task's tests, and proves them.
+func (s *search) work(ctx context.Context, t *task) {
+	s.mu.Lock()
+	limited, cancel := context.WithTimeoutCause(ctx, s.timeLeft(), errors.New(outOfTime))
+	s.mu.Unlock()
+	defer cancel()
+	began := time.Now()
+	var drafted *draft
+	err := s.with(limited, t, func(d *draft) error {
+		drafted = d
+		err := t.draft(d, limited)
+		if !d.tidied {
+			checked := len(d.steps)
+			if d.tidy(limited, t.on, d.renamed); len(d.found) > 0 {
+				d.found[0].tidying = slices.Clone(d.steps[checked:])
+			}
+		}
+		return err
+	})
+	took, kept := time.Since(began), false
 	if err != nil {
-		return test, err
-	}
-	for range proofs {
-		if err := o.prove(ctx, d.steps, r.writes); err != nil {
-			return test, err
+		s.report(limited, &finding{task: t, name: t.name}, err)
+	} else {
+		s.takeUp(drafted)
+		for _, f := range drafted.found {
+			f.took = took
+			kept = s.settle(limited, f) || kept
 		}
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.finish(t, kept || err == nil && t.opensUp())
+	s.changed.Broadcast()
+}
+
+// takeUp queues what a draft has opened up, and the tasks that were waiting for its kind of record.
+func (s *search) takeUp(d *draft) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, t := range d.next {
+		s.offer(t, t.opensUp())
+	}
+	for _, f := range d.found {
+		if f.made != nil && !f.made.shared() {
+			s.records = append(s.records, f.made)
+		}
+	}
+	s.serveNeedy()
+	s.changed.Broadcast()
+}
+
+// serveNeedy lets each task that lacked a record to refer to make one first.
+func (s *search) serveNeedy() {
+	for t, need := range s.needy {
+		if at := slices.IndexFunc(s.records, func(r *record) bool { return crawl.Fits(r.noun, need.field) }); at >= 0 {
+			again := *t
+			again.on = s.records[at]
+			s.waiting = append(s.waiting, &again)
+			delete(s.needy, t)
+		}
+	}
+}
+
+// settle proves a test if it is wanted and new, and reports whether there is such a test now.
+func (s *search) settle(ctx context.Context, f *finding) bool {
+	s.mu.Lock()
+	id := testID(f.name)
+	repeated := f.kind == deleteKind && !s.done.Add(f.key)
+	resumed := s.Resume && s.Has(id) && !s.names[id]
+	if resumed {
+		s.ledger.uses[id], s.names[id] = f.used, true
+	}
+	s.ledger.note(f.action, f.page, cmp.Or(s.refusal(f.task, f.name), "another test does the same"))
+	s.mu.Unlock()
+	if repeated || resumed || s.refusal(f.task, f.name) != "" {
+		return resumed
+	}
+	err := s.prove(ctx, f)
+	s.report(ctx, f, err)
+	return err == nil
+}
+
+// report hands a test on, or the reason why there is none.
+func (s *search) report(ctx context.Context, f *finding, err error) {
+	test := s.testOf(ctx, f, err == nil)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	reason := ""
+	if ctx.Err() != nil && err != nil {
+		reason = context.Cause(ctx).Error()
+	} else if err != nil {
+		reason = strings.ReplaceAll(err.Error(), "\n", ": ")
+	}
+	if need, lacks := errors.AsType[needsRecord](err); lacks && f.on == nil {
+		s.needy[f.task] = need
+		s.serveNeedy()
+	}
+	if err == nil {
+		for n, base := 2, test.Name; s.names[test.ID]; n++ {
+			test.Name = fmt.Sprintf("%.50s (%d)", base, n)
+			test.ID = testID(test.Name)
+		}
+		s.names[test.ID], s.ledger.uses[test.ID], s.closing = true, f.used, s.closing+f.took
+	} else {
+		s.ledger.note(f.action, f.page, reason)
+	}
+	if errors.Is(err, visit.ErrSignIn) && ctx.Err() == nil {
+		s.fault = cmp.Or(s.fault, err)
+	} else if s.fault == nil && (err == nil || !s.names[test.ID]) {
+		s.fault = s.OnTest(test, reason)
+	}
+}
+
+func (s *search) testOf(ctx context.Context, f *finding, proven bool) workspace.Test {
+	test := workspace.Test{
+		ID: testID(f.name), Name: f.name, Category: f.category, Purpose: f.flow.Description, Flow: f.flow.ID,
+		Tags: slices.Compact([]string{string(f.kind), workspace.Slug(f.flow.Subject)}),
+	}
+	if f.on != nil {
+		test.Purpose = purposes[f.kind]
+	}
+	if f.shared() {
+		test.Tags = slices.Insert(test.Tags, 0, testfile.SerialTag)
+	}
+	if s.App.Login != nil {
+		test.Preconditions = []string{"The login file's steps have signed in"}
+	}
+	if !proven {
+		return test
+	}
 	// The checks at its end are its outcomes.
-	end := len(d.steps)
-	for end > 1 && isCheck(d.steps[end-1]) {
+	sentences := f.sentences()
+	end := len(sentences)
+	for end > 1 && isCheck(sentences[end-1]) {
 		end--
 	}
-	for i, sentence := range d.steps[:end] {
+	for i, sentence := range sentences[:end] {
 		test.Steps = append(test.Steps, workspace.Step{StepNumber: i + 1, Action: sentence})
 	}
-	test.Name, test.ExpectedOutcomes = o.rename(ctx, d.name, d.steps), d.steps[end:]
-	return test, nil
+	test.Name, test.ExpectedOutcomes = s.rename(ctx, f.name, sentences), sentences[end:]
+	return test
 }
 
 func isCheck(sentence string) bool {
 	s, err := visit.Parse(sentence)
 	return err == nil && s.Verb.IsCheck()
-}
-
-func (o Options) write(ctx context.Context, r recipe) (*draft, error) {
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	v, err := o.App.Open(ctx, r.writes)
-	if err != nil {
-		return nil, err
-	}
-	defer v.Close()
-	d := &draft{Visit: v, flow: r.flow, name: r.flow.Name, adviser: o.Adviser}
-	if len(r.flow.Route) == 0 {
-		return nil, errors.New("the flow has no route")
-	}
-	if err := d.do(ctx, r.flow.Route...); err != nil {
-		return nil, err
-	}
-	return d, r.draft(d, ctx)
-}
-
-// prove runs the steps just as a run would: in a fresh context, with no pause between them, and another ${unique}.
-func (o Options) prove(ctx context.Context, sentences []string, writes bool) error {
-	v, err := o.App.Open(ctx, writes)
-	if err != nil {
-		return err
-	}
-	defer v.Close()
-	var steps []step.Step
-	for _, sentence := range sentences {
-		s, err := visit.Parse(sentence)
-		if err != nil {
-			return err
-		}
-		steps = append(steps, s)
-	}
-	if err := v.Replay(ctx, steps); err != nil {
-		return fmt.Errorf("it failed when it was run: %w", err)
-	}
-	if blocked := v.Blocked(); len(blocked) > 0 {
-		return fmt.Errorf("it would send %s", blocked[0])
-	}
-	return nil
 }

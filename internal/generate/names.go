@@ -7,12 +7,10 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
-
-// wholeLife begins the name of a test that creates, edits and deletes.
-const wholeLife = "Create, edit and delete "
 
 var (
 	startsWithVowel = regexp.MustCompile(`^([aeio]|u[^nst]|un[^i]|hour)`)
@@ -89,7 +87,7 @@ func singular(noun string) string {
 // subject is what a list holds, such as "books".
 func subject(page *appmap.Page) string {
 	for _, name := range []string{page.Label, page.Name} {
-		if noun := appmap.Noun(name); appmap.Steady(noun) {
+		if noun := strings.TrimSuffix(strings.TrimPrefix(appmap.Noun(name), "list "), " list"); appmap.Steady(noun) {
 			return noun
 		}
 	}
@@ -101,4 +99,100 @@ func withArticle(noun string) string {
 		return "an " + noun
 	}
 	return "a " + noun
+}
+
+var remark = regexp.MustCompile(`(?i)\b(comment|reply|answer|message|note|review)\b`)
+
+// nounOf returns what a form makes, by the control that opened it, its page's heading or its own words.
+func nounOf(opener, heading string, form appmap.Form) string {
+	for _, text := range []string{opener, form.Name, heading, form.Submit} {
+		if noun := appmap.Noun(text); appmap.SaysCreate(text) && appmap.Steady(noun) {
+			return singular(strings.TrimSuffix(noun, " record"))
+		}
+	}
+	for _, field := range form.Fields {
+		if noun := remark.FindString(form.Submit + " " + field.Name); noun != "" && form.Nameless {
+			return strings.ToLower(noun)
+		} else if field.Type == "file input" && form.Nameless {
+			return "file"
+		} else if noun := appmap.Noun(field.Name); appmap.SaysCreate(field.Name) && appmap.Steady(noun) {
+			return noun
+		}
+	}
+	return "record"
+}
+
+// objectOf returns what a command such as "Delete this project" acts on, or "".
+func objectOf(label string) string {
+	_, rest, _ := strings.Cut(strings.TrimSpace(label), " ")
+	if appmap.MadeByATest(rest) || strings.Contains(rest, "${unique}") {
+		return ""
+	}
+	return singular(appmap.Noun(rest))
+}
+
+// titleOf says what a control does to a record, as "Mark a task as done" does for "Mark as done".
+func titleOf(label, noun string) string {
+	words := slices.DeleteFunc(strings.Fields(strings.ToLower(appmap.WithoutNumbers(label))), func(word string) bool {
+		return appmap.MadeByATest(word) || !appmap.HasWords(word) || strings.Contains(word, "${unique}") || word == "this" || word == "the" || slices.Contains(strings.Fields(noun), word)
+	})
+	if len(words) == 0 {
+		return "Change " + withArticle(noun)
+	}
+	verb, rest := strings.ToUpper(string([]rune(words[0])[:1]))+string([]rune(words[0])[1:]), strings.Join(words[1:], " ")
+	switch {
+	case rest == "":
+		return verb + " " + withArticle(noun)
+	case slices.Contains([]string{"as", "to", "for", "from", "in", "on", "up", "down"}, words[1]):
+		return verb + " " + withArticle(noun) + " " + rest
+	}
+	return verb + " the " + rest + " of " + withArticle(noun)
+}
+
+// changeTitle names the test that changes one field of a record.
+func changeTitle(field *dom.Node, r *record) string {
+	name, of := strings.ToLower(strings.Trim(field.Name(), " :*")), withArticle(r.noun)
+	if words := slices.Collect(dom.IdentifierWords(field.Attr("name"))); !appmap.Steady(name) && len(words) > 0 && field.Checked == dom.NotApplicable {
+		name = words[len(words)-1]
+	}
+	switch {
+	case field.InputType() == "file":
+		return "Attach a file to " + of
+	case !appmap.Steady(name) && field.Checked != dom.NotApplicable:
+		return "Tick " + of
+	case !appmap.Steady(name) || len(strings.Fields(name)) > 4:
+		return "Change " + of
+	case r.borrowed:
+		return "Change the " + name + " in the " + r.noun
+	case field.Checked != dom.NotApplicable:
+		return fmt.Sprintf("Switch %q for %s", name, of)
+	}
+	return "Change the " + name + " of " + of
+}
+
+var ordering = regexp.MustCompile(`(?i)\b(sort|order|ordering)`)
+
+// filterTitle names a filter by the part of the query that it sets.
+func filterTitle(action appmap.Action, list string) string {
+	name, place, _ := strings.Cut(action.Key, " @ ")
+	by := strings.TrimSpace(strings.TrimPrefix(name, "filter"))
+	if _, query, _ := strings.Cut(place, "?"); by == "" && !strings.Contains(query, "&") {
+		by, _, _ = strings.Cut(query, "__")
+	}
+	switch by = strings.Join(slices.Collect(dom.IdentifierWords(by)), " "); {
+	case ordering.MatchString(by):
+		return "Reorder the " + list
+	case len(by) > 2:
+		return "Filter the " + list + " by " + strings.TrimSuffix(by, " id")
+	}
+	return "Filter the " + list
+}
+
+func downloadTitle(label string) string {
+	if !appmap.Steady(label) {
+		return "Download a file"
+	} else if appmap.Exporting.In(label) {
+		return label
+	}
+	return "Download " + label
 }

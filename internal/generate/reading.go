@@ -12,165 +12,330 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 )
 
-// maxTries bounds the filters, columns and words that a draft tries.
-const maxTries = 4
+// mostTries bounds the filters, columns and words that a draft tries.
+const mostTries = 4
 
-// opening tests that a page, dialog, tab or menu opens.
-func (d *draft) opening(ctx context.Context) error {
+// pass ends a test that writes nothing with its checks. They did not hold before its action, so it can fail.
+func (d *draft) pass(ctx context.Context, checks ...string) error {
+	err := d.guess(ctx, checks...)
+	if err == nil {
+		d.finish(d.name)
+	}
+	return err
+}
+
+// eachFromStart is firstOf for ways that all begin at the task's spot.
+func (d *draft) eachFromStart(ctx context.Context, ways []func() error) error {
+	start := d.Page
+	for i, way := range ways {
+		ways[i] = func() (err error) {
+			if d.Page != start {
+				d.aside(func() { err = d.load(ctx, d.at.route) })
+			}
+			if err != nil {
+				return err
+			}
+			return way()
+		}
+	}
+	return d.firstOf(ctx, ways[:min(len(ways), mostTries)]...)
+}
+
+// open tests that a page, dialog, tab or menu opens.
+func (d *draft) open(ctx context.Context) error {
+	if _, err := d.arrive(ctx); err != nil {
+		return err
+	}
 	var before *dom.Snapshot
-	if d.flow.Opener != "" {
+	if d.step != "" {
 		before = d.Page
-		if err := d.do(ctx, d.flow.Opener); err != nil {
+		if err := d.do(ctx, d.step); err != nil {
 			return err
 		}
 	}
-	if landmark := appmap.Landmark(before, d.Page); landmark != "" {
-		return d.expectShown(ctx, landmark)
+	// What the crawl saw owes nothing to other tests' records.
+	landmark := d.flow.Landmark
+	if d.flow.Page == "" {
+		landmark = appmap.Landmark(before, d.Page)
 	}
-	if title := d.Page.Title; appmap.Steady(title) && (before == nil || before.Title != title) {
-		return d.do(ctx, "Expect the title to be "+d.quote(title))
+	switch title, address := d.Page.Title, appmap.Local(d.Page.URL, d.Page.URL); {
+	case landmark != "" && d.shows(landmark) && (before == nil || !before.Text().Contains(landmark)):
+		return d.pass(ctx, d.shown(landmark))
+	case appmap.Steady(title) && (before == nil || before.Title != title):
+		return d.pass(ctx, "Expect the title to be "+d.quote(title))
+	case before != nil && before.URL != d.Page.URL && appmap.Steady(appmap.Heading(d.Page)) && appmap.Lasting(d.Page.URL):
+		return d.pass(ctx, "Expect the URL to be "+d.quote(address), d.shown(appmap.Heading(d.Page)))
 	}
 	return errors.New("nothing lasting tells the page from the one before it")
 }
 
-// labels returns the names of the listed records that are each on the page just once.
-func (d *draft) labels() (labels []string) {
-	text := d.Page.Text().String()
-	for _, record := range appmap.Records(d.Page) {
-		if record.Label != "" && strings.Count(text, record.Label) == 1 {
-			labels = append(labels, record.Label)
-		}
+// look tests that a page of the test's own record opens.
+func (d *draft) look(ctx context.Context) error {
+	last := len(d.at.route) - 1
+	d.task = new(*d.task)
+	opening := d.at.route[last]
+	d.at = pageAt(d.at.route[:last])
+	if _, err := d.arrive(ctx); err != nil {
+		return err
 	}
-	return labels
+	before := d.Page
+	if err := d.do(ctx, opening); err != nil {
+		return err
+	}
+	landmark, presence := appmap.Landmark(before, d.Page), d.presence(d.own, true)
+	switch {
+	case presence != "" && !d.own.Shows(before):
+		return d.pass(ctx, presence)
+	case landmark == "":
+		return errors.New("nothing lasting tells the page from the one before it")
+	case presence == "":
+		return d.pass(ctx, d.shown(landmark))
+	}
+	return d.pass(ctx, d.shown(landmark), presence)
 }
 
-func (d *draft) searchFor(ctx context.Context, text string) error {
-	field := appmap.SearchField(d.Page)
+func (d *draft) download(ctx context.Context) error {
+	if _, err := d.arrive(ctx); err != nil {
+		return err
+	}
+	var err error
+	if offered := d.actions(appmap.Download, d.action.Key); d.step != "" {
+		err = d.do(ctx, d.step)
+	} else if err = errNoWay; len(offered) > 0 {
+		err = d.click(ctx, offered[0].Node)
+	}
+	files := d.Context().Downloads()
+	switch {
+	case err != nil || len(files) == 0:
+		return cmp.Or(err, errors.New("no file was downloaded"))
+	case appmap.Steady(strings.ReplaceAll(files[0].Name, d.Unique(), "")):
+		return d.pass(ctx, "Verify that a file named "+d.quote(files[0].Name)+" is downloaded")
+	}
+	return d.pass(ctx, "Verify that a file is downloaded")
+}
+
+// labels returns the names of the listed records that are each on the page just once.
+func (d *draft) labels() []string {
+	return slices.DeleteFunc(appmap.Labels(d.Page), func(label string) bool { return strings.Count(d.Page.Text().String(), label) != 1 })
+}
+
+// searchBox returns the field of the task's search, or nil.
+func (d *draft) searchBox() *dom.Node {
+	if offered := d.actions(appmap.Send, d.action.Key); d.action.Key != "" && len(offered) > 0 {
+		return offered[0].Form.SearchBox()
+	}
+	return appmap.SearchField(d.Page)
+}
+
+// searchFor searches for a text that is ready to stand in quotes.
+func (d *draft) searchFor(ctx context.Context, field *dom.Node, text string) error {
 	if field == nil {
 		return errNoWay
 	}
-	if err := d.fill(ctx, field, text); err != nil {
+	form := *appmap.FormOf(field)
+	if err := d.use(ctx, `Type "`+text+`" into`, field, match.Fill); err != nil {
 		return err
 	}
 	// Enter may take one of the field's suggestions instead.
-	if form := d.formOf(d.again(field)); form.Submit != nil && appmap.Searching.In(form.Submit.Name()) {
-		return d.click(ctx, form.Submit)
+	if again := sameForm(d.Page, form); again != nil && again.Submit != nil && appmap.Searching.In(again.Submit.Name()) {
+		return d.click(ctx, again.Submit)
 	}
 	return d.do(ctx, "Press Enter")
 }
 
-// expectNarrowed checks that one of the records has stayed and another has gone. The one that stays comes second, so
-// that it is not the old list that is being read.
-func (d *draft) expectNarrowed(ctx context.Context, before []string, mustStay string) error {
-	gone := slices.IndexFunc(before, func(label string) bool { return !d.shows(label) })
-	stayed := slices.IndexFunc(before, func(label string) bool { return d.shows(label) && (mustStay == "" || label == mustStay) })
-	if gone < 0 || stayed < 0 {
-		return errors.New("it did not keep some records and hide others")
+// expectOtherRecords checks that a list has changed: that one of its records has gone and another stayed, that one has
+// come, or that two have changed places. The one that is there comes last, so that it is not the old list that is read.
+func (d *draft) expectOtherRecords(ctx context.Context, before *dom.Snapshot, labels []string) error {
+	now := appmap.Labels(d.Page)
+	gone := slices.IndexFunc(labels, func(label string) bool { return !d.shows(label) })
+	come := slices.IndexFunc(now, func(label string) bool { return !before.Text().Contains(label) && !dom.SoundsEmpty(label) })
+	stayed := slices.IndexFunc(labels, d.shows)
+	switch {
+	case gone >= 0 && stayed >= 0:
+		return d.pass(ctx, d.notShown(labels[gone]), d.shown(labels[stayed]))
+	case come >= 0 && d.app.knowsRecord(now[come]):
+		return d.pass(ctx, d.shown(now[come]))
+	case gone >= 0 && come >= 0:
+		return d.pass(ctx, d.notShown(labels[gone]), d.shown(now[come]))
 	}
-	if err := d.expectGone(ctx, before[gone]); err != nil {
-		return err
+	kept := slices.DeleteFunc(d.labels(), func(label string) bool { return !slices.Contains(labels, label) })
+	for i := 1; i < len(kept); i++ {
+		if slices.Index(labels, kept[i-1]) > slices.Index(labels, kept[i]) {
+			return d.pass(ctx, "Verify that "+d.quote(kept[i-1])+" comes before "+d.quote(kept[i]))
+		}
 	}
-	return d.expectShown(ctx, before[stayed])
+	return errors.New("it did not change which records are listed, or their order")
 }
 
 func (d *draft) search(ctx context.Context) error {
-	labels := d.labels()
-	if len(labels) < 2 {
-		return errors.New("the list has fewer than two records with names of their own")
+	if _, err := d.arrive(ctx); err != nil {
+		return err
+	}
+	before, listed := d.Page, d.labels()
+	sought := listed[:min(len(listed), mostTries/2)]
+	if box := d.searchBox(); box != nil && (appmap.Aside(box) || len(listed) < 2) {
+		sought = slices.Concat(sought[:min(len(sought), 1)], slices.DeleteFunc(d.app.labels(1), d.shows))
 	}
 	var ways []func() error
-	for _, label := range labels[:min(len(labels), maxTries/2)] {
-		// A page that repeats the query must not pass for one that found the record, so a part of the name is best.
-		query := label
-		for word := range strings.FieldsSeq(label) {
-			if len(word) > 2 && word != label && slices.ContainsFunc(labels, func(other string) bool { return !strings.Contains(strings.ToLower(other), strings.ToLower(word)) }) {
-				query = word
-			}
-		}
+	for _, label := range sought {
 		ways = append(ways, func() error {
-			if err := d.searchFor(ctx, query); err != nil {
+			// A page that repeats the query must not pass for one that found the record, so a part of the name is best.
+			query := label
+			for word := range strings.FieldsSeq(label) {
+				if len(word) > 3 && word != label && plainWord.MatchString(strings.ToLower(word)) && (query == label || len(word) > len(query)) {
+					query = word
+				}
+			}
+			quoted := d.quote(query)
+			if err := d.searchFor(ctx, d.searchBox(), quoted[1:len(quoted)-1]); err != nil {
 				return err
 			}
-			return d.expectNarrowed(ctx, labels, label)
+			found := slices.ContainsFunc(appmap.Own{Mark: label}.Labels(d.Page), func(n *dom.Node) bool {
+				return query != label || n.Closest((*dom.Node).Interactive) != nil || appmap.RecordOf(n) != nil
+			})
+			switch gone := slices.IndexFunc(listed, func(other string) bool { return !d.shows(other) }); {
+			case found && !before.Text().Contains(label):
+				return d.pass(ctx, d.shown(label))
+			case found && gone >= 0:
+				return d.pass(ctx, d.notShown(listed[gone]), d.shown(label))
+			}
+			return errors.New("it did not keep some records and hide others")
 		})
 	}
-	return d.firstOf(ctx, d.flow.Route, ways...)
+	if len(ways) == 0 {
+		return errors.New("no record has a name to search for")
+	}
+	return d.eachFromStart(ctx, ways)
+}
+
+// searchOwn is for a list that has too few records to be narrowed.
+func (d *draft) searchOwn(ctx context.Context) error {
+	if _, err := d.arrive(ctx); err != nil {
+		return err
+	}
+	if err := d.searchFor(ctx, d.searchBox(), "nothing${unique}"); err != nil {
+		return err
+	} else if err := d.guess(ctx, d.notShown(d.own.Mark)); err != nil {
+		return errors.New("the search did not hide the record")
+	}
+	query := "${unique}"
+	if d.on.mark == joined(d.on.mark) {
+		query = d.on.mark
+	}
+	if err := d.searchFor(ctx, cmp.Or(d.searchBox(), appmap.SearchField(d.Page)), query); err != nil {
+		return err
+	}
+	return d.pass(ctx, d.shown(d.own.Mark))
 }
 
 func (d *draft) searchInVain(ctx context.Context) error {
+	if _, err := d.arrive(ctx); err != nil {
+		return err
+	}
 	labels, before := d.labels(), d.Page
 	if len(labels) == 0 {
 		return errors.New("the list has no record with a name of its own")
 	}
-	if err := d.expectShown(ctx, labels[0]); err != nil {
+	if err := d.do(ctx, d.shown(labels[0])); err != nil {
 		return err
-	}
-	if err := d.searchFor(ctx, "nothing"+d.Unique()); err != nil {
+	} else if err := d.searchFor(ctx, d.searchBox(), "nothing${unique}"); err != nil {
 		return err
 	}
 	if d.shows(labels[0]) {
 		return errors.New("the search did not hide the records")
 	}
-	for _, line := range d.appeared(before) {
-		if appmap.Nothing.In(line) {
-			return cmp.Or(d.expectShown(ctx, line), d.expectGone(ctx, labels[0]))
+	for _, line := range d.Page.LinesNotIn(before) {
+		if appmap.Steady(line) && dom.SoundsEmpty(line) {
+			return d.pass(ctx, d.shown(line), d.notShown(labels[0]))
 		}
 	}
-	return d.expectGone(ctx, labels[0])
+	return d.pass(ctx, d.notShown(labels[0]))
 }
 
 func (d *draft) filter(ctx context.Context) error {
-	labels := d.labels()
+	if _, err := d.arrive(ctx); err != nil {
+		return err
+	}
+	before, labels := d.Page, d.labels()
 	var ways []func() error
-	for _, n := range appmap.Filters(d.Page) {
-		var sentences []string
-		if n.Tag != "select" {
-			sentences = []string{"Click " + d.Describe(n, match.Click)}
-		}
-		for _, option := range n.Options {
-			if !option.Selected && !option.Disabled && appmap.Steady(option.Label) && len(sentences) < 2 {
-				sentences = append(sentences, "Choose "+d.quote(option.Label)+" in "+d.Describe(n, match.Choose))
-			}
-		}
-		for _, sentence := range sentences {
+	var emptying []string
+	for _, a := range d.actions(appmap.Filter, d.action.Key) {
+		for _, sentence := range d.filterings(ctx, a.Node) {
 			ways = append(ways, func() error {
-				if err := d.do(ctx, sentence); err != nil {
+				began := len(d.steps)
+				if err := d.applyFilter(ctx, sentence, a); err != nil {
 					return err
 				}
-				return d.expectNarrowed(ctx, labels, "")
+				if emptying == nil && len(labels) > 0 && !d.shows(labels[0]) {
+					emptying = slices.Clone(d.steps[began:])
+				}
+				return d.expectOtherRecords(ctx, before, labels)
 			})
 		}
 	}
-	return d.firstOf(ctx, d.flow.Route, ways[:min(len(ways), maxTries)]...)
-}
-
-func (d *draft) sort(ctx context.Context) error {
-	var ways []func() error
-	for _, header := range appmap.SortControls(d.Page) {
-		name := header.Name()
-		ways = append(ways, func() error { return d.sortBy(ctx, name) })
+	err := d.eachFromStart(ctx, ways)
+	if err != nil && emptying != nil {
+		// Every choice leaves the list empty.
+		if d.aside(func() { err = d.load(ctx, d.at.route) }); err == nil {
+			return d.pass(ctx, slices.Concat([]string{d.shown(labels[0])}, emptying, []string{d.notShown(labels[0])})...)
+		}
 	}
-	return d.firstOf(ctx, d.flow.Route, ways[:min(len(ways), maxTries)]...)
+	return err
 }
 
-// sortBy clicks a header until two records have changed places. The first click may give the order that there was.
-func (d *draft) sortBy(ctx context.Context, name string) error {
-	before := d.labels()
-	for range 2 {
-		headers := appmap.SortControls(d.Page)
-		at := slices.IndexFunc(headers, func(n *dom.Node) bool { return n.Name() == name })
-		if at < 0 {
-			return errNoWay
+// filterings returns the steps by which a filter can be set.
+func (d *draft) filterings(ctx context.Context, n *dom.Node) (sentences []string) {
+	if n.Href() != "" {
+		if wording, err := d.wording(n, match.Click); err == nil {
+			return []string{"Click " + wording}
 		}
-		if err := d.click(ctx, headers[at]); err != nil {
-			return err
+	} else if wording, err := d.wording(n, match.Choose); err == nil {
+		for _, value := range d.options(ctx, n) {
+			sentences = append(sentences, setting(n, value, wording))
 		}
-		after := slices.DeleteFunc(d.labels(), func(label string) bool { return !slices.Contains(before, label) })
-		for i := 1; i < len(after); i++ {
-			if slices.Index(before, after[i-1]) > slices.Index(before, after[i]) {
-				return d.do(ctx, "Verify that "+d.quote(after[i-1])+" comes before "+d.quote(after[i]))
+	}
+	return sentences
+}
+
+// applyFilter also presses the button of a filter that does nothing by itself.
+func (d *draft) applyFilter(ctx context.Context, sentence string, a appmap.LiveAction) error {
+	address := d.Page.URL
+	if err := d.do(ctx, sentence); err != nil || a.Node.Href() != "" || a.Node.Form() == nil || d.Page.URL != address {
+		return err
+	}
+	if field := d.Page.Successor(a.Node); field != nil && field.Form() != nil {
+		for _, n := range field.Form().Descendants() {
+			if n.Submits() && n.Shown() && !appmap.Declining.In(n.Name()) && (appmap.Applying.In(n.Name()) || !appmap.Changing.In(n.Name())) {
+				return d.click(ctx, n)
 			}
 		}
 	}
-	return errors.New("no header changed the order of the records")
+	return nil
+}
+
+func (d *draft) sort(ctx context.Context) error {
+	if _, err := d.arrive(ctx); err != nil {
+		return err
+	}
+	before, labels := d.Page, d.labels()
+	var ways []func() error
+	for _, a := range d.actions(appmap.Sort, d.action.Key) {
+		ways = append(ways, func() (err error) {
+			// The first click may give the order that there was.
+			for range 2 {
+				headers := d.actions(appmap.Sort, "")
+				at := slices.IndexFunc(headers, func(header appmap.LiveAction) bool { return header.Name == a.Name })
+				if at < 0 {
+					return errNoWay
+				}
+				if err = d.click(ctx, headers[at].Node); err != nil {
+					return err
+				} else if err = d.expectOtherRecords(ctx, before, labels); err == nil {
+					return nil
+				}
+			}
+			return err
+		})
+	}
+	return d.eachFromStart(ctx, ways)
 }

@@ -12,35 +12,44 @@ import (
 
 // validation sends a form without what it requires.
 func (d *draft) validation(ctx context.Context) error {
-	form, err := d.emptyForm(ctx)
+	if _, err := d.arrive(ctx); err != nil {
+		return err
+	}
+	form, err := d.form(ctx)
 	if err != nil {
 		return err
 	}
 	// If nothing were required, the app would save a record that the test could not tell from others.
 	at := slices.IndexFunc(form.Fields, func(n *dom.Node) bool { return n.Required && n.Value == "" && n.Editable })
-	if at < 0 || form.Submit == nil {
+	if at < 0 || form.Submit == nil || form.Kind == appmap.Sensitive {
 		return errors.New("the form marks no empty field as required")
 	}
-	if form.Submit.Disabled {
-		return d.use(ctx, "Expect %s to be disabled", form.Submit, match.ReadField)
+	pristine := d.Page
+	expect := func(n *dom.Node, state string) error {
+		wording, err := d.wording(n, match.ReadField)
+		if err != nil {
+			return err
+		}
+		return d.pass(ctx, "Expect "+wording+" to be "+state)
 	}
-	before := d.Page
+	if form.Submit.Disabled {
+		return expect(form.Submit, "disabled")
+	}
 	if err := d.click(ctx, form.Submit); err != nil {
 		return err
 	}
-	complaints := slices.DeleteFunc(d.appeared(before), func(line string) bool { return !appmap.Complaining.In(line) })
-	for _, line := range complaints[:min(len(complaints), 2)] {
-		if err := d.expectShown(ctx, line); err != nil {
-			return err
+	again := sameForm(d.Page, *form)
+	if again == nil {
+		return errors.New("the empty form drew no complaint")
+	}
+	for _, line := range slices.Backward(complaintsOf(*again, pristine).shown) {
+		if appmap.Steady(line) && !pristine.Text().Contains(line) {
+			return d.pass(ctx, d.shown(line))
 		}
 	}
-	missing := d.again(form.Fields[at])
-	switch {
-	case len(complaints) > 0:
-		return nil
-	case missing != nil && missing.Focused && missing.Invalid:
-		// The browser's own message is not part of the page, but it moves the focus.
-		return d.use(ctx, "Expect %s to be focused", missing, match.ReadField)
+	// The browser's own message is not part of the page, but it moves the focus.
+	if missing := d.Page.Successor(form.Fields[at]); missing != nil && missing.Focused && missing.Invalid {
+		return expect(missing, "focused")
 	}
 	return errors.New("the empty form drew no complaint")
 }

@@ -5,14 +5,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/plainstep/plainstep/internal/crawl"
 	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/report"
-	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/store"
 	"github.com/plainstep/plainstep/internal/testfile"
 	"github.com/plainstep/plainstep/internal/visit"
@@ -44,18 +42,12 @@ func (a *attempt) explore(ctx context.Context, p *project.Project, loginSteps st
 	}
 	explorer := p.Explorer(a.Engine, space, func(text string) { a.note(text) })
 	explorer.Workers, explorer.OnProgress = 2, func(news explore.Progress) { a.progress(news.Message) }
-	out, err := explorer.All(ctx, "", explore.GenerateOptions{})
+	_, err = explorer.All(ctx, "", explore.GenerateOptions{})
 
 	// What was proven is kept even if the exploration was cut short.
 	proven, _ := p.Load(space.Path(workspace.TestsFile))
 	var found []Found
 	for _, t := range proven {
-		failed := func(r explore.Report) bool {
-			return r.TestID == t.ID && r.Result.Status != result.Passed && !r.Result.Interrupted
-		}
-		if slices.ContainsFunc(out.Reports, failed) {
-			continue
-		}
 		var lines []string
 		for _, s := range t.Steps {
 			if s.Place.File == t.File {

@@ -124,6 +124,13 @@ func (l *Live) skip(steps []step.Step) {
 	}
 }
 
+// LimitWaits has the steps to come wait no longer than this, until restore is called.
+func (l *Live) LimitWaits(limit time.Duration) (restore func()) {
+	usual := l.settings.Timeout
+	l.settings.Timeout = min(usual, limit)
+	return func() { l.settings.Timeout = usual }
+}
+
 // Failure returns the test's first failure, or the latest when it is Interactive.
 func (l *Live) Failure() *diag.Diagnostic { return l.record.Failure }
 
@@ -220,6 +227,14 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 	l.judgeRefusals()
 	l.memorize()
 	return record
+}
+
+// Abandon is Finish for one who wants no record. The context is kept warm, whatever steps have failed in it.
+func (l *Live) Abandon(ctx context.Context) {
+	defer l.endMailTurn()
+	for _, each := range l.session.Contexts {
+		each.Recycle(ctx)
+	}
 }
 
 // leaveContexts keeps each context warm for another test, unless this one may have left it in a bad way.

@@ -194,6 +194,10 @@ func inputVerbs() []entry {
 			form{"(attach|upload) [the|a|an] {noun} [file] [named|called] {quoted}" + toField, func(r *reading) bool { return fileName.MatchString(r.Value) }}),
 		sentence: "Attach {value}[ to {control}]", help: "Gives a file to a file field, or to a button that opens a file chooser. The path is relative to the test file.",
 		examples: []string{`Attach "receipt.pdf" to Receipt`, `Upload "photo.png" to the "Add a photo" button`},
+	}, {
+		verb: AttachMadeUp, family: family, forms: forms("(attach|upload) a made-up (file|image) [named|called] {quoted}" + toField),
+		sentence: "Attach a made-up file named {value}[ to {control}]", help: "Makes a small text file or picture of that name, and attaches it. The name ends in `.txt`, `.md`, `.csv`, `.png`, `.jpg` or `.gif`.",
+		examples: []string{`Attach a made-up file named "photo-${unique}.png" to Photo`},
 	}}
 }
 

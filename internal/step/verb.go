@@ -20,38 +20,39 @@ const (
 
 // Verbs that act on Target.
 const (
-	Click       Verb = "click"
-	DoubleClick Verb = "double-click"
-	RightClick  Verb = "right-click"
-	Open        Verb = "open"     // also Expand
-	Close       Verb = "close"    // also Collapse
-	OpenTab     Verb = "open-tab" // Value is a tab of the tab list Target
-	Hover       Verb = "hover"
-	Focus       Verb = "focus"
-	Drag        Verb = "drag" // Extra is "above" or "below", or empty for onto
-	Fill        Verb = "fill" // with no Target, types where the focus is
-	Append      Verb = "append"
-	Clear       Verb = "clear"
-	Set         Verb = "set"    // does what suits the control: types, chooses, slides or ticks
-	Press       Verb = "press"  // Value is a key or a chord such as "Control+A"; Target is optional
-	Select      Verb = "select" // Value is the option, or Extra its position from 1 or "last"; Target is optional
-	Choose      Verb = "choose"
-	ChooseMany  Verb = "choose-many" // Value lists the options, with commas between
-	Pick        Verb = "pick"
-	SelectPath  Verb = "select-path" // Value is the way through a cascade, with PathMark between its options
-	Remove      Verb = "remove"      // Value is a chip or a choice of Target
-	PickDate    Verb = "pick-date"
-	PickDates   Verb = "pick-dates" // from Value to Extra
-	Sort        Verb = "sort"       // Value is the column, and Extra "ascending" or "descending"; Target is optional
-	SelectRow   Verb = "select-row"
-	DeselectRow Verb = "deselect-row"
-	Check       Verb = "check"
-	Uncheck     Verb = "uncheck"
-	TurnOn      Verb = "turn-on"
-	TurnOff     Verb = "turn-off"
-	Attach      Verb = "attach" // Value is a path; Target is optional
-	ScrollTo    Verb = "scroll-to"
-	Scroll      Verb = "scroll" // Value is "top", "bottom", "up" or "down"; Target is an optional scrolling box
+	Click        Verb = "click"
+	DoubleClick  Verb = "double-click"
+	RightClick   Verb = "right-click"
+	Open         Verb = "open"     // also Expand
+	Close        Verb = "close"    // also Collapse
+	OpenTab      Verb = "open-tab" // Value is a tab of the tab list Target
+	Hover        Verb = "hover"
+	Focus        Verb = "focus"
+	Drag         Verb = "drag" // Extra is "above" or "below", or empty for onto
+	Fill         Verb = "fill" // with no Target, types where the focus is
+	Append       Verb = "append"
+	Clear        Verb = "clear"
+	Set          Verb = "set"    // does what suits the control: types, chooses, slides or ticks
+	Press        Verb = "press"  // Value is a key or a chord such as "Control+A"; Target is optional
+	Select       Verb = "select" // Value is the option, or Extra its position from 1 or "last"; Target is optional
+	Choose       Verb = "choose"
+	ChooseMany   Verb = "choose-many" // Value lists the options, with commas between
+	Pick         Verb = "pick"
+	SelectPath   Verb = "select-path" // Value is the way through a cascade, with PathMark between its options
+	Remove       Verb = "remove"      // Value is a chip or a choice of Target
+	PickDate     Verb = "pick-date"
+	PickDates    Verb = "pick-dates" // from Value to Extra
+	Sort         Verb = "sort"       // Value is the column, and Extra "ascending" or "descending"; Target is optional
+	SelectRow    Verb = "select-row"
+	DeselectRow  Verb = "deselect-row"
+	Check        Verb = "check"
+	Uncheck      Verb = "uncheck"
+	TurnOn       Verb = "turn-on"
+	TurnOff      Verb = "turn-off"
+	Attach       Verb = "attach"         // Value is a path; Target is optional
+	AttachMadeUp Verb = "attach-made-up" // Value is a file's name; Target is optional
+	ScrollTo     Verb = "scroll-to"
+	Scroll       Verb = "scroll" // Value is "top", "bottom", "up" or "down"; Target is an optional scrolling box
 )
 
 // PathMark stands between the options of a SelectPath.

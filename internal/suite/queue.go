@@ -16,12 +16,15 @@ type file struct {
 }
 
 // queue hands jobs to the workers in their order, and lets other files go ahead of one whose "Before all" is under way.
+// Tests with the serial tag take turns.
 type queue struct {
 	mu      sync.Mutex
 	changed *sync.Cond
 	waiting []*job
 	files   []*file
 	stopped bool
+	// serialBusy says that a test with the serial tag is running.
+	serialBusy bool
 }
 
 // newQueue also gives each hook an id, after those of the jobs.
@@ -60,12 +63,15 @@ func (q *queue) take() (j *job, first bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for !q.stopped && len(q.waiting) > 0 {
-		at := slices.IndexFunc(q.waiting, func(j *job) bool { return j.file == nil || !j.file.settingUp })
+		at := slices.IndexFunc(q.waiting, func(j *job) bool {
+			return (j.file == nil || !j.file.settingUp) && (!q.serialBusy || !j.test.IsSerial())
+		})
 		if at < 0 {
 			q.changed.Wait()
 			continue
 		}
 		j = q.waiting[at]
+		q.serialBusy = q.serialBusy || j.test.IsSerial()
 		// Moving those before it costs less than moving all the rest.
 		copy(q.waiting[1:], q.waiting[:at])
 		q.waiting = q.waiting[1:]
@@ -88,6 +94,10 @@ func (q *queue) release(f *file) {
 func (q *queue) finish(j *job) (last bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if j.test.IsSerial() {
+		q.serialBusy = false
+		q.changed.Broadcast()
+	}
 	if j.file == nil {
 		return false
 	}

@@ -2,6 +2,7 @@
 package testfile
 
 import (
+	"slices"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/result"
@@ -47,6 +48,12 @@ type Test struct {
 	// Warnings tells of the lines, in any file that was read, that may not do what their author expects.
 	Warnings []string
 }
+
+// SerialTag marks tests that share something, such as a basket, and so never run at the same time as each other.
+const SerialTag = "serial"
+
+// IsSerial reports whether the test has the SerialTag.
+func (t *Test) IsSerial() bool { return slices.Contains(t.Tags, SerialTag) }
 
 // Once holds a file's "Before all" and "After all", either of which may be nil. Each runs as a test does.
 type Once struct{ Before, After *Test }

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	pathpkg "path"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/plainstep/plainstep/internal/appmap"
@@ -30,18 +31,31 @@ var (
 // guard rules on every request of a visit.
 type guard struct {
 	domains []string
-	write   bool
 
-	mu      sync.Mutex
+	mu    sync.Mutex
+	write bool
+	// ownPages holds the addresses of the records that the visit has made.
+	ownPages []string
+	// onWrite, if set, rules on the writes that are permitted, and written holds their methods.
+	onWrite browser.Route
+	written []string
 	phase   phase
 	acted   bool
 	blocked []browser.Request
 }
 
-func (g *guard) enter(next phase) {
+func (g *guard) set(change func()) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.phase, g.acted = next, g.acted || next == acting
+	change()
+}
+
+func (g *guard) enter(next phase) {
+	g.set(func() {
+		if g.phase, g.acted = next, g.acted || next == acting; next == loading {
+			g.onWrite = nil
+		}
+	})
 }
 
 func (g *guard) actedSinceLoad() bool {
@@ -63,10 +77,15 @@ func (g *guard) rule(r browser.Request) *browser.Ruling {
 	address, err := url.Parse(r.URL)
 	if err == nil && (g.phase == signingIn || g.permits(r, address)) {
 		g.acted = g.acted && (r.Kind != "Document" || g.phase != loading)
+		if g.phase == acting && g.write && !r.Background && r.Kind != "Ping" && appmap.Allowed(address, g.domains) && changes(r, address) {
+			if g.written = append(g.written, r.Method); g.onWrite != nil {
+				return g.onWrite(r)
+			}
+		}
 		return nil
 	}
 	// Beacons to other sites are refused too, but say nothing of the control.
-	if g.phase == acting && (err != nil || appmap.Allowed(address, g.domains) && r.Kind != "Ping") {
+	if g.phase == acting && (err != nil || appmap.Allowed(address, g.domains) && r.Kind != "Ping" && !r.Background) {
 		g.blocked = append(g.blocked, r)
 	}
 	if r.Kind == "Document" {
@@ -77,24 +96,33 @@ func (g *guard) rule(r browser.Request) *browser.Ruling {
 }
 
 func (g *guard) permits(r browser.Request, address *url.URL) bool {
-	if r.Kind == "Document" && !appmap.Allowed(address, g.domains) {
-		return false
-	}
 	path := address.Path
+	switch {
+	case r.Kind == "Document" && !appmap.Allowed(address, g.domains):
+		return false
+	case !changes(r, address):
+		return true
+	case appmap.SignsOut(address):
+		return false
+	case g.write && g.phase == acting:
+		own := slices.ContainsFunc(g.ownPages, func(page string) bool { return appmap.Under(r.URL, page) })
+		return r.Method == http.MethodGet || own || !appmap.Private.In(path) && !appmap.IsAccount(r.URL)
+	}
+	return g.phase == loading && r.Method == http.MethodPost && !isOrder(address) && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !graphMutation.MatchString(r.Body)
+}
+
+// changes reports whether a request may change the app.
+func changes(r browser.Request, address *url.URL) bool {
 	switch r.Method {
 	case http.MethodGet, http.MethodHead, http.MethodOptions:
 		// Some apps change things by a mere link.
-		asks := r.Kind == "Document" || r.Kind == "XHR" || r.Kind == "Fetch"
-		return !asks || !appmap.SignsOut(address) && (g.write && g.phase == acting || !appmap.Deletes(address) && !appmap.Commands(address))
+		return (r.Kind == "Document" || r.Kind == "XHR" || r.Kind == "Fetch") && isOrder(address)
 	}
-	ordered := appmap.SignsOut(address) || appmap.Deletes(address) || appmap.Commands(address)
-	if r.Method == http.MethodPost && !ordered && readsOnly(r, path) {
-		return true
-	}
-	if g.write && g.phase == acting {
-		return !appmap.Private.In(path) && !appmap.SignsOut(address)
-	}
-	return g.phase == loading && r.Method == http.MethodPost && !ordered && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !graphMutation.MatchString(r.Body)
+	return r.Method != http.MethodPost || isOrder(address) || !readsOnly(r, address.Path)
+}
+
+func isOrder(address *url.URL) bool {
+	return appmap.SignsOut(address) || appmap.Deletes(address) || appmap.Commands(address)
 }
 
 // readsOnly recognises the requests that are a POST only in order to carry a question.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,6 +43,9 @@ type Visit struct {
 	guard *guard
 	// Page is the page after the last step, at rest.
 	Page *dom.Snapshot
+	// withheld counts the messages that were kept from the page's sockets while those were muted.
+	muted    bool
+	withheld int
 }
 
 // Open signs in. With write set, the visit may change the app. It must be closed unless there is an error.
@@ -89,6 +93,13 @@ func (v *Visit) SignIn(ctx context.Context) error {
 	return v.look(ctx)
 }
 
+// Leave ends the visit, and keeps its context warm for the next.
+func (v *Visit) Leave(ctx context.Context) {
+	// The last step's write must not be cut off.
+	_ = v.look(ctx)
+	v.Abandon(ctx)
+}
+
 // Close ends the visit at once.
 func (v *Visit) Close() {
 	over, cancel := context.WithCancel(context.Background())
@@ -118,6 +129,7 @@ func (v *Visit) Replay(ctx context.Context, steps []step.Step) error {
 			v.guard.enter(loading)
 		} else if !s.Verb.IsCheck() {
 			v.guard.enter(acting)
+			v.guardSockets(ctx)
 		}
 		if !v.Do(ctx, s) {
 			return errors.Join(ctx.Err(), v.Failure())
@@ -127,6 +139,17 @@ func (v *Visit) Replay(ctx context.Context, steps []step.Step) error {
 		return errors.Join(ctx.Err(), v.Failure())
 	}
 	return v.look(ctx)
+}
+
+// guardSockets withholds what a step sends over a WebSocket, unless the visit may write. What a page sends while it
+// loads gets through, since a new document starts with its sockets on.
+func (v *Visit) guardSockets(ctx context.Context) {
+	var mute bool
+	if v.guard.set(func() { mute = !v.guard.write }); (mute || v.muted) && !v.Asks() {
+		// A page that cannot be reached gets no step either.
+		withheld, _ := v.Tab().MuteSockets(ctx, mute)
+		v.muted, v.withheld = mute, v.withheld+withheld
+	}
 }
 
 func (v *Visit) look(ctx context.Context) error {
@@ -166,8 +189,14 @@ func (v *Visit) Asks() bool {
 }
 
 // Blocked returns the requests that the guard has refused since it was last asked, and that a step caused.
-func (v *Visit) Blocked() []string {
+func (v *Visit) Blocked(ctx context.Context) []string {
 	var patterns []string
+	if v.muted {
+		v.guardSockets(ctx)
+	}
+	if v.withheld > 0 {
+		patterns, v.withheld = []string{"a message on a WebSocket"}, 0
+	}
 	for _, r := range v.guard.drain() {
 		patterns = append(patterns, lock.RequestPattern(r.Method, v.Mask(r.URL)))
 	}
@@ -185,16 +214,19 @@ func (v *Visit) CloseOtherTabs(ctx context.Context) (addresses []string) {
 	return addresses
 }
 
+var pageVariable = regexp.MustCompile(`^[a-z]+_page$`)
+
 // Parse reads a sentence that was put together from a page's text, and refuses it unless it is what it was meant to
-// be: one step that reaches no variable but ${unique}, no file and no script.
+// be: one step that reaches no file, no script, and no variable but the built-in ones and the addresses that it has kept.
 func Parse(sentence string) (step.Step, error) {
 	steps, err := step.Parse(sentence)
 	if err != nil {
 		return step.Step{}, err
 	}
 	s := steps[0]
-	foreign := slices.ContainsFunc(s.Variables(), func(name string) bool { return name != "unique" })
-	if len(steps) > 1 || foreign || s.As != "" || s.Privileged() || strings.Contains(sentence, secret.Mask) {
+	foreign := slices.ContainsFunc(s.Variables(), func(name string) bool { return !step.IsBuiltIn(name) && !pageVariable.MatchString(name) })
+	keepsPage := s.Verb == step.RememberURL && pageVariable.MatchString(s.Extra) && s.If == nil && s.User == ""
+	if len(steps) > 1 || foreign || s.As != "" || s.Privileged() && !keepsPage || strings.Contains(sentence, secret.Mask) {
 		return step.Step{}, fmt.Errorf("%q is not a plain step", sentence)
 	}
 	return s, nil
@@ -218,10 +250,32 @@ func (v *Visit) Describe(n *dom.Node, purpose match.Purpose) string {
 	if !ok {
 		return ""
 	}
+	// A count in a name, as in "Inbox (2)", will be another on the next run.
+	if name := n.Name(); appmap.WithoutNumbers(name) != name && !appmap.MadeByATest(name) && strings.Contains(wording, step.Quote(name)) && (appmap.RecordOf(n) == nil || n.FormControl()) {
+		words := slices.Collect(dom.IdentifierWords(n.Attr("name")))
+		for _, lasting := range append(words[max(len(words)-1, 0):], appmap.BeforeNumbers(name), strings.TrimSpace(appmap.WithoutNumbers(name))) {
+			other := strings.Replace(wording, step.Quote(name), step.Quote(lasting), 1)
+			if appmap.Steady(lasting) && match.Find(v.Page, match.Query{Target: step.Describe(other, nil), Purpose: purpose}).Node == n {
+				return v.Generalize(other)
+			}
+		}
+	}
 	return v.Generalize(wording)
 }
 
 // Generalize puts ${unique} in place of this visit's own word, and masks secrets, which makes a step that holds one fail.
 func (v *Visit) Generalize(sentence string) string {
 	return strings.ReplaceAll(v.Mask(sentence), v.Unique(), "${unique}")
+}
+
+// ParseAll is Parse for several sentences.
+func ParseAll(sentences []string) ([]step.Step, error) {
+	steps := make([]step.Step, len(sentences))
+	for i, sentence := range sentences {
+		var err error
+		if steps[i], err = Parse(sentence); err != nil {
+			return nil, err
+		}
+	}
+	return steps, nil
 }

@@ -44,6 +44,14 @@ type Flow struct {
 	// Route leads to the page on which it starts, and Opener is the step that it starts with there.
 	Route  []string `yaml:"route,omitempty"`
 	Opener string   `yaml:"opener,omitempty"`
+	// Page is that page's id. Key is that of the flow's action, and Control its name.
+	Page    string `yaml:"page,omitempty"`
+	Key     string `yaml:"key,omitempty"`
+	Control string `yaml:"control,omitempty"`
+	// Landmark is a text that shows once the flow has opened its page.
+	Landmark string `yaml:"landmark,omitempty"`
+	// Nameless says that it adds a remark to a record that was there before.
+	Nameless bool `yaml:"nameless,omitempty"`
 }
 
 // FlowKind says what sort of test covers a flow.
@@ -56,7 +64,9 @@ const (
 	Search     FlowKind = "search"
 	Filter     FlowKind = "filter"
 	Sort       FlowKind = "sort"
-	Lifecycle  FlowKind = "lifecycle" // A record is created, edited and deleted.
+	Lifecycle  FlowKind = "lifecycle" // A record is created, and what that opens up is done.
+	Collect    FlowKind = "collect"   // A thing is put into a basket or a list.
+	Download   FlowKind = "download"
 	Validation FlowKind = "validation"
 )
 
@@ -72,6 +82,16 @@ func (w *Workspace) Flows() ([]Flow, error) {
 		err = errors.New("the app has not been analyzed yet")
 	}
 	return file.Flows, err
+}
+
+// AnalyzedPages reads the pages of app-analysis.md. There are none if another tool has left only its flows.
+func (w *Workspace) AnalyzedPages() ([]*appmap.Page, error) {
+	var analysis Analysis
+	err := w.read(AnalysisFile, &analysis)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return slices.DeleteFunc(analysis.Pages, func(page *appmap.Page) bool { return page == nil || len(page.Route) == 0 }), err
 }
 
 // SaveAnalysis stores app-analysis.md and flows.md, unless that would overwrite an edit of their text.

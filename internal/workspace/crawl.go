@@ -67,6 +67,8 @@ type Move struct {
 	Label string `yaml:"label,omitempty"`
 	// Address is where a link leads.
 	Address string `yaml:"address,omitempty"`
+	// Key is that of its action.
+	Key string `yaml:"key,omitempty"`
 	// Group is shared by the moves that probably lead to pages of one template.
 	Group    string `yaml:"group,omitempty"`
 	Priority int    `yaml:"priority"`

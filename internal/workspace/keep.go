@@ -60,6 +60,9 @@ func (w *Workspace) Keep(dir string) (paths []string, err error) {
 func section(test *testfile.Test) string {
 	oneLine := strings.NewReplacer("\r", " ", "\n", " ")
 	text := "\n## " + unprinted.ReplaceAllString(test.Title, " ") + "\n\n"
+	if test.IsSerial() {
+		text += "Tags: " + testfile.SerialTag + "\n\n"
+	}
 	for i, sentence := range test.Sentences {
 		text += fmt.Sprintf("%d. %s\n", i+1, oneLine.Replace(sentence))
 	}

@@ -6,8 +6,8 @@ export const ANSWER = "plainstep:answer";
 export const PROBED = "plainstep:probed";
 
 export type Question = "status" | "status-for-verdict" | "probe" | "probe-for-verdict" | "stop-waiting" | "horizon" | "stirring" | Order;
-/** What moves the clock, by so many milliseconds. */
-export type Order = `jump ${number}` | `start-ahead ${number}` | `shift ${number}`;
+/** What moves the clock, by so many milliseconds, and what switches the sockets off or on. */
+export type Order = `jump ${number}` | `start-ahead ${number}` | `shift ${number}` | `mute ${0 | 1}`;
 
 /** What the watcher asks a worker, and the worker's three replies. */
 export const PROBE = "plainstep:probe";

@@ -2,6 +2,7 @@
 
 import { ASK, CLOSED, IDLE, type Order, PROBE, WAITING } from "./channel";
 import { advanceClock, now, shiftDate, startAhead, startTimer, stopTimer } from "./clock";
+import { setMuted, watchSockets } from "./sockets";
 
 /** A timer is work if it is due this soon after a message. */
 const WORK_MS = 2000;
@@ -60,8 +61,10 @@ export function watchThisWorker(): void {
   if ("onconnect" in self) addEventListener("connect", (event) => serve((event as MessageEvent).ports[0] as MessagePort));
   else serve(self as Channel);
 
+  watchSockets(() => false);
   addEventListener(ASK, (event) => {
     const [order, ms] = (event as CustomEvent<Order>).detail.split(" ");
+    if (order === "mute") return void setMuted(ms === "1");
     (order === "jump" ? advanceClock : order === "shift" ? shiftDate : startAhead)(Number(ms));
   });
   Object.assign(self, {

@@ -12,6 +12,6 @@ export { adoptRoot, elementOf, idOf } from "./registry";
 export { scrollAround, scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
 export { isAsLastSeen } from "./stillness";
 export { evict, itemsUpTo, restoreStorage, saveStorage, wipeTab } from "./storage";
-export { hasChanged, hasSlowTimer, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
+export { hasChanged, hasSlowTimer, muteSockets, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
 
 listen();

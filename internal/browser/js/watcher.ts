@@ -1,12 +1,13 @@
 // The one script in the page's own world. It watches the short timers that a step starts, and counts closed shadow
 // roots, since nothing else can see either. It keeps its own hold on all that it uses: pages replace built-ins.
-// It also follows messages to workers, and runs in those to tell when they are idle. And it stands in for the clipboard.
+// It also follows messages to workers, and runs in those to tell when they are idle. It stands in for the clipboard, and can mute sockets.
 
 import { ANSWER, ASK, type Question } from "./channel";
 import { replaceClipboard } from "./clipboard";
 import { installClock, moved, now, shiftDate, startAhead, startTimer, stopTimer } from "./clock";
 import { watchThisWorker } from "./inworker";
 import { horizon, jobsEnded, jump, noteShadowRoot, runningAnimations, shadowRootCount, watchJobs } from "./jump";
+import { setMuted, watchSockets } from "./sockets";
 import { forgetTick, longestPeriod, noteInterval, noteRenewal, tick } from "./ticks";
 import { busyWorkers, forgetEarlierWorkers, probeWorkers, stopWaitingForWorkers, watchWorkers } from "./workers";
 
@@ -182,6 +183,7 @@ function answer(event: Event): void {
   if (order === "jump") return jump(+(ms ?? 0));
   if (order === "shift") return shiftDate(+(ms ?? 0));
   if (order === "start-ahead") return startAhead(+(ms ?? 0));
+  if (order === "mute") return void dispatch(new CustomEvent(ANSWER, { detail: `${setMuted(ms === "1")}` }));
   if (question === "horizon") return void dispatch(new CustomEvent(ANSWER, { detail: horizon((id) => id in timers).join(" ") }));
   if (question === "stirring") return void dispatch(new CustomEvent(ANSWER, { detail: `${callbacks + jobsEnded()} ${runningAnimations().length} ${shadowRootCount()}` }));
   if (question === "stop-waiting") {
@@ -229,6 +231,7 @@ function watchPage(): void {
   }
   addEventListener(ASK, answer);
   watchWorkers(() => causeOf("").budget >= 0);
+  watchSockets(() => causeOf("").budget >= 0);
   replaceClipboard(asWork);
   watchJobs();
 }

@@ -33,6 +33,10 @@ export function askWatcher(question: Question): Status {
   return { timerDue, frames, closedRoots, tickMs, busyWorkers, owingWorkers };
 }
 
+export function muteSockets(mute: boolean): number {
+  return numbersFromWatcher(mute ? "mute 1" : "mute 0")[0] ?? 0;
+}
+
 /** Unlike a timer, a posted task is not clamped, and uses up none of the page's timer ids. */
 function after(ms: number, then: () => void): void {
   scheduler.postTask(then, { delay: ms }).catch(then);

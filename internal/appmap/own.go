@@ -1,0 +1,180 @@
+package appmap
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/dom"
+)
+
+// Own tells what belongs to a record that a test has made. Nothing else may be changed.
+type Own struct {
+	// Mark is the text by which the record is known, and Noun what sort of thing it is.
+	Mark, Noun string
+	// Page is the address of a page that is all about it, if one is known.
+	Page string
+	// Older holds the app's pages as they were before any test had written.
+	Older []*Page
+}
+
+// Labels returns the elements that show the mark, the likeliest first. A passing message is not among them.
+func (o Own) Labels(page *dom.Snapshot) []*dom.Node {
+	if o.Mark == "" {
+		return nil
+	}
+	labels := slices.DeleteFunc(Front(page).Region().Showing(o.Mark), func(n *dom.Node) bool {
+		return n.Closest(func(outer *dom.Node) bool { return outer.IsNotice() || outer.Tag == "select" || outer.Editable }) != nil
+	})
+	rank := func(n *dom.Node) (points int) {
+		for value, holds := range map[int]bool{4: !Aside(n), 2: RecordOf(n) != nil, 1: n.Closest((*dom.Node).Interactive) != nil} {
+			if holds {
+				points += value
+			}
+		}
+		return points
+	}
+	slices.SortStableFunc(labels, func(a, b *dom.Node) int { return rank(b) - rank(a) })
+	return labels
+}
+
+// Field returns the field in which the mark can be edited, or nil.
+func (o Own) Field(page *dom.Snapshot) *dom.Node {
+	for _, n := range Front(page).Descendants() {
+		if o.Mark != "" && TakesText(n) && isField(n) && n.Role != "searchbox" && n.Family != dom.Dropdown && strings.HasPrefix(strings.TrimSpace(n.Value), o.Mark) {
+			return n
+		}
+	}
+	return nil
+}
+
+// Shows reports whether the page has the record.
+func (o Own) Shows(page *dom.Snapshot) bool { return len(o.Labels(page)) > 0 || o.Field(page) != nil }
+
+func (o Own) older(page *dom.Snapshot) *Page {
+	if at := slices.IndexFunc(o.Older, func(p *Page) bool { return !p.Overlay && SameRecord(p.URL, page.URL) }); at >= 0 {
+		return o.Older[at]
+	}
+	return nil
+}
+
+// Fills reports whether all that is in front is about the record.
+func (o Own) Fills(page *dom.Snapshot) bool {
+	titled := slices.ContainsFunc(o.Labels(page), func(n *dom.Node) bool {
+		title := n.Closest(func(outer *dom.Node) bool {
+			return outer.Tag == "h1" || outer.Tag == "h2" || page.Modal() != nil && outer.IsTitle()
+		})
+		return title != nil && (RecordOf(n) == nil || title.Tag == "h1") && !Aside(n)
+	})
+	field := o.Field(page)
+	edited := field != nil && RecordOf(field) == nil
+	switch {
+	case o.Mark == "":
+		return false
+	case page.Modal() != nil:
+		return titled || edited
+	case Under(page.URL, o.Page):
+		return true
+	}
+	named := strings.Contains(strings.ReplaceAll(words(page.URL), " ", ""), strings.ReplaceAll(words(o.Mark), " ", "")) && len(query(page.URL)) == 0
+	// The pages of existing records differ from those that the crawl saw only in their ids.
+	return o.older(page) == nil && (titled || edited && Editing.In(page.URL, Heading(page), page.Title) || named || strings.Contains(page.Title, o.Mark))
+}
+
+// Units returns the rows, cards and forms that hold the record and no other.
+func (o Own) Units(page *dom.Snapshot) (units []*dom.Node) {
+	for _, label := range o.Labels(page) {
+		if unit := unitAround(label); unit != nil && !o.isOlder(unit) {
+			units = append(units, unit)
+		}
+	}
+	if field := o.Field(page); field != nil && FormOf(field) != nil {
+		units = append(units, FormOf(field).Node)
+	}
+	return units
+}
+
+// tallestPlainUnit bounds, in pixels, a box that only its size makes a record.
+const tallestPlainUnit = 260
+
+// unitAround returns the record that a text names. A list of one has no repetition to go by.
+func unitAround(label *dom.Node) (unit *dom.Node) {
+	if record := RecordOf(label); record != nil && record.Node.IsDataRow() {
+		return record.Node
+	}
+	for n := label; n.Parent != nil && n.Role != "main" && n.Tag != "body" && !n.IsDialog(); n = n.Parent {
+		hasControls := slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Interactive() && !d.Contains(label) && !label.Contains(d) })
+		holdsOthers := slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool {
+			// The buttons of a record may be a list too, and stand in one line.
+			return d.Visible && (d.Tag == "h1" || TakesText(d) && d.Value == "" || d.IsDataRow() && !d.Contains(label) ||
+				d.Contains(label) && (d.IsRecord() || d.IsCard()) && d.Repeated() && !d.Inline())
+		})
+		switch {
+		case holdsOthers:
+			return unit
+		case n.IsDataRow(), (n.IsRecord() || n.IsCard()) && hasControls && n.Repeated():
+			return n
+		case n.IsRecord() || n.IsCard() || n.Box.Height < tallestPlainUnit:
+			if unit = n; hasControls && (n.Role == "listitem" || n.Role == "article" || RecordOf(label) != nil && RecordOf(label).Node == n) {
+				return n
+			}
+		}
+	}
+	return unit
+}
+
+// isOlder recognises an existing record that has come to show the mark, as a forum does its latest post.
+func (o Own) isOlder(unit *dom.Node) bool {
+	page, label := unit.Page(), recordLabel(unit)
+	once := func(labels []string) bool {
+		at := slices.Index(labels, label)
+		return at >= 0 && !slices.Contains(labels[at+1:], label)
+	}
+	older := o.older(page)
+	return older != nil && older.List != nil && once(older.List.Labels) && once(Labels(page))
+}
+
+// Holds reports whether a control can only act on the record. fresh, if set, tells what a control of the record's has
+// just brought up.
+func (o Own) Holds(n *dom.Node, fresh func(*dom.Node) bool) bool {
+	page := n.Page()
+	if Everything.In(n.Name()) {
+		return false
+	}
+	for _, unit := range o.Units(page) {
+		if unit.Contains(n) && (unit.Tag == "form" && RecordOf(n) == nil || !o.isAnothers(n, unit)) {
+			return true
+		}
+	}
+	if fresh != nil && fresh(n) {
+		return !o.isAnothers(n, Front(page))
+	}
+	return o.Fills(page) && (!Aside(n) || Under(n.Href(), o.Page)) && !o.isAnothers(n, Front(page))
+}
+
+// isAnothers reports whether a control stands in a row or a card within a box that does not show the mark, be that
+// marked up as a record or only repeated like one.
+func (o Own) isAnothers(n, within *dom.Node) bool {
+	marked := func(box *dom.Node) bool { return box.Text().Contains(o.Mark) || box.Contains(o.Field(n.Page())) }
+	record := n.Closest((*dom.Node).IsDataRow)
+	if listed := RecordOf(n); listed != nil && listed.Node != n && listed.Node.PlainText() != n.PlainText() {
+		record = listed.Node
+	}
+	// "Delete this project" says what it acts on, though it stands in a list of such choices.
+	if record != nil && within.Contains(record) && !marked(record) && (record.IsDataRow() || !o.IsNamedBy(n.Name())) {
+		return true
+	}
+	for _, twin := range twinsOf(n) {
+		own := n.Closest(func(box *dom.Node) bool { return box.Parent != nil && box.Parent.Contains(twin) })
+		other := twin.Closest(func(box *dom.Node) bool { return box.Parent == own.Parent })
+		if other != nil && within.Contains(twin) && other.Like(own) && !marked(own) && own.PlainText() != other.PlainText() {
+			return true
+		}
+	}
+	return false
+}
+
+// IsNamedBy reports whether a control's name says what sort of thing the record is.
+func (o Own) IsNamedBy(name string) bool {
+	noun := strings.Fields(o.Noun)
+	return len(noun) > 0 && slices.Contains(strings.Fields(words(name)), noun[len(noun)-1])
+}

@@ -1,0 +1,126 @@
+package generate
+
+import (
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/crawl"
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/llm"
+)
+
+// app is what the crawl saw, before any test had written. It never changes.
+type app struct {
+	pages   []*appmap.Page
+	domains []string
+	adviser *llm.Adviser
+	// seen holds the kinds of action that the pages offer, and opened those that led to a page that has a test of its own.
+	seen, opened appmap.Keys
+	// nouns holds the kinds of record that it can make.
+	nouns []string
+}
+
+func newApp(o Options) *app {
+	a := &app{pages: o.Pages, domains: o.App.Domains, adviser: o.Adviser}
+	for _, page := range a.pages {
+		for _, action := range page.Actions {
+			if a.seen.Add(action.Key); action.Result == appmap.Reached {
+				a.opened.Add(action.Key)
+			}
+		}
+	}
+	for _, flow := range o.Flows {
+		if a.tasksOf(&flow)[0].kind == createKind {
+			a.nouns = append(a.nouns, flow.Subject)
+		}
+	}
+	return a
+}
+
+func (a *app) find(fits func(*appmap.Page) bool) *appmap.Page {
+	if at := slices.IndexFunc(a.pages, fits); at >= 0 {
+		return a.pages[at]
+	}
+	return nil
+}
+
+func (a *app) page(id string) *appmap.Page {
+	return a.find(func(p *appmap.Page) bool { return p.ID == id })
+}
+
+func (a *app) pageAt(route []string) *appmap.Page {
+	return a.find(func(p *appmap.Page) bool { return slices.Equal(p.Route, route) })
+}
+
+// hasPage reports whether the crawl has been to an address.
+func (a *app) hasPage(address string) bool {
+	return address != "" && a.find(func(p *appmap.Page) bool { return !p.Overlay && appmap.SameRecord(p.URL, address) }) != nil
+}
+
+func (a *app) namesPage(heading string) bool {
+	return a.find(func(p *appmap.Page) bool { return p.Name == heading }) != nil
+}
+
+func (a *app) showsRecords(id string) bool {
+	page := a.page(id)
+	return page == nil || !appmap.SaysCreate(page.Label)
+}
+
+func (a *app) allows(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && appmap.Allowed(parsed, a.domains)
+}
+
+// wayTo returns up to so many of the pages that lead to one, the nearest first.
+func (a *app) wayTo(id string, most int) (way []*appmap.Page) {
+	for page, steps := a.page(id), 0; page != nil && len(way) < most && steps < len(a.pages); steps++ {
+		if page = a.page(page.From); page != nil && !page.Overlay {
+			way = append(way, page)
+		}
+	}
+	return way
+}
+
+// related returns the pages that are named after something, the plainest first.
+func (a *app) related(noun string) (pages []*appmap.Page) {
+	const most = 3
+	noun = strings.Join(append(strings.Fields(noun), strings.ReplaceAll(noun, " ", "")), " ")
+	for _, page := range a.pages {
+		if !page.Overlay && !appmap.SaysCreate(page.Label) && appmap.Lasting(page.URL) && crawl.Fits(noun, page.Name, page.Label, appmap.PathPattern(page.URL)) {
+			pages = append(pages, page)
+		}
+	}
+	slices.SortStableFunc(pages, func(p, q *appmap.Page) int { return len(p.URL) - len(q.URL) })
+	return pages[:min(len(pages), most)]
+}
+
+// labels returns the names of some records of each list.
+func (a *app) labels(each int) (labels []string) {
+	for _, page := range a.pages {
+		if page.List != nil && !page.Sensitive {
+			labels = append(labels, page.List.Labels[:min(len(page.List.Labels), each)]...)
+		}
+	}
+	return labels
+}
+
+// namesOlder reports whether a text names a record that was there before.
+func (a *app) namesOlder(text dom.Text) bool {
+	return slices.ContainsFunc(a.labels(math.MaxInt), func(label string) bool {
+		return strings.Contains(label, " ") && text.Contains(label) && !appmap.Changing.In(label)
+	})
+}
+
+// namesOtherKind reports whether a noun is that of another kind of record, as "project" is on the page of a task.
+func (a *app) namesOtherKind(noun string, r *record) bool {
+	if (appmap.Own{Noun: r.noun}).IsNamedBy(noun) {
+		return false
+	}
+	return slices.Contains(a.nouns, noun) || r.parent != nil && r.parent.noun == noun
+}
+
+// knowsRecord reports whether the crawl saw a record of this name, which is then no other test's doing.
+func (a *app) knowsRecord(label string) bool { return slices.Contains(a.labels(math.MaxInt), label) }

@@ -1,0 +1,198 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/match"
+)
+
+// view is a way to load a page afresh, and that page as it was before a write, if it was seen then.
+type view struct {
+	route  []string
+	before *dom.Snapshot
+}
+
+// views makes the task's record, goes to its action, and returns the pages that it has passed, the nearest first.
+func (d *draft) views(ctx context.Context) ([]view, error) {
+	if err := d.setUp(ctx); err != nil {
+		return nil, err
+	}
+	home := d.Page
+	base, err := d.reach(ctx, d.on, d.at)
+	d.beginAction(ctx)
+	views := []view{{d.at.route[:d.at.base], base}, {d.on.homes[0], home}, {d.at.route, d.Page}}
+	for _, route := range d.on.homes[1:] {
+		views = append(views, view{route: route})
+	}
+	var distinct []view
+	for _, v := range views {
+		if !slices.ContainsFunc(distinct, func(known view) bool { return slices.Equal(known.route, v.route) }) {
+			distinct = append(distinct, v)
+		}
+	}
+	return distinct, err
+}
+
+// command uses a control of the test's own record.
+func (d *draft) command(ctx context.Context) error {
+	views, err := d.views(ctx)
+	if err != nil {
+		return err
+	}
+	d.pressed = d.action.Name
+	if err := d.do(ctx, d.step); err != nil {
+		return err
+	} else if err := d.carry(ctx, changing, d.noun); err != nil {
+		return err
+	}
+	return d.conclude(ctx, views, "", nil)
+}
+
+// change gives a field of the test's own record another value.
+func (d *draft) change(ctx context.Context) error {
+	views, err := d.views(ctx)
+	if err != nil {
+		return err
+	}
+	field := d.element(d.field, d.purpose)
+	if field == nil {
+		return errors.New("its field was not there")
+	}
+	value, renamed := d.otherValue(ctx, field)
+	if value == "" && d.purpose != match.Toggle {
+		return errors.New("its field offers no other value")
+	}
+	form, pristine := appmap.FormOf(field), d.Page
+	if err := d.do(ctx, setting(field, value, d.field)); err != nil {
+		return err
+	}
+	// A form may show a preview of what is typed, but a choice that writes has been saved.
+	if form != nil && !d.Asks() && (!d.sent || d.purpose == match.Fill || d.purpose == match.Attach) {
+		if err := d.save(ctx, *form, pristine); err != nil {
+			return err
+		}
+	}
+	if err := d.carry(ctx, changing, d.noun); err != nil {
+		return err
+	}
+	return d.conclude(ctx, views, renamed, field)
+}
+
+// otherValue returns a value that a field does not have, and the record's new mark if that is what it is.
+func (d *draft) otherValue(ctx context.Context, field *dom.Node) (value, renamed string) {
+	number, err := strconv.ParseFloat(field.Value, 64)
+	switch {
+	case d.purpose == match.Choose:
+		return append(d.options(ctx, field), "")[0], ""
+	case field == d.own.Field(d.Page):
+		if value = d.newMark(changing, d.noun); d.on.mark == joined(d.on.mark) {
+			value = joined(value)
+		}
+		if sortOf(field) != nil && field.InputType() != "text" {
+			value = d.on.mark + "x"
+		}
+		d.typed = []string{value}
+		return value, value
+	case err == nil && d.purpose == match.Fill:
+		return strconv.FormatFloat(number+1, 'f', -1, 64), ""
+	case d.purpose == match.Fill && sortOf(field) == nil:
+		value = d.newMark(changing, d.noun)
+	default:
+		values := slices.DeleteFunc(guesses(field, ""), func(guess string) bool {
+			return d.expand(guess) == field.Value || guess == "${today}" && field.Value != ""
+		})
+		value = append(values, "")[0]
+	}
+	if d.expand(value) != value {
+		d.typed = []string{value}
+	}
+	return value, ""
+}
+
+// save sends the form in which a field was changed.
+func (d *draft) save(ctx context.Context, form appmap.LiveForm, pristine *dom.Snapshot) error {
+	again := sameForm(d.Page, form)
+	if again == nil {
+		return nil
+	}
+	d.used = append(d.used, form.Summary().Key)
+	if d.sent = false; again.Submit == nil && d.purpose == match.Fill && d.Page.Successor(form.Fields[0]) != nil && form.Fields[0].Tag != "input" && len(form.Fields) == 1 {
+		return d.do(ctx, "Press Tab")
+	} else if err := d.submit(ctx, *again); err != nil || d.Asks() {
+		return err
+	}
+	if again = sameForm(d.Page, form); again != nil {
+		if said := complaintsOf(*again, pristine); len(said.byField) > 0 {
+			return errors.New("the form refused the change: " + d.Generalize(said.summary()))
+		}
+	}
+	return nil
+}
+
+// conclude finds the page and the checks that show what the action did, and makes a test of it.
+func (d *draft) conclude(ctx context.Context, views []view, renamed string, field *dom.Node) error {
+	write, landing, before := d.lastWrite(), d.Page.URL, d.own
+	if d.renamed = renamed; renamed != "" {
+		d.own.Mark = d.expand(renamed)
+	}
+	if d.Tab().Arrival().Method != http.MethodPost {
+		at := slices.IndexFunc(views, func(v view) bool { return v.before != nil && v.before.URL == landing && v.before.Modal() == nil })
+		if at >= 0 {
+			views = slices.Insert(views, 0, view{[]string{reload}, views[at].before})
+		} else if len(d.typed) > 0 {
+			views = slices.Insert(views, 0, view{route: []string{reload}})
+		}
+	}
+	var spares []string
+	var seen view
+	var ways []func() error
+	for _, v := range views {
+		ways = append(ways, func() error {
+			if err := d.load(ctx, withMark(v.route, d.on.mark, renamed)); err != nil {
+				return err
+			}
+			var err error
+			seen = v
+			spares, err = d.expectAny(ctx, d.differences(before, v, field))
+			return err
+		})
+	}
+	if err := d.firstOf(ctx, ways...); err != nil {
+		return cmp.Or(ctx.Err(), errors.New("nothing that it changed was to be seen after a reload"))
+	}
+	f := d.finish(d.name).wrote(write, d.on)
+	f.spares, f.renamed = spares, renamed
+	if d.kind == commandKind && !d.follows {
+		d.followUp(seen)
+	}
+	checked := len(d.steps)
+	d.tidy(ctx, d.on, renamed)
+	f.tidying, d.tidied = slices.Clone(d.steps[checked:]), true
+	return nil
+}
+
+// mostSpares is how many further checks are kept in case the first does not notice a lost write.
+const mostSpares = 3
+
+// expectAny adds the first of some checks that holds, and returns others that hold too.
+func (d *draft) expectAny(ctx context.Context, checks []string) (spares []string, err error) {
+	for _, check := range checks[:min(len(checks), 2*mostSpares)] {
+		d.aside(func() {
+			if len(spares) <= mostSpares && d.guess(ctx, check) == nil {
+				spares = append(spares, check)
+			}
+		})
+	}
+	if len(spares) == 0 {
+		return nil, errNotFound
+	}
+	d.steps = append(d.steps, spares[0])
+	return spares[1:], nil
+}

@@ -1,0 +1,341 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/match"
+	"github.com/plainstep/plainstep/internal/widget"
+)
+
+const (
+	// mostRefusals is how often a form may complain before it is given up.
+	mostRefusals = 6
+	// mostOptional is how many fields a test fills in beyond those that it must.
+	mostOptional = 3
+)
+
+// needsRecord says that a form must refer to a kind of record of which the app has none.
+type needsRecord struct{ field string }
+
+func (n needsRecord) Error() string { return fmt.Sprintf("it has nothing to choose in %q", n.field) }
+
+// filling is a form's way from empty to accepted. Only what was last put into each field becomes a step.
+type filling struct {
+	*draft
+	mark    string
+	advised map[string]string
+	order   []string
+	entries map[string]*entry
+}
+
+// entry is what has been tried in one field.
+type entry struct {
+	// wording is from before any complaint stood beside the field.
+	wording, sentence, value string
+	tried                    []string
+}
+
+// sendForm fills a form in and sends it, with better values for as long as it complains.
+func (d *draft) sendForm(ctx context.Context, form appmap.LiveForm, to intent, noun string) error {
+	if form.Kind == appmap.Sensitive || form.Kind == appmap.SignIn {
+		return map[bool]error{true: errPayment, false: errPrivate}[form.Pays()]
+	}
+	f := &filling{draft: d, mark: d.newMark(to, noun), entries: map[string]*entry{}, advised: d.suggestValues(ctx, form, noun)}
+	pristine, kept, typed, key := d.Page, len(d.steps), d.typed, form.Summary().Key
+	var said complaints
+	for round := range mostRefusals {
+		changed, err := f.fill(ctx, form, said, round, to)
+		if err != nil {
+			return err
+		} else if round > 0 && !changed {
+			break
+		}
+		if d.typed = append(slices.Clone(typed), f.texts()...); len(d.typed) == 0 && to == creating && !leadsOn(&form) {
+			return errors.New("its form takes no text by which a test could know its own record")
+		}
+		again := sameForm(d.Page, form)
+		if again == nil {
+			return errors.New("the form went away while it was being filled in")
+		}
+		sending := len(d.steps)
+		d.sent = false
+		if again.Submit == nil || !again.Submit.Disabled {
+			if err := d.submit(ctx, *again); err != nil {
+				return err
+			}
+		}
+		if again = sameForm(d.Page, form); again == nil || d.Asks() || !f.refused(*again, pristine, &said) {
+			d.used = append(d.used, key)
+			f.rewrite(kept, sending)
+			return nil
+		}
+		form = *again
+	}
+	return fmt.Errorf("the form refused what was typed: %s", d.Generalize(said.summary()))
+}
+
+// submit presses a form's button, or Enter if it has none. A form that only takes a file has often sent it by now.
+func (d *draft) submit(ctx context.Context, form appmap.LiveForm) error {
+	if form.Submit != nil {
+		return d.click(ctx, form.Submit)
+	}
+	d.pressed = ""
+	if at := slices.IndexFunc(form.Fields, func(n *dom.Node) bool { return n.Editable && n.Value != "" }); at >= 0 && form.Fields[at].Tag == "input" {
+		return d.use(ctx, "Press Enter in", form.Fields[at], match.ReadField)
+	} else if at >= 0 && d.write < len(d.steps)-1 {
+		return d.use(ctx, "Press Control+Enter in", form.Fields[at], match.ReadField)
+	}
+	return nil
+}
+
+// sameForm finds a form again, though it may have been drawn anew.
+func sameForm(page *dom.Snapshot, was appmap.LiveForm) *appmap.LiveForm {
+	ids := fieldIDs(was)
+	for _, form := range appmap.Forms(page) {
+		shared := len(slices.DeleteFunc(fieldIDs(form), func(id string) bool { return !slices.Contains(ids, id) }))
+		if 2*shared > len(ids) && (form.Kind == appmap.Search) == (was.Kind == appmap.Search) {
+			return &form
+		}
+	}
+	return nil
+}
+
+func fieldIDs(form appmap.LiveForm) (ids []string) {
+	for _, n := range form.Fields {
+		id := cmp.Or(n.Attr("name"), n.Name())
+		for slices.Contains(ids, id) {
+			id += "+"
+		}
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+// refused reports whether a form that is still there has been turned down, and then sets what it says.
+func (f *filling) refused(form appmap.LiveForm, pristine *dom.Snapshot, said *complaints) bool {
+	holds := slices.ContainsFunc(form.Fields, func(n *dom.Node) bool {
+		return strings.Contains(n.Value, f.Unique()) && !strings.Contains(pristine.Text().String(), n.Value)
+	})
+	mark := appmap.Own{Mark: f.expand(f.mark)}
+	if !holds && mark.Shows(f.Page) || f.Page.Modal() != nil && !f.Page.Modal().Contains(form.Node) {
+		return false
+	}
+	*said = complaintsOf(form, pristine)
+	return len(said.lines) > 0 || holds && !f.sent && len(mark.Labels(f.Page)) == 0 && form.Submit != nil
+}
+
+// fill gives each field what it needs, and reports whether it tried anything new.
+func (f *filling) fill(ctx context.Context, form appmap.LiveForm, said complaints, round int, to intent) (changed bool, err error) {
+	ids, primary, optional := fieldIDs(form), form.Primary(), 0
+	for i, n := range form.Fields {
+		if f.entries[ids[i]] == nil {
+			wording, _ := f.wording(n, purposeOf(n))
+			f.entries[ids[i]], f.order = &entry{wording: wording}, append(f.order, ids[i])
+		}
+	}
+	// A complaint that names no field is first about those that were left out, and then about the name.
+	vague := round > 0 && len(said.byField) == 0
+	for i, was := range form.Fields {
+		e, field, complaint := f.entries[ids[i]], f.Page.Successor(was), said.byField[was]
+		if field == nil {
+			continue
+		}
+		names := was == primary && (to == creating || field.Value == "")
+		if vague && names && (round > 1 || said.mentions(f.Unique())) || vague && e.value != "" && said.isAbout(field) {
+			complaint = said.summary()
+		}
+		needed := field.Required || vague && !namesakes(form, field) || !namesakes(form, field) && slices.ContainsFunc(field.Labels, func(label *dom.Node) bool {
+			return strings.Contains(label.PlainText(), "*") || label.HasClassWord("required")
+		})
+		switch {
+		case complaint != "":
+		case e.sentence != "" && isEmpty(field):
+			// A form that comes back from the server has lost its files.
+			err = f.do(ctx, e.sentence)
+			continue
+		case e.sentence != "", !names && !isEmpty(field):
+			continue
+		case names, needed && (field.Checked == dom.NotApplicable || field.Required), field.InputType() == "file" && primary == nil:
+		case to == changing && round == 0 && i == 0 && field.Checked == dom.NotApplicable:
+		case optional < mostOptional && round == 0 && !namesakes(form, field) && (isWorthFilling(field) || f.advised[field.Name()] != ""):
+			optional++
+		default:
+			continue
+		}
+		put, err := f.put(ctx, field, e, names, complaint)
+		if _, lacks := errors.AsType[needsRecord](err); ctx.Err() != nil || err != nil && (names || lacks && (field.Required || complaint != "")) {
+			return false, cmp.Or(ctx.Err(), err)
+		}
+		changed = changed || put
+	}
+	return changed, err
+}
+
+// put tries the values that a field has not had yet until it takes one, and reports whether it has.
+func (f *filling) put(ctx context.Context, field *dom.Node, e *entry, names bool, complaint string) (bool, error) {
+	values := guesses(field, complaint)
+	switch {
+	case names:
+		values = nameGuesses(f.mark, field, complaint)
+	case purposeOf(field) == match.Choose:
+		if values = f.options(ctx, field); len(values) == 0 {
+			return false, needsRecord{field.Name()}
+		}
+	case f.advised[field.Name()] != "":
+		values = slices.Insert(values, 0, f.advised[field.Name()])
+	}
+	if complaint != "" && e.value != "" && !field.Required && !names && purposeOf(field) == match.Fill {
+		values = []string{""}
+	}
+	err, tries := errNoWay, 0
+	for _, value := range values {
+		if field = f.Page.Successor(field); field == nil || tries == 2 {
+			break
+		} else if slices.Contains(e.tried, value) {
+			continue
+		}
+		e.tried, tries = append(e.tried, value), tries+1
+		var wording string
+		if wording, err = f.wording(field, purposeOf(field)); err != nil {
+			break
+		}
+		restore := f.LimitWaits(2 * briefWait)
+		err = f.do(ctx, setting(field, value, wording))
+		if restore(); err == nil {
+			if e.value, e.sentence = value, setting(field, value, cmp.Or(e.wording, wording)); value == "" {
+				e.sentence = ""
+			}
+			return true, nil
+		}
+	}
+	return false, map[bool]error{true: err}[e.sentence == ""]
+}
+
+// texts returns the typed values that hold the unique word, with the mark first.
+func (f *filling) texts() (texts []string) {
+	for _, id := range f.order {
+		switch value := f.entries[id].value; {
+		case strings.HasPrefix(value, f.mark):
+			texts = slices.Insert(texts, 0, f.mark)
+		case value == joined(f.mark):
+			texts = slices.Insert(texts, 0, value)
+		case strings.Contains(value, "${unique}") && !strings.HasPrefix(f.entries[id].sentence, "Choose "):
+			texts = append(texts, value)
+		}
+	}
+	return texts
+}
+
+// rewrite leaves the steps that the form would have needed had it been filled in rightly at once.
+func (f *filling) rewrite(kept, sending int) {
+	steps := slices.Clone(f.steps[:kept])
+	for _, id := range f.order {
+		if sentence := f.entries[id].sentence; sentence != "" {
+			steps = append(steps, sentence)
+		}
+	}
+	if f.write >= sending {
+		f.write += len(steps) - sending
+	} else if f.write >= kept {
+		f.write = slices.Index(steps[kept:], f.steps[f.write]) + kept
+	}
+	f.steps = append(steps, f.steps[sending:]...)
+}
+
+// namesakes reports whether a field is one of a series, such as a list of addresses to share something with.
+func namesakes(form appmap.LiveForm, field *dom.Node) bool {
+	return slices.ContainsFunc(form.Fields, func(other *dom.Node) bool { return other.Ref != field.Ref && other.Name() == field.Name() })
+}
+
+func purposeOf(field *dom.Node) match.Purpose {
+	switch {
+	case field.InputType() == "file":
+		return match.Attach
+	case field.Family == dom.Rating || field.Family == dom.Slider || field.InputType() == "range":
+		return match.Set
+	case field.Checked != dom.NotApplicable:
+		return match.Toggle
+	case field.Family == dom.Dropdown || !field.Editable && field.Tag != "input" && field.Family != dom.Dated && field.Family != dom.Picker:
+		return match.Choose
+	}
+	return match.Fill
+}
+
+func isEmpty(field *dom.Node) bool {
+	switch purposeOf(field) {
+	case match.Toggle:
+		return field.Checked != dom.True
+	case match.Choose:
+		return !slices.ContainsFunc(widget.Chosen(field).Labels, func(label string) bool { return !widget.IsPrompt(label) && appmap.HasWords(label) }) || field.Tag == "select" && field.Value == ""
+	default:
+		return strings.TrimSpace(field.Held()) == "" || field.Family == dom.Rating && field.Value == "0"
+	}
+}
+
+// setting returns the step that gives a field a value. The value is ready to stand in quotes.
+func setting(field *dom.Node, value, wording string) string {
+	switch purpose := purposeOf(field); {
+	case purpose == match.Attach:
+		return `Attach a made-up file named "` + value + `" to ` + wording
+	case purpose == match.Set:
+		return "Set " + wording + " to " + value
+	case purpose == match.Toggle:
+		return map[bool]string{true: "Uncheck ", false: "Check "}[value == ""] + wording
+	case purpose == match.Choose:
+		return `Choose "` + value + `" in ` + wording
+	case value == "":
+		return "Clear " + wording
+	case isDate(value) && (field.Family == dom.Dated || field.Family == dom.Picker):
+		return `Pick date "` + value + `" in ` + wording
+	}
+	return `Type "` + value + `" into ` + wording
+}
+
+// options returns what else can be chosen in a field, ready to stand in quotes. The draft's own records come first,
+// and those that other tests have left are no choice.
+func (d *draft) options(ctx context.Context, field *dom.Node) (values []string) {
+	var labels []string
+	for _, option := range cmp.Or(field.StandsFor, field).Options {
+		if option.Value != "" && !option.Disabled && !option.Selected {
+			labels = append(labels, option.Label)
+		}
+	}
+	for _, radio := range field.Radios() {
+		if radio.Checked != dom.True && !radio.Disabled {
+			labels = append(labels, radio.Name())
+		}
+	}
+	if wording, err := d.wording(field, match.Choose); len(labels) == 0 && err == nil && field.Tag != "select" {
+		before, chosen := d.Page, widget.Chosen(field).Labels
+		d.aside(func() {
+			if d.guess(ctx, "Open "+wording) != nil {
+				return
+			}
+			for _, n := range d.Page.Nodes {
+				if n.IsOption() && n.Tag != "option" && n.NewSince(before) && !n.IsDisabled() && !slices.Contains(chosen, n.Name()) {
+					labels = append(labels, n.Name())
+				}
+			}
+			// Escape might close the whole form.
+			_ = d.guess(ctx, "Collapse "+wording)
+		})
+	}
+	for _, label := range labels {
+		value := d.quote(label)
+		switch value = value[1 : len(value)-1]; {
+		case !appmap.HasWords(label) || widget.IsPrompt(label) || dom.SoundsEmpty(label) || appmap.SaysCreate(label) || appmap.Deleting.In(label) || appmap.MadeByATest(value):
+		case strings.Contains(value, "${unique}"):
+			values = slices.Insert(values, 0, value)
+		default:
+			values = append(values, value)
+		}
+	}
+	return values
+}

@@ -1,0 +1,53 @@
+package generate
+
+import (
+	"slices"
+
+	"github.com/plainstep/plainstep/internal/appmap"
+)
+
+// mostWays is how many ways to one end are tried.
+const mostWays = 3
+
+// queue holds the tasks that wait, and picks the one that is likeliest to cover something new.
+type queue struct {
+	waiting, running []*task
+	// done holds the keys that have led to a test. failures counts the tries of the others.
+	done     appmap.Keys
+	failures map[string]int
+	// made counts the tasks that have been taken, by their kind, and by their kind and flow.
+	made map[string]int
+}
+
+func (q *queue) worth(t *task) int {
+	repetition := map[kind]int{createKind: 1, editKind: 1, commandKind: 1, "navigation": 1}[t.kind]
+	if repetition == 0 {
+		repetition = 4
+	}
+	return t.priority - depthPenalty*t.on.depth() - repetition*q.made[string(t.kind)]/2 - 2*q.made[string(t.kind)+t.noun]
+}
+
+// take returns the best task that can run beside the running ones, or nil.
+func (q *queue) take() (best *task) {
+	q.waiting = slices.DeleteFunc(q.waiting, func(t *task) bool { return q.done.Has(t.key) || q.failures[t.key] >= mostWays })
+	for _, t := range q.waiting {
+		clashes := slices.ContainsFunc(q.running, func(other *task) bool { return appmap.Alike(other.key, t.key) || other.shared() && t.shared() })
+		if !clashes && (best == nil || q.worth(t) > q.worth(best)) {
+			best = t
+		}
+	}
+	if best != nil {
+		q.waiting, q.running = slices.DeleteFunc(q.waiting, func(t *task) bool { return t == best }), append(q.running, best)
+		q.made[string(best.kind)]++
+		q.made[string(best.kind)+best.noun]++
+	}
+	return best
+}
+
+func (q *queue) finish(t *task, succeeded bool) {
+	if q.running = slices.DeleteFunc(q.running, func(other *task) bool { return other == t }); succeeded {
+		q.done.Add(t.key)
+	} else {
+		q.failures[t.key]++
+	}
+}
