@@ -81,7 +81,7 @@ func readActions(page *dom.Snapshot) (actions []LiveAction) {
 	}
 	for _, n := range Controls(Front(page)) {
 		sends := slices.ContainsFunc(forms, func(f LiveForm) bool { return f.Submit == n && !Collecting.In(n.Name()) })
-		if !sends && !n.Disabled && !isField(n) && !slices.Contains(narrowing, n) && n.Closest(isColumnHeader) == nil && n.PartOf == nil && !n.InToolbar() {
+		if !sends && !n.Disabled && !isField(n) && !slices.Contains(narrowing, n) && n.Closest(isColumnHeader) == nil && n.PartOf == nil && !isTool(n) {
 			actions = append(actions, readControl(n, forms))
 		}
 	}
@@ -94,6 +94,12 @@ func listKey(page *dom.Snapshot) (key string) {
 		key += " " + withoutData(column.PlainText())
 	}
 	return key
+}
+
+// isTool recognises the icons that format what is typed, by their role or because they stand in a row in a form.
+func isTool(n *dom.Node) bool {
+	icons := slices.DeleteFunc(slices.Clone(n.Parent.Children), func(other *dom.Node) bool { return !other.Interactive() || other.HasLetters() })
+	return n.InToolbar() || n.Form() != nil && !n.HasLetters() && len(icons) > 3 && RecordOf(n) == nil
 }
 
 func readControl(n *dom.Node, forms []LiveForm) LiveAction {

@@ -171,7 +171,7 @@ func Allowed(address *url.URL, domains []string) bool {
 // IsDownload reports whether an address names a file rather than a page.
 func IsDownload(address *url.URL) bool {
 	files := strings.Fields("pdf zip gz tar csv xls xlsx doc docx png jpg jpeg gif svg webp ico mp3 mp4 json xml rss atom txt ics exe dmg js css")
-	return slices.Contains(files, strings.ToLower(strings.TrimPrefix(path.Ext(address.Path), ".")))
+	return slices.Contains(files, strings.ToLower(strings.TrimPrefix(path.Ext(address.Path), "."))) || slices.Contains(files, address.Query().Get("format"))
 }
 
 // orders returns the parts of an address that may say what is to be done: its path, and what its query calls an action.
@@ -195,6 +195,12 @@ func Deletes(address *url.URL) bool { return Deleting.In(orders(address)...) }
 
 // Commands reports whether to ask for an address may change something in another way.
 func Commands(address *url.URL) bool {
+	// Apps keep the language or the theme that a link asks for.
+	for _, key := range append(slices.Collect(maps.Keys(address.Query())), path.Base(path.Dir(strings.TrimSuffix(address.Path, "/")))) {
+		if slices.Contains([]string{"lang", "language", "locale", "setlang", "theme", "timezone"}, strings.ToLower(key)) {
+			return true
+		}
+	}
 	return slices.ContainsFunc(orders(address), func(part string) bool {
 		said := words(strings.TrimSuffix(part, path.Ext(part)))
 		return said != "" && commanding.pattern.FindString(said) == said

@@ -38,8 +38,8 @@ func FormOf(field *dom.Node) *LiveForm {
 func isField(n *dom.Node) bool {
 	picked := n.Family == dom.Dropdown || n.Family == dom.Picker
 	// A file input is often hidden behind its label.
-	shown := n.Shown() || n.InputType() == "file" && n.Parent.Shown()
-	return (n.FormControl() || picked) && shown && !n.Behind && !n.Disabled && (picked || !n.ReadOnly) && n.Tag != "option" && n.PartOf == nil && !n.InToolbar() &&
+	shown := n.Shown() || n.InputType() == "file" && n.Parent.Shown() && n.Parent.Tag != "body"
+	return (n.FormControl() || picked || TakesFile(n)) && shown && !n.Behind && !n.Disabled && (picked || !n.ReadOnly) && n.Tag != "option" && n.PartOf == nil && !n.InToolbar() &&
 		(n.Role != "radio" || n.Parent.Closest(isRadioGroup) == nil)
 }
 
@@ -64,7 +64,7 @@ func readForms(page *dom.Snapshot) (forms []LiveForm) {
 	return slices.DeleteFunc(forms, func(f LiveForm) bool {
 		// Choices with no button to save them each stand alone.
 		typed := slices.ContainsFunc(f.Fields, func(n *dom.Node) bool {
-			return n.Editable && n.Family != dom.Dropdown || n.InputType() == "file" || isSearchField(n)
+			return n.Editable && n.Family != dom.Dropdown || TakesFile(n) || isSearchField(n)
 		})
 		if !typed && (f.Submit == nil || f.Kind == Search || !Saving.In(f.Submit.Name()) || f.Node.Tag != "form" && !f.Node.IsDialog()) {
 			return true
@@ -130,6 +130,13 @@ func submitOf(holder *dom.Node) (best *dom.Node) {
 		}
 	}
 	return best
+}
+
+var dropZone = vocabulary(`drop (your |a )?files?|drag (and |n )?drop|click (here )?to upload|^(choose|select|browse) (a )?files?$`)
+
+// TakesFile reports whether an element is a file input, or a button that says that it stands for one.
+func TakesFile(n *dom.Node) bool {
+	return n.InputType() == "file" || (n.Role == "button" || n.Role == "link") && n.Href() == "" && dropZone.In(n.PlainText())
 }
 
 // TakesText reports whether a field takes free text, such as a name.
@@ -218,7 +225,7 @@ func (f LiveForm) key(page *dom.Snapshot) string {
 	names := []string{withoutData(f.submitName())}
 	for _, n := range f.Fields {
 		// The name of a choice may be its value, and choices come and go with the data.
-		if n.Editable && n.Family != dom.Dropdown || n.InputType() == "file" {
+		if n.Editable && n.Family != dom.Dropdown || TakesFile(n) {
 			names = append(names, withoutData(cmp.Or(n.Attr("name"), n.Name())))
 		}
 	}
@@ -241,6 +248,7 @@ func (f LiveForm) leadsTo(page *dom.Snapshot) string {
 func (f LiveForm) Summary() Form {
 	page, primary := f.Node.Page(), f.Primary()
 	form := Form{Name: f.Node.Title(), Kind: f.Kind, Submit: f.submitName(), Key: f.key(page), Nameless: primary == nil || primary.Tag != "input"}
+	form.Nameless = form.Nameless || slices.ContainsFunc(f.Fields, TakesFile) && !Naming.In(primary.Name())
 	if f.Kind == Search {
 		form.LeadsTo = f.leadsTo(page)
 	}

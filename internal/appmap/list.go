@@ -59,7 +59,10 @@ func Records(page *dom.Snapshot) []Record {
 	return page.Memo(key{}, func() any {
 		var records []Record
 		if list := cmp.Or(mainTable(page), largestList(page)); list != nil {
-			nodes, _ := list.Region().Records()
+			nodes, known := list.Region().Records()
+			if !known || len(nodes) == 0 && !list.IsTable() {
+				nodes = slices.DeleteFunc(slices.Clone(list.Children), func(n *dom.Node) bool { return !looksListed(n) || dom.SoundsEmpty(n.PlainText()) })
+			}
 			for _, n := range nodes {
 				records = append(records, Record{n, recordLabel(n)})
 			}
@@ -87,17 +90,16 @@ func Labels(page *dom.Snapshot) (labels []string) {
 	return labels
 }
 
-// largestList returns the element whose like children take most room. A menu and the rows of a form are no lists.
+// largestList returns the element whose records take most room. A menu and the rows of a form are no lists.
 func largestList(page *dom.Snapshot) (best *dom.Node) {
 	var bestArea float64
 	for _, parent := range Front(page).Descendants() {
-		if len(parent.Children) < 2 || parent.Tag == "select" || parent.Role == "tablist" || parent.Role == "menu" {
+		if parent.Tag == "select" || parent.Role == "tablist" || parent.Role == "menu" || parent.Role == "listbox" || parent.HasClassWord("menu", "nav", "tabs", "breadcrumb", "pagination") {
 			continue
 		}
 		var area float64
 		for _, child := range parent.Children {
-			listed := child.IsRecord() || len(parent.Children) > 2 && len(child.Children) > 0 && child.Attr("class") != ""
-			if listed && child.Visible && child.Repeated() && child.HasText() && !child.Inline() && !slices.ContainsFunc(child.Descendants(), func(n *dom.Node) bool { return n.Editable && n.Visible }) {
+			if looksListed(child) {
 				area += child.Box.Width * child.Box.Height
 			}
 		}
@@ -106,6 +108,22 @@ func largestList(page *dom.Snapshot) (best *dom.Node) {
 		}
 	}
 	return best
+}
+
+// looksListed tells a record from the boxes that only lay a page out, which differ in their heights and their parts.
+func looksListed(n *dom.Node) bool {
+	if !n.Visible || !n.HasText() || n.Inline() {
+		return false
+	}
+	peers := 0
+	for _, other := range n.Parent.Children[:min(len(n.Parent.Children), 30)] {
+		sameParts := len(other.Children) > 0 && len(n.Children) > 0 && other.Children[0].Tag == n.Children[0].Tag
+		if other.Visible && other.Like(n) && (n.IsRecord() || sameParts && other.Box.Height < 2*n.Box.Height && n.Box.Height < 2*other.Box.Height) {
+			peers++
+		}
+	}
+	listed := n.IsRecord() && (peers > 1 || n.Parent.Role == "list" || n.Parent.ClassEndsIn("list", "items", "results", "feed")) || peers > 2 && n.Attr("class") != ""
+	return listed && !slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Visible && (d.Editable || d.Tag == "h1" && peers < 3) })
 }
 
 // isEntryForm tells a form that saves something from one that only wraps a list.
@@ -129,11 +147,17 @@ func recordLabel(record *dom.Node) string {
 			texts = append(texts, blocks[0])
 		}
 	}
+	var links []string
 	for _, n := range record.Descendants() {
-		if len(record.Cells()) == 0 && n.Visible && (n.IsTitle() || n.Href() != "") {
-			texts = append(texts, n.PlainText())
+		if len(record.Cells()) == 0 && n.Visible && n.IsTitle() {
+			texts = append(texts, n.Blocks()[:min(len(n.Blocks()), 1)]...)
+		} else if len(record.Cells()) == 0 && n.Visible && n.Href() != "" && len(links) < 3 && !Changing.In(n.Name()) && !Editing.In(n.Name()) {
+			links = append(links, n.PlainText())
 		}
 	}
+	// An author or a tag is shorter than a title.
+	slices.SortStableFunc(links, func(a, b string) int { return len(b) - len(a) })
+	texts = append(texts, links...)
 	for _, text := range append(texts, record.Blocks()...) {
 		if MadeByATest(text) {
 			return ""
@@ -159,7 +183,7 @@ func filters(page *dom.Snapshot) (found []*dom.Node) {
 			continue
 		}
 		link := n.Href() != "" && n.Href() != page.URL && SamePath(n.Href(), page.URL) && len(query(n.Href())) > 0 &&
-			Steady(n.Name()+"ab") && !arranging.In(n.Name()) && !Deleting.In(n.Name(), n.Href()) && !Creating.In(n.Name()) && !Editing.In(n.Name()) && !Exporting.In(n.Name(), n.Href()) && n.Closest(isSiteNavigation) == nil
+			Steady(n.Name()+"ab") && !arranging.In(n.Name()) && !Deleting.In(n.Name(), n.Href()) && !Creating.In(n.Name()) && !Editing.In(n.Name()) && !Exporting.In(n.Name(), n.Href()) && !query(n.Href()).Has("format") && n.Closest(isSiteNavigation) == nil
 		dropdown := n.Tag == "select" && RecordOf(n) == nil && len(n.Options) > 1 && (!arranging.In(n.Name(), n.Attr("name")) || strings.HasPrefix(words(n.Name()), "all ")) &&
 			n.Closest(isEntryForm) == nil
 		if link || dropdown {

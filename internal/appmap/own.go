@@ -15,6 +15,31 @@ type Own struct {
 	Page string
 	// Older holds the app's pages as they were before any test had written.
 	Older []*Page
+	// Frame holds the controls that stood around its form. They are the site's or its parent's, on whatever page.
+	Frame Frame
+}
+
+// Frame is a set of controls that stay the same from page to page.
+type Frame map[string]bool
+
+func frameID(n *dom.Node) string {
+	return n.Tag + " " + withoutData(n.Name()) + " " + Pattern(n.Href())
+}
+
+// FrameAround returns the controls of a page that belong neither to a form nor to a listed record.
+func FrameAround(page *dom.Snapshot) Frame {
+	frame := Frame{}
+	for _, n := range page.Nodes {
+		// A record's own page has a bare "Edit" too.
+		bare := len(strings.Fields(n.Name())) <= 1 && (Editing.In(n.Name()) || Deleting.In(n.Name()) || More.In(n.Name()) || n.Name() == "") && !Aside(n)
+		inForm := slices.ContainsFunc(Forms(page), func(f LiveForm) bool {
+			return f.Kind != Search && len(f.Fields) > 1 && f.Node.Contains(n) || f.Submit == n || slices.Contains(f.Fields, n)
+		})
+		if n.Shown() && n.Interactive() && !bare && !inForm && RecordOf(n) == nil && n.Closest((*dom.Node).IsDataRow) == nil {
+			frame[frameID(n)] = true
+		}
+	}
+	return frame
 }
 
 // Labels returns the elements that show the mark, the likeliest first. A passing message is not among them.
@@ -148,7 +173,11 @@ func (o Own) Holds(n *dom.Node, fresh func(*dom.Node) bool) bool {
 	if fresh != nil && fresh(n) {
 		return !o.isAnothers(n, Front(page))
 	}
-	return o.Fills(page) && (!Aside(n) || Under(n.Href(), o.Page)) && !o.isAnothers(n, Front(page))
+	return o.Fills(page) && !o.Frame[frameID(n)] && (!Aside(n) || Under(n.Href(), o.Page) || o.Frame != nil && n.Closest(isSiteFrame) == nil) && !o.isAnothers(n, Front(page))
+}
+
+func isSiteFrame(n *dom.Node) bool {
+	return n.Role == "banner" || n.Role == "contentinfo" || n.Role == "navigation"
 }
 
 // isAnothers reports whether a control stands in a row or a card within a box that does not show the mark, be that

@@ -32,7 +32,8 @@ func Controls(root *dom.Node) (controls []*dom.Node) {
 func Aside(n *dom.Node) bool {
 	around := n.Closest(func(outer *dom.Node) bool {
 		return outer.Role == "main" || outer.IsDialog() || slices.Contains([]string{"navigation", "banner", "complementary", "contentinfo", "menubar"}, outer.Role) ||
-			outer.Tag != "body" && outer.Tag != "html" && outer.Box.Width < 420 && outer.HasClassWord("sidebar", "sidenav") || outer.HasClassWord("navbar") && outer.Box.Height < 200
+			outer.Tag != "body" && outer.Tag != "html" && outer.Box.Width < 420 && outer.HasClassWord("sidebar", "sidenav") || outer.HasClassWord("navbar") && outer.Box.Height < 200 ||
+			outer.Parent != nil && outer.Parent.Tag == "body" && (outer.Tag == "footer" || outer.Tag == "header")
 	})
 	return around != nil && around.Role != "main" && !around.IsDialog()
 }
@@ -147,8 +148,12 @@ func IsAccount(address string) bool {
 // Fresh returns a test for what a step has brought up on a page. What was merely drawn again is not fresh.
 func Fresh(before *dom.Snapshot) func(*dom.Node) bool {
 	return func(n *dom.Node) bool {
+		// A file input is often hidden behind its label.
+		if !n.Shown() && n.Parent != nil {
+			n = n.Parent
+		}
 		if was := before.Find(n.Ref); was != nil {
-			return !was.Shown() || was.Behind || was.Disabled && !n.Disabled
+			return !was.Shown() || was.Behind || was.Disabled && !n.Disabled || n.Role == "button" && was.Name() != n.Name()
 		}
 		return n.Closest((*dom.Node).IsDialog) != nil ||
 			!slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool { return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() })

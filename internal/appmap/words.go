@@ -65,6 +65,8 @@ var (
 	Complaining = vocabulary(`required|invalid|errors?|must|please|cannot|can t|missing|blank|empty|failed|needs?|enter an?|not valid|at least|at most|too (short|long)|already|only|should`)
 	Nothing     = vocabulary(`no|nothing|not found|none|empty`)
 	Paging      = vocabulary(`next|previous|prev|first|last|page|older|newer|items`)
+	// Technical is for links that are meant for programs and their authors.
+	Technical = vocabulary(`api|rss|atom|feed|raw|swagger|licen[cs]es?|docs|documentation|changelog|debug`)
 	// Passing is for commands that leave nothing behind in the app.
 	Passing    = vocabulary(`^(copy|print|reset|clear|refresh|share)`)
 	Selection  = vocabulary(`selected`)
@@ -102,7 +104,8 @@ func withoutData(name string) string {
 // SaysCreate reports whether a control's name promises a new record.
 func SaysCreate(name string) bool {
 	said := strings.Fields(words(name))
-	opens := len(said) > 0 && len(said) <= 5 && (Creating.In(said[0]) || len(said) > 1 && len(said[1]) <= 2 && Creating.In(said[0]+" "+said[1]))
+	// "CreateOption" is a name in some code.
+	opens := len(said) > 0 && (len(said) < 3 || strings.Contains(name, " ")) && len(said) <= 5 && (Creating.In(said[0]) || len(said) > 1 && len(said[1]) <= 2 && Creating.In(said[0]+" "+said[1]))
 	return strings.TrimSpace(name) == "+" || opens && !Collecting.In(name) && !Searching.In(name)
 }
 

@@ -53,9 +53,9 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 	}
 	page.Landmark = appmap.Landmark(before, now)
 	page.Template = template(&page, move, now, c.CurrentURL, fresh)
-	twin := move.Group != "" && c.hasTwins(&page)
+	twin := move.Group != "" && c.hasTwins(&page) || !page.Overlay && c.repeatsSibling(&page, move, from)
 	if twin || page.Overlay && len(fresh) == 0 && page.Landmark == "" || slices.Contains(c.LoopDetection.DOMSignatures, page.Template) {
-		if family := appmap.Family(move.Address); twin && family != move.Group {
+		if family := appmap.Family(move.Address); twin && move.Group != "" && family != move.Group {
 			c.LoopDetection.Repeats[family]++
 		}
 		if move.Group != "" {
@@ -106,10 +106,9 @@ func template(page *appmap.Page, move workspace.Move, now *dom.Snapshot, address
 // hasTwins recognises a template whose addresses hold names rather than numbers: there is a page just like it under
 // another name, or there are several with the same controls beside it.
 func (c *crawler) hasTwins(page *appmap.Page) bool {
-	_, signature, _ := strings.Cut(page.Template, " ")
 	siblings := 0
 	for _, other := range c.Pages {
-		if other.Overlay || !strings.HasSuffix(other.Template, " "+signature) {
+		if other.Overlay || signatureOf(other) != signatureOf(page) {
 			continue
 		}
 		if page.Name != "" && other.Name == page.Name && path.Base(appmap.Pattern(other.URL)) == path.Base(appmap.Pattern(page.URL)) {
@@ -120,6 +119,20 @@ func (c *crawler) hasTwins(page *appmap.Page) bool {
 		}
 	}
 	return siblings >= maxSiblings
+}
+
+// repeatsSibling recognises the same page of another record: a control of that name has led to a page with the same
+// controls, from a page just like this one's.
+func (c *crawler) repeatsSibling(page *appmap.Page, move workspace.Move, from *appmap.Page) bool {
+	return from != nil && (from.List == nil || len(from.List.Columns) == 0) && slices.ContainsFunc(c.Pages, func(other *appmap.Page) bool {
+		its := c.page(other.From)
+		return its != nil && its != from && other.Label == move.Label && signatureOf(other) == signatureOf(page) && appmap.Family(its.URL) == appmap.Family(from.URL) &&
+			(!appmap.SaysCreate(move.Label) || signatureOf(its) == signatureOf(from) && len(appmap.Noun(move.Label)) > 0)
+	})
+}
+
+func signatureOf(page *appmap.Page) string {
+	return page.Template[strings.LastIndex(page.Template, " ")+1:]
 }
 
 // place says where a new page lies in the app, and how a test gets there.

@@ -26,7 +26,10 @@ const (
 	maxProblems = 200
 )
 
-var errOutOfTime = errors.New("the crawl's time is up")
+var (
+	errOutOfTime = errors.New("the crawl's time is up")
+	errSignedOut = errors.New("its page asks to sign in")
+)
 
 // Options says what to crawl.
 type Options struct {
@@ -150,7 +153,16 @@ func (c *crawler) next() (workspace.Move, bool) {
 	if len(c.Frontier) == 0 {
 		return workspace.Move{}, false
 	}
-	worth := func(m workspace.Move) int { return m.Priority - repeatPenalty*c.LoopDetection.URLVisitCounts[m.Group] }
+	// One page's many controls, and one name's many pages, must not use the whole budget up.
+	from, named := map[string]int{}, map[string]int{}
+	for _, page := range c.Pages {
+		if named[appmap.WithoutNumbers(page.Label)]++; page.Depth > 1 {
+			from[page.From]++
+		}
+	}
+	worth := func(m workspace.Move) int {
+		return m.Priority - repeatPenalty*c.LoopDetection.URLVisitCounts[m.Group] - siblingPenalty*(from[m.From]+2*named[appmap.WithoutNumbers(m.Label)])
+	}
 	return slices.MaxFunc(c.Frontier, func(a, b workspace.Move) int { return cmp.Compare(worth(a), worth(b)) }), true
 }
 
@@ -162,7 +174,7 @@ func (c *crawler) try(ctx context.Context, move workspace.Move) (outcome string,
 		}
 	}
 	before, err := c.make(ctx, move)
-	if err == nil && c.App.Login != nil && appmap.AsksToSignIn(c.visit.Page) {
+	if errors.Is(err, errSignedOut) || err == nil && c.App.Login != nil && appmap.AsksToSignIn(c.visit.Page) {
 		if err := c.signInAgain(ctx); err != nil {
 			return "", err
 		}
@@ -217,8 +229,11 @@ func (c *crawler) make(ctx context.Context, move workspace.Move) (*dom.Snapshot,
 		return nil, errors.New("the page that offers it is not known")
 	}
 	if at != from {
-		if err := v.Follow(ctx, from.Route); err != nil || appmap.AsksToSignIn(v.Page) && c.App.Login != nil {
+		asked := slices.ContainsFunc(from.Forms, func(f appmap.Form) bool { return f.Kind == appmap.SignIn })
+		if err := v.Follow(ctx, from.Route); err != nil {
 			return nil, err
+		} else if !asked && appmap.AsksToSignIn(v.Page) && c.App.Login != nil {
+			return nil, errSignedOut
 		}
 		v.Blocked(ctx)
 	}

@@ -22,9 +22,10 @@ const (
 	menuBonus      = 10
 	creatorBonus   = 25
 	focusBonus     = 100
-	depthPenalty   = 12
+	depthPenalty   = 8
 	privatePenalty = 50
 	repeatPenalty  = 15
+	siblingPenalty = 2
 )
 
 const (
@@ -227,7 +228,8 @@ func (p *planner) openFirstRecord() {
 }
 
 func (p *planner) noteCreator(a appmap.LiveAction, move workspace.Move) {
-	if a.Creates && move.Step != "" && !p.page.Sensitive && !appmap.Private.In(a.Name, a.Address) {
+	// A bare plus on a record's page may as well set something of that record.
+	if a.Creates && (a.Node.HasLetters() || appmap.Lasting(p.now.URL)) && move.Step != "" && !p.page.Sensitive && !appmap.Private.In(a.Name, a.Address) {
 		p.page.Creators = append(p.page.Creators, appmap.Creator{Noun: appmap.Noun(move.Label), Step: move.Step, Key: move.Key, Aside: appmap.Aside(a.Node)})
 	}
 }
@@ -243,6 +245,9 @@ func (p *planner) priority(a appmap.LiveAction) int {
 		{a.Creates, creatorBonus},
 		{appmap.Private.In(a.Name, a.Address), -privatePenalty},
 		{p.noted.Has(a.Key), -repeatPenalty},
+		{appmap.Technical.In(a.Name) || a.Node.Closest(func(n *dom.Node) bool { return n.Role == "contentinfo" || n.Tag == "footer" }) != nil, -privatePenalty},
+		// A section of the app has a short, plain name.
+		{appmap.RecordOf(a.Node) == nil && (!appmap.Steady(appmap.BeforeNumbers(a.Name)) || len(strings.Fields(a.Name)) > 3), -repeatPenalty},
 		{Fits(p.Focus, a.Name, appmap.Local(a.Address, p.App.URL)), focusBonus},
 		{Fits(p.Focus, p.page.Name), focusBonus / 2},
 	} {

@@ -125,6 +125,9 @@ type Explorer struct {
 	FailOn  []string
 	// OnProgress, if set, is called by one goroutine at a time.
 	OnProgress func(Progress)
+
+	// withoutReports has Run store nothing of the tests that pass.
+	withoutReports bool
 }
 
 func (e *Explorer) tell(done, total int, format string, values ...any) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -83,7 +84,7 @@ func (e *Explorer) generate(ctx context.Context, o GenerateOptions) (*workspace.
 	if err != nil {
 		return nil, nil, err
 	}
-	reports, dropped, err := e.runTogether(ctx, unconfirmed, o.deadline)
+	reports, dropped, err := e.confirm(ctx, unconfirmed, o.deadline)
 	seen, untested := ledger.Untested(dropped)
 	if err = cmp.Or(err, w.Conclude(dropped, seen, untested, options.Flows)); err == nil && ctx.Err() == nil {
 		err = w.Update(func(index *workspace.Index) error { index.Status = workspace.Completed; return nil })
@@ -120,6 +121,23 @@ func (e *Explorer) searchOptions(o GenerateOptions) (options generate.Options, o
 	return options, old, err
 }
 
+// confirm runs tests together, and those that pass once more if there is time.
+func (e *Explorer) confirm(ctx context.Context, ids []string, deadline time.Time) ([]Report, map[string]string, error) {
+	began := time.Now()
+	reports, dropped, err := e.runTogether(ctx, ids, deadline)
+	if err != nil || !deadline.IsZero() && time.Until(deadline) < time.Since(began)/2 {
+		return reports, dropped, err
+	}
+	quick := *e
+	quick.withoutReports = true
+	_, again, err := quick.runTogether(ctx, slices.DeleteFunc(ids, func(id string) bool { return dropped[id] != "" }), deadline)
+	maps.DeleteFunc(again, func(_, reason string) bool { return reason == notReached })
+	maps.Insert(dropped, maps.All(again))
+	return slices.DeleteFunc(reports, func(r Report) bool { return dropped[r.TestID] != "" }), dropped, err
+}
+
+const notReached = "time ran out before it had run beside the others"
+
 // runTogether runs tests beside each other, as their users will. It returns the reports of those that pass, and the
 // reason to drop each of the others.
 func (e *Explorer) runTogether(ctx context.Context, ids []string, deadline time.Time) (passed []Report, dropped map[string]string, err error) {
@@ -140,14 +158,14 @@ func (e *Explorer) runTogether(ctx context.Context, ids []string, deadline time.
 	}
 	dropped = map[string]string{}
 	for _, id := range ids {
-		dropped[id] = "time ran out before it had run beside the others"
+		dropped[id] = notReached
 	}
 	for _, r := range reports {
 		if r.Result.Status == result.Passed && !r.Result.Interrupted {
 			passed = append(passed, r)
 			delete(dropped, r.TestID)
 		} else if !r.Result.Interrupted {
-			dropped[r.TestID] = fmt.Sprintf("it failed beside the others, in %s: %s", r.RunID, r.Result.Failure.Message)
+			dropped[r.TestID] = fmt.Sprintf("it failed when the tests ran together: %s", r.Result.Failure.Message)
 		}
 	}
 	return passed, dropped, nil

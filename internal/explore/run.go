@@ -43,7 +43,7 @@ func (e *Explorer) Run(ctx context.Context, ids []string) ([]Report, error) {
 		return nil, err
 	}
 	options := e.Runner
-	options.EvidenceAll, options.Locks = true, nil
+	options.EvidenceAll, options.Locks = !e.withoutReports, nil
 	var (
 		mu      sync.Mutex
 		reports []Report
@@ -53,7 +53,11 @@ func (e *Explorer) Run(ctx context.Context, ids []string) ([]Report, error) {
 		Runner: runner.New(options), Browsers: e.Browsers, Workers: e.Workers, Retries: e.Retries, FailOn: e.FailOn,
 		Hooks: suite.Hooks{OnFinish: func(id int, outcome result.Outcome) {
 			try := outcome.Last()
-			runID, err := e.Workspace.SaveRun(tests[id].ID, try)
+			var runID string
+			var err error
+			if !e.withoutReports || try.Status != result.Passed {
+				runID, err = e.Workspace.SaveRun(tests[id].ID, try)
+			}
 			try.Attachments = nil
 			mu.Lock()
 			defer mu.Unlock()

@@ -10,6 +10,7 @@ import (
 	"github.com/plainstep/plainstep/internal/crawl"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/llm"
+	"github.com/plainstep/plainstep/internal/workspace"
 )
 
 // app is what the crawl saw, before any test had written. It never changes.
@@ -124,3 +125,9 @@ func (a *app) namesOtherKind(noun string, r *record) bool {
 
 // knowsRecord reports whether the crawl saw a record of this name, which is then no other test's doing.
 func (a *app) knowsRecord(label string) bool { return slices.Contains(a.labels(math.MaxInt), label) }
+
+// searchesSite reports whether a flow's search is not that of its page's own list.
+func (a *app) searchesSite(flow *workspace.Flow) bool {
+	page := a.page(flow.Page)
+	return page == nil || page.List == nil && page.Depth <= 1 || slices.ContainsFunc(page.Forms, func(f appmap.Form) bool { return f.Key == flow.Key && f.LeadsTo != "" })
+}

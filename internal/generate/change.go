@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
@@ -92,12 +93,7 @@ func (d *draft) otherValue(ctx context.Context, field *dom.Node) (value, renamed
 	case d.purpose == match.Choose:
 		return append(d.options(ctx, field), "")[0], ""
 	case field == d.own.Field(d.Page):
-		if value = d.newMark(changing, d.noun); d.on.mark == joined(d.on.mark) {
-			value = joined(value)
-		}
-		if sortOf(field) != nil && field.InputType() != "text" {
-			value = d.on.mark + "x"
-		}
+		value = inStyleOf(d.on.mark, d.newMark(changing, d.noun))
 		d.typed = []string{value}
 		return value, value
 	case err == nil && d.purpose == match.Fill:
@@ -123,6 +119,9 @@ func (d *draft) save(ctx context.Context, form appmap.LiveForm, pristine *dom.Sn
 		return nil
 	}
 	d.used = append(d.used, form.Summary().Key)
+	if again.Submit == nil && d.purpose == match.Attach {
+		return nil
+	}
 	if d.sent = false; again.Submit == nil && d.purpose == match.Fill && d.Page.Successor(form.Fields[0]) != nil && form.Fields[0].Tag != "input" && len(form.Fields) == 1 {
 		return d.do(ctx, "Press Tab")
 	} else if err := d.submit(ctx, *again); err != nil || d.Asks() {
@@ -138,17 +137,13 @@ func (d *draft) save(ctx context.Context, form appmap.LiveForm, pristine *dom.Sn
 
 // conclude finds the page and the checks that show what the action did, and makes a test of it.
 func (d *draft) conclude(ctx context.Context, views []view, renamed string, field *dom.Node) error {
-	write, landing, before := d.lastWrite(), d.Page.URL, d.own
+	write, before := d.lastWrite(), d.own
 	if d.renamed = renamed; renamed != "" {
 		d.own.Mark = d.expand(renamed)
 	}
-	if d.Tab().Arrival().Method != http.MethodPost {
-		at := slices.IndexFunc(views, func(v view) bool { return v.before != nil && v.before.URL == landing && v.before.Modal() == nil })
-		if at >= 0 {
-			views = slices.Insert(views, 0, view{[]string{reload}, views[at].before})
-		} else if len(d.typed) > 0 {
-			views = slices.Insert(views, 0, view{route: []string{reload}})
-		}
+	// An answer may lead to any record's page, so only a text of the test's own can be looked for there.
+	if d.Tab().Arrival().Method != http.MethodPost && len(d.typed) > 0 {
+		views = slices.Insert(views, 0, view{route: []string{reload}})
 	}
 	var spares []string
 	var seen view
@@ -168,7 +163,13 @@ func (d *draft) conclude(ctx context.Context, views []view, renamed string, fiel
 		return cmp.Or(ctx.Err(), errors.New("nothing that it changed was to be seen after a reload"))
 	}
 	f := d.finish(d.name).wrote(write, d.on)
-	f.spares, f.renamed = spares, renamed
+	for _, check := range spares {
+		f.spares = append(f.spares, spare{check: check})
+	}
+	// A page may repeat whatever name its address has.
+	if lists := d.on.lists(); renamed != "" && len(lists) > 0 && d.own.Fills(d.Page) && strings.Contains(d.Page.URL, d.Unique()) {
+		f.spares = append(f.spares, spare{route: withMark(lists[0], d.on.mark, renamed), check: d.shown(d.own.Mark)})
+	}
 	if d.kind == commandKind && !d.follows {
 		d.followUp(seen)
 	}

@@ -63,7 +63,7 @@ func (d *draft) create(ctx context.Context) error {
 	} else if len(d.typed) == 0 {
 		return errors.New("no form came up that a test could name its own record in")
 	}
-	r, name := &record{noun: d.noun, parent: d.on}, d.name
+	r, name := &record{noun: d.noun, parent: d.on, frame: d.frame}, d.name
 	if appmap.Onward.In(d.action.Name) {
 		// A journey is known by how it ends.
 		r.noun = cmp.Or(objectOf(d.pressed), r.noun)
@@ -137,6 +137,9 @@ func (d *draft) openUp(ctx context.Context, r *record, name string, write writte
 	d.adopt(r)
 	made := d.finish(name)
 	made.wrote(write, r.parent).made = r
+	if len(r.homes) > 1 {
+		made.spares = []spare{{r.homes[1], d.shown(d.own.Mark), r.homes[0]}}
+	}
 	for i, way := range d.survey(ctx, r) {
 		if i == mostRemovals || d.remove(ctx, r, way, made) == nil {
 			break
@@ -167,7 +170,7 @@ func (d *draft) remove(ctx context.Context, r *record, way *task, made *finding)
 	began := len(d.steps)
 	d.beginAction(ctx)
 	d.pressed = way.action.Name
-	if err := d.guess(ctx, way.step); err != nil {
+	if err := d.attempt(ctx, way.step); err != nil {
 		return err
 	} else if err := d.carry(ctx, deleting, r.noun); err != nil {
 		return err

@@ -14,7 +14,7 @@ import (
 // of the test's own record, since other tests change the rest. field is the one that was changed, or nil.
 func (d *draft) differences(was appmap.Own, v view, field *dom.Node) (checks []string) {
 	for _, typed := range d.typed {
-		if own := (appmap.Own{Mark: d.expand(typed)}); v.before == nil || !own.Shows(v.before) {
+		if own := (appmap.Own{Mark: d.asShown(typed)}); v.before == nil || !own.Shows(v.before) {
 			checks = append(checks, d.presence(own, true))
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 const (
 	reload = "Reload the page"
-	// briefWait is how long a step is given that is only a guess, on a page that is at rest.
+	// briefWait is how long a check is given on a page that is at rest.
 	briefWait = time.Second
 )
 
@@ -40,6 +40,9 @@ type draft struct {
 	// typed holds the texts with ${unique} that its action has typed, the one that names a record first.
 	typed []string
 
+	// answers holds what the app said to its write, and frame the controls around its first form.
+	answers *visit.Answers
+	frame   appmap.Frame
 	// renamed is the new mark of the task's record, and tidied says that the draft has deleted what it could.
 	renamed string
 	tidied  bool
@@ -57,12 +60,13 @@ func (d *draft) do(ctx context.Context, sentences ...string) error {
 		if !d.Asks() {
 			d.previous = d.Page
 		}
+		answers := d.KeepAnswers()
 		if err := d.Step(ctx, sentence); err != nil {
 			d.trace("FAIL ", sentence, " ", err) //zz
 			return fmt.Errorf("%s: %w", sentence, err)
 		}
 		if methods := d.TakeWrites(); len(methods) > 0 {
-			d.write, d.sent = len(d.steps), d.sent || slices.ContainsFunc(methods, func(method string) bool { return method != "GET" })
+			d.answers, d.write, d.sent = answers, len(d.steps), d.sent || slices.ContainsFunc(methods, func(method string) bool { return method != "GET" })
 		}
 		d.steps = append(d.steps, sentence)
 		d.trace(sentence, " w", d.write) //zz
@@ -79,10 +83,23 @@ func (d *draft) do(ctx context.Context, sentences ...string) error {
 	return nil
 }
 
-// guess is do for a step that may well not work.
-func (d *draft) guess(ctx context.Context, sentences ...string) error {
+// guess is do for checks that may well not hold. The page is at rest, so they need not wait long.
+func (d *draft) guess(ctx context.Context, checks ...string) error {
 	defer d.LimitWaits(briefWait)()
-	return d.do(ctx, sentences...)
+	return d.do(ctx, checks...)
+}
+
+// attempt is do for steps whose element may well not be there. It does not wait for one that the page at rest lacks.
+func (d *draft) attempt(ctx context.Context, sentences ...string) error {
+	for _, sentence := range sentences {
+		s, err := visit.Parse(sentence)
+		if err == nil && s.Verb == step.Click && !d.Asks() && d.element(s.Target, match.Click) == nil {
+			return fmt.Errorf("%s: the page has no such element", sentence)
+		} else if err := d.do(ctx, sentence); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // beginAction forgets the writes so far, which only led to where the test's own action is.
@@ -103,8 +120,7 @@ func (d *draft) load(ctx context.Context, route []string) error {
 			return err
 		}
 	}
-	defer d.LimitWaits(2 * briefWait)()
-	return d.do(ctx, route[1:]...)
+	return d.attempt(ctx, route[1:]...)
 }
 
 // firstOf tries the ways in turn, and keeps the steps of the first that works. Otherwise it returns the first reason
@@ -202,6 +218,12 @@ func (d *draft) actions(kind appmap.ActionKind, key string) []appmap.LiveAction 
 // quote makes a page's text a value of a step.
 func (d *draft) quote(text string) string { return d.Generalize(step.Quote(d.Mask(text))) }
 
+// bare is quote without the marks at its ends.
+func (d *draft) bare(text string) string {
+	quoted := d.quote(text)
+	return quoted[1 : len(quoted)-1]
+}
+
 func (d *draft) expand(text string) string { return strings.ReplaceAll(text, "${unique}", d.Unique()) }
 
 func (d *draft) shows(text string) bool { return d.Page.Text().Contains(text) }
@@ -212,7 +234,7 @@ func (d *draft) notShown(text string) string { return "Expect the page not to sh
 
 // finish makes a test of the steps so far.
 func (d *draft) finish(name string) *finding {
-	f := &finding{task: d.task, name: name, steps: slices.Clone(d.steps), used: append(slices.Clone(d.used), d.action.Key), write: -1}
+	f := &finding{task: d.task, name: name, steps: slices.Clone(d.steps), used: append(slices.Clone(d.used), d.action.Key), written: written{index: -1}}
 	d.found = append(d.found, f)
 	return f
 }

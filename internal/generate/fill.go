@@ -48,6 +48,9 @@ func (d *draft) sendForm(ctx context.Context, form appmap.LiveForm, to intent, n
 		return map[bool]error{true: errPayment, false: errPrivate}[form.Pays()]
 	}
 	f := &filling{draft: d, mark: d.newMark(to, noun), entries: map[string]*entry{}, advised: d.suggestValues(ctx, form, noun)}
+	if d.frame == nil {
+		d.frame = appmap.FrameAround(d.Page)
+	}
 	pristine, kept, typed, key := d.Page, len(d.steps), d.typed, form.Summary().Key
 	var said complaints
 	for round := range mostRefusals {
@@ -156,13 +159,13 @@ func (f *filling) fill(ctx context.Context, form appmap.LiveForm, said complaint
 		})
 		switch {
 		case complaint != "":
-		case e.sentence != "" && isEmpty(field):
+		case e.sentence != "" && isEmpty(field) && field.Tag == "input":
 			// A form that comes back from the server has lost its files.
 			err = f.do(ctx, e.sentence)
 			continue
 		case e.sentence != "", !names && !isEmpty(field):
 			continue
-		case names, needed && (field.Checked == dom.NotApplicable || field.Required), field.InputType() == "file" && primary == nil:
+		case names, needed && (field.Checked == dom.NotApplicable || field.Required), appmap.TakesFile(field) && (primary == nil || f.attaches):
 		case to == changing && round == 0 && i == 0 && field.Checked == dom.NotApplicable:
 		case optional < mostOptional && round == 0 && !namesakes(form, field) && (isWorthFilling(field) || f.advised[field.Name()] != ""):
 			optional++
@@ -206,9 +209,7 @@ func (f *filling) put(ctx context.Context, field *dom.Node, e *entry, names bool
 		if wording, err = f.wording(field, purposeOf(field)); err != nil {
 			break
 		}
-		restore := f.LimitWaits(2 * briefWait)
-		err = f.do(ctx, setting(field, value, wording))
-		if restore(); err == nil {
+		if err = f.do(ctx, setting(field, value, wording)); err == nil {
 			if e.value, e.sentence = value, setting(field, value, cmp.Or(e.wording, wording)); value == "" {
 				e.sentence = ""
 			}
@@ -222,6 +223,8 @@ func (f *filling) put(ctx context.Context, field *dom.Node, e *entry, names bool
 func (f *filling) texts() (texts []string) {
 	for _, id := range f.order {
 		switch value := f.entries[id].value; {
+		case f.attaches && strings.HasPrefix(f.entries[id].sentence, "Attach "):
+			return []string{value}
 		case strings.HasPrefix(value, f.mark):
 			texts = slices.Insert(texts, 0, f.mark)
 		case value == joined(f.mark):
@@ -256,7 +259,7 @@ func namesakes(form appmap.LiveForm, field *dom.Node) bool {
 
 func purposeOf(field *dom.Node) match.Purpose {
 	switch {
-	case field.InputType() == "file":
+	case appmap.TakesFile(field):
 		return match.Attach
 	case field.Family == dom.Rating || field.Family == dom.Slider || field.InputType() == "range":
 		return match.Set
@@ -270,6 +273,8 @@ func purposeOf(field *dom.Node) match.Purpose {
 
 func isEmpty(field *dom.Node) bool {
 	switch purposeOf(field) {
+	case match.Attach:
+		return field.Value == ""
 	case match.Toggle:
 		return field.Checked != dom.True
 	case match.Choose:
@@ -315,7 +320,7 @@ func (d *draft) options(ctx context.Context, field *dom.Node) (values []string) 
 	if wording, err := d.wording(field, match.Choose); len(labels) == 0 && err == nil && field.Tag != "select" {
 		before, chosen := d.Page, widget.Chosen(field).Labels
 		d.aside(func() {
-			if d.guess(ctx, "Open "+wording) != nil {
+			if d.do(ctx, "Open "+wording) != nil {
 				return
 			}
 			for _, n := range d.Page.Nodes {
@@ -324,12 +329,11 @@ func (d *draft) options(ctx context.Context, field *dom.Node) (values []string) 
 				}
 			}
 			// Escape might close the whole form.
-			_ = d.guess(ctx, "Collapse "+wording)
+			_ = d.do(ctx, "Collapse "+wording)
 		})
 	}
 	for _, label := range labels {
-		value := d.quote(label)
-		switch value = value[1 : len(value)-1]; {
+		switch value := d.bare(label); {
 		case !appmap.HasWords(label) || widget.IsPrompt(label) || dom.SoundsEmpty(label) || appmap.SaysCreate(label) || appmap.Deleting.In(label) || appmap.MadeByATest(value):
 		case strings.Contains(value, "${unique}"):
 			values = slices.Insert(values, 0, value)

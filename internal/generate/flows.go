@@ -69,7 +69,7 @@ func (a *analyzer) addWrites(page *appmap.Page) {
 		}
 		noun := a.nounFor(page, nounOf(page.Label, page.Name, form))
 		flow := a.add(workspace.Lifecycle, page, noun, "Create "+withArticle(noun), purposes[createKind])
-		flow.Key, flow.Nameless = form.Key, form.Nameless && !appmap.Lasting(page.URL)
+		flow.Key, flow.Nameless = form.Key, form.Nameless && (!appmap.Lasting(page.URL) || page.Depth > 1 || page.Overlay)
 		if slices.ContainsFunc(form.Fields, func(f appmap.Field) bool { return f.Required }) {
 			a.add(workspace.Validation, page, noun, "Refuse "+withArticle(noun)+" with missing fields", "The form says what is missing, and saves nothing.").Key = form.Key
 		}
@@ -95,7 +95,7 @@ func (a *analyzer) addWrites(page *appmap.Page) {
 func (a *analyzer) nounFor(page *appmap.Page, noun string) string {
 	for from := page; slices.Contains([]string{"", "record", "item", "row"}, noun) && from != nil; from = a.page(from.From) {
 		if !from.Overlay && !appmap.SaysCreate(from.Label) {
-			return singular(subject(from))
+			return singular(map[bool]string{true: subject(from), false: "record"}[from.List != nil || appmap.Lasting(from.URL)])
 		}
 	}
 	return singular(cmp.Or(noun, "record"))
@@ -125,7 +125,7 @@ func (a *analyzer) addReads(page *appmap.Page) {
 			flow = a.add(workspace.Filter, page, things, filterTitle(action, list), "It changes which records are listed, or their order.")
 		case action.Kind == appmap.Sort && several:
 			flow = a.add(workspace.Sort, page, things, "Sort the "+list, "A column's header changes the order of the rows.")
-		case action.Kind == appmap.Download:
+		case action.Kind == appmap.Download && !appmap.Technical.In(action.Name):
 			flow = a.add(workspace.Download, page, things, downloadTitle(action.Name), purposes[downloadKind])
 		default:
 			continue

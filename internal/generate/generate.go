@@ -197,16 +197,27 @@ func (s *search) work(ctx context.Context, t *task) {
 	if err != nil {
 		s.report(limited, &finding{task: t, name: t.name}, err)
 	} else {
-		s.takeUp(drafted)
-		for _, f := range drafted.found {
-			f.took = took
-			kept = s.settle(limited, f) || kept
-		}
+		kept = s.settleAll(limited, drafted, took)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.finish(t, kept || err == nil && t.opensUp())
 	s.changed.Broadcast()
+}
+
+// settleAll proves a draft's tests, and reports whether its own was kept. A deletion comes first, since other tests
+// tidy up by it.
+func (s *search) settleAll(ctx context.Context, d *draft, took time.Duration) bool {
+	own := d.found[0]
+	for _, gone := range d.found[1:] {
+		if _, err := s.settle(ctx, gone); err != nil && !errors.Is(err, errCannotFail) {
+			own.made.removal, own.tidying = nil, gone.tidying
+		}
+	}
+	s.takeUp(d)
+	own.took = took
+	kept, _ := s.settle(ctx, own)
+	return kept
 }
 
 // takeUp queues what a draft has opened up, and the tasks that were waiting for its kind of record.
@@ -238,7 +249,7 @@ func (s *search) serveNeedy() {
 }
 
 // settle proves a test if it is wanted and new, and reports whether there is such a test now.
-func (s *search) settle(ctx context.Context, f *finding) bool {
+func (s *search) settle(ctx context.Context, f *finding) (bool, error) {
 	s.mu.Lock()
 	id := testID(f.name)
 	repeated := f.kind == deleteKind && !s.done.Add(f.key)
@@ -249,11 +260,11 @@ func (s *search) settle(ctx context.Context, f *finding) bool {
 	s.ledger.note(f.action, f.page, cmp.Or(s.refusal(f.task, f.name), "another test does the same"))
 	s.mu.Unlock()
 	if repeated || resumed || s.refusal(f.task, f.name) != "" {
-		return resumed
+		return resumed, nil
 	}
 	err := s.prove(ctx, f)
 	s.report(ctx, f, err)
-	return err == nil
+	return err == nil, err
 }
 
 // report hands a test on, or the reason why there is none.

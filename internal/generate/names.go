@@ -152,11 +152,11 @@ func titleOf(label, noun string) string {
 // changeTitle names the test that changes one field of a record.
 func changeTitle(field *dom.Node, r *record) string {
 	name, of := strings.ToLower(strings.Trim(field.Name(), " :*")), withArticle(r.noun)
-	if words := slices.Collect(dom.IdentifierWords(field.Attr("name"))); !appmap.Steady(name) && len(words) > 0 && field.Checked == dom.NotApplicable {
+	if words := slices.Collect(dom.IdentifierWords(field.Attr("name"))); (!appmap.Steady(name) || field.Name() == field.Placeholder()) && len(words) > 0 && field.Checked == dom.NotApplicable {
 		name = words[len(words)-1]
 	}
 	switch {
-	case field.InputType() == "file":
+	case appmap.TakesFile(field):
 		return "Attach a file to " + of
 	case !appmap.Steady(name) && field.Checked != dom.NotApplicable:
 		return "Tick " + of

@@ -1,10 +1,10 @@
 package generate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -18,35 +18,41 @@ type finding struct {
 	name string
 	// steps ends with the test's check, and tidying deletes what it has made.
 	steps, tidying []string
-	// spares holds further checks that held where the last step did.
-	spares []string
+	// spares holds further checks that held, in case the last step does not notice a dropped write.
+	spares []spare
 	// used holds the keys of the actions that it takes.
 	used []string
-	// write is the index of the step that makes its write, or -1. local says that no request carries that.
-	write int
-	local bool
+	written
 	// left is the record that is still there when the write is dropped, and made the one that it makes.
 	left, made *record
-	renamed    string
 	took       time.Duration
 }
 
-// written tells which step of a draft made its write.
+// spare is a check, with the route to its page unless that is the one at hand, and the route back.
+type spare struct {
+	route []string
+	check string
+	back  []string
+}
+
+// written tells of a test's write.
 type written struct {
-	step  int
-	local bool
+	// index is that of the step which makes it, or -1.
+	index int
+	// answers is nil if no request carries it. Then to drop it is to leave the step out.
+	answers *visit.Answers
 }
 
 // lastWrite is asked when an action has ended. One that sent no request has written to the browser or a socket, if at all.
 func (d *draft) lastWrite() written {
 	if d.write < 0 {
-		return written{len(d.steps) - 1, true}
+		return written{index: len(d.steps) - 1}
 	}
-	return written{step: d.write}
+	return written{d.write, d.answers}
 }
 
 func (f *finding) wrote(w written, left *record) *finding {
-	f.write, f.local, f.left = w.step, w.local, left
+	f.written, f.left = w, left
 	return f
 }
 
@@ -61,47 +67,35 @@ func (f *finding) sentences() []string {
 
 var errCannotFail = errors.New("it still passed when its write was dropped, and no other check noticed")
 
-// prove runs a test that writes from a fresh start, and then again with its write dropped and answered as it was the
-// first time. It must pass, and then fail.
+// prove runs a test from a fresh start with its write dropped, and answered as the app did when it was drafted. It must
+// get as far as the write, and fail after it.
 func (s *search) prove(ctx context.Context, f *finding) error {
-	if f.write < 0 {
+	if f.index < 0 {
 		return nil
-	}
-	var answers *visit.Answers
-	began := time.Now()
-	err := s.with(ctx, f.task, func(d *draft) error {
-		err := d.replay(ctx, f.steps[:f.write])
-		if answers = d.KeepAnswers(); err == nil {
-			err = d.replay(ctx, slices.Concat(f.steps[f.write:], f.tidying))
-		}
-		if blocked := d.Blocked(ctx); err == nil && len(blocked) > 0 {
-			err = fmt.Errorf("it would send %s", blocked[0])
-		}
-		if err != nil {
-			d.tidy(ctx, cmp.Or(f.made, f.left), f.renamed)
-			return fmt.Errorf("it failed when it was run again: %w", err)
-		}
-		return nil
-	})
-	if f.took = time.Since(began); err != nil {
-		return err
 	}
 	return s.with(ctx, f.task, func(d *draft) error {
+		began := time.Now()
 		defer d.tidy(ctx, f.left, "")
-		if err := d.replay(ctx, f.steps[:f.write]); err != nil {
+		if err := d.replay(ctx, f.steps[:f.index]); err != nil {
 			return fmt.Errorf("it failed when it was run again: %w", err)
 		}
-		rest := f.steps[f.write:]
-		if d.DropWrites(answers); f.local {
+		rest := f.steps[f.index:]
+		if f.answers == nil {
 			rest = rest[1:]
+		} else {
+			d.DropWrites(f.answers)
 		}
-		defer d.LimitWaits(briefWait)()
-		if d.replay(ctx, rest) != nil {
+		last := max(len(rest)-1, 0)
+		failed := d.replay(ctx, rest[:last]) != nil || d.guess(ctx, rest[last:]...) != nil
+		if f.took = time.Since(began) * time.Duration(len(f.steps)+len(f.tidying)) / time.Duration(len(f.steps)+1); failed {
 			return ctx.Err()
 		}
-		for _, spare := range f.spares {
-			if d.Step(ctx, spare) != nil {
-				f.steps[len(f.steps)-1] = spare
+		for _, other := range f.spares {
+			d.steps = nil
+			if (len(other.route) == 0 || d.load(ctx, other.route) == nil) && d.guess(ctx, other.check) != nil {
+				if f.steps = slices.Concat(f.steps, d.steps, []string{other.check}); len(f.tidying) > 0 {
+					f.tidying = slices.Concat(other.back, f.tidying)
+				}
 				return ctx.Err()
 			}
 		}
@@ -119,11 +113,18 @@ func (d *draft) replay(ctx context.Context, sentences []string) error {
 }
 
 // with lends a draft that has signed in, in a fresh context.
-func (s *search) with(ctx context.Context, t *task, use func(*draft) error) error {
+func (s *search) with(ctx context.Context, t *task, use func(*draft) error) (err error) {
 	v, err := s.App.Open(ctx, t.writes())
 	if err != nil {
 		return err
 	}
 	defer v.Leave(ctx)
+	// One strange page must not cost all the other tests.
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("a fault in plainstep, worth reporting: %v", fault)
+			(&draft{Visit: v, task: t}).trace("PANIC ", string(debug.Stack())) //zz
+		}
+	}()
 	return use(&draft{Visit: v, task: t, app: s.app, write: -1})
 }

@@ -12,7 +12,7 @@ const mostWays = 3
 // queue holds the tasks that wait, and picks the one that is likeliest to cover something new.
 type queue struct {
 	waiting, running []*task
-	// done holds the keys that have led to a test. failures counts the tries of the others.
+	// done holds the keys that have led to a test. failures counts the others' tries, by key, and by kind and page.
 	done     appmap.Keys
 	failures map[string]int
 	// made counts the tasks that have been taken, by their kind, and by their kind and flow.
@@ -24,7 +24,7 @@ func (q *queue) worth(t *task) int {
 	if repetition == 0 {
 		repetition = 4
 	}
-	return t.priority - depthPenalty*t.on.depth() - repetition*q.made[string(t.kind)]/2 - 2*q.made[string(t.kind)+t.noun]
+	return t.priority - depthPenalty*t.on.depth() - repetition*q.made[string(t.kind)]/2 - 2*q.made[string(t.kind)+t.noun] - 8*q.failures[string(t.kind)+t.page]
 }
 
 // take returns the best task that can run beside the running ones, or nil.
@@ -49,5 +49,6 @@ func (q *queue) finish(t *task, succeeded bool) {
 		q.done.Add(t.key)
 	} else {
 		q.failures[t.key]++
+		q.failures[string(t.kind)+t.page]++
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,15 +70,12 @@ func (d *draft) places(r *record, origin, landing string) (routes [][]string) {
 	if d.step != "" || d.at.base < len(d.at.route) || d.on != nil || d.app.showsRecords(d.flow.Page) {
 		add(d.at.route[:d.at.base])
 	}
-	for _, page := range slices.Concat(d.app.wayTo(d.flow.Page, 1), d.app.related(r.noun)) {
-		add(page.Route)
-	}
 	for _, address := range []string{appmap.Parent(origin), appmap.Parent(landing)} {
 		if address != "" && appmap.Lasting(address) && d.app.hasPage(address) {
 			add([]string{d.GoTo(address)})
 		}
 	}
-	for _, page := range d.app.wayTo(d.flow.Page, mostPlaces) {
+	for _, page := range slices.Concat(d.app.wayTo(d.flow.Page, 1), d.app.related(r.noun), d.app.wayTo(d.flow.Page, mostPlaces)) {
 		add(page.Route)
 	}
 	return routes
@@ -110,7 +108,7 @@ func (d *draft) findOnLanding(ctx context.Context, r *record, origin string) err
 
 // pageVariable names the address of a record's page.
 func pageVariable(r *record) string {
-	word, _, _ := strings.Cut(strings.TrimSuffix(joined(r.mark), "${unique}"), "$")
+	word, _, _ := strings.Cut(strings.Trim(strings.TrimSuffix(joined(r.mark), "${unique}"), "_.-"), "$")
 	if !plainWord.MatchString(word) {
 		word = []string{"new", "second", "third", "fourth"}[r.parent.depth()]
 	}
@@ -153,7 +151,7 @@ func (d *draft) findByOpening(ctx context.Context, r *record, route []string) er
 			}
 			records := appmap.Records(d.Page)
 			opening := d.opening(map[string]appmap.Record{"first": records[0], "last": records[len(records)-1]}[end].Node, end)
-			if opening == "" || d.guess(ctx, opening) != nil {
+			if opening == "" || d.attempt(ctx, opening) != nil {
 				return errNotFound
 			}
 			r.homes = [][]string{append(slices.Clone(route), opening)}
@@ -183,15 +181,22 @@ func (d *draft) opening(listed *dom.Node, end string) string {
 // expectMark checks for the first of the typed texts that the page shows, and makes that the record's mark.
 func (d *draft) expectMark(ctx context.Context, r *record, inFields bool) error {
 	for _, typed := range d.typed {
-		for _, mark := range []string{typed, strings.ToLower(typed)} {
-			own := appmap.Own{Mark: d.expand(mark), Older: d.app.pages}
-			if check := d.presence(own, inFields); check != "" {
-				r.mark, r.hasPage = mark, own.Fills(d.Page) && d.Page.Modal() == nil
-				return d.guess(ctx, check)
-			}
+		own := appmap.Own{Mark: d.asShown(typed), Older: d.app.pages}
+		if check := d.presence(own, inFields); check != "" {
+			r.mark, r.hasPage = d.Generalize(own.Mark), own.Fills(d.Page) && d.Page.Modal() == nil
+			return d.guess(ctx, check)
 		}
 	}
 	return errNotFound
+}
+
+// asShown returns a typed text as the page has it. An app may change its letter case, or the space in it.
+func (d *draft) asShown(typed string) string {
+	text := d.expand(typed)
+	if shape := markShape.FindStringSubmatch(typed); shape != nil && !d.shows(text) {
+		return cmp.Or(regexp.MustCompile(`(?i:\b`+shape[1]+`)[ _.-]?`+d.Unique()).FindString(d.Page.Text().Source()), text)
+	}
+	return text
 }
 
 // presence returns the check that the page has a record, or "" if it has not.

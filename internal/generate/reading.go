@@ -173,21 +173,17 @@ func (d *draft) search(ctx context.Context) error {
 	}
 	before, listed := d.Page, d.labels()
 	sought := listed[:min(len(listed), mostTries/2)]
-	if box := d.searchBox(); box != nil && (appmap.Aside(box) || len(listed) < 2) {
+	if box := d.searchBox(); box != nil && (appmap.Aside(box) || d.app.searchesSite(d.flow)) {
 		sought = slices.Concat(sought[:min(len(sought), 1)], slices.DeleteFunc(d.app.labels(1), d.shows))
 	}
 	var ways []func() error
+	if len(listed) == 1 && !appmap.Aside(cmp.Or(d.searchBox(), d.Page.Root)) {
+		ways = append(ways, func() error { return d.searchTwice(ctx, listed[0], queryFor(listed[0])) })
+	}
 	for _, label := range sought {
 		ways = append(ways, func() error {
-			// A page that repeats the query must not pass for one that found the record, so a part of the name is best.
-			query := label
-			for word := range strings.FieldsSeq(label) {
-				if len(word) > 3 && word != label && plainWord.MatchString(strings.ToLower(word)) && (query == label || len(word) > len(query)) {
-					query = word
-				}
-			}
-			quoted := d.quote(query)
-			if err := d.searchFor(ctx, d.searchBox(), quoted[1:len(quoted)-1]); err != nil {
+			query := queryFor(label)
+			if err := d.searchFor(ctx, d.searchBox(), d.bare(query)); err != nil {
 				return err
 			}
 			found := slices.ContainsFunc(appmap.Own{Mark: label}.Labels(d.Page), func(n *dom.Node) bool {
@@ -208,24 +204,37 @@ func (d *draft) search(ctx context.Context) error {
 	return d.eachFromStart(ctx, ways)
 }
 
-// searchOwn is for a list that has too few records to be narrowed.
+// queryFor returns the longest word of a name. A page that repeats the query must not pass for one that found the record.
+func queryFor(label string) (query string) {
+	for word := range strings.FieldsSeq(label) {
+		if len(word) > max(len(query), 3) && (plainWord.MatchString(strings.ToLower(word)) || appmap.MadeByATest(word)) {
+			query = word
+		}
+	}
+	return cmp.Or(query, label)
+}
+
+// searchOwn is for a list that has no records but the test's own.
 func (d *draft) searchOwn(ctx context.Context) error {
 	if _, err := d.arrive(ctx); err != nil {
 		return err
 	}
+	return d.searchTwice(ctx, d.own.Mark, d.own.Mark[strings.LastIndex(d.own.Mark, " ")+1:])
+}
+
+// searchTwice hides a record by one search and finds it by another, since no other record can be told from it.
+func (d *draft) searchTwice(ctx context.Context, label, query string) error {
 	if err := d.searchFor(ctx, d.searchBox(), "nothing${unique}"); err != nil {
 		return err
-	} else if err := d.guess(ctx, d.notShown(d.own.Mark)); err != nil {
+	} else if d.shows(label) {
 		return errors.New("the search did not hide the record")
-	}
-	query := "${unique}"
-	if d.on.mark == joined(d.on.mark) {
-		query = d.on.mark
-	}
-	if err := d.searchFor(ctx, cmp.Or(d.searchBox(), appmap.SearchField(d.Page)), query); err != nil {
+	} else if err := d.do(ctx, d.notShown(label)); err != nil {
 		return err
 	}
-	return d.pass(ctx, d.shown(d.own.Mark))
+	if err := d.searchFor(ctx, cmp.Or(d.searchBox(), appmap.SearchField(d.Page)), d.bare(query)); err != nil {
+		return err
+	}
+	return d.pass(ctx, d.shown(label))
 }
 
 func (d *draft) searchInVain(ctx context.Context) error {
@@ -277,7 +286,10 @@ func (d *draft) filter(ctx context.Context) error {
 	if err != nil && emptying != nil {
 		// Every choice leaves the list empty.
 		if d.aside(func() { err = d.load(ctx, d.at.route) }); err == nil {
-			return d.pass(ctx, slices.Concat([]string{d.shown(labels[0])}, emptying, []string{d.notShown(labels[0])})...)
+			err = d.do(ctx, slices.Concat([]string{d.shown(labels[0])}, emptying)...)
+		}
+		if err == nil {
+			return d.pass(ctx, d.notShown(labels[0]))
 		}
 	}
 	return err

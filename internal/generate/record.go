@@ -27,6 +27,7 @@ type record struct {
 	// removal, if set, deletes it.
 	removal *removal
 	parent  *record
+	frame   appmap.Frame
 }
 
 // removal is a route, and the steps that delete a record from there.
@@ -60,7 +61,7 @@ func (r *record) lists() [][]string {
 
 // adopt makes a record the draft's own. The page is its first home.
 func (d *draft) adopt(r *record) {
-	d.own = appmap.Own{Mark: d.expand(r.mark), Noun: r.noun, Older: d.app.pages}
+	d.own = appmap.Own{Mark: d.expand(r.mark), Noun: r.noun, Older: d.app.pages, Frame: r.frame}
 	if r.hasPage || r.alone {
 		d.own.Page = d.Page.URL
 		d.AllowUnder(d.Page.URL)
@@ -107,8 +108,7 @@ func (d *draft) tidy(ctx context.Context, r *record, renamed string) {
 			if err := d.load(ctx, withMark(r.removal.route, r.mark, renamed)); err != nil {
 				return err
 			}
-			defer d.LimitWaits(2 * briefWait)()
-			return d.do(ctx, withMark(r.removal.steps, r.mark, renamed)...)
+			return d.attempt(ctx, withMark(r.removal.steps, r.mark, renamed)...)
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
@@ -15,8 +16,9 @@ import (
 
 const (
 	// mostProbes bounds the controls that are tried around a new record, and deepestProbe how far from its homes.
-	mostProbes   = 22
-	deepestProbe = 3
+	mostProbes    = 22
+	deepestProbe  = 3
+	longestSurvey = 25 * time.Second
 )
 
 // surveyor walks the states around a new record without changing it, and notes each action of the record's as a task.
@@ -27,6 +29,8 @@ type surveyor struct {
 	states, tried map[string]bool
 	probes        []probe
 	removals      []*task
+	// here is the route to the state that the page is in, or nil.
+	here []string
 }
 
 // probe is a control that may show more of a record.
@@ -41,16 +45,24 @@ type probe struct {
 func (d *draft) survey(ctx context.Context, r *record) []*task {
 	s := &surveyor{draft: d, record: r, states: map[string]bool{}, tried: map[string]bool{}}
 	d.AllowWrites(false)
+	began := time.Now()
 	d.aside(func() {
 		for i, home := range r.homes {
 			if i == 0 || d.load(ctx, home) == nil {
 				s.read(probe{from: pageAt(home)}, pageAt(home), nil)
 				s.noteOpening(home)
+				s.here = home
 			}
 		}
-		for n := 0; n < mostProbes-4*r.parent.depth() && len(s.probes) > 0 && ctx.Err() == nil; n++ {
+		for n := 0; n < mostProbes-4*r.parent.depth() && len(s.probes) > 0 && ctx.Err() == nil && time.Since(began) < longestSurvey; n++ {
 			best := slices.MaxFunc(s.probes, func(a, b probe) int { return a.worth - b.worth })
 			s.probes = slices.DeleteFunc(s.probes, func(p probe) bool { return p.step == best.step && slices.Equal(p.from.route, best.from.route) })
+			// The items of one menu are much alike.
+			for i, p := range s.probes {
+				if slices.Equal(p.from.route, best.from.route) && p.from.base < len(p.from.route) {
+					s.probes[i].worth -= 6
+				}
+			}
 			s.try(ctx, best)
 		}
 	})
@@ -64,9 +76,12 @@ func (s *surveyor) try(ctx context.Context, p probe) {
 	var err error
 	if p.leadTo != "" {
 		err = s.load(ctx, []string{s.GoTo(p.leadTo)})
-	} else if err = s.load(ctx, p.from.route); err == nil {
+	} else if !slices.Equal(s.here, p.from.route) {
+		err = s.load(ctx, p.from.route)
+	}
+	if s.here = nil; err == nil && p.leadTo == "" {
 		s.Blocked(ctx)
-		err = s.guess(ctx, p.step)
+		err = s.attempt(ctx, p.step)
 	}
 	if p.leadTo == "" && (len(s.Blocked(ctx)) > 0 || s.Asks()) {
 		s.addCommand(p.from, p.action, p.step)
@@ -78,9 +93,14 @@ func (s *surveyor) try(ctx context.Context, p probe) {
 	switch {
 	case p.leadTo == "" && appmap.SamePath(s.previous.URL, s.Page.URL) || s.Page.Modal() != nil && p.leadTo == "":
 		at.base, fresh = p.from.base, appmap.Fresh(s.previous)
-	case appmap.Editing.In(p.action.Name) && !appmap.Lasting(s.Page.URL):
+		if !slices.ContainsFunc(appmap.Actions(s.Page), func(a appmap.LiveAction) bool { return fresh(a.Node) }) {
+			s.here = map[bool][]string{true: p.from.route}[s.previous.URL == s.Page.URL && len(s.Page.LinesNotIn(s.previous))+len(s.previous.LinesNotIn(s.Page)) == 0]
+			return
+		}
+	case appmap.Editing.In(p.action.Name) && !appmap.Lasting(s.Page.URL) && !s.app.hasPage(s.Page.URL):
 		fresh = func(n *dom.Node) bool { return !appmap.Aside(n) && appmap.FormOf(n) != nil }
 	}
+	s.here = at.route
 	if state := appmap.PathPattern(s.Page.URL) + appmap.Signature(s.Page); !s.states[state] || at.base < len(at.route) {
 		s.states[state] = true
 		s.read(p, at, fresh)
@@ -95,7 +115,7 @@ func (s *surveyor) read(by probe, at spot, fresh func(*dom.Node) bool) {
 	opened := at.base < len(at.route)
 	for _, a := range appmap.Actions(s.Page) {
 		held := s.own.Holds(a.Node, fresh)
-		if held || a.Kind == appmap.Send && (!opened || fresh(a.Node)) {
+		if (held || a.Kind == appmap.Send) && (!opened || fresh(a.Node)) {
 			s.trace("   held=", held, " ", a.Kind, " ", a.Name, " ", a.Form != nil && a.Kind == appmap.Send, func() string {
 				if a.Form == nil {
 					return ""
@@ -130,7 +150,7 @@ func (s *surveyor) addGestures(at spot, label *dom.Node) {
 		s.probes = append(s.probes, probe{from: at, action: appmap.Action{Name: name}, step: step + " " + mark, worth: worth, depth: 1})
 	}
 	if !s.own.Fills(s.Page) {
-		add("", "Hover over", 45)
+		add("", "Hover over", 55)
 	}
 	if link := label.Closest((*dom.Node).Interactive); link == nil || !link.Widget() {
 		add("Edit", "Click", 50)
@@ -159,7 +179,7 @@ func (s *surveyor) readControl(by probe, at spot, a appmap.LiveAction) {
 			s.addProbe(by, at, a, "Check", match.Toggle)
 		}
 	case a.Kind == appmap.Download:
-		if wording, err := s.wording(a.Node, match.Click); err == nil {
+		if wording, err := s.wording(a.Node, match.Click); err == nil && !appmap.Technical.In(a.Name) {
 			s.add(&task{kind: downloadKind, name: titleOf(a.Name, s.record.noun), priority: downloadPriority, at: at, action: a.Action, step: "Click " + wording, draft: (*draft).download})
 		}
 	default:
@@ -192,16 +212,21 @@ func (s *surveyor) readForm(by probe, at spot, a appmap.LiveAction, held bool) {
 		if form.SearchBox() != nil && by.step == "" && !s.own.Fills(s.Page) && s.record.parent == nil {
 			s.add(&task{kind: searchKind, key: a.Key, name: "Search for " + withArticle(s.record.noun), priority: ownSearchPriority, at: at, action: a.Action, draft: (*draft).searchOwn})
 		}
-	case creates && !renames && (form.Primary() != nil || slices.ContainsFunc(form.Fields, func(n *dom.Node) bool { return n.InputType() == "file" || appmap.TakesText(n) })):
+	case creates && !renames && (form.Primary() != nil || slices.ContainsFunc(form.Fields, func(n *dom.Node) bool { return appmap.TakesFile(n) || appmap.TakesText(n) })):
 		if !appmap.Aside(form.Node) && s.record.depth() < deepestRecord && (held || by.step != "" || !s.app.seen.Has(a.Key)) {
 			noun := nounOf(by.action.Name, appmap.Heading(s.Page), form.Summary())
-			s.add(&task{kind: createKind, key: a.Key, noun: noun, name: "Add " + withArticle(noun) + " to " + withArticle(s.record.noun), priority: childPriority, at: at, action: a.Action, draft: (*draft).create})
+			t := task{kind: createKind, key: a.Key, noun: noun, name: "Add " + withArticle(noun) + " to " + withArticle(s.record.noun), priority: childPriority, at: at, action: a.Action, draft: (*draft).create}
+			if s.add(new(t)); form.Primary() != nil && slices.ContainsFunc(form.Fields, appmap.TakesFile) {
+				t.key, t.noun, t.name, t.priority, t.attaches = "", "file", "Attach a file to "+withArticle(s.record.noun), choicePriority, true
+				s.add(&t)
+			}
 		}
 	case form.Kind == appmap.Sensitive || form.Kind == appmap.SignIn:
 		if renames && s.own.Fills(s.Page) && !form.Pays() && !slices.ContainsFunc(form.Fields, func(n *dom.Node) bool { return n.Secret }) {
 			s.addChange(at, a.Action, named, editPriority)
 		}
-	case renames || held:
+	// A form that has a name in it which no test gave is another record's.
+	case renames || held && (form.Primary() == nil || form.Primary().Value == "" || strings.Contains(form.Primary().Value, s.Unique())):
 		s.addChanges(at, a, named)
 	}
 }
@@ -210,12 +235,14 @@ func (s *surveyor) readForm(by probe, at spot, a appmap.LiveAction, held bool) {
 func (s *surveyor) addChanges(at spot, a appmap.LiveAction, named *dom.Node) {
 	const mostFields = 6
 	rank := func(n *dom.Node) int {
-		return slices.Index([]bool{n == named, n.InputType() == "file", n.Tag != "input" && n.Editable, purposeOf(n) == match.Choose, n.Checked != dom.NotApplicable, true}, true)
+		return slices.Index([]bool{n == named, appmap.TakesFile(n), n.Tag != "input" && n.Editable, purposeOf(n) == match.Choose, n.Checked != dom.NotApplicable, true}, true)
 	}
 	fields := slices.Clone(a.Form.Fields)
 	slices.SortStableFunc(fields, func(a, b *dom.Node) int { return rank(a) - rank(b) })
 	for i, field := range fields[:min(len(fields), mostFields)] {
-		if i == 0 {
+		if appmap.TakesFile(field) && i > 0 {
+			s.addChange(at, a.Action, field, choicePriority)
+		} else if i == 0 {
 			s.addChange(at, a.Action, field, editPriority)
 		} else if !appmap.Private.In(field.Name()) {
 			s.addChange(at, a.Action, field, fieldPriority-3*i)
@@ -286,7 +313,7 @@ func (s *surveyor) addProbe(by probe, at spot, a appmap.LiveAction, verb string,
 	} else if a.Kind != appmap.Link {
 		id += appmap.PathPattern(s.Page.URL)
 	}
-	if s.tried[id] || by.depth >= deepestProbe || a.Address == s.Page.URL || a.Node.Attr("target") == "_blank" || s.app.hasPage(a.Address) {
+	if s.tried[id] || by.depth >= deepestProbe || a.Address == s.Page.URL || a.Address != "" && a.Address == s.own.Page || appmap.Technical.In(a.Name) || a.Node.Attr("target") == "_blank" || s.app.hasPage(a.Address) {
 		return
 	}
 	wording, err := s.wording(a.Node, purpose)
@@ -328,9 +355,6 @@ func (d *draft) followUp(seen view) {
 		return
 	}
 	home := seen.route
-	if home[0] == reload {
-		home = d.at.route[:d.at.base]
-	}
 	changed := *d.on
 	changed.setup, changed.homes = slices.Clone(d.steps), slices.Concat([][]string{home}, d.on.lists())
 	changed.hasPage = d.own.Fills(d.Page) && d.Page.Modal() == nil

@@ -70,6 +70,8 @@ type task struct {
 	// field is the wording of the field that it changes.
 	field   string
 	purpose match.Purpose
+	// attaches says that it is about the file which its form can take.
+	attaches bool
 	// follows says that another command has opened it up.
 	follows bool
 	draft   func(*draft, context.Context) error
@@ -104,6 +106,10 @@ func (a *app) tasksOf(flow *workspace.Flow) []*task {
 		if t.name = strings.Replace(t.name, "Create, edit and delete", "Create", 1); flow.Key != "" {
 			t.key = flow.Key
 		}
+		// The crawl has not seen what an opener leads to.
+		if t.priority -= depth; flow.Opener != "" {
+			t.priority -= 10
+		}
 		if flow.Nameless {
 			t.priority = namelessPriority
 		}
@@ -114,7 +120,7 @@ func (a *app) tasksOf(flow *workspace.Flow) []*task {
 	case workspace.Search:
 		inVain := t
 		inVain.name, inVain.category, inVain.key, inVain.priority, inVain.draft = t.name+" for something that is not there", EdgeCase, t.key+" in vain", validationPriority-10, (*draft).searchInVain
-		if t.priority, t.draft = searchPriority-depth, (*draft).search; flow.Key != "" {
+		if t.priority, t.draft = searchPriority-4*depth, (*draft).search; flow.Key != "" {
 			t.key = flow.Key
 		}
 		return []*task{&t, &inVain}

@@ -176,3 +176,17 @@ func (d *draft) newMark(to intent, noun string) string {
 	}
 	return strings.ToUpper(word[:1]) + word[1:] + " ${unique}"
 }
+
+var markShape = regexp.MustCompile(`^(\pL+)([ _.-]?)\$\{unique\}$`)
+
+// inStyleOf writes a new mark as the app has taken an old one. One that is an address stays an address.
+func inStyleOf(old, mark string) string {
+	word, _, _ := strings.Cut(mark, " ")
+	shape := markShape.FindStringSubmatch(old)
+	if shape == nil {
+		return strings.Replace(old, "${unique}", strings.ToLower(word)+"${unique}", 1)
+	} else if shape[1] == strings.ToLower(shape[1]) {
+		word = strings.ToLower(word)
+	}
+	return word + shape[2] + "${unique}"
+}
