@@ -102,6 +102,13 @@ func isTool(n *dom.Node) bool {
 	return n.InToolbar() || n.Form() != nil && !n.HasLetters() && len(icons) > 3 && RecordOf(n) == nil
 }
 
+// saysChange goes by a name's verb: "Edit this post" posts nothing.
+func saysChange(name string, link bool) bool {
+	said := strings.Fields(name)
+	opening := strings.Join(said[:min(len(said), 2)], " ")
+	return Deleting.In(name) || Changing.In(opening) && !Editing.leads(strings.Replace(name, "update", "", 1)) && (!link || Changing.leads(name) || len(said) == 2 && !Changing.In(said[1]))
+}
+
 func readControl(n *dom.Node, forms []LiveForm) LiveAction {
 	a := LiveAction{Action: Action{Kind: Button, Name: n.Name()}, Node: n, Address: destination(n), Creates: SaysCreate(n.Name())}
 	for i, form := range forms {
@@ -119,7 +126,7 @@ func readControl(n *dom.Node, forms []LiveForm) LiveAction {
 		a.Kind, place = Collect, ""
 	case Exporting.In(name) && short && n.Expanded == dom.NotApplicable || n.HasAttr("download") || address != nil && IsDownload(address) && a.Address != "":
 		a.Kind = Download
-	case ordered || !a.Creates && short && Changing.In(name) && n.Expanded == dom.NotApplicable || n.Submits() && !a.Creates && strings.EqualFold(n.Form().Attr("method"), "post"):
+	case ordered || !a.Creates && short && saysChange(name, a.Address != "") && n.Expanded == dom.NotApplicable || n.Submits() && !a.Creates && strings.EqualFold(n.Form().Attr("method"), "post"):
 		a.Kind = Command
 	case a.Address != "":
 		a.Kind, name, place = Link, "", Pattern(a.Address)

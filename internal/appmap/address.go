@@ -17,8 +17,10 @@ import (
 const anyPart = "*"
 
 var (
-	digits     = regexp.MustCompile(`\d+`)
-	dataNumber = regexp.MustCompile(`\d{3}`)
+	digits = regexp.MustCompile(`\d+`)
+	// numberedSlug matches a part such as "12-blue-mug", once its number is "#".
+	numberedSlug = regexp.MustCompile(`^#[-_][\w#%-]+$|^[\w#%-]+_#$`)
+	dataNumber   = regexp.MustCompile(`\d{3}`)
 )
 
 // query returns an address's query, with that of a route in its fragment.
@@ -66,6 +68,8 @@ func Pattern(address string) string {
 	for i, part := range parts {
 		if MadeByATest(part) {
 			parts[i] = anyPart
+		} else if numberedSlug.MatchString(part) {
+			parts[i] = "#"
 		}
 	}
 	pattern := strings.Join(parts, "/")

@@ -61,6 +61,8 @@ type Form struct {
 	Kind   FormKind `yaml:"kind"`
 	Fields []Field  `yaml:"fields"`
 	Submit string   `yaml:"submit,omitempty"`
+	// Others holds its further buttons that send it to another end, as "Send" does beside "Save as draft".
+	Others []string `yaml:"others,omitempty,flow"`
 	// Key is that of the action that sends it.
 	Key string `yaml:"key,omitempty"`
 	// Nameless says that it adds a text or a file to something else, as a comment box does.

@@ -183,6 +183,8 @@ func (f LiveForm) classify(page *dom.Snapshot) FormKind {
 	return Other
 }
 
+var sending = vocabulary(`send|publish|post|submit|start|save|create`)
+
 var remarking = vocabulary(`comments?|reply|answer|post|publish|send|message`)
 
 // Pays reports whether the form asks for the means to pay, or says that it will use them.
@@ -249,6 +251,13 @@ func (f LiveForm) Summary() Form {
 	page, primary := f.Node.Page(), f.Primary()
 	form := Form{Name: f.Node.Title(), Kind: f.Kind, Submit: f.submitName(), Key: f.key(page), Nameless: primary == nil || primary.Tag != "input"}
 	form.Nameless = form.Nameless || slices.ContainsFunc(f.Fields, TakesFile) && !Naming.In(primary.Name())
+	verbs := []string{strings.ToLower(append(strings.Fields(form.Submit), "")[0])}
+	for _, n := range f.Node.Descendants() {
+		name := n.Name()
+		if verb := strings.ToLower(append(strings.Fields(name), "")[0]); n.Submits() && n.Shown() && Steady(name) && !slices.Contains(verbs, verb) && sending.leads(name) && !Private.In(name) {
+			form.Others, verbs = append(form.Others, name), append(verbs, verb)
+		}
+	}
 	if f.Kind == Search {
 		form.LeadsTo = f.leadsTo(page)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/visit"
@@ -209,10 +210,15 @@ func (p *planner) overlayDepth() (depth int) {
 // click returns the step that clicks a control, or "" if it has no wording that would last.
 func (p *planner) click(n *dom.Node) string {
 	sentence := "Click " + p.visit.Describe(n, match.Click)
-	if _, err := visit.Parse(sentence); err != nil || appmap.MadeByATest(n.Name()) {
+	if _, err := visit.Parse(sentence); err != nil || appmap.MadeByATest(n.Name()) || n.Href() != "" && isPassing(n.Name()) {
 		return ""
 	}
 	return sentence
+}
+
+// isPassing recognises the name of a link to the latest of something, which any write may change.
+func isPassing(name string) bool {
+	return lock.Volatile(name) || strings.HasSuffix(name, " ago") || strings.Contains(name, " ") && strings.TrimRight(name, ".…") != strings.TrimSuffix(name, ".") && !appmap.SaysCreate(name)
 }
 
 // openFirstRecord tries a row that is itself the way to its record.
@@ -245,6 +251,7 @@ func (p *planner) priority(a appmap.LiveAction) int {
 		{a.Creates, creatorBonus},
 		{appmap.Private.In(a.Name, a.Address), -privatePenalty},
 		{p.noted.Has(a.Key), -repeatPenalty},
+		{a.Address != "" && isPassing(a.Name), -privatePenalty},
 		{appmap.Technical.In(a.Name) || a.Node.Closest(func(n *dom.Node) bool { return n.Role == "contentinfo" || n.Tag == "footer" }) != nil, -privatePenalty},
 		// A section of the app has a short, plain name.
 		{appmap.RecordOf(a.Node) == nil && (!appmap.Steady(appmap.BeforeNumbers(a.Name)) || len(strings.Fields(a.Name)) > 3), -repeatPenalty},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -170,14 +171,57 @@ func (d *draft) conclude(ctx context.Context, views []view, renamed string, fiel
 	if lists := d.on.lists(); renamed != "" && len(lists) > 0 && d.own.Fills(d.Page) && strings.Contains(d.Page.URL, d.Unique()) {
 		f.spares = append(f.spares, spare{route: withMark(lists[0], d.on.mark, renamed), check: d.shown(d.own.Mark)})
 	}
-	if d.kind == commandKind && !d.follows {
-		d.followUp(seen)
-	}
 	checked := len(d.steps)
+	if d.kind == commandKind && seen.before != nil {
+		// A test that cannot take its command back is still a test.
+		_ = d.firstOf(ctx, func() error { return d.takeBack(ctx, seen) })
+		f.used = append(f.used, d.used...)
+	}
 	d.tidy(ctx, d.on, renamed)
 	f.tidying, d.tidied = slices.Clone(d.steps[checked:]), true
 	return nil
 }
+
+// takeBack uses the control that has taken the place of a command's, as "Reopen" does that of "Close", and checks that
+// the first is back.
+func (d *draft) takeBack(ctx context.Context, seen view) error {
+	offers := func(page *dom.Snapshot, name string) *dom.Node {
+		if at := slices.IndexFunc(appmap.Actions(page), func(a appmap.LiveAction) bool { return a.Name == name && d.own.Holds(a.Node, nil) }); at >= 0 {
+			return appmap.Actions(page)[at].Node
+		}
+		return nil
+	}
+	first := offers(seen.before, d.action.Name)
+	if first == nil || offers(d.Page, d.action.Name) != nil {
+		return errNoWay
+	}
+	for _, a := range appmap.Actions(d.Page) {
+		if offers(seen.before, a.Name) != nil || a.Node.Tag != first.Tag || a.Node.Box.Distance(first.Box) > first.Box.Width && !undoing.MatchString(a.Name) ||
+			!appmap.Steady(a.Name) || appmap.Deleting.In(a.Name) || !d.own.Holds(a.Node, nil) {
+			continue
+		}
+		d.beginAction(ctx)
+		if err := d.click(ctx, a.Node); err != nil {
+			return err
+		} else if err := d.carry(ctx, changing, d.noun); err != nil {
+			return err
+		} else if err := d.load(ctx, seen.route); err != nil {
+			return err
+		}
+		back := offers(d.Page, d.action.Name)
+		if back == nil {
+			return errNotFound
+		}
+		wording, err := d.wording(back, match.Read)
+		if err != nil {
+			return err
+		}
+		return d.guess(ctx, "Expect "+wording+" to be visible")
+	}
+	return errNoWay
+}
+
+var undoing = regexp.MustCompile(`(?i)^(un\w+|re-?open|open|restore)\b`)
 
 // mostSpares is how many further checks are kept in case the first does not notice a lost write.
 const mostSpares = 3

@@ -43,6 +43,8 @@ type draft struct {
 	// answers holds what the app said to its write, and frame the controls around its first form.
 	answers *visit.Answers
 	frame   appmap.Frame
+	// searches counts those that it has made.
+	searches int
 	// renamed is the new mark of the task's record, and tidied says that the draft has deleted what it could.
 	renamed string
 	tidied  bool

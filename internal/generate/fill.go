@@ -86,7 +86,9 @@ func (d *draft) sendForm(ctx context.Context, form appmap.LiveForm, to intent, n
 
 // submit presses a form's button, or Enter if it has none. A form that only takes a file has often sent it by now.
 func (d *draft) submit(ctx context.Context, form appmap.LiveForm) error {
-	if form.Submit != nil {
+	if at := slices.IndexFunc(form.Node.Descendants(), func(n *dom.Node) bool { return n.Submits() && n.Shown() && n.Name() == d.button }); d.button != "" && at >= 0 {
+		return d.click(ctx, form.Node.Descendants()[at])
+	} else if form.Submit != nil {
 		return d.click(ctx, form.Submit)
 	}
 	d.pressed = ""

@@ -70,6 +70,10 @@ func (a *analyzer) addWrites(page *appmap.Page) {
 		noun := a.nounFor(page, nounOf(page.Label, page.Name, form))
 		flow := a.add(workspace.Lifecycle, page, noun, "Create "+withArticle(noun), purposes[createKind])
 		flow.Key, flow.Nameless = form.Key, form.Nameless && (!appmap.Lasting(page.URL) || page.Depth > 1 || page.Overlay)
+		for nameless, i := flow.Nameless, 0; i < len(form.Others); i++ {
+			flow := a.add(workspace.Lifecycle, page, noun, titleOf(form.Others[i], noun), purposes[createKind])
+			flow.Key, flow.Nameless, flow.Button = form.Key, nameless, form.Others[i]
+		}
 		if slices.ContainsFunc(form.Fields, func(f appmap.Field) bool { return f.Required }) {
 			a.add(workspace.Validation, page, noun, "Refuse "+withArticle(noun)+" with missing fields", "The form says what is missing, and saves nothing.").Key = form.Key
 		}

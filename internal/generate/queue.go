@@ -30,9 +30,12 @@ func (q *queue) worth(t *task) int {
 // take returns the best task that can run beside the running ones, or nil.
 func (q *queue) take() (best *task) {
 	q.waiting = slices.DeleteFunc(q.waiting, func(t *task) bool { return q.done.Has(t.key) || q.failures[t.key] >= mostWays })
+	creating := slices.ContainsFunc(slices.Concat(q.waiting, q.running), func(t *task) bool {
+		return t.kind == createKind && !t.last && t.on.depth() < 2 && t.priority >= childPriority-5
+	})
 	for _, t := range q.waiting {
 		clashes := slices.ContainsFunc(q.running, func(other *task) bool { return appmap.Alike(other.key, t.key) || other.shared() && t.shared() })
-		if !clashes && (best == nil || q.worth(t) > q.worth(best)) {
+		if !clashes && (!t.last || !creating) && (best == nil || q.worth(t) > q.worth(best)) {
 			best = t
 		}
 	}

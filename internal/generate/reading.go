@@ -13,7 +13,7 @@ import (
 )
 
 // mostTries bounds the filters, columns and words that a draft tries.
-const mostTries = 4
+const mostTries = 6
 
 // pass ends a test that writes nothing with its checks. They did not hold before its action, so it can fail.
 func (d *draft) pass(ctx context.Context, checks ...string) error {
@@ -133,6 +133,16 @@ func (d *draft) searchFor(ctx context.Context, field *dom.Node, text string) err
 		return errNoWay
 	}
 	form := *appmap.FormOf(field)
+	for _, scope := range form.Fields {
+		// A search may need to be told where to look.
+		if scope.Required && isEmpty(scope) && purposeOf(scope) == match.Choose {
+			if sentences := d.filterings(ctx, scope); len(sentences) > 0 && d.do(ctx, sentences[d.searches%len(sentences)]) == nil {
+				field = cmp.Or(d.Page.Successor(field), field)
+			}
+		}
+	}
+	d.searches++
+	defer d.AllowSearch()()
 	if err := d.use(ctx, `Type "`+text+`" into`, field, match.Fill); err != nil {
 		return err
 	}
@@ -172,7 +182,7 @@ func (d *draft) search(ctx context.Context) error {
 		return err
 	}
 	before, listed := d.Page, d.labels()
-	sought := listed[:min(len(listed), mostTries/2)]
+	sought := listed[:min(len(listed), 2)]
 	if box := d.searchBox(); box != nil && (appmap.Aside(box) || d.app.searchesSite(d.flow)) {
 		sought = slices.Concat(sought[:min(len(sought), 1)], slices.DeleteFunc(d.app.labels(1), d.shows))
 	}

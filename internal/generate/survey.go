@@ -348,21 +348,3 @@ func (s *surveyor) complete(t *task) *task {
 }
 
 func (s *surveyor) add(t *task) { s.next = append(s.next, s.complete(t)) }
-
-// followUp plans what a command has made possible, as closing does reopening.
-func (d *draft) followUp(seen view) {
-	if seen.before == nil || !d.own.Shows(d.Page) {
-		return
-	}
-	home := seen.route
-	changed := *d.on
-	changed.setup, changed.homes = slices.Clone(d.steps), slices.Concat([][]string{home}, d.on.lists())
-	changed.hasPage = d.own.Fills(d.Page) && d.Page.Modal() == nil
-	s := &surveyor{draft: d, record: &changed}
-	for _, a := range d.actions(appmap.Command, "") {
-		was := slices.ContainsFunc(appmap.Actions(seen.before), func(old appmap.LiveAction) bool { return old.Key == a.Key })
-		if wording, err := d.wording(a.Node, match.Click); !was && err == nil && d.own.Holds(a.Node, nil) && !appmap.Deleting.In(a.Name) {
-			s.add(&task{kind: commandKind, name: titleOf(a.Name, d.on.noun), priority: followUpPriority, follows: true, at: pageAt(home), action: a.Action, step: "Click " + wording, draft: (*draft).command})
-		}
-	}
-}

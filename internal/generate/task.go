@@ -39,11 +39,10 @@ const (
 	ownSearchPriority  = 84
 	downloadPriority   = 76
 	// A comment is better left on a record of the test's own.
-	namelessPriority   = 72
+	namelessPriority   = 85
 	viewPriority       = 72
 	validationPriority = 70
 	fieldPriority      = 72
-	followUpPriority   = 68
 	depthPenalty       = 6
 
 	// deepestRecord is how many records a test makes within each other.
@@ -72,9 +71,11 @@ type task struct {
 	purpose match.Purpose
 	// attaches says that it is about the file which its form can take.
 	attaches bool
-	// follows says that another command has opened it up.
-	follows bool
-	draft   func(*draft, context.Context) error
+	// button is the one that sends its form, if that is not the usual one.
+	button string
+	// last says that it waits until no other task may make a record, on which it had better be done.
+	last  bool
+	draft func(*draft, context.Context) error
 }
 
 // writes reports whether the task's test changes the app.
@@ -89,7 +90,7 @@ func (t *task) shared() bool { return t.kind == collectKind || t.on.shared() }
 func (a *app) tasksOf(flow *workspace.Flow) []*task {
 	t := task{
 		kind: kind(flow.Kind), name: flow.Name, category: HappyPath, noun: flow.Subject, key: flow.ID, flow: flow,
-		at: pageAt(flow.Route), page: appmap.Local(flow.EntryPoint, flow.EntryPoint), action: appmap.Action{Name: flow.Control, Key: flow.Key}, step: flow.Opener,
+		at: pageAt(flow.Route), page: appmap.Local(flow.EntryPoint, flow.EntryPoint), action: appmap.Action{Name: flow.Control, Key: flow.Key}, step: flow.Opener, button: flow.Button,
 	}
 	depth := 0
 	if page := a.page(flow.Page); page != nil {
@@ -104,14 +105,14 @@ func (a *app) tasksOf(flow *workspace.Flow) []*task {
 	case workspace.Lifecycle:
 		t.kind, t.priority, t.draft = createKind, createPriority, (*draft).create
 		if t.name = strings.Replace(t.name, "Create, edit and delete", "Create", 1); flow.Key != "" {
-			t.key = flow.Key
+			t.key = flow.Button + flow.Key
 		}
 		// The crawl has not seen what an opener leads to.
 		if t.priority -= depth; flow.Opener != "" {
 			t.priority -= 10
 		}
 		if flow.Nameless {
-			t.priority = namelessPriority
+			t.priority, t.last = namelessPriority, true
 		}
 	case workspace.Collect:
 		t.priority, t.draft = createPriority, (*draft).collect

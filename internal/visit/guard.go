@@ -32,8 +32,9 @@ var (
 type guard struct {
 	domains []string
 
-	mu    sync.Mutex
-	write bool
+	mu sync.Mutex
+	// searching says that the step sends a search form, which may be a POST to any address.
+	write, searching bool
 	// ownPages holds the addresses of the records that the visit has made.
 	ownPages []string
 	// onWrite, if set, rules on the writes that are permitted, and written holds their methods.
@@ -77,7 +78,7 @@ func (g *guard) rule(r browser.Request) *browser.Ruling {
 	address, err := url.Parse(r.URL)
 	if err == nil && (g.phase == signingIn || g.permits(r, address)) {
 		g.acted = g.acted && (r.Kind != "Document" || g.phase != loading)
-		if g.phase == acting && g.write && !r.Background && r.Kind != "Ping" && appmap.Allowed(address, g.domains) && changes(r, address) {
+		if g.phase == acting && g.write && !g.searching && !r.Background && r.Kind != "Ping" && appmap.Allowed(address, g.domains) && changes(r, address) {
 			if g.written = append(g.written, r.Method); g.onWrite != nil {
 				return g.onWrite(r)
 			}
@@ -104,6 +105,8 @@ func (g *guard) permits(r browser.Request, address *url.URL) bool {
 		return true
 	case appmap.SignsOut(address):
 		return false
+	case g.searching && r.Method == http.MethodPost && !isOrder(address) && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !appmap.Editing.In(path):
+		return true
 	case g.write && g.phase == acting:
 		own := slices.ContainsFunc(g.ownPages, func(page string) bool { return appmap.Under(r.URL, page) })
 		return r.Method == http.MethodGet || own || !appmap.Private.In(path) && !appmap.IsAccount(r.URL)

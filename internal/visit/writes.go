@@ -80,3 +80,9 @@ func (v *Visit) TakeWrites() (methods []string) {
 	v.guard.set(func() { methods, v.guard.written = v.guard.written, nil })
 	return methods
 }
+
+// AllowSearch lets the steps that follow send a search form, until end is called.
+func (v *Visit) AllowSearch() (end func()) {
+	v.guard.set(func() { v.guard.searching = true })
+	return func() { v.guard.set(func() { v.guard.searching = false }) }
+}

@@ -48,6 +48,8 @@ type Flow struct {
 	Page    string `yaml:"page,omitempty"`
 	Key     string `yaml:"key,omitempty"`
 	Control string `yaml:"control,omitempty"`
+	// Button is the one that sends its form, if that is not the usual one.
+	Button string `yaml:"button,omitempty"`
 	// Landmark is a text that shows once the flow has opened its page.
 	Landmark string `yaml:"landmark,omitempty"`
 	// Nameless says that it adds a remark to a record that was there before.
