@@ -102,6 +102,11 @@ func isTool(n *dom.Node) bool {
 	return n.InToolbar() || n.Form() != nil && !n.HasLetters() && len(icons) > 3 && RecordOf(n) == nil
 }
 
+func isOrder(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && (Deletes(parsed) || Commands(parsed))
+}
+
 // saysChange goes by a name's verb: "Edit this post" posts nothing.
 func saysChange(name string, link bool) bool {
 	said := strings.Fields(name)
@@ -118,15 +123,14 @@ func readControl(n *dom.Node, forms []LiveForm) LiveAction {
 	}
 	name, place := nameWithoutRecord(n), placeOf(n)
 	address, _ := url.Parse(a.Address)
-	ordered := address != nil && (Deletes(address) || Commands(address))
 	// A long name is a title that happens to hold such a word.
-	short := a.Address == "" || len(strings.Fields(name)) <= 3
+	short := a.Address == "" || len(strings.Fields(name)) <= 3 || !n.HasLetters()
 	switch {
 	case Collecting.In(a.Name):
 		a.Kind, place = Collect, ""
 	case Exporting.In(name) && short && n.Expanded == dom.NotApplicable || n.HasAttr("download") || address != nil && IsDownload(address) && a.Address != "":
 		a.Kind = Download
-	case ordered || !a.Creates && short && saysChange(name, a.Address != "") && n.Expanded == dom.NotApplicable || n.Submits() && !a.Creates && strings.EqualFold(n.Form().Attr("method"), "post"):
+	case isOrder(a.Address) || !a.Creates && short && saysChange(name, a.Address != "") && n.Expanded == dom.NotApplicable || n.Submits() && !a.Creates && strings.EqualFold(n.Form().Attr("method"), "post"):
 		a.Kind = Command
 	case a.Address != "":
 		a.Kind, name, place = Link, "", Pattern(a.Address)

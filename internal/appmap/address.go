@@ -175,7 +175,8 @@ func Allowed(address *url.URL, domains []string) bool {
 // IsDownload reports whether an address names a file rather than a page.
 func IsDownload(address *url.URL) bool {
 	files := strings.Fields("pdf zip gz tar csv xls xlsx doc docx png jpg jpeg gif svg webp ico mp3 mp4 json xml rss atom txt ics exe dmg js css")
-	return slices.Contains(files, strings.ToLower(strings.TrimPrefix(path.Ext(address.Path), "."))) || slices.Contains(files, address.Query().Get("format"))
+	return slices.Contains(files, strings.ToLower(strings.TrimPrefix(path.Ext(address.Path), "."))) || slices.Contains(files, address.Query().Get("format")) ||
+		slices.ContainsFunc(strings.Split(address.Path, "/"), func(part string) bool { return part == "rss" || part == "atom" })
 }
 
 // orders returns the parts of an address that may say what is to be done: its path, and what its query calls an action.
@@ -202,6 +203,12 @@ func Commands(address *url.URL) bool {
 	// Apps keep the language or the theme that a link asks for.
 	for _, key := range append(slices.Collect(maps.Keys(address.Query())), path.Base(path.Dir(strings.TrimSuffix(address.Path, "/")))) {
 		if slices.Contains([]string{"lang", "language", "locale", "setlang", "theme", "timezone"}, strings.ToLower(key)) {
+			return true
+		}
+	}
+	// A lone word in a query is a switch, and few of those only change how a page looks.
+	for part := range strings.SplitSeq(address.RawQuery, "&") {
+		if !strings.Contains(part, "=") && Changing.In(part) {
 			return true
 		}
 	}

@@ -157,7 +157,7 @@ func (f LiveForm) submitName() string {
 
 func (f LiveForm) classify(page *dom.Snapshot) FormKind {
 	texts := slices.DeleteFunc(slices.Clone(f.Fields), func(n *dom.Node) bool { return !TakesText(n) })
-	secrets := slices.ContainsFunc(f.Fields, func(n *dom.Node) bool { return n.Secret || n.InputType() == "password" })
+	secrets := slices.ContainsFunc(f.Fields, func(n *dom.Node) bool { return n.InputType() == "password" || n.Secret && n.Value == "" })
 	submit, place := f.submitName(), path.Base(strings.TrimSuffix(PathPattern(page.URL), "/"))
 	searches := len(texts) > 0 && !slices.ContainsFunc(texts, func(n *dom.Node) bool { return !isSearchField(n) }) && (!Saving.In(submit) || words(submit) == "apply" || words(submit) == "submit" && len(f.Fields) == 1)
 	onlyIdentity := len(texts) == 1 && identity.In(texts[0].Name(), texts[0].InputType())

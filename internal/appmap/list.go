@@ -183,7 +183,7 @@ func filters(page *dom.Snapshot) (found []*dom.Node) {
 			continue
 		}
 		link := n.Href() != "" && n.Href() != page.URL && SamePath(n.Href(), page.URL) && len(query(n.Href())) > 0 &&
-			Steady(n.Name()+"ab") && !arranging.In(n.Name()) && !Deleting.In(n.Name(), n.Href()) && !Creating.In(n.Name()) && !Editing.In(n.Name()) && !Exporting.In(n.Name(), n.Href()) && !query(n.Href()).Has("format") && n.Closest(isSiteNavigation) == nil
+			Steady(n.Name()+"ab") && !arranging.In(n.Name()) && !Deleting.In(n.Name(), n.Href()) && !saysChange(withoutData(n.Name()), true) && !isOrder(n.Href()) && !Creating.In(n.Name()) && !Editing.In(n.Name()) && !Exporting.In(n.Name(), n.Href()) && !query(n.Href()).Has("format") && n.Closest(isSiteNavigation) == nil
 		dropdown := n.Tag == "select" && RecordOf(n) == nil && len(n.Options) > 1 && (!arranging.In(n.Name(), n.Attr("name")) || strings.HasPrefix(words(n.Name()), "all ")) &&
 			n.Closest(isEntryForm) == nil
 		if link || dropdown {

@@ -85,6 +85,9 @@ func (o Own) older(page *dom.Snapshot) *Page {
 // Fills reports whether all that is in front is about the record.
 func (o Own) Fills(page *dom.Snapshot) bool {
 	titled := slices.ContainsFunc(o.Labels(page), func(n *dom.Node) bool {
+		if first := firstTitle(page); first.Contains(n) && RecordOf(n) == nil {
+			return true
+		}
 		title := n.Closest(func(outer *dom.Node) bool {
 			return outer.Tag == "h1" || outer.Tag == "h2" || page.Modal() != nil && outer.IsTitle()
 		})
@@ -103,6 +106,15 @@ func (o Own) Fills(page *dom.Snapshot) bool {
 	named := strings.Contains(strings.ReplaceAll(words(page.URL), " ", ""), strings.ReplaceAll(words(o.Mark), " ", "")) && len(query(page.URL)) == 0
 	// The pages of existing records differ from those that the crawl saw only in their ids.
 	return o.older(page) == nil && (titled || edited && Editing.In(page.URL, Heading(page), page.Title) || named || strings.Contains(page.Title, o.Mark))
+}
+
+func firstTitle(page *dom.Snapshot) *dom.Node {
+	for _, n := range Front(page).Descendants() {
+		if n.IsTitle() && n.Visible && n.HasText() && !Aside(n) {
+			return n
+		}
+	}
+	return nil
 }
 
 // Units returns the rows, cards and forms that hold the record and no other.
@@ -173,7 +185,7 @@ func (o Own) Holds(n *dom.Node, fresh func(*dom.Node) bool) bool {
 	if fresh != nil && fresh(n) {
 		return !o.isAnothers(n, Front(page))
 	}
-	return o.Fills(page) && !o.Frame[frameID(n)] && (!Aside(n) || Under(n.Href(), o.Page) || o.Frame != nil && n.Closest(isSiteFrame) == nil) && !o.isAnothers(n, Front(page))
+	return o.Fills(page) && !o.Frame[frameID(n)] && (!Aside(n) || n.Role == "tab" || Under(n.Href(), o.Page) || o.Frame != nil && n.Closest(isSiteFrame) == nil) && !o.isAnothers(n, Front(page))
 }
 
 func isSiteFrame(n *dom.Node) bool {

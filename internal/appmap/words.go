@@ -37,7 +37,7 @@ var (
 	Changing = vocabulary(`delete|remove|trash|destroy|erase|clear|empty|purge|truncate|drop|wipe|reset|restore|revert|undo|revoke|` +
 		`save|submit|send|post|publish|unpublish|apply|confirm|approve|reject|accept|decline|archive|unarchive|activate|deactivate|enable|disable|` +
 		`pay|buy|purchase|checkout|place order|subscribe|unsubscribe|follow|unfollow|like|vote|upvote|downvote|star|favou?rite|pin|mark|assign|` +
-		`deploy|run|execute|start|stop|restart|shut ?down|install|uninstall|update|upgrade|import|upload|sync|merge|duplicate|clone|copy|move|unpin|unstar|unlike|watch|unwatch|bookmark|flag|` +
+		`deploy|run|execute|start|stop|restart|shut ?down|install|uninstall|update|upgrade|import|upload|sync|merge|duplicate|clone|copy|move|unpin|unstar|unlike|watch|unwatch|bookmark|flag|take|claim|hold|unhold|escalate|track|untrack|` +
 		`invite|ban|block|lock|unlock|impersonate|generate|regenerate|backup|cancel \w+|close (issue|ticket|account)|toggle \w+|dark mode|` +
 		`yes|ok|done|complete|resolve|reopen|join|leave|resend|retry|print|close \w+`)
 	Creating   = vocabulary(`new|add|create|compose|write|plus|upload|attach|reply|(post|start|submit|ask|log|record|report|open|leave) an?`)
@@ -77,7 +77,8 @@ var (
 	Reading = vocabulary(`search|query|^list \w+|filter|find|get|fetch|load|count|suggest|autocomplete|refresh|realtime|negotiate|socket|poll`)
 	// commanding is for a part of an address that can only be an order. "Archive", "post" and "export" are also places.
 	commanding = vocabulary(`approve|reject|decline|toggle|(de)?activate|enable|disable|(un)?publish|unarchive|clear|purge|truncate|wipe|reset|restore|revert|revoke|` +
-		`ban|unban|unlock|unsubscribe|unfollow|(up|down)vote|restart|shutdown|uninstall|cancel|duplicate|clone|impersonate|mark \w+`)
+		`ban|unban|unlock|unsubscribe|unfollow|(up|down)vote|restart|shutdown|uninstall|cancel|duplicate|clone|impersonate|mark \w+|` +
+		`take|claim|close|reopen|(un)?hold|(un)?pin|(un)?star|(un)?like|follow|subscribe|vote|unwatch|lock|escalate`)
 )
 
 // ownWord matches what ${unique} expands to, in this run or an earlier one.

@@ -92,7 +92,8 @@ func (d *draft) otherValue(ctx context.Context, field *dom.Node) (value, renamed
 	number, err := strconv.ParseFloat(field.Value, 64)
 	switch {
 	case d.purpose == match.Choose:
-		return append(d.options(ctx, field), "")[0], ""
+		options := append(d.options(ctx, field), "")
+		return options[max(slices.IndexFunc(options, ending.MatchString), 0)], ""
 	case field == d.own.Field(d.Page):
 		value = inStyleOf(d.on.mark, d.newMark(changing, d.noun))
 		d.typed = []string{value}
@@ -123,7 +124,11 @@ func (d *draft) save(ctx context.Context, form appmap.LiveForm, pristine *dom.Sn
 	if again.Submit == nil && d.purpose == match.Attach {
 		return nil
 	}
-	if d.sent = false; again.Submit == nil && d.purpose == match.Fill && d.Page.Successor(form.Fields[0]) != nil && form.Fields[0].Tag != "input" && len(form.Fields) == 1 {
+	if d.sent = false; slices.ContainsFunc(again.Fields, func(n *dom.Node) bool { return n.Required && isEmpty(n) && purposeOf(n) == match.Fill }) {
+		typed := d.typed
+		defer func() { d.typed = typed }()
+		return d.sendForm(ctx, *again, changing, d.noun)
+	} else if again.Submit == nil && d.purpose == match.Fill && d.Page.Successor(form.Fields[0]) != nil && form.Fields[0].Tag != "input" && len(form.Fields) == 1 {
 		return d.do(ctx, "Press Tab")
 	} else if err := d.submit(ctx, *again); err != nil || d.Asks() {
 		return err
@@ -220,6 +225,9 @@ func (d *draft) takeBack(ctx context.Context, seen view) error {
 	}
 	return errNoWay
 }
+
+// ending matches the choice that most records come to, and that is most worth a test.
+var ending = regexp.MustCompile(`(?i)\b(resolved?|closed?|done|completed?|published)\b`)
 
 var undoing = regexp.MustCompile(`(?i)^(un\w+|re-?open|open|restore)\b`)
 

@@ -149,7 +149,7 @@ func (f *filling) fill(ctx context.Context, form appmap.LiveForm, said complaint
 	vague := round > 0 && len(said.byField) == 0
 	for i, was := range form.Fields {
 		e, field, complaint := f.entries[ids[i]], f.Page.Successor(was), said.byField[was]
-		if field == nil {
+		if field == nil || field.Secret {
 			continue
 		}
 		names := was == primary && (to == creating || field.Value == "")

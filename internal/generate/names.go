@@ -87,6 +87,7 @@ func singular(noun string) string {
 // subject is what a list holds, such as "books".
 func subject(page *appmap.Page) string {
 	for _, name := range []string{page.Label, page.Name} {
+		name, _, _ = strings.Cut(name, " :")
 		if noun := strings.TrimSuffix(strings.TrimPrefix(appmap.Noun(name), "list "), " list"); appmap.Steady(noun) {
 			return noun
 		}
@@ -164,6 +165,8 @@ func changeTitle(field *dom.Node, r *record) string {
 		return "Change " + of
 	case r.borrowed:
 		return "Change the " + name + " in the " + r.noun
+	case field.Role == "radio":
+		return fmt.Sprintf("Choose %q for %s", name, of)
 	case field.Checked != dom.NotApplicable:
 		return fmt.Sprintf("Switch %q for %s", name, of)
 	}

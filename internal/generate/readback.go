@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -32,7 +33,7 @@ func (d *draft) readBack(ctx context.Context, r *record, origin string) error {
 	if err := d.firstOf(ctx, ways...); err != nil {
 		return cmp.Or(ctx.Err(), errNotFound)
 	}
-	if r.hasPage || r.parent.shared() {
+	if r.hasPage || r.parent.shared() || r.parent == nil && strings.HasPrefix(r.homes[0][0], "Go to ${") {
 		d.findList(ctx, r, places)
 	}
 	return nil
@@ -214,9 +215,8 @@ func (d *draft) presence(own appmap.Own, inFields bool) string {
 func (d *draft) expectGone(ctx context.Context, r *record) error {
 	var ways []func() error
 	places := r.lists()
-	// With no list known, the page that a deletion leads to is likely one. The proof shows whether it is.
-	if len(places) == 0 && d.Tab().Arrival().Method != http.MethodPost {
-		places = [][]string{{reload}}
+	if r.hasPage {
+		places = append(slices.Clone(places), r.homes[0])
 	}
 	for _, place := range places {
 		ways = append(ways, func() error {
@@ -230,6 +230,9 @@ func (d *draft) expectGone(ctx context.Context, r *record) error {
 }
 
 func (d *draft) expectAbsent(ctx context.Context) error {
+	if status := d.Tab().Arrival().Status; status == http.StatusNotFound || status == http.StatusGone {
+		return d.guess(ctx, fmt.Sprint("The response status code should be ", status))
+	}
 	if len(d.own.Units(d.Page)) > 0 && slices.ContainsFunc(d.own.Labels(d.Page), func(n *dom.Node) bool { return !appmap.Aside(n) }) {
 		return errors.New("the record was still there after a reload")
 	}

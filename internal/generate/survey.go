@@ -164,6 +164,7 @@ func (s *surveyor) readControl(by probe, at spot, a appmap.LiveAction) {
 	case a.Kind == appmap.Command && appmap.Deleting.In(a.Name, a.Address) || a.Kind == appmap.Button && appmap.Deleting.In(a.Name):
 		s.addRemoval(at, a)
 	case inOwnSettings && a.Kind != appmap.Link, appmap.Declining.In(a.Name) && a.Kind != appmap.Command, a.Node.Expanded == dom.True, a.Node.Selected == dom.True:
+	case strings.HasPrefix(strings.ToLower(a.Name), "cancel") && (a.Form != nil || appmap.Editing.In(a.Name)):
 	case a.Form != nil && a.Kind == appmap.Command && (appmap.Saving.In(a.Name) || appmap.Declining.In(a.Name) && len(strings.Fields(a.Name)) == 1):
 	case a.Kind == appmap.Command && appmap.Private.In(a.Name), a.Kind == appmap.Filter, a.Kind == appmap.Sort:
 	case a.Kind == appmap.Command || a.Kind == appmap.Collect:
@@ -220,13 +221,19 @@ func (s *surveyor) readForm(by probe, at spot, a appmap.LiveAction, held bool) {
 				t.key, t.noun, t.name, t.priority, t.attaches = "", "file", "Attach a file to "+withArticle(s.record.noun), choicePriority, true
 				s.add(&t)
 			}
+			// A comment often comes with choices, such as a new status.
+			for _, field := range form.Fields {
+				if purpose := purposeOf(field); held && form.Summary().Nameless && (purpose == match.Choose || field.Role == "radio" && field.Checked == dom.False) {
+					s.addChange(at, a.Action, field, choicePriority-10)
+				}
+			}
 		}
 	case form.Kind == appmap.Sensitive || form.Kind == appmap.SignIn:
 		if renames && s.own.Fills(s.Page) && !form.Pays() && !slices.ContainsFunc(form.Fields, func(n *dom.Node) bool { return n.Secret }) {
 			s.addChange(at, a.Action, named, editPriority)
 		}
 	// A form that has a name in it which no test gave is another record's.
-	case renames || held && (form.Primary() == nil || form.Primary().Value == "" || strings.Contains(form.Primary().Value, s.Unique())):
+	case renames || (held || by.leadTo != "" && appmap.Under(s.Page.URL, s.own.Page) && !appmap.Aside(form.Node)) && (form.Primary() == nil || form.Primary().Value == "" || strings.Contains(form.Primary().Value, s.Unique())):
 		s.addChanges(at, a, named)
 	}
 }
@@ -244,7 +251,7 @@ func (s *surveyor) addChanges(at spot, a appmap.LiveAction, named *dom.Node) {
 			s.addChange(at, a.Action, field, choicePriority)
 		} else if i == 0 {
 			s.addChange(at, a.Action, field, editPriority)
-		} else if !appmap.Private.In(field.Name()) {
+		} else if !appmap.Private.In(field.Name()) && !field.Secret {
 			s.addChange(at, a.Action, field, fieldPriority-3*i)
 		}
 	}
@@ -328,7 +335,7 @@ func (s *surveyor) addProbe(by probe, at spot, a appmap.LiveAction, verb string,
 	}{
 		{strings.Contains(a.Name, s.own.Mark) || appmap.Editing.In(a.Name), 50},
 		{appmap.More.In(a.Name) || a.Node.Expanded == dom.False || a.Node.HasAttr("aria-haspopup") || appmap.Private.In(a.Name), 25},
-		{a.Creates, 25},
+		{a.Creates || a.Node.Role == "tab", 25},
 		{a.Address != "" && !a.Creates && s.app.opened.Has(a.Key), -15},
 		{a.Form != nil && !appmap.More.In(a.Name) && !appmap.Editing.In(a.Name), -20},
 		{a.Kind == appmap.Choice, 15},
