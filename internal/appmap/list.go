@@ -63,6 +63,10 @@ func Records(page *dom.Snapshot) []Record {
 			if !known || len(nodes) == 0 && !list.IsTable() {
 				nodes = slices.DeleteFunc(slices.Clone(list.Children), func(n *dom.Node) bool { return !looksListed(n) || dom.SoundsEmpty(n.PlainText()) })
 			}
+			// The cards of a record's own page are its sections, and the first has its title.
+			if title := firstTitle(page); len(nodes) > 0 && nodes[0].Contains(title) && !Lasting(page.URL) && title.Closest((*dom.Node).Interactive) == nil && len(Controls(title)) == 0 {
+				nodes = nil
+			}
 			for _, n := range nodes {
 				records = append(records, Record{n, recordLabel(n)})
 			}

@@ -103,6 +103,7 @@ func (o Own) Fills(page *dom.Snapshot) bool {
 	case Under(page.URL, o.Page):
 		return true
 	}
+	titled = titled || !Lasting(page.URL) && dom.NewText(Heading(page)).Contains(o.Mark) && len(Records(page)) == 0
 	named := strings.Contains(strings.ReplaceAll(words(page.URL), " ", ""), strings.ReplaceAll(words(o.Mark), " ", "")) && len(query(page.URL)) == 0
 	// The pages of existing records differ from those that the crawl saw only in their ids.
 	return o.older(page) == nil && (titled || edited && Editing.In(page.URL, Heading(page), page.Title) || named || strings.Contains(page.Title, o.Mark))

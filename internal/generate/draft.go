@@ -159,7 +159,7 @@ func (d *draft) wording(n *dom.Node, purpose match.Purpose) (string, error) {
 		if appmap.Steady(n.Name()) {
 			candidates = slices.Insert(candidates, 0, name+" for "+mark, name+" in the row containing "+mark, "the "+name+" "+n.ControlType()+" for "+mark)
 		}
-		if strings.Contains(plain, "${unique}") || strings.Contains(plain, mark) {
+		if (strings.Contains(plain, "${unique}") || strings.Contains(plain, mark)) && appmap.WithoutNumbers(plain) == plain {
 			candidates = slices.Insert(candidates, 0, plain)
 		}
 		if strings.Contains(n.PlainText(), d.own.Mark) && purpose == match.Click {

@@ -91,6 +91,8 @@ func (s *surveyor) try(ctx context.Context, p probe) {
 	}
 	at, fresh := pageAt(append(slices.Clone(p.from.route), p.step)), func(*dom.Node) bool { return false }
 	switch {
+	case p.leadTo != "" && !s.own.Shows(s.Page) && !appmap.Under(s.Page.URL, s.own.Page) && !appmap.SaysCreate(p.action.Name) && !appmap.Editing.In(p.action.Name):
+		return
 	case p.leadTo == "" && appmap.SamePath(s.previous.URL, s.Page.URL) || s.Page.Modal() != nil && p.leadTo == "":
 		at.base, fresh = p.from.base, appmap.Fresh(s.previous)
 		if !slices.ContainsFunc(appmap.Actions(s.Page), func(a appmap.LiveAction) bool { return fresh(a.Node) }) {

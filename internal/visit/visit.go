@@ -251,11 +251,11 @@ func (v *Visit) Describe(n *dom.Node, purpose match.Purpose) string {
 		return ""
 	}
 	// A count in a name, as in "Inbox (2)", will be another on the next run.
-	if name := n.Name(); appmap.WithoutNumbers(name) != name && !appmap.MadeByATest(name) && strings.Contains(wording, step.Quote(name)) && (appmap.RecordOf(n) == nil || n.FormControl()) {
+	if name := n.Name(); appmap.WithoutNumbers(name) != name && strings.Contains(wording, step.Quote(name)) && (appmap.RecordOf(n) == nil || n.FormControl() || appmap.MadeByATest(name)) {
 		words := slices.Collect(dom.IdentifierWords(n.Attr("name")))
-		for _, lasting := range append(words[max(len(words)-1, 0):], appmap.BeforeNumbers(name), strings.TrimSpace(appmap.WithoutNumbers(name))) {
+		for _, lasting := range append(words[max(len(words)-1, 0):], appmap.BeforeNumbers(name), strings.Trim(appmap.WithoutNumbers(name), " #.:()[]")) {
 			other := strings.Replace(wording, step.Quote(name), step.Quote(lasting), 1)
-			if appmap.Steady(lasting) && match.Find(v.Page, match.Query{Target: step.Describe(other, nil), Purpose: purpose}).Node == n {
+			if appmap.Steady(strings.ReplaceAll(lasting, v.Unique(), "")) && match.Find(v.Page, match.Query{Target: step.Describe(other, nil), Purpose: purpose}).Node == n {
 				return v.Generalize(other)
 			}
 		}
