@@ -198,11 +198,19 @@ func SignsOut(address *url.URL) bool { return Leaving.In(orders(address)...) }
 // Deletes reports whether to ask for an address may delete something, as a mere link does in some apps.
 func Deletes(address *url.URL) bool { return Deleting.In(orders(address)...) }
 
+var forgeryToken = regexp.MustCompile(`(?i)csrf|xsrf|nonce|sesskey|sectok|authenticity`)
+
 // Commands reports whether to ask for an address may change something in another way.
 func Commands(address *url.URL) bool {
 	// Apps keep the language or the theme that a link asks for.
 	for _, key := range append(slices.Collect(maps.Keys(address.Query())), path.Base(path.Dir(strings.TrimSuffix(address.Path, "/")))) {
 		if slices.Contains([]string{"lang", "language", "locale", "setlang", "theme", "timezone"}, strings.ToLower(key)) {
+			return true
+		}
+	}
+	for key, values := range address.Query() {
+		// Only a request that changes something needs proof of where it comes from.
+		if forgeryToken.MatchString(key) || routing.MatchString(key) && commanding.leads(values[0]) {
 			return true
 		}
 	}

@@ -159,3 +159,8 @@ func Fresh(before *dom.Snapshot) func(*dom.Node) bool {
 			!slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool { return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() })
 	}
 }
+
+// IsFragment recognises what a link was meant to load into a dialog of the page that has it. It has no title of its own.
+func IsFragment(page, linking *dom.Snapshot) bool {
+	return linking != nil && linking.Title != "" && page.Title == ""
+}

@@ -180,6 +180,10 @@ func (c *crawler) try(ctx context.Context, move workspace.Move) (outcome string,
 		}
 		before, err = c.make(ctx, move)
 	}
+	if err == nil && move.Address != "" && move.Step != "" && appmap.IsFragment(c.visit.Page, before) {
+		move.Address, move.Group = "", ""
+		before, err = c.make(ctx, move)
+	}
 	blocked := c.visit.Blocked(ctx)
 	switch {
 	case ctx.Err() != nil:

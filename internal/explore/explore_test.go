@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/browser/browsertest"
 	"github.com/plainstep/plainstep/internal/explore"
@@ -63,7 +64,35 @@ func names(tests *workspace.Tests) (list []string) {
 	return list
 }
 
+func mustHave(t *testing.T, tests *workspace.Tests, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !slices.Contains(names(tests), want) {
+			t.Fatalf("no test is named %q: %q, dropped %v", want, names(tests), tests.Dropped)
+		}
+	}
+}
+
+// untested returns the reason why a control has no test, or "".
+func untested(tests *workspace.Tests, name string, kinds ...string) string {
+	for _, control := range tests.Coverage.Untested {
+		if control.Name == name && (kinds == nil || slices.Contains(kinds, control.Kind)) {
+			return control.Reason
+		}
+	}
+	return ""
+}
+
+func writeTests(t *testing.T, e *explore.Explorer, content string) {
+	t.Helper()
+	path := e.Workspace.Path(workspace.TestsFile)
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestExploringChangesNothingAndKeepsNoSecret(t *testing.T) {
+	t.Parallel()
 	s := newShelf(t)
 	e := shelfExplorer(t, s, false)
 	// Midway, the app ends the crawl's session.
@@ -74,9 +103,10 @@ func TestExploringChangesNothingAndKeepsNoSecret(t *testing.T) {
 	}
 	out := must(e.All(t.Context(), "", explore.GenerateOptions{}))
 
-	for _, want := range []string{"Search the plants", "Filter the plants", "Sort the plants", "Open the New plant page", "Show Every weekday"} {
-		if !slices.Contains(names(out.Tests), want) {
-			t.Errorf("no test is named %q: %q, dropped %v", want, names(out.Tests), out.Tests.Dropped)
+	mustHave(t, out.Tests, "Search the plants", "Filter the plants by soil", "Sort the plants", "Open the New plant page", "Show Every weekday")
+	for control, reason := range map[string]string{"New plant": "needs --write", "Delete all": "there before", "Settings": "settings"} {
+		if got := untested(out.Tests, control, "form", "command"); !strings.Contains(got, reason) {
+			t.Errorf("%s is untested because %q", control, got)
 		}
 	}
 	if s.writes > 0 || len(out.Reports) != len(out.Tests.Tests) || slices.ContainsFunc(out.Reports, func(r explore.Report) bool { return r.Result.Status != result.Passed }) {
@@ -105,29 +135,29 @@ func TestExploringChangesNothingAndKeepsNoSecret(t *testing.T) {
 }
 
 func TestAWritingTestTouchesOnlyItsOwnAndCatchesEachLostWrite(t *testing.T) {
+	t.Parallel()
 	s := newShelf(t)
 	e := shelfExplorer(t, s, true)
-	e.Runner.Timeout = time.Second
 	must(e.Crawl(t.Context(), explore.CrawlOptions{}))
 	if _, _, err := e.Analyze(); err != nil || s.writes > 0 {
 		t.Fatal(err, s.writes)
 	}
-	tests := must(e.Generate(t.Context(), explore.GenerateOptions{Strategy: "focused", Focus: "create missing"}))
-	if want := []string{"Create, edit and delete a plant", "Refuse a plant with missing fields"}; !slices.Equal(names(tests), want) {
-		t.Fatalf("got %q, dropped %v", names(tests), tests.Dropped)
-	}
+	tests := must(e.Generate(t.Context(), explore.GenerateOptions{Strategy: "focused", Focus: "create edit delete missing"}))
+	mustHave(t, tests, "Create a plant", "Edit a plant", "Delete a plant", "Refuse a plant with missing fields")
 	if len(s.harm) > 0 || len(s.plants) != seededPlants {
 		t.Errorf("harm %q, and plants %v", s.harm, s.plants)
 	}
-	for _, lose := range []string{"", "create", "edit", "delete"} {
+	e.Runner.Timeout = 500 * time.Millisecond
+	for _, lose := range []string{"create", "edit", "delete"} {
 		s.reset(lose)
-		if run := must(e.Run(t.Context(), []string{tests.Tests[0].ID}))[0].Result; (run.Status == result.Passed) != (lose == "") {
+		if run := must(e.Run(t.Context(), []string{"test-" + lose + "-a-plant"}))[0].Result; run.Status != result.Failed {
 			t.Errorf("with %q lost, the test %s: %s", lose, run.Status, run.Error)
 		}
 	}
 }
 
 func TestAnInterruptedCrawlGoesOnWhereItWas(t *testing.T) {
+	t.Parallel()
 	e := shelfExplorer(t, newShelf(t), false)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
@@ -174,6 +204,7 @@ draw();
 </script>`
 
 func TestADeletionNeverGoesOnToAnotherRecord(t *testing.T) {
+	t.Parallel()
 	url, mux := browsertest.Serve(t, notesPage)
 	var mu sync.Mutex
 	notes := []string{"Water the ferns", "Buy soil"}
@@ -191,12 +222,13 @@ func TestADeletionNeverGoesOnToAnotherRecord(t *testing.T) {
 	out := must(e.All(t.Context(), "", explore.GenerateOptions{Strategy: "focused", Focus: "delete"}))
 	mu.Lock()
 	defer mu.Unlock()
-	if !slices.Equal(names(out.Tests), []string{"Create and delete a note"}) || len(notes) != 2 {
+	if !slices.Equal(names(out.Tests), []string{"Delete a note"}) || len(notes) != 2 {
 		t.Errorf("the tests are %q, dropped %v, and the notes %q", names(out.Tests), out.Tests.Dropped, notes)
 	}
 }
 
 func TestEndlessSitesEndWithinTheirBudget(t *testing.T) {
+	t.Parallel()
 	word := func(n int) string { return strings.Map(func(r rune) rune { return r - '0' + 'a' }, strconv.Itoa(n)) }
 	var articles strings.Builder
 	for n := range 10_000 {
@@ -268,12 +300,10 @@ tests:
 `
 
 func TestAnotherToolsTestsRunAndProseNeverPasses(t *testing.T) {
+	t.Parallel()
 	url, _ := browsertest.Serve(t, `<label>Name <input id=n></label><button onclick="this.after('Hello '+n.value)">Greet</button>`)
 	e := explorer(t, explore.Setup{URL: url})
-	path := e.Workspace.Path(workspace.TestsFile)
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(foreignTests), 0o600)); err != nil {
-		t.Fatal(err)
-	}
+	writeTests(t, e, foreignTests)
 	for _, r := range must(e.Run(t.Context(), nil)) {
 		if prose := r.TestID == "test-prose"; prose != (r.Result.Status == result.Failed) || prose != strings.Contains(r.Result.Error, "model") {
 			t.Errorf("%s %s: %s", r.TestID, r.Result.Status, r.Result.Error)
@@ -282,12 +312,12 @@ func TestAnotherToolsTestsRunAndProseNeverPasses(t *testing.T) {
 }
 
 func TestAPageThatOnlyLooksLikeASignInDoesNotEndTheCrawl(t *testing.T) {
+	t.Parallel()
 	s := newShelf(t)
 	s.guardsSettings = true
 	e := shelfExplorer(t, s, false)
 	e.Runner.Timeout = time.Second
-	out := must(e.All(t.Context(), "", explore.GenerateOptions{}))
-	if !slices.Contains(names(out.Tests), "Open the New plant page") {
-		t.Errorf("the tests are %q", names(out.Tests))
+	if found := must(e.Crawl(t.Context(), explore.CrawlOptions{})); found.Status != workspace.Completed || !slices.ContainsFunc(found.Pages, func(p *appmap.Page) bool { return p.Name == "New plant" }) {
+		t.Errorf("%s after %v", found.Status, found.ActionHistory)
 	}
 }

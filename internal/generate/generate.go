@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/appmap"
@@ -69,7 +70,8 @@ type Options struct {
 // search is the state that the workers share.
 type search struct {
 	Options
-	app *app
+	app      *app
+	signedIn atomic.Bool
 
 	mu      sync.Mutex
 	changed *sync.Cond
@@ -291,7 +293,7 @@ func (s *search) report(ctx context.Context, f *finding, err error) {
 	} else {
 		s.ledger.note(f.action, f.page, reason)
 	}
-	if errors.Is(err, visit.ErrSignIn) && ctx.Err() == nil {
+	if errors.Is(err, visit.ErrSignIn) && ctx.Err() == nil && !s.signedIn.Load() {
 		s.fault = cmp.Or(s.fault, err)
 	} else if s.fault == nil && (err == nil || !s.names[test.ID]) {
 		s.fault = s.OnTest(test, reason)

@@ -2,9 +2,11 @@ package generate
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
 
@@ -17,7 +19,6 @@ func TestEachFlowHasANameThatTellsItApart(t *testing.T) {
 	for _, list := range [][2]string{{"/plant", "Plant"}, {"/branches", "Branches"}} {
 		page := add("/", list[0], list[1])
 		page.List, page.Forms = &appmap.List{Columns: []string{"Name"}, Records: 3}, []appmap.Form{{Kind: appmap.Search}}
-		page.Creators = []appmap.Creator{{Step: "Click Create", Key: list[0] + "/new"}}
 		add(list[0], list[0]+"/new", "Create").Forms = []appmap.Form{{Kind: appmap.Create}}
 		add(list[0], list[0]+"/report", "Report")
 	}
@@ -28,7 +29,7 @@ func TestEachFlowHasANameThatTellsItApart(t *testing.T) {
 		got = append(got, flow.Name)
 	}
 	want := []string{
-		"Create, edit and delete a plant", "Create, edit and delete a branch", "Search the plant list", "Search the branches", "Open the start page",
+		"Create a plant", "Create a branch", "Search the plant list", "Search the branches", "Open the start page",
 		"Open the Plant page", "Open the Create page of Plant", "Open the Report page",
 		"Open the Branches page", "Open the Create page of Branches", "Open the Report page from Branches", "Open the Sign in page",
 	}
@@ -50,10 +51,10 @@ func TestTheSearchBoxOfEveryPageIsNotEachListsOwn(t *testing.T) {
 	for _, name := range []string{"News", "Plants", "Branches", "Orders"} {
 		pages = append(pages, &appmap.Page{
 			ID: name, Name: name, Label: name, URL: "http://app.test/" + name, List: &appmap.List{Columns: []string{"Name"}, Records: 3},
-			Forms: []appmap.Form{{Kind: appmap.Search, LeadsTo: "/search"}},
+			Forms: []appmap.Form{{Kind: appmap.Search, LeadsTo: "/search", Key: "search @ /search"}},
 		})
 	}
-	pages[2].Forms = append(pages[2].Forms, appmap.Form{Kind: appmap.Search, LeadsTo: "/Branches/search"})
+	pages[2].Forms = append(pages[2].Forms, appmap.Form{Kind: appmap.Search, LeadsTo: "/Branches/search", Key: "search @ /Branches/search"})
 	_, flows := Analyze(&workspace.Crawl{Pages: pages})
 	var searched []string
 	for _, flow := range flows {
@@ -63,5 +64,26 @@ func TestTheSearchBoxOfEveryPageIsNotEachListsOwn(t *testing.T) {
 	}
 	if !slices.Equal(searched, []string{pages[0].URL, pages[2].URL}) {
 		t.Errorf("searches of %q", searched)
+	}
+}
+
+func TestACommandIsNamedAsAPersonWould(t *testing.T) {
+	for label, want := range map[string]string{"Star": "Star an issue", "Close Issue": "Close an issue", "Mark as done": "Mark an issue as done", "Lock conversation": "Lock the conversation of an issue"} {
+		if got := titleOf(label, "issue"); got != want {
+			t.Errorf("%s: got %q", label, got)
+		}
+	}
+}
+
+func TestAComplaintLeadsToAValueThatFitsIt(t *testing.T) {
+	for complaint, fits := range map[string]func(value string) bool{
+		"Use at least 30 characters":      func(value string) bool { return len(value)-2 >= 30 },
+		"No more than 8 characters":       func(value string) bool { return len(value)-2 <= 8 },
+		"Enter a valid URL":               func(value string) bool { return strings.HasPrefix(value, "https://") },
+		"Must be greater or equal to 100": func(value string) bool { return value == "100" },
+	} {
+		if values := guesses(&dom.Node{Tag: "textarea", Editable: true}, complaint); !fits(values[0]) {
+			t.Errorf("%s: got %q", complaint, values)
+		}
 	}
 }

@@ -112,12 +112,19 @@ func (d *draft) replay(ctx context.Context, sentences []string) error {
 	return d.Replay(ctx, steps)
 }
 
+const signInTries = 4
+
 // with lends a draft that has signed in, in a fresh context.
 func (s *search) with(ctx context.Context, t *task, use func(*draft) error) (err error) {
 	v, err := s.App.Open(ctx, t.writes())
+	// An app that has taken the password may still stumble over several sign-ins at once.
+	for tries := 1; errors.Is(err, visit.ErrSignIn) && s.signedIn.Load() && tries < signInTries && ctx.Err() == nil; tries++ {
+		v, err = s.App.Open(ctx, t.writes())
+	}
 	if err != nil {
 		return err
 	}
+	s.signedIn.Store(true)
 	defer v.Leave(ctx)
 	// One strange page must not cost all the other tests.
 	defer func() {

@@ -36,6 +36,7 @@ type surveyor struct {
 // probe is a control that may show more of a record.
 type probe struct {
 	from         spot
+	page         *dom.Snapshot
 	action       appmap.Action
 	step, leadTo string
 	worth, depth int
@@ -75,8 +76,11 @@ func (d *draft) survey(ctx context.Context, r *record) []*task {
 func (s *surveyor) try(ctx context.Context, p probe) {
 	var err error
 	if p.leadTo != "" {
-		err = s.load(ctx, []string{s.GoTo(p.leadTo)})
-	} else if !slices.Equal(s.here, p.from.route) {
+		if err = s.load(ctx, []string{s.GoTo(p.leadTo)}); err == nil && appmap.IsFragment(s.Page, p.page) {
+			p.leadTo, s.here = "", nil
+		}
+	}
+	if p.leadTo == "" && !slices.Equal(s.here, p.from.route) {
 		err = s.load(ctx, p.from.route)
 	}
 	if s.here = nil; err == nil && p.leadTo == "" {
@@ -330,7 +334,7 @@ func (s *surveyor) addProbe(by probe, at spot, a appmap.LiveAction, verb string,
 		return
 	}
 	s.tried[id] = true
-	p := probe{from: at, action: a.Action, step: verb + " " + wording, leadTo: a.Address, depth: by.depth + 1, worth: 30 - 6*by.depth}
+	p := probe{from: at, page: s.Page, action: a.Action, step: verb + " " + wording, leadTo: a.Address, depth: by.depth + 1, worth: 30 - 6*by.depth}
 	for _, bonus := range []struct {
 		applies bool
 		points  int

@@ -124,3 +124,14 @@ func TestAnAttachedFileMustBeTakenIn(t *testing.T) {
 	mustPass(t, newApp(t, variant.ReplaceAllString(page, "$1")).run(t, tests[0], runner.Options{}))
 	mustFail(t, newApp(t, variant.ReplaceAllString(page, "$2")).run(t, tests[0], runner.Options{Timeout: time.Second}), "Upload failed")
 }
+
+func TestAMadeUpFileIsOfTheKindThatItsNameSays(t *testing.T) {
+	const page = `<label>Photo <input type=file onchange="const f = files[0]; value = ''; createImageBitmap(f).then(() => say('Added ' + f.name), () => say('Upload failed'))"></label>`
+	attach := func(name string) *result.Test {
+		return newApp(t, page).run(t, steps(t, `Attach a made-up file named "`+name+`" to Photo / I should see "Added `+name+`"`), runner.Options{Timeout: time.Second})
+	}
+	mustPass(t, attach("me-${unique}.jpg"))
+	mustFail(t, attach("me.txt"), "Upload failed")
+	mustFail(t, attach("me.exe"), "ends in .txt")
+	mustFail(t, attach("../me.png"), "is a path")
+}

@@ -86,3 +86,14 @@ func TestSlowTestsStartFirstUnlessThereIsOneWorker(t *testing.T) {
 		}
 	}
 }
+
+func TestSerialTestsTakeTurnsWhileOthersGoAhead(t *testing.T) {
+	tests, _ := testfile.Parse("t.md", []byte("## A\nTags: serial\n- Wait\n## B\nTags: serial\n- Wait\n## C\n- Wait"), testfile.Options{})
+	q := newQueue(plan(tests, 1), Options{Workers: 1})
+	first, _ := q.take()
+	second, _ := q.take()
+	q.finish(first)
+	if third, _ := q.take(); first.test.Title+second.test.Title+third.test.Title != "ACB" {
+		t.Errorf("%s, %s, %s", first.test.Title, second.test.Title, third.test.Title)
+	}
+}

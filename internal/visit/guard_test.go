@@ -28,6 +28,8 @@ func TestWhatTheGuardLetsThrough(t *testing.T) {
 		"POST /api/orders/new":                "nny",
 		"POST /logout":                        "nnn",
 		"DELETE /api/orders/3":                "nny",
+		"POST /account":                       "ynn",
+		"POST /account/addresses/add":         "nny",
 		"PUT /api/settings":                   "nnn",
 	} {
 		method, path, _ := strings.Cut(request, " ")
