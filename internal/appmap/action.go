@@ -85,8 +85,36 @@ func readActions(page *dom.Snapshot) (actions []LiveAction) {
 			actions = append(actions, readControl(n, forms))
 		}
 	}
+	joinFamilies(actions)
 	return actions
 }
+
+// mostSections is how many links may differ only in their last part, and still lead to sections of an app.
+const mostSections = 12
+
+// joinFamilies gives one key to the links that are so many that they must lead to records.
+func joinFamilies(actions []LiveAction) {
+	families := map[string][]*LiveAction{}
+	for i, a := range actions {
+		if a.Kind == Link && !Aside(a.Node) {
+			families[Family(a.Address)] = append(families[Family(a.Address)], &actions[i])
+		}
+	}
+	for family, links := range families {
+		keys := map[string]bool{}
+		for _, link := range links {
+			keys[link.Key] = true
+		}
+		for _, link := range links {
+			if len(keys) > mostSections {
+				link.Key = keyOf("", family)
+			}
+		}
+	}
+}
+
+// LeadsToRecord reports whether a link is one of many that lead to pages of one template.
+func (a LiveAction) LeadsToRecord() bool { return a.Key == keyOf("", Family(a.Address)) }
 
 // listKey tells apart the lists that one address shows in turn.
 func listKey(page *dom.Snapshot) (key string) {
@@ -98,8 +126,10 @@ func listKey(page *dom.Snapshot) (key string) {
 
 // isTool recognises the icons that format what is typed, by their role or because they stand in a row in a form.
 func isTool(n *dom.Node) bool {
-	icons := slices.DeleteFunc(slices.Clone(n.Parent.Children), func(other *dom.Node) bool { return !other.Interactive() || other.HasLetters() })
-	return n.InToolbar() || n.Form() != nil && !n.HasLetters() && len(icons) > 3 && RecordOf(n) == nil
+	if n.Form() == nil || n.HasLetters() || RecordOf(n) != nil {
+		return n.InToolbar()
+	}
+	return n.InToolbar() || len(slices.DeleteFunc(slices.Clone(n.Parent.Children), func(other *dom.Node) bool { return !other.Interactive() || other.HasLetters() })) > 3
 }
 
 func isOrder(address string) bool {
@@ -134,7 +164,7 @@ func readControl(n *dom.Node, forms []LiveForm) LiveAction {
 		a.Kind = Command
 	case a.Address != "":
 		a.Kind, name, place = Link, "", Pattern(a.Address)
-		if RecordOf(n) != nil && !Editing.In(a.Name) && len(twinsOf(n)) == 0 {
+		if RecordOf(n) != nil && !Aside(n) && !Editing.In(a.Name) && len(twinsOf(n)) == 0 {
 			place = Family(a.Address)
 		}
 	case !a.Creates && n.Role != "tab":

@@ -177,7 +177,7 @@ func (f LiveForm) classify(page *dom.Snapshot) FormKind {
 		return Edit
 	case Creating.In(submit, f.Node.Attr("action")) || remarking.In(submit) || primary != nil && (Creating.In(primary.Placeholder(), primary.Name(), primary.Attr("id"), primary.Attr("class")) || remarking.In(primary.Name(), primary.Placeholder())):
 		return Create
-	case primary != nil && primary.Tag == "input" && Lasting(page.URL) && (Naming.In(primary.Name()) || len(Records(page)) > 0) && !slices.ContainsFunc(texts, (*dom.Node).Editing):
+	case primary != nil && primary.Role != "combobox" && (f.Submit != nil || !Aside(f.Node) && f.Node.Tag == "form") && primary.Tag == "input" && Lasting(page.URL) && (Naming.In(primary.Name()) || len(Records(page)) > 0) && !slices.ContainsFunc(texts, (*dom.Node).Editing):
 		return Create
 	}
 	return Other

@@ -77,11 +77,15 @@ func Records(page *dom.Snapshot) []Record {
 
 // RecordOf returns the record of the page's main list that an element lies in, or nil.
 func RecordOf(n *dom.Node) *Record {
-	records := Records(n.Page())
-	if at := slices.IndexFunc(records, func(r Record) bool { return r.Node.Contains(n) }); at >= 0 {
-		return &records[at]
-	}
-	return nil
+	type key struct{}
+	byNode := n.Page().Memo(key{}, func() any {
+		byNode, records := map[*dom.Node]*Record{}, Records(n.Page())
+		for i := range records {
+			byNode[records[i].Node] = &records[i]
+		}
+		return byNode
+	}).(map[*dom.Node]*Record)
+	return byNode[n.Closest(func(outer *dom.Node) bool { return byNode[outer] != nil })]
 }
 
 // Labels returns the names of the listed records that a test may rely on.

@@ -30,8 +30,8 @@ const (
 )
 
 const (
-	// More links than this that differ only in their last part lead to records, not to sections of the app.
-	maxSections = 12
+	// So many links of a menu each count as a section of the app.
+	maxMenuLinks = 36
 	// Of each group of links, one page contributes this many.
 	maxPerGroup          = 6
 	maxButtonsPerPage    = 25
@@ -57,24 +57,15 @@ func (c *crawler) first(key string) bool {
 // planner plans the moves of one page.
 type planner struct {
 	*crawler
-	page     *appmap.Page
-	now      *dom.Snapshot
-	families map[string]map[string]bool
-	groups   map[string]int
-	buttons  int
+	page    *appmap.Page
+	now     *dom.Snapshot
+	groups  map[string]int
+	buttons int
 }
 
 // plan notes the kinds of action that are new, and adds those that only read to the frontier.
 func (c *crawler) plan(ctx context.Context, page *appmap.Page, actions []appmap.LiveAction) {
-	p := &planner{crawler: c, page: page, now: c.visit.Page, families: map[string]map[string]bool{}, groups: map[string]int{}}
-	for _, a := range actions {
-		if family := appmap.Family(a.Address); a.Address != "" {
-			if p.families[family] == nil {
-				p.families[family] = map[string]bool{}
-			}
-			p.families[family][appmap.Pattern(a.Address)] = true
-		}
-	}
+	p := &planner{crawler: c, page: page, now: c.visit.Page, groups: map[string]int{}}
 	planned := len(c.Frontier)
 	for _, a := range actions {
 		if a.Result = p.consider(a); a.Result != noAction && c.noted.Add(c.visit.Mask(a.Key)) {
@@ -138,9 +129,9 @@ func (p *planner) noteForm(live appmap.LiveForm) (reason string) {
 
 func (p *planner) considerLink(a appmap.LiveAction, move workspace.Move) {
 	switch family := appmap.Family(move.Address); {
-	case (len(p.families[family]) > maxSections || a.Key == appmap.LinkKeys(a.Address)[1]) && !appmap.Aside(a.Node):
+	case a.LeadsToRecord():
 		move.Group = family
-	case appmap.Aside(a.Node) && p.groups["menu"] < 3*maxSections && appmap.WithoutNumbers(move.Label) == move.Label:
+	case appmap.Aside(a.Node) && p.groups["menu"] < maxMenuLinks && appmap.WithoutNumbers(move.Label) == move.Label:
 		p.groups["menu"]++
 	default:
 		move.Group = appmap.Pattern(move.Address)

@@ -249,7 +249,7 @@ func TestEndlessSitesEndWithinTheirBudget(t *testing.T) {
 				return articles.String()
 			}
 			return `<h1>` + r.URL.Path + `</h1><a href="` + r.URL.Path + `x">Related story</a>`
-		}, 1, workspace.Completed, 12},
+		}, 2, workspace.Completed, 12},
 		"a page that never settles": {func(r *http.Request) string {
 			return `<p aria-busy=true id=p></p><a href="` + r.URL.Path + `a/">Deeper</a>
 				<script>(async () => { for (;;) { await fetch('/' + Math.random().toString(36)); p.innerHTML = '<button>' + Math.random().toString(36) + '</button>' } })()</script>`

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -121,52 +120,44 @@ func (e *Explorer) searchOptions(o GenerateOptions) (options generate.Options, o
 	return options, old, err
 }
 
-// confirm runs tests together, and those that pass once more if there is time.
-func (e *Explorer) confirm(ctx context.Context, ids []string, deadline time.Time) ([]Report, map[string]string, error) {
-	began := time.Now()
-	reports, dropped, err := e.runTogether(ctx, ids, deadline)
-	if err != nil || !deadline.IsZero() && time.Until(deadline) < time.Since(began)/2 {
-		return reports, dropped, err
-	}
-	quick := *e
-	quick.withoutReports = true
-	_, again, err := quick.runTogether(ctx, slices.DeleteFunc(ids, func(id string) bool { return dropped[id] != "" }), deadline)
-	maps.DeleteFunc(again, func(_, reason string) bool { return reason == notReached })
-	maps.Insert(dropped, maps.All(again))
-	return slices.DeleteFunc(reports, func(r Report) bool { return dropped[r.TestID] != "" }), dropped, err
-}
-
 const notReached = "time ran out before it had run beside the others"
 
-// runTogether runs tests beside each other, as their users will. It returns the reports of those that pass, and the
-// reason to drop each of the others.
-func (e *Explorer) runTogether(ctx context.Context, ids []string, deadline time.Time) (passed []Report, dropped map[string]string, err error) {
-	if len(ids) == 0 || ctx.Err() != nil {
-		return nil, nil, nil
-	}
+// confirm runs tests beside each other, as their users will: once quickly, and while there is time once more for their
+// reports. It returns the reason to drop each test that did not pass.
+func (e *Explorer) confirm(ctx context.Context, ids []string, deadline time.Time) (reports []Report, dropped map[string]string, err error) {
 	limited := ctx
 	if !deadline.IsZero() {
 		var cancel context.CancelFunc
 		limited, cancel = context.WithDeadline(ctx, deadline)
 		defer cancel()
 	}
-	strict := *e
-	strict.Retries, strict.FailOn = 0, nil
-	reports, err := strict.Run(limited, ids)
-	if ctx.Err() != nil || err != nil {
-		return nil, nil, err
-	}
 	dropped = map[string]string{}
 	for _, id := range ids {
 		dropped[id] = notReached
 	}
-	for _, r := range reports {
-		if r.Result.Status == result.Passed && !r.Result.Interrupted {
-			passed = append(passed, r)
-			delete(dropped, r.TestID)
-		} else if !r.Result.Interrupted {
-			dropped[r.TestID] = fmt.Sprintf("it failed when the tests ran together: %s", r.Result.Failure.Message)
+	for _, quick := range []bool{true, false} {
+		strict := *e
+		strict.Retries, strict.FailOn, strict.withoutReports = 0, nil, quick
+		ids = slices.DeleteFunc(ids, func(id string) bool { return dropped[id] != "" && dropped[id] != notReached })
+		if len(ids) == 0 || limited.Err() != nil {
+			break
+		}
+		if reports, err = strict.Run(limited, ids); err != nil {
+			return nil, nil, err
+		}
+		for _, r := range reports {
+			switch failure := r.Result.Failure; {
+			case r.Result.Interrupted:
+			case r.Result.Status == result.Passed:
+				delete(dropped, r.TestID)
+			// A sign-in that stumbles says nothing of the test.
+			case failure.Place.File == r.Result.File:
+				dropped[r.TestID] = "it failed when the tests ran together: " + failure.Message
+			}
 		}
 	}
-	return passed, dropped, nil
+	if ctx.Err() != nil {
+		return nil, nil, nil
+	}
+	return slices.DeleteFunc(reports, func(r Report) bool { return r.RunID == "" || r.Result.Status != result.Passed || r.Result.Interrupted }), dropped, nil
 }

@@ -48,7 +48,7 @@ func isComplaint(n *dom.Node, form appmap.LiveForm) bool {
 		return !outer.Contains(form.Fields[0]) && outer.HasStateClass("error", "errors", "errorlist", "errornote", "invalid", "danger", "negative")
 	})
 	near := form.Node.Contains(n) || n.Closest((*dom.Node).IsNotice) != nil
-	return marked != nil && n.Href() == "" || near && (n.Ink() == "red" || appmap.Complaining.In(n.OwnText()))
+	return marked != nil && n.Href() == "" || near && n.Ink() == "red" || !appmap.Aside(n) && appmap.RecordOf(n) == nil && appmap.Complaining.In(n.OwnText())
 }
 
 // fieldOf returns the field that a complaint stands with or names, or nil.

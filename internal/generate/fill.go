@@ -63,7 +63,7 @@ func (d *draft) sendForm(ctx context.Context, form appmap.LiveForm, to intent, n
 		if d.typed = append(slices.Clone(typed), f.texts()...); len(d.typed) == 0 && to == creating && !leadsOn(&form) {
 			return errors.New("its form takes no text by which a test could know its own record")
 		}
-		again := sameForm(d.Page, form)
+		again := cmp.Or(sameForm(d.Page, form), buttonOf(d.Page, form))
 		if again == nil {
 			return errors.New("the form went away while it was being filled in")
 		}
@@ -110,6 +110,23 @@ func sameForm(page *dom.Snapshot, was appmap.LiveForm) *appmap.LiveForm {
 		}
 	}
 	return nil
+}
+
+// buttonOf returns what is left of a form that has swapped its file field for a list of the files, or nil.
+func buttonOf(page *dom.Snapshot, was appmap.LiveForm) *appmap.LiveForm {
+	if !slices.ContainsFunc(was.Fields, appmap.TakesFile) {
+		return nil
+	}
+	left := &appmap.LiveForm{Node: appmap.Front(page), Kind: was.Kind}
+	if was.Submit != nil {
+		left.Submit = page.Successor(was.Submit)
+	}
+	for _, n := range appmap.Controls(left.Node) {
+		if left.Submit == nil && n.Role == "button" && !n.Disabled && appmap.Saving.In(n.Name()) && cmp.Or(page.Successor(was.Node), page.Modal()).Contains(n) {
+			left.Submit = n
+		}
+	}
+	return left
 }
 
 func fieldIDs(form appmap.LiveForm) (ids []string) {

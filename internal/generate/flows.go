@@ -112,7 +112,7 @@ func (a *analyzer) addReads(page *appmap.Page) {
 	}
 	things, list := subject(listed), listName(listed)
 	for _, form := range page.Forms {
-		if form.Kind == appmap.Search && !page.Sensitive && (form.LeadsTo != "" || page.List != nil || page.Depth <= 1) && a.isNew(form) {
+		if form.Kind == appmap.Search && !page.Sensitive && (form.LeadsTo != "" || page.List != nil && len(page.List.Labels) > 0 || page.Depth <= 1 || appmap.Searching.In(page.Name)) && a.isNew(form) {
 			name := "Search the " + list
 			if form.LeadsTo != "" && page.Depth == 0 || page.List == nil {
 				name = "Search the site"

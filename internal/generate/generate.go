@@ -40,8 +40,8 @@ const (
 	outOfTime = "time ran out"
 	// lastTasks is how long the tasks that are under way may take to end.
 	lastTasks = 20 * time.Second
-	// closingFactor is how much longer tests take in the closing run, which keeps a picture of each step.
-	closingFactor = 1.7
+	// closingFactor allows for tests that take longer in the closing run than they did before.
+	closingFactor = 1.4
 )
 
 // Options says which tests to generate.

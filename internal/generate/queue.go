@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/workspace"
 )
 
 // mostWays is how many ways to one end are tried.
@@ -12,19 +13,21 @@ const mostWays = 3
 // queue holds the tasks that wait, and picks the one that is likeliest to cover something new.
 type queue struct {
 	waiting, running []*task
-	// done holds the keys that have led to a test. failures counts the others' tries, by key, and by kind and page.
+	// done holds the keys that have led to a test. failures counts the others' tries, by key, by kind, and by kind and page.
 	done     appmap.Keys
 	failures map[string]int
 	// made counts the tasks that have been taken, by their kind, and by their kind and flow.
 	made map[string]int
 }
 
+// worth falls with each task of the same kind, the more so if that was about the same thing or came to nothing.
 func (q *queue) worth(t *task) int {
-	repetition := map[kind]int{createKind: 1, editKind: 1, commandKind: 1, "navigation": 1}[t.kind]
-	if repetition == 0 {
-		repetition = 4
+	repetition := 3
+	if t.writes() && t.kind != validationKind || t.kind == kind(workspace.Navigation) {
+		repetition = 1
 	}
-	return t.priority - depthPenalty*t.on.depth() - repetition*q.made[string(t.kind)]/2 - 2*q.made[string(t.kind)+t.noun] - 8*q.failures[string(t.kind)+t.page]
+	kind := string(t.kind)
+	return t.priority - depthPenalty*t.on.depth() - repetition*(q.made[kind]/2+2*q.failures[kind]) - 2*q.made[kind+t.noun] - 8*q.failures[kind+t.page] - 15*q.failures[t.key]
 }
 
 // take returns the best task that can run beside the running ones, or nil.
@@ -52,6 +55,7 @@ func (q *queue) finish(t *task, succeeded bool) {
 		q.done.Add(t.key)
 	} else {
 		q.failures[t.key]++
+		q.failures[string(t.kind)]++
 		q.failures[string(t.kind)+t.page]++
 	}
 }

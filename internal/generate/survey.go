@@ -3,6 +3,7 @@ package generate
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -275,6 +276,9 @@ func (s *surveyor) addChange(at spot, action appmap.Action, field *dom.Node, pri
 	s.add(&task{kind: editKind, name: name, priority: priority, at: at, action: action, field: wording, purpose: purposeOf(field), draft: (*draft).change})
 }
 
+// everyday matches the commands that people use most.
+var everyday = regexp.MustCompile(`(?i)^(un)?(close|archive|complete|done|finish|resolve|publish|approve|mark|star|pin|like|vote|follow|track|assign|hold|lock|stop|start|favou?rite)`)
+
 func (s *surveyor) addCommand(at spot, action appmap.Action, step string) {
 	if appmap.SaysCreate(action.Name) && s.record.depth() < deepestRecord {
 		noun := cmp.Or(appmap.Noun(action.Name), "record")
@@ -282,7 +286,11 @@ func (s *surveyor) addCommand(at spot, action appmap.Action, step string) {
 	} else if wording, ticks := strings.CutPrefix(step, "Check "); ticks {
 		s.add(&task{kind: editKind, name: "Tick " + withArticle(s.record.noun), priority: choicePriority, at: at, action: action, field: wording, purpose: match.Toggle, draft: (*draft).change})
 	} else if action.Name != "" && !appmap.Passing.In(action.Name) {
-		s.add(&task{kind: commandKind, name: titleOf(action.Name, s.record.noun), priority: commandPriority, at: at, action: action, step: step, draft: (*draft).command})
+		priority := commandPriority - 12
+		if everyday.MatchString(action.Name) {
+			priority = editPriority + 5
+		}
+		s.add(&task{kind: commandKind, name: titleOf(action.Name, s.record.noun), priority: priority, at: at, action: action, step: step, draft: (*draft).command})
 	}
 }
 

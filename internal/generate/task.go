@@ -28,7 +28,7 @@ const (
 // made on the way.
 const (
 	focusBonus         = 100
-	searchPriority     = 110
+	searchPriority     = 104
 	createPriority     = 100
 	editPriority       = 100
 	childPriority      = 97
@@ -43,7 +43,7 @@ const (
 	viewPriority       = 72
 	validationPriority = 70
 	fieldPriority      = 72
-	depthPenalty       = 6
+	depthPenalty       = 4
 
 	// deepestRecord is how many records a test makes within each other.
 	deepestRecord = 3
