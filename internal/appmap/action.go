@@ -81,7 +81,7 @@ func readActions(page *dom.Snapshot) (actions []LiveAction) {
 	}
 	for _, n := range Controls(Front(page)) {
 		sends := slices.ContainsFunc(forms, func(f LiveForm) bool { return f.Submit == n && !Collecting.In(n.Name()) })
-		if !sends && !n.Disabled && !isField(n) && !slices.Contains(narrowing, n) && n.Closest(isColumnHeader) == nil && n.PartOf == nil && !isTool(n) {
+		if !sends && !n.IsDisabled() && !isField(n) && !slices.Contains(narrowing, n) && n.Closest(isColumnHeader) == nil && n.PartOf == nil && !isTool(n) {
 			actions = append(actions, readControl(n, forms))
 		}
 	}
@@ -160,7 +160,7 @@ func readControl(n *dom.Node, forms []LiveForm) LiveAction {
 		a.Kind, place = Collect, ""
 	case Exporting.In(name) && short && n.Expanded == dom.NotApplicable || n.HasAttr("download") || address != nil && IsDownload(address) && a.Address != "":
 		a.Kind = Download
-	case isOrder(a.Address) || !a.Creates && short && saysChange(name, a.Address != "") && n.Expanded == dom.NotApplicable || n.Submits() && !a.Creates && strings.EqualFold(n.Form().Attr("method"), "post"):
+	case isOrder(a.Address) || !a.Creates && short && (a.Address == "" || !MadeByATest(a.Name) || !n.HasLetters()) && saysChange(name, a.Address != "") && n.Expanded == dom.NotApplicable || n.Submits() && !a.Creates && strings.EqualFold(n.Form().Attr("method"), "post"):
 		a.Kind = Command
 	case a.Address != "":
 		a.Kind, name, place = Link, "", Pattern(a.Address)
@@ -174,9 +174,12 @@ func readControl(n *dom.Node, forms []LiveForm) LiveAction {
 	return a
 }
 
-// destination returns the page that a control leads to. A link to a fragment is a button, if it is anything.
+// destination returns the page that a control leads to. A link to a fragment, or to a record on the same page, is a button.
 func destination(n *dom.Node) string {
 	href, here := n.Href(), n.Page().URL
+	if href != "" && SamePath(href, here) && opensRecord(n) && !isOrder(href) {
+		return ""
+	}
 	if document, _, _ := strings.Cut(href, "#"); SamePath(href, here) && strings.HasPrefix(here, document) && !strings.Contains(href, "#/") && href != document {
 		return ""
 	}

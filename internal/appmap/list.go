@@ -190,7 +190,8 @@ func filters(page *dom.Snapshot) (found []*dom.Node) {
 		if !n.Visible || n.Disabled || n.Closest(isColumnHeader) != nil || Changing.In(n.Name()) && n.Tag == "select" {
 			continue
 		}
-		link := n.Href() != "" && n.Href() != page.URL && SamePath(n.Href(), page.URL) && len(query(n.Href())) > 0 &&
+		// A link that every record has leads to that record.
+		link := n.Href() != "" && !opensRecord(n) && n.Href() != page.URL && SamePath(n.Href(), page.URL) && len(query(n.Href())) > 0 &&
 			Steady(n.Name()+"ab") && !arranging.In(n.Name()) && !Deleting.In(n.Name(), n.Href()) && !saysChange(withoutData(n.Name()), true) && !isOrder(n.Href()) && !Creating.In(n.Name()) && !Editing.In(n.Name()) && !Exporting.In(n.Name(), n.Href()) && !query(n.Href()).Has("format") && n.Closest(isSiteNavigation) == nil
 		dropdown := n.Tag == "select" && RecordOf(n) == nil && len(n.Options) > 1 && (!arranging.In(n.Name(), n.Attr("name")) || strings.HasPrefix(words(n.Name()), "all ")) &&
 			n.Closest(isEntryForm) == nil
@@ -205,5 +206,11 @@ func filters(page *dom.Snapshot) (found []*dom.Node) {
 func isSiteNavigation(n *dom.Node) bool {
 	return (n.Role == "navigation" || n.Role == "complementary" || n.Role == "banner") && !Searching.In(n.Name(), n.Attr("id"), n.Attr("class"), n.Title())
 }
+
+func opensRecord(n *dom.Node) bool {
+	return RecordOf(n) != nil && (viewing.In(n.Name()) || slices.ContainsFunc(twinsOf(n), func(twin *dom.Node) bool { return RecordOf(twin) != nil }))
+}
+
+var viewing = vocabulary(`^(view|open|show|details?)`)
 
 func isColumnHeader(n *dom.Node) bool { return n.Role == "columnheader" }

@@ -186,7 +186,7 @@ func (o Own) Holds(n *dom.Node, fresh func(*dom.Node) bool) bool {
 	if fresh != nil && fresh(n) {
 		return !o.isAnothers(n, Front(page))
 	}
-	return o.Fills(page) && !o.Frame[frameID(n)] && (!Aside(n) || n.Role == "tab" || Under(n.Href(), o.Page) || o.Frame != nil && n.Closest(isSiteFrame) == nil) && !o.isAnothers(n, Front(page))
+	return o.Fills(page) && (!o.Frame[frameID(n)] || o.IsNamedBy(n.Name()) && n.Href() == "") && (!Aside(n) || n.Role == "tab" || Under(n.Href(), o.Page) || o.Frame != nil && n.Closest(isSiteFrame) == nil) && !o.isAnothers(n, Front(page))
 }
 
 func isSiteFrame(n *dom.Node) bool {

@@ -94,6 +94,8 @@ func (d *draft) otherValue(ctx context.Context, field *dom.Node) (value, renamed
 	case d.purpose == match.Choose:
 		options := append(d.options(ctx, field), "")
 		return options[max(slices.IndexFunc(options, ending.MatchString), 0)], ""
+	case d.purpose == match.Toggle:
+		return guesses(field, "")[0], ""
 	case field == d.own.Field(d.Page):
 		value = inStyleOf(d.on.mark, d.newMark(changing, d.noun))
 		d.typed = []string{value}
@@ -123,6 +125,9 @@ func (d *draft) save(ctx context.Context, form appmap.LiveForm, pristine *dom.Sn
 	d.used = append(d.used, form.Summary().Key)
 	if again.Submit == nil && d.purpose == match.Attach {
 		return nil
+	}
+	if again.Submit != nil && again.Submit.Disabled {
+		return errors.New("the form's button stays disabled")
 	}
 	if d.sent = false; slices.ContainsFunc(again.Fields, func(n *dom.Node) bool { return n.Required && isEmpty(n) && purposeOf(n) == match.Fill }) {
 		typed := d.typed

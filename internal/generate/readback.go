@@ -33,7 +33,7 @@ func (d *draft) readBack(ctx context.Context, r *record, origin string) error {
 	if err := d.firstOf(ctx, ways...); err != nil {
 		return cmp.Or(ctx.Err(), errNotFound)
 	}
-	if r.hasPage || r.parent.shared() || r.parent == nil && strings.HasPrefix(r.homes[0][0], "Go to ${") {
+	if r.hasPage || r.parent.shared() || r.parent == nil && strings.HasPrefix(r.homes[0][0], "Go to ${") && !d.app.hasPage(d.Page.URL) {
 		d.findList(ctx, r, places)
 	}
 	return nil

@@ -155,7 +155,18 @@ func (l *Live) Secrets() []string { return l.secrets.Values() }
 func (l *Live) Unique() string { return l.unique }
 
 // Look waits for the page to come to rest, and returns it. The snapshot is not masked.
-func (l *Live) Look(ctx context.Context) (*dom.Snapshot, error) { return l.lookAtRest(ctx, false) }
+func (l *Live) Look(ctx context.Context) (*dom.Snapshot, error) {
+	page, err := l.lookAtRest(ctx, false)
+	if err != nil {
+		return page, err
+	}
+	// A menu that fades in is not yet to be seen when an action could go on.
+	if work, err := l.session.Tab.Work(ctx, browser.BeforeVerdict); err == nil && work.Pending() && !work.Binding &&
+		l.wait(ctx, waiting{verdict: true, errorPage: true}, func(look) error { return nil }) == nil {
+		page = l.seen
+	}
+	return page, nil
+}
 
 func (l *Live) lookAtRest(ctx context.Context, watch bool) (*dom.Snapshot, error) {
 	if l.session.Context == nil {
