@@ -68,7 +68,7 @@ var (
 	// Technical is for links that are meant for programs and their authors.
 	Technical = vocabulary(`api|rss|atom|feed|raw|swagger|licen[cs]es?|docs|documentation|changelog|debug`)
 	// Passing is for commands that leave nothing behind in the app.
-	Passing    = vocabulary(`^(copy|print|reset|clear|refresh|share)`)
+	Passing    = vocabulary(`^(copy|print|reset|clear|refresh|share|close (the )?(dialog|modal|panel|menu|window|sidebar))`)
 	Selection  = vocabulary(`selected`)
 	Everything = vocabulary(`all|everything|every`)
 	// Partial is for the controls that act on a part of a record, or on another one.

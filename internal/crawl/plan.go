@@ -94,6 +94,9 @@ func (p *planner) consider(a appmap.LiveAction) (reason string) {
 	switch {
 	case err != nil || turnsPage && !a.Creates || p.visit.Mask(a.Address) != a.Address || a.Address == p.now.URL || a.Kind == appmap.Button && p.page.Overlay && appmap.Declining.In(a.Name):
 		return noAction
+	case p.page.Sensitive && a.Address != "" && !appmap.Aside(a.Node) && lock.Volatile(a.Address):
+		// It may hold a key, as the address of a private feed does.
+		return noAction
 	case appmap.Leaving.In(a.Name, a.Address):
 		return "it signs out"
 	case a.Address != "" && !appmap.Allowed(address, p.App.Domains):

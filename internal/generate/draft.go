@@ -64,15 +64,12 @@ func (d *draft) do(ctx context.Context, sentences ...string) error {
 		}
 		answers := d.KeepAnswers()
 		if err := d.Step(ctx, sentence); err != nil {
-			d.trace("FAIL ", sentence, " ", err) //zz
 			return fmt.Errorf("%s: %w", sentence, err)
 		}
 		if methods := d.TakeWrites(); len(methods) > 0 {
 			d.answers, d.write, d.sent = answers, len(d.steps), d.sent || slices.ContainsFunc(methods, func(method string) bool { return method != "GET" })
 		}
 		d.steps = append(d.steps, sentence)
-		d.trace(sentence, " w", d.write) //zz
-		d.dump()                         //zz
 		if d.Page == nil {
 			continue
 		}
@@ -177,7 +174,6 @@ func (d *draft) wording(n *dom.Node, purpose match.Purpose) (string, error) {
 			return wording, nil
 		}
 	}
-	d.trace("NOWORDING ", n.Name(), " ", plain) //zz
 	return "", fmt.Errorf("no lasting wording singles out the %s %q", n.ControlType(), d.Mask(n.Name()))
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -130,7 +129,6 @@ func (s *search) with(ctx context.Context, t *task, use func(*draft) error) (err
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("a fault in plainstep, worth reporting: %v", fault)
-			(&draft{Visit: v, task: t}).trace("PANIC ", string(debug.Stack())) //zz
 		}
 	}()
 	return use(&draft{Visit: v, task: t, app: s.app, write: -1})

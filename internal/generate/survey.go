@@ -122,14 +122,6 @@ func (s *surveyor) read(by probe, at spot, fresh func(*dom.Node) bool) {
 	opened := at.base < len(at.route)
 	for _, a := range appmap.Actions(s.Page) {
 		held := s.own.Holds(a.Node, fresh)
-		if (held || a.Kind == appmap.Send) && (!opened || fresh(a.Node)) {
-			s.trace("   held=", held, " ", a.Kind, " ", a.Name, " ", a.Form != nil && a.Kind == appmap.Send, func() string {
-				if a.Form == nil {
-					return ""
-				}
-				return string(a.Form.Kind)
-			}())
-		} //zz
 		switch {
 		case opened && !fresh(a.Node) && (a.Kind != appmap.Send || !slices.ContainsFunc(a.Form.Fields, fresh)), appmap.Leaving.In(a.Name, a.Address):
 		case a.Kind == appmap.Send:
