@@ -57,7 +57,7 @@ var (
 	Private    = vocabulary(`passwords?|passwd|settings?|preferences?|configuration|config|billing|payments?|pay|subscriptions?|credit card|card number|` +
 		`profile|security|permissions?|api keys?|tokens?|credentials?|secrets?|backups?|2 ?fa|mfas?|otps?|auths?|oauth|roles?|superusers?|invite|invitations?|sign ?up|register|webhooks?|(ssh|gpg) keys?`)
 	// Paying is for fields and buttons that take or use the means to pay.
-	Paying      = vocabulary(`pay|payment (method|details)|(credit|debit) card|card (number|holder)|name on card|cvc|cvv|iban|paypal`)
+	Paying      = vocabulary(`pay|buy|purchase|payment (method|details)|(credit|debit) card|card (number|holder)|name on card|cvc|cvv|iban|paypal`)
 	personal    = vocabulary(`^(my |user )?(accounts?|me|user)$`)
 	identity    = vocabulary(`e ?mails?|user ?name|avatar|details`)
 	Applying    = vocabulary(`go|apply|submit|ok|filter|search|show|update`)

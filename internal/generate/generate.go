@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -17,7 +16,6 @@ import (
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/crawl"
 	"github.com/plainstep/plainstep/internal/llm"
-	"github.com/plainstep/plainstep/internal/testfile"
 	"github.com/plainstep/plainstep/internal/visit"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
@@ -207,21 +205,6 @@ func (s *search) work(ctx context.Context, t *task) {
 	s.changed.Broadcast()
 }
 
-// settleAll proves a draft's tests, and reports whether its own was kept. A deletion comes first, since other tests
-// tidy up by it.
-func (s *search) settleAll(ctx context.Context, d *draft, took time.Duration) bool {
-	own := d.found[0]
-	for _, gone := range d.found[1:] {
-		if _, err := s.settle(ctx, gone); err != nil && !errors.Is(err, errCannotFail) {
-			own.made.removal, own.tidying = nil, gone.tidying
-		}
-	}
-	s.takeUp(d)
-	own.took = took
-	kept, _ := s.settle(ctx, own)
-	return kept
-}
-
 // takeUp queues what a draft has opened up, and the tasks that were waiting for its kind of record.
 func (s *search) takeUp(d *draft) {
 	s.mu.Lock()
@@ -248,89 +231,4 @@ func (s *search) serveNeedy() {
 			delete(s.needy, t)
 		}
 	}
-}
-
-// settle proves a test if it is wanted and new, and reports whether there is such a test now.
-func (s *search) settle(ctx context.Context, f *finding) (bool, error) {
-	s.mu.Lock()
-	id := testID(f.name)
-	repeated := f.kind == deleteKind && !s.done.Add(f.key)
-	resumed := s.Resume && s.Has(id) && !s.names[id]
-	if resumed {
-		s.ledger.uses[id], s.names[id] = f.used, true
-	}
-	s.ledger.note(f.action, f.page, cmp.Or(s.refusal(f.task, f.name), "another test does the same"))
-	s.mu.Unlock()
-	if repeated || resumed || s.refusal(f.task, f.name) != "" {
-		return resumed, nil
-	}
-	err := s.prove(ctx, f)
-	s.report(ctx, f, err)
-	return err == nil, err
-}
-
-// report hands a test on, or the reason why there is none.
-func (s *search) report(ctx context.Context, f *finding, err error) {
-	test := s.testOf(ctx, f, err == nil)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	reason := ""
-	if ctx.Err() != nil && err != nil {
-		reason = context.Cause(ctx).Error()
-	} else if err != nil {
-		reason = strings.ReplaceAll(err.Error(), "\n", ": ")
-	}
-	if need, lacks := errors.AsType[needsRecord](err); lacks && f.on == nil {
-		s.needy[f.task] = need
-		s.serveNeedy()
-	}
-	if err == nil {
-		for n, base := 2, test.Name; s.names[test.ID]; n++ {
-			test.Name = fmt.Sprintf("%.50s (%d)", base, n)
-			test.ID = testID(test.Name)
-		}
-		s.names[test.ID], s.ledger.uses[test.ID], s.closing = true, f.used, s.closing+f.took
-	} else {
-		s.ledger.note(f.action, f.page, reason)
-	}
-	if errors.Is(err, visit.ErrSignIn) && ctx.Err() == nil && !s.signedIn.Load() {
-		s.fault = cmp.Or(s.fault, err)
-	} else if s.fault == nil && (err == nil || !s.names[test.ID]) {
-		s.fault = s.OnTest(test, reason)
-	}
-}
-
-func (s *search) testOf(ctx context.Context, f *finding, proven bool) workspace.Test {
-	test := workspace.Test{
-		ID: testID(f.name), Name: f.name, Category: f.category, Purpose: f.flow.Description, Flow: f.flow.ID,
-		Tags: slices.Compact([]string{string(f.kind), workspace.Slug(f.flow.Subject)}),
-	}
-	if f.on != nil {
-		test.Purpose = purposes[f.kind]
-	}
-	if f.shared() {
-		test.Tags = slices.Insert(test.Tags, 0, testfile.SerialTag)
-	}
-	if s.App.Login != nil {
-		test.Preconditions = []string{"The login file's steps have signed in"}
-	}
-	if !proven {
-		return test
-	}
-	// The checks at its end are its outcomes.
-	sentences := f.sentences()
-	end := len(sentences)
-	for end > 1 && isCheck(sentences[end-1]) {
-		end--
-	}
-	for i, sentence := range sentences[:end] {
-		test.Steps = append(test.Steps, workspace.Step{StepNumber: i + 1, Action: sentence})
-	}
-	test.Name, test.ExpectedOutcomes = s.rename(ctx, f.name, sentences), sentences[end:]
-	return test
-}
-
-func isCheck(sentence string) bool {
-	s, err := visit.Parse(sentence)
-	return err == nil && s.Verb.IsCheck()
 }
