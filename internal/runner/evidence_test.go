@@ -127,11 +127,11 @@ func TestAnAttachedFileMustBeTakenIn(t *testing.T) {
 
 func TestAMadeUpFileIsOfTheKindThatItsNameSays(t *testing.T) {
 	const page = `<label>Photo <input type=file onchange="const f = files[0]; value = ''; createImageBitmap(f).then(() => say('Added ' + f.name), () => say('Upload failed'))"></label>`
-	attach := func(name string) *result.Test {
-		return newApp(t, page).run(t, steps(t, `Attach a made-up file named "`+name+`" to Photo / I should see "Added `+name+`"`), runner.Options{Timeout: time.Second})
+	attach := func(name, then string) *result.Test {
+		return newApp(t, page).run(t, steps(t, `Attach a made-up file named "`+name+`" to Photo`+then), runner.Options{Timeout: time.Second})
 	}
-	mustPass(t, attach("me-${unique}.jpg"))
-	mustFail(t, attach("me.txt"), "Upload failed")
-	mustFail(t, attach("me.exe"), "ends in .txt")
-	mustFail(t, attach("../me.png"), "is a path")
+	mustPass(t, attach("me-${unique}.jpg", ` / I should see "Added me-${unique}.jpg"`))
+	mustFail(t, attach("me.txt", ""), "Upload failed")
+	mustFail(t, attach("me.exe", ""), "ends in .txt")
+	mustFail(t, attach("../me.png", ""), "is a path")
 }
