@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"golang.org/x/net/websocket"
 
@@ -93,5 +96,29 @@ func TestAClickSendsNothingOverAWebSocketUnlessWritesAreAllowed(t *testing.T) {
 	writeTests(t, e, "---\ntests:\n  - {id: lamps, name: Lamps, steps: [Go to /, Click Hallway, Click Porch, Wait 0.2 seconds]}\n---\n")
 	if must(e.Run(t.Context(), nil)); others.Load() != 2 {
 		t.Errorf("a run sent %d messages", others.Load())
+	}
+}
+
+func TestALoginCheckThatATestsRecordBreaksEndsTheSearchWithTheCause(t *testing.T) {
+	t.Parallel()
+	url, mux := browsertest.Serve(t, "")
+	var names atomic.Value
+	names.Store("Welcome")
+	mux.HandleFunc("/home", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			names.Store(r.FormValue("name"))
+			http.Redirect(w, r, "/home", http.StatusSeeOther)
+			return
+		}
+		browsertest.Page(`<p>`+names.Load().(string)+`</p><form method=post><label>Name <input name=name required></label><button>Add pet</button></form>`)(w, r)
+	})
+	login := filepath.Join(t.TempDir(), "login.md")
+	if err := os.WriteFile(login, []byte("- Go to /home\n- I should see \"Welcome\"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	e := explorer(t, explore.Setup{URL: url + "/home", Login: login, Write: true})
+	e.Workers, e.Runner.Timeout = 1, 500*time.Millisecond
+	if _, err := e.All(t.Context(), "", explore.GenerateOptions{}); err == nil || !strings.Contains(err.Error(), "whatever the data") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -81,7 +81,9 @@ type search struct {
 	needy   map[*task]needsRecord
 	// closing is how long the kept tests take one after another.
 	closing time.Duration
-	fault   error
+	// lockedOut counts the latest tasks that could not sign in.
+	lockedOut int
+	fault     error
 }
 
 // Run drafts and proves tests until nothing is left to try, time is short or ctx ends.

@@ -48,6 +48,9 @@ func (s *search) settle(ctx context.Context, f *finding) (bool, error) {
 	return err == nil, err
 }
 
+// mostLockouts is how many tasks in a row may fail to sign in before the search ends.
+const mostLockouts = 2
+
 // report hands a test on, or the reason why there is none.
 func (s *search) report(ctx context.Context, f *finding, err error) {
 	test := s.testOf(ctx, f, err == nil)
@@ -72,8 +75,14 @@ func (s *search) report(ctx context.Context, f *finding, err error) {
 	} else {
 		s.ledger.note(f.action, f.page, reason)
 	}
-	if errors.Is(err, visit.ErrSignIn) && ctx.Err() == nil && !s.signedIn.Load() {
+	if s.lockedOut++; !errors.Is(err, visit.ErrSignIn) || ctx.Err() != nil {
+		s.lockedOut = 0
+	}
+	if s.lockedOut > 0 && !s.signedIn.Load() {
 		s.fault = cmp.Or(s.fault, err)
+	} else if s.lockedOut >= mostLockouts {
+		s.fault = cmp.Or(s.fault, fmt.Errorf("%w. It could at first, so a record that a test has made may have changed that page: "+
+			"end the login file with a check that holds whatever the data, and run the same command again", err))
 	} else if s.fault == nil && (err == nil || !s.names[test.ID]) {
 		s.fault = s.OnTest(test, reason)
 	}
