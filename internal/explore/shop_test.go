@@ -1,6 +1,7 @@
 package explore_test
 
 import (
+	"context"
 	"html/template"
 	"net/http"
 	"net/http/httptest"
@@ -112,5 +113,28 @@ func TestWhatWasInTheBasketIsNeitherOrderedNorRemoved(t *testing.T) {
 	_, tests := exploreShop(t, s)
 	if mustHave(t, tests, "Remove an item from the basket"); len(s.Orders) > 0 || !slices.Equal(s.Basket, []string{"Green teapot"}) {
 		t.Errorf("orders %q, and basket %q", s.Orders, s.Basket)
+	}
+}
+
+func TestAnInterruptedSearchKeepsItsTestsAndAddsTheRest(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(&shop{AsksForCard: true})
+	defer server.Close()
+	e, options := explorer(t, explore.Setup{URL: server.URL, Write: true}), explore.GenerateOptions{Strategy: "focused", Focus: "item"}
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	var proved []string
+	e.OnProgress = func(news explore.Progress) {
+		if name, is := strings.CutPrefix(news.Message, "Proved "); is {
+			proved = append(proved, name)
+			interrupt()
+		}
+	}
+	if _, err := e.All(ctx, "", options); err == nil || len(proved) != 1 {
+		t.Fatalf("%v after %q", err, proved)
+	}
+	tests := must(e.All(t.Context(), "", options)).Tests
+	if want := []string{"Remove an item from the basket", "Add an item to the basket"}; !slices.Equal(proved, want) || !slices.Equal(names(tests), want) {
+		t.Errorf("proved %q, and kept %q", proved, names(tests))
 	}
 }
