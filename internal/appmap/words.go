@@ -66,7 +66,7 @@ var (
 	Nothing     = vocabulary(`no|nothing|not found|none|empty`)
 	Paging      = vocabulary(`next|previous|prev|first|last|page|older|newer|items`)
 	// Technical is for links that are meant for programs and their authors.
-	Technical = vocabulary(`api|rss|atom|feed|raw|swagger|licen[cs]es?|docs|documentation|changelog|debug`)
+	Technical = vocabulary(`api|rss|atom|feed|raw|licen[cs]es?|docs|documentation|changelog|debug`)
 	// Passing is for commands that leave nothing behind in the app.
 	Passing    = vocabulary(`^(copy|print|reset|clear|refresh|share|close (the )?(dialog|modal|panel|menu|window|sidebar))`)
 	Selection  = vocabulary(`selected`)
