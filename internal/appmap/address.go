@@ -114,15 +114,20 @@ func Parent(address string) string {
 	return parsed.String()
 }
 
+// routeOf returns the path in a fragment, or "" if that only names a place on the page.
+func routeOf(fragment string) string {
+	if route, _, _ := strings.Cut(fragment, "?"); strings.HasPrefix(strings.TrimPrefix(route, "!"), "/") {
+		return route
+	}
+	return ""
+}
+
 // SamePath reports whether two addresses differ at most in their queries.
 func SamePath(a, b string) bool {
 	bare := func(address string) string {
 		document, route, _ := strings.Cut(address, "#")
 		document, _, _ = strings.Cut(document, "?")
-		if route, _, _ = strings.Cut(route, "?"); !strings.HasPrefix(strings.TrimPrefix(route, "!"), "/") {
-			route = ""
-		}
-		return document + "#" + route + routeIn(address)
+		return document + "#" + routeOf(route) + routeIn(address)
 	}
 	return bare(a) == bare(b)
 }
@@ -195,6 +200,11 @@ func orders(address *url.URL) []string {
 // SignsOut reports whether to ask for an address may end the session.
 func SignsOut(address *url.URL) bool { return Leaving.In(orders(address)...) }
 
+// GivesOrder reports whether merely to ask for an address may change something, or end the session.
+func GivesOrder(address *url.URL) bool {
+	return SignsOut(address) || Deletes(address) || Commands(address)
+}
+
 // Deletes reports whether to ask for an address may delete something, as a mere link does in some apps.
 func Deletes(address *url.URL) bool { return Deleting.In(orders(address)...) }
 
@@ -233,11 +243,7 @@ func Under(address, page string) bool {
 		if err != nil {
 			return address
 		}
-		route, _, _ := strings.Cut(parsed.Fragment, "?")
-		if !strings.HasPrefix(strings.TrimPrefix(route, "!"), "/") {
-			route = ""
-		}
-		return strings.TrimSuffix(parsed.Path+route, "/") + "/"
+		return strings.TrimSuffix(parsed.Path+routeOf(parsed.Fragment), "/") + "/"
 	}
 	// An address that names its record in the query shares its path with the pages of other records.
 	for key, values := range recordIDs(page) {

@@ -3,6 +3,7 @@
 package appmap
 
 import (
+	"slices"
 	"time"
 )
 
@@ -106,4 +107,23 @@ type Problem struct {
 	Kind    string `yaml:"kind" mask:"-"`
 	Page    string `yaml:"page"`
 	Message string `yaml:"message"`
+}
+
+// Pages is the pages of one crawl.
+type Pages []*Page
+
+// Find returns the first page that fits, or nil.
+func (pages Pages) Find(fits func(*Page) bool) *Page {
+	if at := slices.IndexFunc(pages, fits); at >= 0 {
+		return pages[at]
+	}
+	return nil
+}
+
+// ByID returns the page with an id, or nil.
+func (pages Pages) ByID(id string) *Page { return pages.Find(func(p *Page) bool { return p.ID == id }) }
+
+// At returns the page that an address leads to, however it is filtered, or nil.
+func (pages Pages) At(address string) *Page {
+	return pages.Find(func(p *Page) bool { return !p.Overlay && SameRecord(p.URL, address) })
 }

@@ -14,7 +14,7 @@ type Own struct {
 	// Page is the address of a page that is all about it, if one is known.
 	Page string
 	// Older holds the app's pages as they were before any test had written.
-	Older []*Page
+	Older Pages
 	// Frame holds the controls that stood around its form. They are the site's or its parent's, on whatever page.
 	Frame Frame
 }
@@ -75,17 +75,11 @@ func (o Own) Field(page *dom.Snapshot) *dom.Node {
 // Shows reports whether the page has the record.
 func (o Own) Shows(page *dom.Snapshot) bool { return len(o.Labels(page)) > 0 || o.Field(page) != nil }
 
-func (o Own) older(page *dom.Snapshot) *Page {
-	if at := slices.IndexFunc(o.Older, func(p *Page) bool { return !p.Overlay && SameRecord(p.URL, page.URL) }); at >= 0 {
-		return o.Older[at]
-	}
-	return nil
-}
-
 // Fills reports whether all that is in front is about the record.
 func (o Own) Fills(page *dom.Snapshot) bool {
+	first := firstTitle(page)
 	titled := slices.ContainsFunc(o.Labels(page), func(n *dom.Node) bool {
-		if first := firstTitle(page); first.Contains(n) && RecordOf(n) == nil {
+		if first.Contains(n) && RecordOf(n) == nil {
 			return true
 		}
 		title := n.Closest(func(outer *dom.Node) bool {
@@ -106,7 +100,7 @@ func (o Own) Fills(page *dom.Snapshot) bool {
 	titled = titled || !Lasting(page.URL) && dom.NewText(Heading(page)).Contains(o.Mark) && len(Records(page)) == 0
 	named := strings.Contains(strings.ReplaceAll(words(page.URL), " ", ""), strings.ReplaceAll(words(o.Mark), " ", "")) && len(query(page.URL)) == 0
 	// The pages of existing records differ from those that the crawl saw only in their ids.
-	return o.older(page) == nil && (titled || edited && Editing.In(page.URL, Heading(page), page.Title) || named || strings.Contains(page.Title, o.Mark))
+	return o.Older.At(page.URL) == nil && (titled || edited && Editing.In(page.URL, Heading(page), page.Title) || named || strings.Contains(page.Title, o.Mark))
 }
 
 func firstTitle(page *dom.Snapshot) *dom.Node {
@@ -167,7 +161,7 @@ func (o Own) isOlder(unit *dom.Node) bool {
 		at := slices.Index(labels, label)
 		return at >= 0 && !slices.Contains(labels[at+1:], label)
 	}
-	older := o.older(page)
+	older := o.Older.At(page.URL)
 	return older != nil && older.List != nil && once(older.List.Labels) && once(Labels(page))
 }
 

@@ -40,7 +40,7 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 		}
 		return fmt.Sprint("answered ", status), nil
 	}
-	if !c.allowed(now.URL) {
+	if !v.Allows(now.URL) {
 		return "", c.outside(from)
 	}
 

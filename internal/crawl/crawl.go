@@ -255,12 +255,7 @@ func (c *crawler) noteResult(key, outcome string) {
 	}
 }
 
-func (c *crawler) page(id string) *appmap.Page {
-	if i := slices.IndexFunc(c.Pages, func(p *appmap.Page) bool { return p.ID == id }); i >= 0 {
-		return c.Pages[i]
-	}
-	return nil
-}
+func (c *crawler) page(id string) *appmap.Page { return appmap.Pages(c.Pages).ByID(id) }
 
 // leave ends the visit. The next move opens another.
 func (c *crawler) leave() {

@@ -39,11 +39,6 @@ const (
 	maxOverlayDepth      = 2
 )
 
-func (c *crawler) allowed(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && appmap.Allowed(parsed, c.App.Domains)
-}
-
 // first reports whether a key is new to the crawl, and remembers it.
 func (c *crawler) first(key string) bool {
 	if c.known[key] || len(c.Frontier) >= maxFrontier {
@@ -153,7 +148,7 @@ func (p *planner) considerLink(a appmap.LiveAction, move workspace.Move) {
 func (c *crawler) planLink(move workspace.Move) {
 	address, err := url.Parse(move.Address)
 	// The checkpoint stores the address, so it must hold no secret.
-	if err != nil || c.visit.Mask(move.Address) != move.Address || appmap.SignsOut(address) || appmap.Deletes(address) || appmap.Commands(address) {
+	if err != nil || c.visit.Mask(move.Address) != move.Address || appmap.GivesOrder(address) {
 		return
 	}
 	if appmap.Allowed(address, c.App.Domains) && !appmap.IsDownload(address) && !slices.Contains(c.VisitedURLs, move.Address) && c.first("go "+move.Address) {

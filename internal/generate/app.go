@@ -2,7 +2,6 @@ package generate
 
 import (
 	"math"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -15,8 +14,7 @@ import (
 
 // app is what the crawl saw, before any test had written. It never changes.
 type app struct {
-	pages   []*appmap.Page
-	domains []string
+	pages   appmap.Pages
 	adviser *llm.Adviser
 	// seen holds the kinds of action that the pages offer, and opened those that led to a page that has a test of its own.
 	seen, opened appmap.Keys
@@ -25,7 +23,7 @@ type app struct {
 }
 
 func newApp(o Options) *app {
-	a := &app{pages: o.Pages, domains: o.App.Domains, adviser: o.Adviser}
+	a := &app{pages: o.Pages, adviser: o.Adviser}
 	for _, page := range a.pages {
 		for _, action := range page.Actions {
 			if a.seen.Add(action.Key); action.Result == appmap.Reached {
@@ -41,44 +39,28 @@ func newApp(o Options) *app {
 	return a
 }
 
-func (a *app) find(fits func(*appmap.Page) bool) *appmap.Page {
-	if at := slices.IndexFunc(a.pages, fits); at >= 0 {
-		return a.pages[at]
-	}
-	return nil
-}
-
-func (a *app) page(id string) *appmap.Page {
-	return a.find(func(p *appmap.Page) bool { return p.ID == id })
-}
-
 func (a *app) pageAt(route []string) *appmap.Page {
-	return a.find(func(p *appmap.Page) bool { return slices.Equal(p.Route, route) })
+	return a.pages.Find(func(p *appmap.Page) bool { return slices.Equal(p.Route, route) })
 }
 
 // hasPage reports whether the crawl has been to an address.
 func (a *app) hasPage(address string) bool {
-	return address != "" && a.find(func(p *appmap.Page) bool { return !p.Overlay && appmap.SameRecord(p.URL, address) }) != nil
+	return address != "" && a.pages.At(address) != nil
 }
 
 func (a *app) namesPage(heading string) bool {
-	return a.find(func(p *appmap.Page) bool { return p.Name == heading }) != nil
+	return a.pages.Find(func(p *appmap.Page) bool { return p.Name == heading }) != nil
 }
 
 func (a *app) showsRecords(id string) bool {
-	page := a.page(id)
+	page := a.pages.ByID(id)
 	return page == nil || !appmap.SaysCreate(page.Label)
-}
-
-func (a *app) allows(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && appmap.Allowed(parsed, a.domains)
 }
 
 // wayTo returns up to so many of the pages that lead to one, the nearest first.
 func (a *app) wayTo(id string, most int) (way []*appmap.Page) {
-	for page, steps := a.page(id), 0; page != nil && len(way) < most && steps < len(a.pages); steps++ {
-		if page = a.page(page.From); page != nil && !page.Overlay {
+	for page, steps := a.pages.ByID(id), 0; page != nil && len(way) < most && steps < len(a.pages); steps++ {
+		if page = a.pages.ByID(page.From); page != nil && !page.Overlay {
 			way = append(way, page)
 		}
 	}
@@ -128,6 +110,6 @@ func (a *app) knowsRecord(label string) bool { return slices.Contains(a.labels(m
 
 // searchesSite reports whether a flow's search is not that of its page's own list.
 func (a *app) searchesSite(flow *workspace.Flow) bool {
-	page := a.page(flow.Page)
+	page := a.pages.ByID(flow.Page)
 	return page == nil || page.List == nil && page.Depth <= 1 || slices.ContainsFunc(page.Forms, func(f appmap.Form) bool { return f.Key == flow.Key && f.LeadsTo != "" })
 }

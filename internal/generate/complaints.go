@@ -92,5 +92,6 @@ func (c complaints) summary() string {
 	if len(c.lines) == 0 {
 		return "it was not sent, and says nothing"
 	}
-	return strings.Join(slices.Compact(slices.Clone(c.lines))[:min(len(slices.Compact(slices.Clone(c.lines))), 3)], " ")
+	lines := slices.Compact(slices.Clone(c.lines))
+	return strings.Join(lines[:min(len(lines), 3)], " ")
 }

@@ -12,15 +12,14 @@ import (
 )
 
 // arrive makes the task's record if it has one, and goes to where its action is.
-func (d *draft) arrive(ctx context.Context) (base *dom.Snapshot, err error) {
+func (d *draft) arrive(ctx context.Context) (err error) {
 	if d.on == nil {
 		err = d.do(ctx, d.at.route...)
-		base = d.Page
 	} else if err = d.setUp(ctx); err == nil {
-		base, err = d.reach(ctx, d.on, d.at)
+		_, err = d.reach(ctx, d.on, d.at)
 	}
 	d.beginAction(ctx)
-	return base, err
+	return err
 }
 
 // form returns the task's form, after the step that opens it.
@@ -43,7 +42,7 @@ func (d *draft) form(ctx context.Context) (*appmap.LiveForm, error) {
 
 // create makes a record, by a form or by a control that leads through some.
 func (d *draft) create(ctx context.Context) error {
-	_, err := d.arrive(ctx)
+	err := d.arrive(ctx)
 	if err != nil {
 		return err
 	}
@@ -78,7 +77,7 @@ func (d *draft) create(ctx context.Context) error {
 
 // collect puts a thing into a basket or a list, where it is the test's own for as long as the test lasts.
 func (d *draft) collect(ctx context.Context) error {
-	if _, err := d.arrive(ctx); err != nil {
+	if err := d.arrive(ctx); err != nil {
 		return err
 	}
 	_, holder, _ := strings.Cut(strings.ToLower(d.action.Name), " to ")

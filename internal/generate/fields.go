@@ -72,10 +72,11 @@ func (d *draft) options(ctx context.Context, field *dom.Node) (values []string) 
 			labels = append(labels, radio.Name())
 		}
 	}
-	if wording, err := d.wording(field, match.Choose); len(labels) == 0 && err == nil && field.Tag != "select" {
+	if len(labels) == 0 && field.Tag != "select" {
 		before, chosen := d.Page, widget.Chosen(field).Labels
 		d.aside(func() {
-			if d.do(ctx, "Open "+wording) != nil {
+			wording, err := d.wording(field, match.Choose)
+			if err != nil || d.do(ctx, "Open "+wording) != nil {
 				return
 			}
 			for _, n := range d.Page.Nodes {

@@ -132,9 +132,9 @@ func (f *filling) fill(ctx context.Context, form appmap.LiveForm, said complaint
 		if vague && names && (round > 1 || said.mentions(f.Unique())) || vague && e.value != "" && said.isAbout(field) {
 			complaint = said.summary()
 		}
-		needed := field.Required || vague && !namesakes(form, field) || !namesakes(form, field) && slices.ContainsFunc(field.Labels, func(label *dom.Node) bool {
+		needed := field.Required || !namesakes(form, field) && (vague || slices.ContainsFunc(field.Labels, func(label *dom.Node) bool {
 			return strings.Contains(label.PlainText(), "*") || label.HasClassWord("required")
-		})
+		}))
 		switch {
 		case complaint != "":
 		case e.sentence != "" && isEmpty(field) && field.Tag == "input":

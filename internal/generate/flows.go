@@ -45,7 +45,7 @@ func (a *analyzer) listsRecords(page *appmap.Page) bool {
 }
 
 type analyzer struct {
-	pages []*appmap.Page
+	pages appmap.Pages
 	flows []workspace.Flow
 	// forms holds the keys of the forms that have a flow.
 	forms appmap.Keys
@@ -97,7 +97,7 @@ func (a *analyzer) addWrites(page *appmap.Page) {
 
 // nounFor replaces a noun that says nothing by what the nearest list holds.
 func (a *analyzer) nounFor(page *appmap.Page, noun string) string {
-	for from := page; slices.Contains([]string{"", "record", "item", "row"}, noun) && from != nil; from = a.page(from.From) {
+	for from := page; slices.Contains([]string{"", "record", "item", "row"}, noun) && from != nil; from = a.pages.ByID(from.From) {
 		if !from.Overlay && !appmap.SaysCreate(from.Label) {
 			return singular(map[bool]string{true: subject(from), false: "record"}[from.List != nil || appmap.Lasting(from.URL)])
 		}
@@ -107,8 +107,8 @@ func (a *analyzer) nounFor(page *appmap.Page, noun string) string {
 
 func (a *analyzer) addReads(page *appmap.Page) {
 	listed := page
-	for listed.Overlay && a.page(listed.From) != nil {
-		listed = a.page(listed.From)
+	for listed.Overlay && a.pages.ByID(listed.From) != nil {
+		listed = a.pages.ByID(listed.From)
 	}
 	things, list := subject(listed), listName(listed)
 	for _, form := range page.Forms {
@@ -139,7 +139,7 @@ func (a *analyzer) addReads(page *appmap.Page) {
 }
 
 func (a *analyzer) addOpening(page *appmap.Page) {
-	from, name, of := a.page(page.From), pageName(page), ""
+	from, name, of := a.pages.ByID(page.From), pageName(page), ""
 	if place := a.placeName(from); place != "" && anyRecords.MatchString(name) {
 		of = " of " + place
 	}
@@ -161,13 +161,6 @@ func (a *analyzer) addOpening(page *appmap.Page) {
 		flow = a.add(workspace.Navigation, from, "navigation", title, "It can be reached from "+from.Name+".")
 	}
 	flow.Opener, flow.Landmark, flow.Key = page.Via, page.Landmark, page.Key
-}
-
-func (a *analyzer) page(id string) *appmap.Page {
-	if i := slices.IndexFunc(a.pages, func(p *appmap.Page) bool { return p.ID == id }); i >= 0 {
-		return a.pages[i]
-	}
-	return nil
 }
 
 func (a *analyzer) described() []workspace.Flow {

@@ -41,7 +41,7 @@ func (d *draft) expectOtherRecords(ctx context.Context, before *dom.Snapshot, la
 }
 
 func (d *draft) filter(ctx context.Context) error {
-	if _, err := d.arrive(ctx); err != nil {
+	if err := d.arrive(ctx); err != nil {
 		return err
 	}
 	before, labels := d.Page, d.labels()
@@ -105,7 +105,7 @@ func (d *draft) applyFilter(ctx context.Context, sentence string, a appmap.LiveA
 }
 
 func (d *draft) sort(ctx context.Context) error {
-	if _, err := d.arrive(ctx); err != nil {
+	if err := d.arrive(ctx); err != nil {
 		return err
 	}
 	before, labels := d.Page, d.labels()

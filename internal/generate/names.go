@@ -24,7 +24,7 @@ func (a *analyzer) distinctName(name string, page *appmap.Page) string {
 		return slices.ContainsFunc(a.flows, func(f workspace.Flow) bool { return workspace.Slug(f.Name) == workspace.Slug(name) })
 	}
 	candidates := []string{name}
-	for _, place := range []string{a.placeName(page), a.placeName(a.page(page.From))} {
+	for _, place := range []string{a.placeName(page), a.placeName(a.pages.ByID(page.From))} {
 		if place != "" && !strings.Contains(strings.ToLower(name), strings.ToLower(place)) {
 			candidates = append(candidates, name+" from "+place)
 		}
@@ -64,7 +64,7 @@ func (a *analyzer) placeName(page *appmap.Page) string {
 		} else if name := pageName(page); name != "" && !anyRecords.MatchString(name) {
 			return name
 		}
-		page = a.page(page.From)
+		page = a.pages.ByID(page.From)
 	}
 	return ""
 }

@@ -41,7 +41,7 @@ func (d *draft) eachFromStart(ctx context.Context, ways []func() error) error {
 
 // open tests that a page, dialog, tab or menu opens.
 func (d *draft) open(ctx context.Context) error {
-	if _, err := d.arrive(ctx); err != nil {
+	if err := d.arrive(ctx); err != nil {
 		return err
 	}
 	var before *dom.Snapshot
@@ -73,7 +73,7 @@ func (d *draft) look(ctx context.Context) error {
 	d.task = new(*d.task)
 	opening := d.at.route[last]
 	d.at = pageAt(d.at.route[:last])
-	if _, err := d.arrive(ctx); err != nil {
+	if err := d.arrive(ctx); err != nil {
 		return err
 	}
 	before := d.Page
@@ -93,7 +93,7 @@ func (d *draft) look(ctx context.Context) error {
 }
 
 func (d *draft) download(ctx context.Context) error {
-	if _, err := d.arrive(ctx); err != nil {
+	if err := d.arrive(ctx); err != nil {
 		return err
 	}
 	var err error

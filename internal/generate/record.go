@@ -8,7 +8,6 @@ import (
 
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
-	"github.com/plainstep/plainstep/internal/visit"
 )
 
 // record is a kind of record that tests can make. Each test that needs one makes its own.
@@ -70,11 +69,7 @@ func (d *draft) adopt(r *record) {
 
 // setUp makes the task's record.
 func (d *draft) setUp(ctx context.Context) error {
-	steps, err := visit.ParseAll(d.on.setup)
-	if err == nil {
-		err = d.Replay(ctx, steps)
-	}
-	if err != nil {
+	if err := d.replay(ctx, d.on.setup); err != nil {
 		return errors.Join(errors.New("its record could not be made again"), err)
 	}
 	d.TakeWrites()

@@ -47,7 +47,7 @@ func (d *draft) searchFor(ctx context.Context, field *dom.Node, text string) err
 }
 
 func (d *draft) search(ctx context.Context) error {
-	if _, err := d.arrive(ctx); err != nil {
+	if err := d.arrive(ctx); err != nil {
 		return err
 	}
 	before, listed := d.Page, d.labels()
@@ -95,7 +95,7 @@ func queryFor(label string) (query string) {
 
 // searchOwn is for a list that has no records but the test's own.
 func (d *draft) searchOwn(ctx context.Context) error {
-	if _, err := d.arrive(ctx); err != nil {
+	if err := d.arrive(ctx); err != nil {
 		return err
 	}
 	return d.searchTwice(ctx, d.own.Mark, d.own.Mark[strings.LastIndex(d.own.Mark, " ")+1:])
@@ -117,7 +117,7 @@ func (d *draft) searchTwice(ctx context.Context, label, query string) error {
 }
 
 func (d *draft) searchInVain(ctx context.Context) error {
-	if _, err := d.arrive(ctx); err != nil {
+	if err := d.arrive(ctx); err != nil {
 		return err
 	}
 	labels, before := d.labels(), d.Page

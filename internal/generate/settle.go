@@ -32,15 +32,15 @@ func (s *search) settleAll(ctx context.Context, d *draft, took time.Duration) bo
 // settle proves a test if it is wanted and new, and reports whether there is such a test now.
 func (s *search) settle(ctx context.Context, f *finding) (bool, error) {
 	s.mu.Lock()
-	id := testID(f.name)
+	id, refusal := testID(f.name), s.refusal(f.task, f.name)
 	repeated := f.kind == deleteKind && !s.done.Add(f.key)
 	resumed := s.Resume && s.Has(id) && !s.names[id]
 	if resumed {
 		s.ledger.uses[id], s.names[id] = f.used, true
 	}
-	s.ledger.note(f.action, f.page, cmp.Or(s.refusal(f.task, f.name), "another test does the same"))
+	s.ledger.note(f.action, f.page, cmp.Or(refusal, "another test does the same"))
 	s.mu.Unlock()
-	if repeated || resumed || s.refusal(f.task, f.name) != "" {
+	if repeated || resumed || refusal != "" {
 		return resumed, nil
 	}
 	err := s.prove(ctx, f)

@@ -87,7 +87,7 @@ func (s *surveyor) try(ctx context.Context, p probe) {
 	if p.leadTo == "" && (len(s.Blocked(ctx)) > 0 || s.Asks()) {
 		s.addCommand(p.from, p.action, p.step)
 		return
-	} else if err != nil || !s.app.allows(s.Page.URL) {
+	} else if err != nil || !s.Allows(s.Page.URL) {
 		return
 	}
 	at, fresh := pageAt(append(slices.Clone(p.from.route), p.step)), func(*dom.Node) bool { return false }
@@ -124,7 +124,7 @@ func (s *surveyor) read(by probe, at spot, fresh func(*dom.Node) bool) {
 			s.readForm(by, at, a, held)
 		case s.record.borrowed && held:
 			s.readBorrowed(at, a)
-		case held && (a.Address == "" || s.app.allows(a.Address)):
+		case held && (a.Address == "" || s.Allows(a.Address)):
 			s.readControl(by, at, a)
 		case a.Creates && !appmap.Aside(a.Node) && (s.own.Fills(s.Page) || !s.app.seen.Has(a.Key)) && !s.record.borrowed:
 			s.addProbe(by, at, a, "Click", match.Click)

@@ -93,7 +93,7 @@ func (a *app) tasksOf(flow *workspace.Flow) []*task {
 		at: pageAt(flow.Route), page: appmap.Local(flow.EntryPoint, flow.EntryPoint), action: appmap.Action{Name: flow.Control, Key: flow.Key}, step: flow.Opener, button: flow.Button,
 	}
 	depth := 0
-	if page := a.page(flow.Page); page != nil {
+	if page := a.pages.ByID(flow.Page); page != nil {
 		if depth = min(page.Depth, 4); page.Sensitive || appmap.Private.In(flow.Name) {
 			depth += 15
 		}

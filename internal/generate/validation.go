@@ -12,7 +12,7 @@ import (
 
 // validation sends a form without what it requires.
 func (d *draft) validation(ctx context.Context) error {
-	if _, err := d.arrive(ctx); err != nil {
+	if err := d.arrive(ctx); err != nil {
 		return err
 	}
 	form, err := d.form(ctx)

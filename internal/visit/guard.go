@@ -105,13 +105,13 @@ func (g *guard) permits(r browser.Request, address *url.URL) bool {
 		return true
 	case appmap.SignsOut(address):
 		return false
-	case g.searching && r.Method == http.MethodPost && !isOrder(address) && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !appmap.Editing.In(path):
+	case g.searching && r.Method == http.MethodPost && !appmap.GivesOrder(address) && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !appmap.Editing.In(path):
 		return true
 	case g.write && g.phase == acting:
 		own := slices.ContainsFunc(g.ownPages, func(page string) bool { return appmap.Under(r.URL, page) })
 		return r.Method == http.MethodGet || own || !appmap.Private.In(path) && !appmap.IsAccount(r.URL)
 	}
-	return g.phase == loading && r.Method == http.MethodPost && !isOrder(address) && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !graphMutation.MatchString(r.Body)
+	return g.phase == loading && r.Method == http.MethodPost && !appmap.GivesOrder(address) && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !graphMutation.MatchString(r.Body)
 }
 
 // changes reports whether a request may change the app.
@@ -119,13 +119,9 @@ func changes(r browser.Request, address *url.URL) bool {
 	switch r.Method {
 	case http.MethodGet, http.MethodHead, http.MethodOptions:
 		// Some apps change things by a mere link.
-		return (r.Kind == "Document" || r.Kind == "XHR" || r.Kind == "Fetch") && isOrder(address)
+		return (r.Kind == "Document" || r.Kind == "XHR" || r.Kind == "Fetch") && appmap.GivesOrder(address)
 	}
-	return r.Method != http.MethodPost || isOrder(address) || !readsOnly(r, address.Path)
-}
-
-func isOrder(address *url.URL) bool {
-	return appmap.SignsOut(address) || appmap.Deletes(address) || appmap.Commands(address)
+	return r.Method != http.MethodPost || appmap.GivesOrder(address) || !readsOnly(r, address.Path)
 }
 
 // readsOnly recognises the requests that are a POST only in order to carry a question.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -180,6 +181,12 @@ func (v *Visit) Follow(ctx context.Context, route []string) error {
 		}
 	}
 	return nil
+}
+
+// Allows reports whether an address is on one of the app's domains.
+func (v *Visit) Allows(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && appmap.Allowed(parsed, v.app.Domains)
 }
 
 // Asks reports whether a native dialog is open.
