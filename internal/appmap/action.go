@@ -141,7 +141,11 @@ func isOrder(address string) bool {
 func saysChange(name string, link bool) bool {
 	said := strings.Fields(name)
 	opening := strings.Join(said[:min(len(said), 2)], " ")
-	return Deleting.In(name) || Changing.In(opening) && !Editing.leads(strings.Replace(name, "update", "", 1)) && (!link || Changing.leads(name) || len(said) == 2 && !Changing.In(said[1]))
+	if !link {
+		// A button that says "Update" saves, and a link that does leads to a form.
+		name = strings.Replace(name, "update", "", 1)
+	}
+	return Deleting.In(name) || Changing.In(opening) && !Editing.leads(name) && (!link || Changing.leads(name) || len(said) == 2 && !Changing.In(said[1]))
 }
 
 func readControl(n *dom.Node, forms []LiveForm) LiveAction {

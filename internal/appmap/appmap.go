@@ -39,6 +39,8 @@ type Page struct {
 	List  *List  `yaml:"list,omitempty"`
 	// Creators holds the controls that say they make a new record.
 	Creators []Creator `yaml:"creators,omitempty"`
+	// IDs holds those of its address and its links that no earlier page had.
+	IDs []string `yaml:"ids,omitempty,flow"`
 	// Actions holds the kinds of action that no earlier page had.
 	Actions []Action `yaml:"actions,omitempty"`
 }

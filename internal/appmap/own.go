@@ -17,6 +17,8 @@ type Own struct {
 	Older Pages
 	// Frame holds the controls that stood around its form. They are the site's or its parent's, on whatever page.
 	Frame Frame
+	// Borrowed says that it stands for an older record, as a line in a basket does.
+	Borrowed bool
 }
 
 // Frame is a set of controls that stay the same from page to page.
@@ -100,7 +102,7 @@ func (o Own) Fills(page *dom.Snapshot) bool {
 	titled = titled || !Lasting(page.URL) && dom.NewText(Heading(page)).Contains(o.Mark) && len(Records(page)) == 0
 	named := strings.Contains(strings.ReplaceAll(words(page.URL), " ", ""), strings.ReplaceAll(words(o.Mark), " ", "")) && len(query(page.URL)) == 0
 	// The pages of existing records differ from those that the crawl saw only in their ids.
-	return o.Older.At(page.URL) == nil && (titled || edited && Editing.In(page.URL, Heading(page), page.Title) || named || strings.Contains(page.Title, o.Mark))
+	return o.Older.At(page.URL) == nil && !o.Older.Name(page.URL) && (titled || edited && Editing.In(page.URL, Heading(page), page.Title) || named || strings.Contains(page.Title, o.Mark))
 }
 
 func firstTitle(page *dom.Snapshot) *dom.Node {
@@ -137,7 +139,7 @@ func unitAround(label *dom.Node) (unit *dom.Node) {
 		hasControls := slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Interactive() && !d.Contains(label) && !label.Contains(d) })
 		holdsOthers := slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool {
 			// The buttons of a record may be a list too, and stand in one line.
-			return d.Visible && (d.Tag == "h1" || TakesText(d) && d.Value == "" || d.IsDataRow() && !d.Contains(label) ||
+			return d.Visible && (d.Tag == "h1" || TakesText(d) && d.Value == "" || isSearchField(d) || d.IsDataRow() && !d.Contains(label) ||
 				d.Contains(label) && (d.IsRecord() || d.IsCard()) && d.Repeated() && !d.Inline())
 		})
 		switch {
@@ -169,7 +171,7 @@ func (o Own) isOlder(unit *dom.Node) bool {
 // just brought up.
 func (o Own) Holds(n *dom.Node, fresh func(*dom.Node) bool) bool {
 	page := n.Page()
-	if Everything.In(n.Name()) {
+	if Everything.In(n.Name()) || !o.Borrowed && o.Older.Name(n.Href()) && !SamePath(n.Href(), page.URL) {
 		return false
 	}
 	for _, unit := range o.Units(page) {

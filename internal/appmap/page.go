@@ -153,7 +153,7 @@ func Fresh(before *dom.Snapshot) func(*dom.Node) bool {
 			n = n.Parent
 		}
 		if was := before.Find(n.Ref); was != nil {
-			return !was.Shown() || was.Behind || was.Disabled && !n.Disabled || n.Role == "button" && was.Name() != n.Name()
+			return !was.Shown() || was.Disabled && !n.Disabled || n.Role == "button" && was.Name() != n.Name()
 		}
 		return n.Closest((*dom.Node).IsDialog) != nil ||
 			!slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool { return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() })

@@ -49,7 +49,7 @@ var (
 	Editing    = vocabulary(`edit|modify|rename|pencil|pen|changes?|update|revise`)
 	Saving     = vocabulary(`save|create|add|submit|post|publish|update|apply|ok|done|confirm|rename|insert|send|comment|reply|upload|attach|next|continue|finish|move|place`)
 	Confirming = vocabulary(`yes|confirm|delete|remove|ok|sure|proceed|continue|trash`)
-	Declining  = vocabulary(`no|cancel|back|close|keep|discard|reset|preview|draft`)
+	Declining  = vocabulary(`no|cancel|back|close|keep|discard|reset|preview|draft|^(times|x|xmark|dismiss)$`)
 	Searching  = vocabulary(`search|find|filter|query|look ?up`)
 	SigningIn  = vocabulary(`log ?in|sign ?in|log ?on`)
 	More       = vocabulary(`more|options|actions|menu|ellipsis|dots|kebab|manage|operations`)
@@ -107,6 +107,8 @@ func SaysCreate(name string) bool {
 	said := strings.Fields(words(name))
 	// "CreateOption" is a name in some code.
 	opens := len(said) > 0 && (len(said) < 3 || strings.Contains(name, " ")) && len(said) <= 5 && (Creating.In(said[0]) || len(said) > 1 && len(said[1]) <= 2 && Creating.In(said[0]+" "+said[1]))
+	// "Write the report" is the title of a record.
+	opens = opens && (said[0] != "write" || len(said) < 3 || len(said[1]) <= 2)
 	return strings.TrimSpace(name) == "+" || opens && !Collecting.In(name) && !Searching.In(name)
 }
 

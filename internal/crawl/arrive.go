@@ -45,6 +45,7 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 	}
 
 	page := appmap.Describe(now)
+	c.noteIDs(&page, now)
 	page.Overlay = move.Address == "" && appmap.SamePath(before.URL, now.URL) && (before.URL == now.URL || now.Modal() != nil)
 	fresh := appmap.Actions(now)
 	if page.Overlay {
@@ -61,6 +62,9 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 		if move.Group != "" {
 			c.LoopDetection.Repeats[move.Group]++
 		}
+		if from != nil {
+			from.IDs = append(from.IDs, page.IDs...)
+		}
 		if move.Address == "" && before == now {
 			c.at = from
 		}
@@ -74,6 +78,24 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 	c.Pages, c.at = append(c.Pages, &page), &page
 	c.seen[page.ID] = now
 	return appmap.Reached, c.Claim.SavePage(&page, c.capture(ctx, now))
+}
+
+// mostIDs bounds the ids that are kept of one page.
+const mostIDs = 300
+
+// noteIDs keeps the records that a page links to, so that no test will take one of them for its own.
+func (c *crawler) noteIDs(page *appmap.Page, now *dom.Snapshot) {
+	ids := appmap.IDs(c.visit.Mask(now.URL))
+	for _, n := range now.Nodes {
+		if n.Href() != "" && c.visit.Allows(n.Href()) {
+			ids = append(ids, appmap.IDs(c.visit.Mask(n.Href()))...)
+		}
+	}
+	for _, id := range ids {
+		if len(page.IDs) < mostIDs && !slices.Contains(page.IDs, id) && !appmap.Pages(c.Pages).Showed(id) {
+			page.IDs = append(page.IDs, id)
+		}
+	}
 }
 
 func (c *crawler) outside(from *appmap.Page) error {
@@ -148,7 +170,8 @@ func (c *crawler) place(page *appmap.Page, move workspace.Move, from *appmap.Pag
 	if from != nil {
 		page.Depth, page.Sensitive = from.Depth+1, page.Sensitive || page.Overlay && from.Sensitive || !page.Overlay && appmap.Private.In(page.Label)
 	}
-	if from == nil || move.Step == "" || !page.Overlay && appmap.Lasting(address) {
+	// A record is opened by its name, and what lies deeper by its address.
+	if from == nil || move.Step == "" || !page.Overlay && (appmap.Lasting(address) || !appmap.Lasting(from.URL) && appmap.Numbered(address)) {
 		page.Route = []string{c.visit.GoTo(address)}
 	} else {
 		page.Route = append(slices.Clone(from.Route), move.Step)

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"golang.org/x/net/websocket"
 
@@ -99,26 +98,48 @@ func TestAClickSendsNothingOverAWebSocketUnlessWritesAreAllowed(t *testing.T) {
 	}
 }
 
-func TestALoginCheckThatATestsRecordBreaksEndsTheSearchWithTheCause(t *testing.T) {
-	t.Parallel()
+// kennel greets only while it has no pet.
+func kennel(t *testing.T, deletes bool) *explore.Explorer {
 	url, mux := browsertest.Serve(t, "")
-	var names atomic.Value
-	names.Store("Welcome")
+	var mu sync.Mutex
+	var pets []string
 	mux.HandleFunc("/home", func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
 		if r.Method == http.MethodPost {
-			names.Store(r.FormValue("name"))
+			pets = slices.DeleteFunc(append(pets, r.FormValue("name")), func(pet string) bool { return pet == "" || pet == r.FormValue("gone") })
 			http.Redirect(w, r, "/home", http.StatusSeeOther)
 			return
 		}
-		browsertest.Page(`<p>`+names.Load().(string)+`</p><form method=post><label>Name <input name=name required></label><button>Add pet</button></form>`)(w, r)
+		page := `<h1>Kennel</h1>` + map[bool]string{true: "<p>Welcome</p>"}[len(pets) == 0] + `<ul>`
+		for _, pet := range pets {
+			page += `<li>` + pet + map[bool]string{true: `<form method=post><button name=gone value="` + pet + `">Delete</button></form>`}[deletes]
+		}
+		browsertest.Page(page+`</ul><form method=post><label>Name <input name=name required></label><button>Add pet</button></form>`)(w, r)
 	})
 	login := filepath.Join(t.TempDir(), "login.md")
 	if err := os.WriteFile(login, []byte("- Go to /home\n- I should see \"Welcome\"\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	e := explorer(t, explore.Setup{URL: url + "/home", Login: login, Write: true})
-	e.Workers, e.Runner.Timeout = 1, 500*time.Millisecond
-	if _, err := e.All(t.Context(), "", explore.GenerateOptions{}); err == nil || !strings.Contains(err.Error(), "whatever the data") {
-		t.Errorf("got %v", err)
+	return explorer(t, explore.Setup{URL: url + "/home", Login: login, Write: true})
+}
+
+func TestATestWhoseRecordBreaksTheLoginCheckRunsAloneAndDeletesIt(t *testing.T) {
+	t.Parallel()
+	tests := must(kennel(t, true).All(t.Context(), "", explore.GenerateOptions{})).Tests
+	mustHave(t, tests, "Create a pet", "Delete a pet", "Open the start page")
+	for _, test := range tests.Tests {
+		if slices.Contains(test.Tags, "serial") != slices.Contains([]string{"Create a pet", "Delete a pet"}, test.Name) {
+			t.Errorf("%s has the tags %q", test.Name, test.Tags)
+		}
+	}
+}
+
+func TestATestThatWouldBreakTheLoginCheckForGoodIsDroppedAndTheOthersKept(t *testing.T) {
+	t.Parallel()
+	tests := must(kennel(t, false).All(t.Context(), "", explore.GenerateOptions{})).Tests
+	mustHave(t, tests, "Open the start page")
+	if len(tests.Dropped) != 1 || !strings.Contains(tests.Dropped[0].Reason, "cannot delete its record") {
+		t.Errorf("dropped %v", tests.Dropped)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/plainstep/plainstep/internal/crawl"
 	"github.com/plainstep/plainstep/internal/generate"
 	"github.com/plainstep/plainstep/internal/runner"
+	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
 	"github.com/plainstep/plainstep/internal/visit"
@@ -128,6 +129,8 @@ type Explorer struct {
 
 	// withoutReports has Run store nothing of the tests that pass.
 	withoutReports bool
+	// leftOut holds the steps of the login file that Run does without.
+	leftOut []step.Step
 }
 
 func (e *Explorer) tell(done, total int, format string, values ...any) {

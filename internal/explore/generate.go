@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/plainstep/plainstep/internal/generate"
-	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
@@ -83,7 +82,7 @@ func (e *Explorer) generate(ctx context.Context, o GenerateOptions) (*workspace.
 	if err != nil {
 		return nil, nil, err
 	}
-	reports, dropped, err := e.confirm(ctx, unconfirmed, o.deadline)
+	reports, dropped, err := e.confirm(ctx, options.App, unconfirmed, ledger.Crowding, o.deadline)
 	seen, untested := ledger.Untested(dropped)
 	if err = cmp.Or(err, w.Conclude(dropped, seen, untested, options.Flows)); err == nil && ctx.Err() == nil {
 		err = w.Update(func(index *workspace.Index) error { index.Status = workspace.Completed; return nil })
@@ -118,46 +117,4 @@ func (e *Explorer) searchOptions(o GenerateOptions) (options generate.Options, o
 	}
 	old, err = e.Workspace.Tests()
 	return options, old, err
-}
-
-const notReached = "time ran out before it had run beside the others"
-
-// confirm runs tests beside each other, as their users will: once quickly, and while there is time once more for their
-// reports. It returns the reason to drop each test that did not pass.
-func (e *Explorer) confirm(ctx context.Context, ids []string, deadline time.Time) (reports []Report, dropped map[string]string, err error) {
-	limited := ctx
-	if !deadline.IsZero() {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithDeadline(ctx, deadline)
-		defer cancel()
-	}
-	dropped = map[string]string{}
-	for _, id := range ids {
-		dropped[id] = notReached
-	}
-	for _, quick := range []bool{true, false} {
-		strict := *e
-		strict.Retries, strict.FailOn, strict.withoutReports = 0, nil, quick
-		ids = slices.DeleteFunc(ids, func(id string) bool { return dropped[id] != "" && dropped[id] != notReached })
-		if len(ids) == 0 || limited.Err() != nil {
-			break
-		}
-		if reports, err = strict.Run(limited, ids); err != nil {
-			return nil, nil, err
-		}
-		for _, r := range reports {
-			switch failure := r.Result.Failure; {
-			case r.Result.Interrupted:
-			case r.Result.Status == result.Passed:
-				delete(dropped, r.TestID)
-			// A sign-in that stumbles says nothing of the test.
-			case failure.Place.File == r.Result.File:
-				dropped[r.TestID] = "it failed when the tests ran together: " + failure.Message
-			}
-		}
-	}
-	if ctx.Err() != nil {
-		return nil, nil, nil
-	}
-	return slices.DeleteFunc(reports, func(r Report) bool { return r.RunID == "" || r.Result.Status != result.Passed || r.Result.Interrupted }), dropped, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
+	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
 	"github.com/plainstep/plainstep/internal/workspace"
@@ -41,6 +42,13 @@ func (e *Explorer) Run(ctx context.Context, ids []string) ([]Report, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	for _, test := range tests {
+		all := len(test.Steps)
+		test.Steps = slices.DeleteFunc(slices.Clone(test.Steps), func(s step.Step) bool {
+			return slices.ContainsFunc(e.leftOut, func(out step.Step) bool { return out.Place.File == s.Place.File && out.Place.Line == s.Place.Line })
+		})
+		test.Opening -= all - len(test.Steps)
 	}
 	options := e.Runner
 	options.EvidenceAll, options.Locks = !e.withoutReports, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/plainstep/plainstep/internal/crawl"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/llm"
+	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/workspace"
 )
 
@@ -20,10 +21,12 @@ type app struct {
 	seen, opened appmap.Keys
 	// nouns holds the kinds of record that it can make.
 	nouns []string
+	// welcome holds the checks with which the login file ends.
+	welcome []step.Step
 }
 
 func newApp(o Options) *app {
-	a := &app{pages: o.Pages, adviser: o.Adviser}
+	a := &app{pages: o.Pages, adviser: o.Adviser, welcome: o.App.Welcome()}
 	for _, page := range a.pages {
 		for _, action := range page.Actions {
 			if a.seen.Add(action.Key); action.Result == appmap.Reached {

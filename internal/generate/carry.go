@@ -180,5 +180,7 @@ func (d *draft) proofOfIntent(lines []string) string {
 	if found := typedWord.FindStringSubmatch(strings.Join(lines, " ")); found != nil {
 		word = found[1]
 	}
-	return cmp.Or(word, d.own.Mark)
+	// The name may have grown by what the test has typed into other fields.
+	name := regexp.MustCompile(regexp.QuoteMeta(d.own.Mark) + `( \pL+ ` + d.Unique() + `)*`).FindString(strings.Join(lines, "\n"))
+	return cmp.Or(word, name, d.own.Mark)
 }

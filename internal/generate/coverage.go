@@ -15,6 +15,8 @@ type Ledger struct {
 	entries map[string]*workspace.Untested
 	// uses holds the keys of the actions that each test takes, by its id.
 	uses map[string][]string
+	// Crowding holds the ids of the tests that leave a record on the page to which signing in leads.
+	Crowding []string
 }
 
 func newLedger(pages []*appmap.Page) *Ledger {

@@ -139,10 +139,15 @@ func (d *draft) openUp(ctx context.Context, r *record, name string, write writte
 	if len(r.homes) > 1 {
 		made.spares = []spare{{r.homes[1], d.shown(d.own.Mark), r.homes[0]}}
 	}
-	for i, way := range d.survey(ctx, r) {
+	ways := d.survey(ctx, r)
+	r.footprint = d.footprint(ctx)
+	for i, way := range ways {
 		if i == mostRemovals || d.remove(ctx, r, way, made) == nil {
 			break
 		}
+	}
+	if r.removal != nil && r.footprint == unsettling && !d.ReturnToLanding(ctx) {
+		r.footprint = unseen // It was another test's doing.
 	}
 	if r.removal == nil {
 		d.steps = slices.Clone(r.setup)

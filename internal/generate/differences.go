@@ -18,6 +18,9 @@ func (d *draft) differences(was appmap.Own, v view, field *dom.Node) (checks []s
 			checks = append(checks, d.presence(own, true))
 		}
 	}
+	if d.column != "" {
+		checks = append(checks, "Expect the "+d.quote(d.column)+" column to contain "+d.quote(d.own.Mark))
+	}
 	listed := v.before == nil && v.route[0] != reload || v.before != nil && len(was.Labels(v.before)) > 0
 	switch {
 	case len(d.typed) > 0 && field != nil:

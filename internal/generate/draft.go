@@ -48,10 +48,14 @@ type draft struct {
 	// renamed is the new mark of the task's record, and tidied says that the draft has deleted what it could.
 	renamed string
 	tidied  bool
+	// left is the greatest footprint among the records that it has failed to delete.
+	left footprint
 
 	// found holds the tests that it has come to, and next the tasks that those open up.
 	found []*finding
 	next  []*task
+	// skipped holds the commands that would leave a copy of its record behind.
+	skipped []*task
 }
 
 var errNoWay = errors.New("the page offers no way to do it")

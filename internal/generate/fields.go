@@ -31,7 +31,9 @@ func isEmpty(field *dom.Node) bool {
 	case match.Attach:
 		return field.Value == ""
 	case match.Toggle:
-		return field.Checked != dom.True
+		return field.Checked != dom.True && !slices.ContainsFunc(field.Page().Nodes, func(other *dom.Node) bool {
+			return other.Checked == dom.True && other.Role == "radio" && other.Attr("name") != "" && other.Attr("name") == field.Attr("name")
+		})
 	case match.Choose:
 		return !slices.ContainsFunc(widget.Chosen(field).Labels, func(label string) bool { return !widget.IsPrompt(label) && appmap.HasWords(label) }) || field.Tag == "select" && field.Value == ""
 	default:

@@ -46,6 +46,9 @@ func (d *draft) sendForm(ctx context.Context, form appmap.LiveForm, to intent, n
 	if form.Kind == appmap.Sensitive || form.Kind == appmap.SignIn {
 		return map[bool]error{true: errPayment, false: errPrivate}[form.Pays()]
 	}
+	if to == creating && len(d.typed) == 0 && form.Primary() == nil {
+		form = d.unfold(ctx, form)
+	}
 	f := &filling{draft: d, mark: d.newMark(to, noun), entries: map[string]*entry{}, advised: d.suggestValues(ctx, form, noun)}
 	if d.frame == nil {
 		d.frame = appmap.FrameAround(d.Page)
@@ -81,6 +84,23 @@ func (d *draft) sendForm(ctx context.Context, form appmap.LiveForm, to intent, n
 		form = *again
 	}
 	return fmt.Errorf("the form refused what was typed: %s", d.Generalize(said.summary()))
+}
+
+// unfold opens a form's closed sections until it has a field for a text.
+func (d *draft) unfold(ctx context.Context, form appmap.LiveForm) appmap.LiveForm {
+	for _, was := range appmap.Controls(form.Node) {
+		section := d.Page.Successor(was)
+		if section == nil || section.Expanded != dom.False || section.HasAttr("aria-haspopup") || section.Family != dom.NoFamily || d.click(ctx, section) != nil {
+			continue
+		}
+		if again := sameForm(d.Page, form); again != nil {
+			form = *again
+		}
+		if form.Primary() != nil {
+			break
+		}
+	}
+	return form
 }
 
 // submit presses a form's button, or Enter if it has none. A form that only takes a file has often sent it by now.

@@ -196,14 +196,20 @@ func (s *search) work(ctx context.Context, t *task) {
 		return err
 	})
 	took, kept := time.Since(began), false
+	reason := err
 	if err != nil {
 		s.report(limited, &finding{task: t, name: t.name}, err)
 	} else {
-		kept = s.settleAll(limited, drafted, took)
+		kept, reason = s.settleAll(limited, drafted, took)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.finish(t, kept || err == nil && t.opensUp())
+	if (errors.Is(reason, errNoRecord) || errors.Is(reason, errUnsteady)) && !t.retried && s.Workers > 1 {
+		again := *t
+		again.retried = true
+		s.waiting = append(s.waiting, &again)
+	}
 	s.changed.Broadcast()
 }
 
@@ -213,6 +219,9 @@ func (s *search) takeUp(d *draft) {
 	defer s.mu.Unlock()
 	for _, t := range d.next {
 		s.offer(t, t.opensUp())
+	}
+	for _, t := range d.skipped {
+		s.ledger.note(t.action, t.page, "it would leave a copy of the record behind")
 	}
 	for _, f := range d.found {
 		if f.made != nil && !f.made.shared() {

@@ -151,11 +151,15 @@ func (s *surveyor) addChange(at spot, action appmap.Action, field *dom.Node, pri
 // everyday matches the commands that people use most.
 var everyday = regexp.MustCompile(`(?i)^(un)?(close|archive|complete|done|finish|resolve|publish|approve|mark|star|pin|like|vote|follow|track|assign|hold|lock|stop|start|favou?rite)`)
 
+var copying = regexp.MustCompile(`(?i)^(duplicate|clone|fork|make a copy)`)
+
 func (s *surveyor) addCommand(at spot, action appmap.Action, step string) {
 	if appmap.Private.In(action.Name) || appmap.Paying.In(action.Name) {
 		return
 	}
-	if appmap.SaysCreate(action.Name) && s.record.depth() < deepestRecord {
+	if copying.MatchString(action.Name) {
+		s.skipped = append(s.skipped, s.complete(&task{action: action}))
+	} else if appmap.SaysCreate(action.Name) && s.record.depth() < deepestRecord {
 		noun := cmp.Or(appmap.Noun(action.Name), "record")
 		s.add(&task{kind: createKind, noun: noun, name: "Add " + withArticle(noun) + " to " + withArticle(s.record.noun), priority: childPriority, at: at, action: action, step: step, draft: (*draft).create})
 	} else if wording, ticks := strings.CutPrefix(step, "Check "); ticks {

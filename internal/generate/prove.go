@@ -24,7 +24,9 @@ type finding struct {
 	written
 	// left is the record that is still there when the write is dropped, and made the one that it makes.
 	left, made *record
-	took       time.Duration
+	// stays is the greatest footprint among the records that it leaves behind.
+	stays footprint
+	took  time.Duration
 }
 
 // spare is a check, with the route to its page unless that is the one at hand, and the route back.
@@ -64,19 +66,25 @@ func (f *finding) sentences() []string {
 	})
 }
 
-var errCannotFail = errors.New("it still passed when its write was dropped, and no other check noticed")
+var (
+	errCannotFail = errors.New("it still passed when its write was dropped, and no other check noticed")
+	errUnsteady   = errors.New("it failed when it was run again")
+	errUnsettling = errors.New("it cannot delete its record, and the login file's last check fails while that exists")
+)
 
 // prove runs a test from a fresh start with its write dropped, and answered as the app did when it was drafted. It must
 // get as far as the write, and fail after it.
 func (s *search) prove(ctx context.Context, f *finding) error {
-	if f.index < 0 {
+	if f.stays == unsettling {
+		return errUnsettling
+	} else if f.index < 0 {
 		return nil
 	}
 	return s.with(ctx, f.task, func(d *draft) error {
 		began := time.Now()
 		defer d.tidy(ctx, f.left, "")
 		if err := d.replay(ctx, f.steps[:f.index]); err != nil {
-			return fmt.Errorf("it failed when it was run again: %w", err)
+			return fmt.Errorf("%w: %w", errUnsteady, err)
 		}
 		rest := f.steps[f.index:]
 		if f.answers == nil {
@@ -115,10 +123,15 @@ const signInTries = 4
 
 // with lends a draft that has signed in, in a fresh context.
 func (s *search) with(ctx context.Context, t *task, use func(*draft) error) (err error) {
-	v, err := s.App.Open(ctx, t.writes())
+	app := s.App
+	// A basket names its lines by the ids of what was put into it.
+	if app.Lenient = s.signedIn.Load(); !t.shared() {
+		app.Older = s.Pages
+	}
+	v, err := app.Open(ctx, t.writes())
 	// An app that has taken the password may still stumble over several sign-ins at once.
-	for tries := 1; errors.Is(err, visit.ErrSignIn) && s.signedIn.Load() && tries < signInTries && ctx.Err() == nil; tries++ {
-		v, err = s.App.Open(ctx, t.writes())
+	for tries := 1; errors.Is(err, visit.ErrSignIn) && app.Lenient && tries < signInTries && ctx.Err() == nil; tries++ {
+		v, err = app.Open(ctx, t.writes())
 	}
 	if err != nil {
 		return err

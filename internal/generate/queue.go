@@ -26,8 +26,11 @@ func (q *queue) worth(t *task) int {
 	if t.writes() && t.kind != validationKind || t.kind == kind(workspace.Navigation) {
 		repetition = 1
 	}
-	kind := string(t.kind)
-	return t.priority - depthPenalty*t.on.depth() - repetition*(q.made[kind]/2+2*q.failures[kind]) - 2*q.made[kind+t.noun] - 8*q.failures[kind+t.page] - 15*q.failures[t.key]
+	kind, priority := string(t.kind), t.priority
+	if t.runsAlone() {
+		priority -= alonePenalty
+	}
+	return priority - depthPenalty*t.on.depth() - repetition*(q.made[kind]/2+2*q.failures[kind]) - 2*q.made[kind+t.noun] - 8*q.failures[kind+t.page] - 15*q.failures[t.key]
 }
 
 // take returns the best task that can run beside the running ones, or nil.
@@ -37,12 +40,16 @@ func (q *queue) take() (best *task) {
 		return t.kind == createKind && !t.last && t.on.depth() < 2 && t.priority >= childPriority-5
 	})
 	for _, t := range q.waiting {
-		clashes := slices.ContainsFunc(q.running, func(other *task) bool { return appmap.Alike(other.key, t.key) || other.shared() && t.shared() })
+		clashes := slices.ContainsFunc(q.running, func(other *task) bool {
+			return appmap.Alike(other.key, t.key) || other.shared() && t.shared() || other.runsAlone()
+		})
 		if !clashes && (!t.last || !creating) && (best == nil || q.worth(t) > q.worth(best)) {
 			best = t
 		}
 	}
-	if best != nil {
+	if best != nil && best.runsAlone() && len(q.running) > 0 {
+		return nil
+	} else if best != nil {
 		q.waiting, q.running = slices.DeleteFunc(q.waiting, func(t *task) bool { return t == best }), append(q.running, best)
 		q.made[string(best.kind)]++
 		q.made[string(best.kind)+best.noun]++

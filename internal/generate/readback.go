@@ -33,10 +33,27 @@ func (d *draft) readBack(ctx context.Context, r *record, origin string) error {
 	if err := d.firstOf(ctx, ways...); err != nil {
 		return cmp.Or(ctx.Err(), errNotFound)
 	}
+	d.shorten(ctx, r)
 	if r.hasPage || r.parent.shared() || r.parent == nil && strings.HasPrefix(r.homes[0][0], "Go to ${") && !d.app.hasPage(d.Page.URL) {
 		d.findList(ctx, r, places)
 	}
 	return nil
+}
+
+// shorten lets later steps come back to a record by the address of a page that took several steps to reach.
+func (d *draft) shorten(ctx context.Context, r *record) {
+	if len(r.homes[0]) == 1 || r.parent.shared() {
+		return
+	}
+	own, name, shows := appmap.Own{Mark: d.expand(r.mark)}, pageVariable(r), false
+	d.aside(func() {
+		if shows = d.load(ctx, []string{d.GoTo(d.Page.URL)}) == nil && own.Shows(d.Page); !shows {
+			_ = d.load(ctx, r.homes[0])
+		}
+	})
+	if shows && d.do(ctx, "Remember the URL as "+name) == nil {
+		r.homes[0] = []string{"Go to ${" + name + "}"}
+	}
 }
 
 // findList adds a second home to a record that has only been seen on the page that its form led to.
@@ -234,7 +251,7 @@ func (d *draft) expectAbsent(ctx context.Context) error {
 		return d.guess(ctx, fmt.Sprint("The response status code should be ", status))
 	}
 	if len(d.own.Units(d.Page)) > 0 && slices.ContainsFunc(d.own.Labels(d.Page), func(n *dom.Node) bool { return !appmap.Aside(n) }) {
-		return errors.New("the record was still there after a reload")
+		return errStillThere
 	}
 	// A page that asks to sign in would not show the record either.
 	if heading := appmap.Heading(d.Page); appmap.Steady(heading) && !dom.SoundsEmpty(heading) && d.app.namesPage(heading) {

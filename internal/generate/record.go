@@ -24,13 +24,11 @@ type record struct {
 	// hasPage says that the first home is all about it.
 	hasPage bool
 	// removal, if set, deletes it.
-	removal *removal
-	parent  *record
-	frame   appmap.Frame
+	removal   *removal
+	parent    *record
+	frame     appmap.Frame
+	footprint footprint
 }
-
-// removal is a route, and the steps that delete a record from there.
-type removal struct{ route, steps []string }
 
 // spot is a state of the app, by the route to it. The first base steps lead to its page, and the rest open things there.
 type spot struct {
@@ -58,19 +56,26 @@ func (r *record) lists() [][]string {
 	return r.homes
 }
 
+// owned tells what belongs to the record, as a draft has made it and under its present name.
+func (r *record) owned(d *draft, mark string) appmap.Own {
+	return appmap.Own{Mark: d.expand(mark), Noun: r.noun, Older: d.app.pages, Frame: r.frame, Borrowed: r.shared()}
+}
+
 // adopt makes a record the draft's own. The page is its first home.
 func (d *draft) adopt(r *record) {
-	d.own = appmap.Own{Mark: d.expand(r.mark), Noun: r.noun, Older: d.app.pages, Frame: r.frame}
+	d.own = r.owned(d, r.mark)
 	if r.hasPage || r.alone {
 		d.own.Page = d.Page.URL
 		d.AllowUnder(d.Page.URL)
 	}
 }
 
+var errNoRecord = errors.New("its record could not be made again")
+
 // setUp makes the task's record.
 func (d *draft) setUp(ctx context.Context) error {
 	if err := d.replay(ctx, d.on.setup); err != nil {
-		return errors.Join(errors.New("its record could not be made again"), err)
+		return errors.Join(errNoRecord, err)
 	}
 	d.TakeWrites()
 	d.steps = slices.Clone(d.on.setup)
@@ -89,28 +94,6 @@ func (d *draft) reach(ctx context.Context, r *record, at spot) (base *dom.Snapsh
 		err = d.do(ctx, at.route[at.base:]...)
 	}
 	return base, err
-}
-
-// tidy deletes a record and those that it was made under, as far as the app lets it. renamed is its name now.
-func (d *draft) tidy(ctx context.Context, r *record, renamed string) {
-	d.AllowWrites(true)
-	for ; r != nil; r, renamed = r.parent, "" {
-		if r.removal == nil || r.goesWithParent() {
-			continue
-		}
-		// A test that cannot tidy up is still a test.
-		_ = d.firstOf(ctx, func() error {
-			if err := d.load(ctx, withMark(r.removal.route, r.mark, renamed)); err != nil {
-				return err
-			}
-			return d.attempt(ctx, withMark(r.removal.steps, r.mark, renamed)...)
-		})
-	}
-}
-
-// goesWithParent reports whether a record is only a part of its parent's page, as a comment is.
-func (r *record) goesWithParent() bool {
-	return r.parent != nil && r.parent.removal != nil && r.parent.hasPage && !r.hasPage && slices.Equal(r.homes[0], r.parent.homes[0])
 }
 
 // withMark returns steps for a record that has been renamed, unless the new name is empty.

@@ -16,17 +16,18 @@ import (
 
 // settleAll proves a draft's tests, and reports whether its own was kept. A deletion comes first, since other tests
 // tidy up by it.
-func (s *search) settleAll(ctx context.Context, d *draft, took time.Duration) bool {
+func (s *search) settleAll(ctx context.Context, d *draft, took time.Duration) (bool, error) {
 	own := d.found[0]
 	for _, gone := range d.found[1:] {
 		if _, err := s.settle(ctx, gone); err != nil && !errors.Is(err, errCannotFail) {
 			own.made.removal, own.tidying = nil, gone.tidying
 		}
 	}
-	s.takeUp(d)
-	own.took = took
-	kept, _ := s.settle(ctx, own)
-	return kept
+	own.took, own.stays = took, max(d.left, cmp.Or(own.made, own.on).stays())
+	if own.stays != unsettling {
+		s.takeUp(d)
+	}
+	return s.settle(ctx, own)
 }
 
 // settle proves a test if it is wanted and new, and reports whether there is such a test now.
@@ -72,17 +73,20 @@ func (s *search) report(ctx context.Context, f *finding, err error) {
 			test.ID = testID(test.Name)
 		}
 		s.names[test.ID], s.ledger.uses[test.ID], s.closing = true, f.used, s.closing+f.took
+		if f.runsAlone() {
+			s.closing += f.took * time.Duration(max(s.Workers, 1)-1)
+		}
+		if f.stays == listed {
+			s.ledger.Crowding = append(s.ledger.Crowding, test.ID)
+		}
 	} else {
 		s.ledger.note(f.action, f.page, reason)
 	}
 	if s.lockedOut++; !errors.Is(err, visit.ErrSignIn) || ctx.Err() != nil {
 		s.lockedOut = 0
 	}
-	if s.lockedOut > 0 && !s.signedIn.Load() {
+	if s.lockedOut > 0 && !s.signedIn.Load() || s.lockedOut >= mostLockouts {
 		s.fault = cmp.Or(s.fault, err)
-	} else if s.lockedOut >= mostLockouts {
-		s.fault = cmp.Or(s.fault, fmt.Errorf("%w. It could at first, so a record that a test has made may have changed that page: "+
-			"end the login file with a check that holds whatever the data, and run the same command again", err))
 	} else if s.fault == nil && (err == nil || !s.names[test.ID]) {
 		s.fault = s.OnTest(test, reason)
 	}
@@ -96,7 +100,7 @@ func (s *search) testOf(ctx context.Context, f *finding, proven bool) workspace.
 	if f.on != nil {
 		test.Purpose = purposes[f.kind]
 	}
-	if f.shared() {
+	if f.runsAlone() {
 		test.Tags = slices.Insert(test.Tags, 0, testfile.SerialTag)
 	}
 	if s.App.Login != nil {
@@ -122,3 +126,6 @@ func isCheck(sentence string) bool {
 	s, err := visit.Parse(sentence)
 	return err == nil && s.Verb.IsCheck()
 }
+
+// runsAlone reports whether the test changes what other tests rely on.
+func (f *finding) runsAlone() bool { return f.shared() || f.on.unsettles() || f.made.unsettles() }

@@ -24,8 +24,10 @@ type surveyor struct {
 	record *record
 	// states and tried hold what has been seen and planned, so that each is dealt with once.
 	states, tried map[string]bool
-	probes        []probe
-	removals      []*task
+	// addresses holds those of the pages that links have led to, by their routes.
+	addresses map[string]string
+	probes    []probe
+	removals  []*task
 	// here is the route to the state that the page is in, or nil.
 	here []string
 }
@@ -41,7 +43,7 @@ type probe struct {
 
 // survey returns the ways in which a record may be deleted.
 func (d *draft) survey(ctx context.Context, r *record) []*task {
-	s := &surveyor{draft: d, record: r, states: map[string]bool{}, tried: map[string]bool{}}
+	s := &surveyor{draft: d, record: r, states: map[string]bool{}, tried: map[string]bool{}, addresses: map[string]string{}}
 	d.AllowWrites(false)
 	began := time.Now()
 	d.aside(func() {
@@ -78,11 +80,11 @@ func (s *surveyor) try(ctx context.Context, p probe) {
 		}
 	}
 	if p.leadTo == "" && !slices.Equal(s.here, p.from.route) {
-		err = s.load(ctx, p.from.route)
+		err = s.returnTo(ctx, p.from)
 	}
 	if s.here = nil; err == nil && p.leadTo == "" {
 		s.Blocked(ctx)
-		err = s.attempt(ctx, p.step)
+		err = s.attemptProbe(ctx, p)
 	}
 	if p.leadTo == "" && (len(s.Blocked(ctx)) > 0 || s.Asks()) {
 		s.addCommand(p.from, p.action, p.step)
@@ -103,7 +105,9 @@ func (s *surveyor) try(ctx context.Context, p probe) {
 	case appmap.Editing.In(p.action.Name) && !appmap.Lasting(s.Page.URL) && !s.app.hasPage(s.Page.URL):
 		fresh = func(n *dom.Node) bool { return !appmap.Aside(n) && appmap.FormOf(n) != nil }
 	}
-	s.here = at.route
+	if s.here = at.route; p.leadTo != "" {
+		s.addresses[strings.Join(at.route, "\n")] = p.leadTo
+	}
 	if state := appmap.PathPattern(s.Page.URL) + appmap.Signature(s.Page); !s.states[state] || at.base < len(at.route) {
 		s.states[state] = true
 		s.read(p, at, fresh)
@@ -111,6 +115,22 @@ func (s *surveyor) try(ctx context.Context, p probe) {
 			s.addView(p.action, at.route)
 		}
 	}
+}
+
+// returnTo goes back to a state, by the address of its page where that is the shorter way.
+func (s *surveyor) returnTo(ctx context.Context, at spot) error {
+	if address := s.addresses[strings.Join(at.route[:at.base], "\n")]; address != "" && at.base > 1 {
+		return s.load(ctx, slices.Concat([]string{s.GoTo(address)}, at.route[at.base:]))
+	}
+	return s.load(ctx, at.route)
+}
+
+// attemptProbe does not wait long for a gesture, which mostly does nothing.
+func (s *surveyor) attemptProbe(ctx context.Context, p probe) error {
+	if p.page == nil {
+		defer s.LimitWaits(briefWait)()
+	}
+	return s.attempt(ctx, p.step)
 }
 
 // read notes the actions of a state. fresh tells what the step that led here has brought up.
@@ -130,8 +150,10 @@ func (s *surveyor) read(by probe, at spot, fresh func(*dom.Node) bool) {
 			s.addProbe(by, at, a, "Click", match.Click)
 		}
 	}
-	if labels := s.own.Labels(s.Page); len(labels) > 0 && !opened && by.step == "" && !s.record.borrowed {
-		s.addGestures(at, labels[0])
+	if labels := s.own.Labels(s.Page); len(labels) > 0 && !opened && !s.record.borrowed {
+		if s.addDrag(at, labels[0]); by.step == "" {
+			s.addGestures(at, labels[0])
+		}
 	}
 }
 

@@ -44,6 +44,7 @@ const (
 	validationPriority = 70
 	fieldPriority      = 72
 	depthPenalty       = 4
+	alonePenalty       = 15
 
 	// deepestRecord is how many records a test makes within each other.
 	deepestRecord = 3
@@ -69,19 +70,26 @@ type task struct {
 	// field is the wording of the field that it changes.
 	field   string
 	purpose match.Purpose
+	// column is the one to which it drags its record.
+	column string
 	// attaches says that it is about the file which its form can take.
 	attaches bool
 	// button is the one that sends its form, if that is not the usual one.
 	button string
 	// last says that it waits until no other task may make a record, on which it had better be done.
-	last  bool
-	draft func(*draft, context.Context) error
+	last bool
+	// retried says that it has come to nothing beside other tasks, and now runs alone.
+	retried bool
+	draft   func(*draft, context.Context) error
 }
 
 // writes reports whether the task's test changes the app.
 func (t *task) writes() bool {
 	return t.on != nil || t.kind == createKind || t.kind == collectKind || t.kind == validationKind
 }
+
+// runsAlone reports whether other tasks would disturb it, or it them.
+func (t *task) runsAlone() bool { return t.retried || t.on.unsettles() }
 
 // shared reports whether it changes something that other tests use too.
 func (t *task) shared() bool { return t.kind == collectKind || t.on.shared() }
@@ -112,8 +120,9 @@ func (a *app) tasksOf(flow *workspace.Flow) []*task {
 			t.priority -= 10
 		}
 		if flow.Nameless {
-			t.priority, t.last = namelessPriority, true
+			t.priority = namelessPriority
 		}
+		t.last = flow.Nameless || a.pages.Name(flow.EntryPoint)
 	case workspace.Collect:
 		t.priority, t.draft = createPriority, (*draft).collect
 	case workspace.Validation:

@@ -16,14 +16,15 @@ type file struct {
 }
 
 // queue hands jobs to the workers in their order, and lets other files go ahead of one whose "Before all" is under way.
-// Tests with the serial tag take turns.
+// Tests with the serial tag run alone.
 type queue struct {
 	mu      sync.Mutex
 	changed *sync.Cond
 	waiting []*job
 	files   []*file
 	stopped bool
-	// serialBusy says that a test with the serial tag is running.
+	// running counts the jobs under way, and serialBusy says that the only one has the serial tag.
+	running    int
 	serialBusy bool
 }
 
@@ -64,14 +65,14 @@ func (q *queue) take() (j *job, first bool) {
 	defer q.mu.Unlock()
 	for !q.stopped && len(q.waiting) > 0 {
 		at := slices.IndexFunc(q.waiting, func(j *job) bool {
-			return (j.file == nil || !j.file.settingUp) && (!q.serialBusy || !j.test.IsSerial())
+			return (j.file == nil || !j.file.settingUp) && !q.serialBusy && (q.running == 0 || !j.test.IsSerial())
 		})
 		if at < 0 {
 			q.changed.Wait()
 			continue
 		}
 		j = q.waiting[at]
-		q.serialBusy = q.serialBusy || j.test.IsSerial()
+		q.running, q.serialBusy = q.running+1, j.test.IsSerial()
 		// Moving those before it costs less than moving all the rest.
 		copy(q.waiting[1:], q.waiting[:at])
 		q.waiting = q.waiting[1:]
@@ -94,7 +95,7 @@ func (q *queue) release(f *file) {
 func (q *queue) finish(j *job) (last bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if j.test.IsSerial() {
+	if q.running--; q.running == 0 {
 		q.serialBusy = false
 		q.changed.Broadcast()
 	}

@@ -3,6 +3,7 @@ package suite
 import (
 	"regexp"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -87,13 +88,17 @@ func TestSlowTestsStartFirstUnlessThereIsOneWorker(t *testing.T) {
 	}
 }
 
-func TestSerialTestsTakeTurnsWhileOthersGoAhead(t *testing.T) {
-	tests, _ := testfile.Parse("t.md", []byte("## A\nTags: serial\n- Wait\n## B\nTags: serial\n- Wait\n## C\n- Wait"), testfile.Options{})
+func TestASerialTestRunsAlone(t *testing.T) {
+	tests, _ := testfile.Parse("t.md", []byte("## A\n- Wait\n## B\nTags: serial\n- Wait\n## C\n- Wait\n## D\n- Wait"), testfile.Options{})
 	q := newQueue(plan(tests, 1), Options{Workers: 1})
 	first, _ := q.take()
 	second, _ := q.take()
 	q.finish(first)
-	if third, _ := q.take(); first.test.Title+second.test.Title+third.test.Title != "ACB" {
-		t.Errorf("%s, %s, %s", first.test.Title, second.test.Title, third.test.Title)
+	q.finish(second)
+	third, _ := q.take()
+	var ended atomic.Bool
+	time.AfterFunc(20*time.Millisecond, func() { ended.Store(true); q.finish(third) })
+	if fourth, _ := q.take(); first.test.Title+second.test.Title+third.test.Title+fourth.test.Title != "ACBD" || !ended.Load() {
+		t.Errorf("%s, %s, %s, %s", first.test.Title, second.test.Title, third.test.Title, fourth.test.Title)
 	}
 }

@@ -49,7 +49,7 @@ type Test struct {
 	Warnings []string
 }
 
-// SerialTag marks tests that share something, such as a basket, and so never run at the same time as each other.
+// SerialTag marks tests that change what others rely on, such as a basket, and so run with no other test beside them.
 const SerialTag = "serial"
 
 // IsSerial reports whether the test has the SerialTag.

@@ -31,6 +31,7 @@ var (
 // guard rules on every request of a visit.
 type guard struct {
 	domains []string
+	older   appmap.Pages
 
 	mu sync.Mutex
 	// searching says that the step sends a search form, which may be a POST to any address.
@@ -108,6 +109,9 @@ func (g *guard) permits(r browser.Request, address *url.URL) bool {
 	case g.searching && r.Method == http.MethodPost && !appmap.GivesOrder(address) && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !appmap.Editing.In(path):
 		return true
 	case g.write && g.phase == acting:
+		if g.older.WouldChange(r.Method, address) {
+			return false
+		}
 		own := slices.ContainsFunc(g.ownPages, func(page string) bool { return appmap.Under(r.URL, page) })
 		return r.Method == http.MethodGet || own || !appmap.Private.In(path) && !appmap.IsAccount(r.URL)
 	}

@@ -22,15 +22,16 @@ import (
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
-// ErrSignIn says that the steps of the login file failed.
-var ErrSignIn = errors.New("could not sign in")
-
 // App is an app to visit, and how.
 type App struct {
 	URL     string
 	Domains []string
 	// Login, if set, is the test whose steps sign in.
 	Login *testfile.Test
+	// Lenient lets a visit go on if only the checks at its end fail, as they may once tests have added records.
+	Lenient bool
+	// Older holds the pages whose records no write may change.
+	Older appmap.Pages
 	// Browser returns a live browser.
 	Browser func(context.Context) (*browser.Browser, error)
 	// Options are those of any run. The visit adds its guard, and uses no lock and no model.
@@ -44,6 +45,9 @@ type Visit struct {
 	guard *guard
 	// Page is the page after the last step, at rest.
 	Page *dom.Snapshot
+	// Welcomed says that the login file's last checks held, and landing is the page on which they were made.
+	Welcomed bool
+	landing  string
 	// withheld counts the messages that were kept from the page's sockets while those were muted.
 	muted    bool
 	withheld int
@@ -55,7 +59,7 @@ func (a App) Open(ctx context.Context, write bool) (*Visit, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &Visit{app: a, guard: &guard{domains: a.Domains, write: write}}
+	v := &Visit{app: a, guard: &guard{domains: a.Domains, older: a.Older, write: write}}
 	options, test := a.Options, &testfile.Test{Title: "Exploring"}
 	options.BaseURL, options.Locks, options.Resolve.Adviser = a.URL, nil, nil
 	options.Confine.Routes = append(slices.Clone(options.Confine.Routes), v.guard.rule)
@@ -74,24 +78,6 @@ func (a App) Open(ctx context.Context, write bool) (*Visit, error) {
 		return nil, err
 	}
 	return v, nil
-}
-
-// SignIn runs the login file's steps, which the user wrote and which may go anywhere.
-func (v *Visit) SignIn(ctx context.Context) error {
-	defer v.guard.enter(loading)
-	if v.app.Login == nil {
-		return nil
-	}
-	v.guard.enter(signingIn)
-	steps := v.app.Login.Steps
-	if len(v.Steps()) > 0 && steps[0].Verb != step.Navigate {
-		steps = append([]step.Step{{Verb: step.Navigate, Text: "Go to the home page"}}, steps...)
-	}
-	if !v.Do(ctx, steps...) {
-		failure := v.Failure()
-		return errors.Join(ctx.Err(), fmt.Errorf("%w: %s:%d: %s", ErrSignIn, failure.Place.File, failure.Place.Line, failure.Message))
-	}
-	return v.look(ctx)
 }
 
 // Leave ends the visit, and keeps its context warm for the next.
