@@ -135,6 +135,7 @@ func unitAround(label *dom.Node) (unit *dom.Node) {
 	if record := RecordOf(label); record != nil && record.Node.IsDataRow() {
 		return record.Node
 	}
+	equipped := false
 	for n := label; n.Parent != nil && n.Role != "main" && n.Tag != "body" && !n.IsDialog(); n = n.Parent {
 		hasControls := slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Interactive() && !d.Contains(label) && !label.Contains(d) })
 		holdsOthers := slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool {
@@ -142,13 +143,15 @@ func unitAround(label *dom.Node) (unit *dom.Node) {
 			return d.Visible && (d.Tag == "h1" || TakesText(d) && d.Value == "" || isSearchField(d) || d.IsDataRow() && !d.Contains(label) ||
 				d.Contains(label) && (d.IsRecord() || d.IsCard()) && d.Repeated() && !d.Inline())
 		})
+		// Controls above a record that has its own are those of the list.
+		hasToolbar := equipped && slices.ContainsFunc(n.Descendants(), func(d *dom.Node) bool { return d.Visible && d.Interactive() && d.Box.Bottom() <= unit.Box.Y })
 		switch {
-		case holdsOthers:
+		case holdsOthers, hasToolbar && !n.IsRecord() && !n.IsCard():
 			return unit
 		case n.IsDataRow(), (n.IsRecord() || n.IsCard()) && hasControls && n.Repeated():
 			return n
 		case n.IsRecord() || n.IsCard() || n.Box.Height < tallestPlainUnit:
-			if unit = n; hasControls && (n.Role == "listitem" || n.Role == "article" || RecordOf(label) != nil && RecordOf(label).Node == n) {
+			if unit, equipped = n, hasControls; hasControls && (n.Role == "listitem" || n.Role == "article" || RecordOf(label) != nil && RecordOf(label).Node == n) {
 				return n
 			}
 		}

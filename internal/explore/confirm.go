@@ -2,7 +2,6 @@ package explore
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -15,57 +14,78 @@ const (
 	crowdsOut  = "it leaves a record on the page that the login file checks, and such records have made that check fail"
 )
 
-// confirm runs tests beside each other, as their users will: once quickly, and while there is time once more for their
-// reports. It returns the reason to drop each test that did not pass. crowding is as in generate.Ledger.
-func (e *Explorer) confirm(ctx context.Context, app visit.App, ids, crowding []string, deadline time.Time) (reports []Report, dropped map[string]string, err error) {
+// trial runs the new tests beside each other, as their users will.
+type trial struct {
+	Explorer
+	// dropped holds the reason to drop each test that has not passed, and open the tests that have had no verdict.
+	dropped map[string]string
+	open    []string
+	reports []Report
+}
+
+// confirm runs tests once quickly, and while there is time once more for their reports. It returns the reason to drop
+// each test that did not pass. crowding is as in generate.Ledger.
+func (e *Explorer) confirm(ctx context.Context, app visit.App, ids, crowding []string, deadline time.Time) ([]Report, map[string]string, error) {
 	limited := ctx
 	if !deadline.IsZero() {
 		var cancel context.CancelFunc
 		limited, cancel = context.WithDeadline(ctx, deadline)
 		defer cancel()
 	}
-	dropped = map[string]string{}
+	t := &trial{Explorer: *e, dropped: map[string]string{}, open: slices.Clone(ids)}
+	t.Retries, t.FailOn, t.withoutReports = 0, nil, true
 	for _, id := range ids {
-		dropped[id] = notReached
+		t.dropped[id] = notReached
 	}
-	strict := *e
-	strict.Retries, strict.FailOn = 0, nil
 	if unsettled(limited, app) {
 		e.tell(0, 0, "The login file's last check fails on the records that exploring has left, so run the tests on fresh data")
-		strict.leftOut = app.Welcome()
+		t.leftOut = app.Welcome()
 		for _, id := range crowding {
-			dropped[id] = crowdsOut
+			t.judge(id, crowdsOut)
 		}
 	}
-	unjudged := maps.Clone(dropped)
-	maps.DeleteFunc(unjudged, func(_, reason string) bool { return reason != notReached })
-	for _, strict.withoutReports = range []bool{true, false} {
-		ids = slices.DeleteFunc(ids, func(id string) bool { return dropped[id] != unjudged[id] })
-		if len(ids) == 0 || limited.Err() != nil {
-			break
-		}
-		if reports, err = strict.Run(limited, ids); err != nil {
-			return nil, nil, err
-		}
-		for _, r := range reports {
-			switch failure := r.Result.Failure; {
-			case r.Result.Interrupted:
-			case r.Result.Status == result.Passed:
-				delete(dropped, r.TestID)
-				delete(unjudged, r.TestID)
-			case failure.Place.File == r.Result.File:
-				dropped[r.TestID] = "it failed when the tests ran together: " + failure.Message
-			// A sign-in that stumbles says nothing of a test that has passed, and earns the others a second try.
-			case unjudged[r.TestID] != "":
-				unjudged[r.TestID] = "it could not sign in when the tests ran together: " + failure.Message
-				dropped[r.TestID] = unjudged[r.TestID]
+	err := t.run(limited, t.open)
+	// What exploring has left, and the records of the tests that were running, may have failed a sign-in between them.
+	if t.leftOut = app.Welcome(); err == nil {
+		err = t.run(limited, t.open)
+	}
+	if t.withoutReports = false; err == nil {
+		err = t.run(limited, slices.DeleteFunc(ids, func(id string) bool { return t.dropped[id] != "" }))
+	}
+	if err != nil || ctx.Err() != nil {
+		return nil, nil, err
+	}
+	return t.reports, t.dropped, nil
+}
+
+func (t *trial) run(ctx context.Context, ids []string) error {
+	if len(ids) == 0 || ctx.Err() != nil {
+		return nil
+	}
+	reports, err := t.Run(ctx, ids)
+	for _, r := range reports {
+		switch failure := r.Result.Failure; {
+		case r.Result.Interrupted:
+		case r.Result.Status == result.Passed:
+			if t.judge(r.TestID, ""); r.RunID != "" {
+				t.reports = append(t.reports, r)
 			}
+		case failure.Place.File == r.Result.File:
+			t.judge(r.TestID, "it failed when the tests ran together: "+failure.Message)
+		// A sign-in that stumbles says nothing of a test that has passed.
+		case slices.Contains(t.open, r.TestID):
+			t.dropped[r.TestID] = "it could not sign in when the tests ran together: " + failure.Message
 		}
 	}
-	if ctx.Err() != nil {
-		return nil, nil, nil
+	return err
+}
+
+// judge keeps a test, or drops it for a reason.
+func (t *trial) judge(id, reason string) {
+	t.open = slices.DeleteFunc(t.open, func(other string) bool { return other == id })
+	if t.dropped[id] = reason; reason == "" {
+		delete(t.dropped, id)
 	}
-	return slices.DeleteFunc(reports, func(r Report) bool { return r.RunID == "" || r.Result.Status != result.Passed || r.Result.Interrupted }), dropped, nil
 }
 
 // unsettled reports whether one can sign in, and yet the login file's last checks fail.

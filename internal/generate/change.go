@@ -124,7 +124,7 @@ func (d *draft) save(ctx context.Context, form appmap.LiveForm, pristine *dom.Sn
 		return err
 	}
 	if again = sameForm(d.Page, form); again != nil {
-		if said := complaintsOf(*again, pristine); len(said.byField) > 0 {
+		if said := complaintsOf(*again, pristine); len(said.byField) > 0 && (len(said.shown) > 0 || !d.sent) {
 			return errors.New("the form refused the change: " + d.Generalize(said.summary()))
 		}
 	}

@@ -42,6 +42,8 @@ const (
 	closingFactor = 1.4
 )
 
+var errOutOfTime = errors.New(outOfTime)
+
 // Options says which tests to generate.
 type Options struct {
 	App      visit.App
@@ -179,7 +181,7 @@ func (s *search) next(ctx context.Context) *task {
 // work drafts a task's tests, and proves them.
 func (s *search) work(ctx context.Context, t *task) {
 	s.mu.Lock()
-	limited, cancel := context.WithTimeoutCause(ctx, s.timeLeft(), errors.New(outOfTime))
+	limited, cancel := context.WithTimeoutCause(ctx, s.timeLeft(), errOutOfTime)
 	s.mu.Unlock()
 	defer cancel()
 	began := time.Now()
@@ -187,7 +189,7 @@ func (s *search) work(ctx context.Context, t *task) {
 	err := s.with(limited, t, func(d *draft) error {
 		drafted = d
 		err := t.draft(d, limited)
-		if !d.tidied {
+		if !d.tidied || limited.Err() != nil {
 			checked := len(d.steps)
 			if d.tidy(limited, t.on, d.renamed); len(d.found) > 0 {
 				d.found[0].tidying = slices.Clone(d.steps[checked:])

@@ -34,6 +34,8 @@ func (s *surveyor) readControl(by probe, at spot, a appmap.LiveAction) {
 	case a.Kind == appmap.Command && appmap.Deleting.In(a.Name, a.Address) || a.Kind == appmap.Button && appmap.Deleting.In(a.Name):
 		s.addRemoval(at, a)
 	case appmap.IsSensitive(s.Page) && a.Kind != appmap.Link, isIdle(a):
+	case a.Kind == appmap.Command && appmap.Confirming.In(a.Name) && by.step != "" && s.Page.Modal() != nil:
+		s.addCommand(by.from, by.action, by.step)
 	case a.Kind == appmap.Command || a.Kind == appmap.Collect:
 		if wording, err := s.wording(a.Node, match.Click); err == nil {
 			s.addCommand(at, a.Action, "Click "+wording)
@@ -169,7 +171,11 @@ func (s *surveyor) addCommand(at spot, action appmap.Action, step string) {
 		if everyday.MatchString(action.Name) {
 			priority = editPriority + 5
 		}
-		s.add(&task{kind: commandKind, name: titleOf(action.Name, s.record.noun), priority: priority, at: at, action: action, step: step, draft: (*draft).command})
+		label := strings.Replace(action.Name, s.own.Mark, "", 1)
+		if !appmap.HasWords(label) {
+			label = "Toggle"
+		}
+		s.add(&task{kind: commandKind, name: titleOf(label, s.record.noun), priority: priority, at: at, action: action, step: step, draft: (*draft).command})
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/appmap"
+	"github.com/plainstep/plainstep/internal/crawl"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/match"
 )
@@ -84,6 +85,11 @@ func (d *draft) places(r *record, origin, landing string) (routes [][]string) {
 	}
 	if d.on != nil {
 		add(d.on.homes[0])
+		for _, own := range d.on.sections {
+			if crawl.Fits(r.noun, own.label) && !appmap.SaysCreate(own.label) {
+				add(own.route)
+			}
+		}
 	}
 	if d.step != "" || d.at.base < len(d.at.route) || d.on != nil || d.app.showsRecords(d.flow.Page) {
 		add(d.at.route[:d.at.base])

@@ -21,6 +21,8 @@ type record struct {
 	// setup makes one from a fresh start, and ends on the first of homes. Each of those routes loads a page that shows it.
 	setup []string
 	homes [][]string
+	// sections holds its further pages.
+	sections []section
 	// hasPage says that the first home is all about it.
 	hasPage bool
 	// removal, if set, deletes it.
@@ -28,6 +30,12 @@ type record struct {
 	parent    *record
 	frame     appmap.Frame
 	footprint footprint
+}
+
+// section is a page of a record, with the name of the link to it.
+type section struct {
+	label string
+	route []string
 }
 
 // spot is a state of the app, by the route to it. The first base steps lead to its page, and the rest open things there.

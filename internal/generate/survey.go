@@ -112,6 +112,7 @@ func (s *surveyor) try(ctx context.Context, p probe) {
 		s.states[state] = true
 		s.read(p, at, fresh)
 		if at.base == len(at.route) && s.own.Fills(s.Page) {
+			s.record.sections = append(s.record.sections, section{p.action.Name, at.route})
 			s.addView(p.action, at.route)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/plainstep/plainstep/internal/appmap"
 )
@@ -12,10 +13,18 @@ import (
 // removal is the route to a record's Delete, and the steps from there on.
 type removal struct{ route, steps []string }
 
+// lastTidying is how long a draft may go on deleting its records once time has run out.
+const lastTidying = 6 * time.Second
+
 var errStillThere = errors.New("the record was still there after a reload")
 
 // tidy deletes a record and those that it was made under, as far as the app lets it. renamed is its name now.
 func (d *draft) tidy(ctx context.Context, r *record, renamed string) {
+	if errors.Is(context.Cause(ctx), errOutOfTime) {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastTidying)
+		defer cancel()
+	}
 	d.AllowWrites(true)
 	for ; r != nil; r, renamed = r.parent, "" {
 		// A test that cannot tidy up is still a test.
