@@ -162,6 +162,8 @@ func readControl(n *dom.Node, forms []LiveForm) LiveAction {
 	switch {
 	case Collecting.In(a.Name):
 		a.Kind, place = Collect, ""
+	case a.Address != "" && shelves.In(name) && !isOrder(a.Address) && Lasting(a.Address) && Aside(n):
+		a.Kind, name, place = Link, "", Pattern(a.Address)
 	case Exporting.In(name) && short && n.Expanded == dom.NotApplicable || n.HasAttr("download") || address != nil && IsDownload(address) && a.Address != "":
 		a.Kind = Download
 	case isOrder(a.Address) || !a.Creates && short && (a.Address == "" || !MadeByATest(a.Name) || !n.HasLetters()) && saysChange(name, a.Address != "") && n.Expanded == dom.NotApplicable || n.Submits() && !a.Creates && strings.EqualFold(n.Form().Attr("method"), "post"):
@@ -230,6 +232,7 @@ const (
 	Reached    = "success"
 	NothingNew = "nothing new"
 	Asks       = "asks for confirmation"
+	Rearranges = "changes the list"
 	// Blocked is followed by the write that the action would have made.
 	Blocked = "blocked "
 )

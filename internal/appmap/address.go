@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/lock"
 )
 
@@ -206,7 +207,14 @@ func GivesOrder(address *url.URL) bool {
 }
 
 // Deletes reports whether to ask for an address may delete something, as a mere link does in some apps.
-func Deletes(address *url.URL) bool { return Deleting.In(orders(address)...) }
+func Deletes(address *url.URL) bool { return Deleting.In(orders(address)...) && !isShelf(address) }
+
+// isShelf recognises the list of what has been put away, such as "/trash" or "/notes/archive". It names no record.
+func isShelf(address *url.URL) bool {
+	holder, name := path.Split(strings.Trim(address.Path, "/"))
+	holder = strings.TrimSuffix(holder, "/")
+	return shelves.In(name) && address.RawQuery == "" && (holder == "" || words(holder) == holder && lexicon.Singular(holder) != holder)
+}
 
 var forgeryToken = regexp.MustCompile(`(?i)csrf|xsrf|nonce|sesskey|sectok|authenticity`)
 

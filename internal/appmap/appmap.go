@@ -39,6 +39,8 @@ type Page struct {
 	List  *List  `yaml:"list,omitempty"`
 	// Creators holds the controls that say they make a new record.
 	Creators []Creator `yaml:"creators,omitempty"`
+	// Filters holds the controls that were seen to change which records are listed, or their order.
+	Filters []Trial `yaml:"filters,omitempty"`
 	// IDs holds those of its address and its links that no earlier page had.
 	IDs []string `yaml:"ids,omitempty,flow"`
 	// Actions holds the kinds of action that no earlier page had.
@@ -70,6 +72,8 @@ type Form struct {
 	Key string `yaml:"key,omitempty"`
 	// Nameless says that it adds a text or a file to something else, as a comment box does.
 	Nameless bool `yaml:"nameless,omitempty"`
+	// Previews says that it can show its text before that is saved.
+	Previews bool `yaml:"previews,omitempty"`
 	// LeadsTo is the path at which a search shows its results, if that is not the page's own.
 	LeadsTo string `yaml:"leadsTo,omitempty"`
 }
@@ -104,6 +108,14 @@ type Creator struct {
 	Aside bool `yaml:"aside,omitempty"`
 }
 
+// Trial is a control that the crawl has used.
+type Trial struct {
+	Label string `yaml:"label"`
+	Step  string `yaml:"step"`
+	// Key is that of its action.
+	Key string `yaml:"key"`
+}
+
 // Problem is something wrong that was met on the way.
 type Problem struct {
 	Kind    string `yaml:"kind" mask:"-"`
@@ -124,6 +136,14 @@ func (pages Pages) Find(fits func(*Page) bool) *Page {
 
 // ByID returns the page with an id, or nil.
 func (pages Pages) ByID(id string) *Page { return pages.Find(func(p *Page) bool { return p.ID == id }) }
+
+// Beneath returns the page on which a dialog, tab or menu is open, or the page itself.
+func (pages Pages) Beneath(page *Page) *Page {
+	for page.Overlay && pages.ByID(page.From) != nil {
+		page = pages.ByID(page.From)
+	}
+	return page
+}
 
 // At returns the page that an address leads to, however it is filtered, or nil.
 func (pages Pages) At(address string) *Page {

@@ -2,6 +2,8 @@ package appmap
 
 import (
 	"net/url"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -63,6 +65,27 @@ func TestLinksThatGiveOrders(t *testing.T) {
 		"/tickets/4/?print=1": false, "/tickets?status=close": false, "/languages": false,
 	} {
 		if parsed, _ := url.Parse(address); Commands(parsed) != want {
+			t.Errorf("%s: want %v", address, want)
+		}
+	}
+}
+
+func TestAWriteToARecordThatTheCrawlSawIsRecognised(t *testing.T) {
+	older := Pages{{IDs: slices.Concat(IDs("/tasks/3"), IDs("/?controller=Task&task_id=4"))}}
+	for request, want := range map[string]bool{
+		"DELETE /api/tasks/3": true, "POST /tasks/3/close": true, "GET /?action=close&task_id=4": true, "POST /tasks/edit/3": true,
+		"DELETE /api/tasks/31": false, "POST /tasks/3/comments": false, "POST /tasks/3/comments/9/delete": false, "GET /?action=close&task_id=5": false,
+	} {
+		method, address, _ := strings.Cut(request, " ")
+		if parsed, _ := url.Parse(address); older.WouldChange(method, parsed) != want {
+			t.Errorf("%s: want %v", request, want)
+		}
+	}
+}
+
+func TestOnlySmallIDsLastWithSampleData(t *testing.T) {
+	for address, want := range map[string]bool{"/boards/2": true, "/?project_id=12": true, "/boards/1767225600": false, "/?token=12": false} {
+		if Numbered(address) != want {
 			t.Errorf("%s: want %v", address, want)
 		}
 	}

@@ -66,12 +66,20 @@ func readForms(page *dom.Snapshot) (forms []LiveForm) {
 		typed := slices.ContainsFunc(f.Fields, func(n *dom.Node) bool {
 			return n.Editable && n.Family != dom.Dropdown || TakesFile(n) || isSearchField(n)
 		})
-		if !typed && (f.Submit == nil || f.Kind == Search || !Saving.In(f.Submit.Name()) || f.Node.Tag != "form" && !f.Node.IsDialog()) {
+		if !typed && !f.sendsChoices() {
 			return true
 		}
 		// A lone box in a side menu narrows the menu, not the page.
 		return f.Kind == Search && f.Node.Tag != "form" && Aside(f.Node) && f.Node.Closest(func(n *dom.Node) bool { return n.Role == "banner" || n.Box.Width > 600 && n.Box.Height < 150 }) == nil
 	})
+}
+
+// sendsChoices tells a form that saves what is chosen in it from one that wraps a list, or narrows it.
+func (f LiveForm) sendsChoices() bool {
+	if f.Submit == nil || f.Kind == Search || f.Node.Tag != "form" && !f.Node.IsDialog() {
+		return false
+	}
+	return Saving.In(f.Submit.Name()) || strings.EqualFold(f.Node.Attr("method"), "post") && !slices.ContainsFunc(f.Node.Descendants(), (*dom.Node).IsTable)
 }
 
 func isRadioGroup(n *dom.Node) bool { return n.FormControl() && len(n.Radios()) > 0 }
@@ -157,7 +165,7 @@ func (f LiveForm) submitName() string {
 
 func (f LiveForm) classify(page *dom.Snapshot) FormKind {
 	texts := slices.DeleteFunc(slices.Clone(f.Fields), func(n *dom.Node) bool { return !TakesText(n) })
-	secrets := slices.ContainsFunc(f.Fields, func(n *dom.Node) bool { return n.InputType() == "password" || n.Secret && n.Value == "" })
+	secrets := slices.ContainsFunc(f.Fields, func(n *dom.Node) bool { return n.InputType() == "password" || n.Secret && n.Value == "" }) && !f.mayLockItsText()
 	submit, place := f.submitName(), path.Base(strings.TrimSuffix(PathPattern(page.URL), "/"))
 	searches := len(texts) > 0 && !slices.ContainsFunc(texts, func(n *dom.Node) bool { return !isSearchField(n) }) && (!Saving.In(submit) || words(submit) == "apply" || words(submit) == "submit" && len(f.Fields) == 1)
 	onlyIdentity := len(texts) == 1 && identity.In(texts[0].Name(), texts[0].InputType())
@@ -167,7 +175,7 @@ func (f LiveForm) classify(page *dom.Snapshot) FormKind {
 		return SignIn
 	case !secrets && (searches || Searching.In(submit) || strings.EqualFold(f.Node.Attr("method"), "get") && !Saving.In(submit)):
 		return Search
-	case secrets || onlyIdentity || f.Pays() || IsSensitive(page) || Private.In(submit, f.Node.Attr("action"), f.Node.Title()):
+	case secrets || onlyIdentity || f.Pays() && !f.notesPayment() || IsSensitive(page) || Private.In(submit, f.Node.Attr("action"), f.Node.Title()):
 		return Sensitive
 	case Editing.In(submit, place) || Editing.leads(Heading(page)) && !Creating.In(submit):
 		return Edit
@@ -177,10 +185,45 @@ func (f LiveForm) classify(page *dom.Snapshot) FormKind {
 		return Edit
 	case Creating.In(submit, f.Node.Attr("action")) || remarking.In(submit) || primary != nil && (Creating.In(primary.Placeholder(), primary.Name(), primary.Attr("id"), primary.Attr("class")) || remarking.In(primary.Name(), primary.Placeholder())):
 		return Create
-	case primary != nil && primary.Role != "combobox" && (f.Submit != nil || !Aside(f.Node) && f.Node.Tag == "form") && primary.Tag == "input" && Lasting(page.URL) && (Naming.In(primary.Name()) || len(Records(page)) > 0) && !slices.ContainsFunc(texts, (*dom.Node).Editing):
+	case primary != nil && primary.Role != "combobox" && (f.Submit != nil || !Aside(f.Node) && f.Node.Tag == "form") && Lasting(page.URL) && startsRecord(primary) && !slices.ContainsFunc(texts, (*dom.Node).Editing):
 		return Create
 	}
 	return Other
+}
+
+// tallestRemark bounds, in pixels, a text area that is only a part of something.
+const tallestRemark = 200
+
+// startsRecord reports whether an empty field is for a new record: it names one, stands by a list, or is a whole document.
+func startsRecord(field *dom.Node) bool {
+	return field.Tag == "input" && Naming.In(field.Name()) || len(Records(field.Page())) > 0 || field.Box.Height > tallestRemark
+}
+
+// mayLockItsText recognises a form for a text that a password can protect, if one is given.
+func (f LiveForm) mayLockItsText() bool {
+	secrets, texts := 0, 0
+	for _, n := range f.Fields {
+		switch {
+		case n.Secret && n.Required, identity.In(n.Name(), n.InputType()):
+			return false
+		case n.Secret:
+			secrets++
+		case TakesText(n) && n.Tag != "input":
+			texts++
+		}
+	}
+	return secrets == 1 && texts > 0
+}
+
+// notesPayment recognises the form of a record, such as an expense, that only says how something was paid.
+func (f LiveForm) notesPayment() bool {
+	title := cmp.Or(f.Node.Title(), Heading(f.Node.Page()))
+	return (SaysCreate(title) || Editing.leads(title)) && !Paying.In(f.submitName(), title) && f.Primary() != nil &&
+		!slices.ContainsFunc(f.Fields, func(n *dom.Node) bool { return TakesText(n) && asksToPay(n) })
+}
+
+func asksToPay(field *dom.Node) bool {
+	return strings.HasPrefix(field.Attr("autocomplete"), "cc-") || Paying.In(field.Name())
 }
 
 var sending = vocabulary(`send|publish|post|submit|start|save|create`)
@@ -189,9 +232,7 @@ var remarking = vocabulary(`comments?|reply|answer|post|publish|send|message`)
 
 // Pays reports whether the form asks for the means to pay, or says that it will use them.
 func (f LiveForm) Pays() bool {
-	return slices.ContainsFunc(f.Fields, func(n *dom.Node) bool {
-		return strings.HasPrefix(n.Attr("autocomplete"), "cc-") || Paying.In(n.Name())
-	}) || Paying.In(f.submitName())
+	return slices.ContainsFunc(f.Fields, asksToPay) || Paying.In(f.submitName())
 }
 
 // Primary returns the field by whose text a record will be known, or nil.
@@ -251,6 +292,7 @@ func (f LiveForm) Summary() Form {
 	page, primary := f.Node.Page(), f.Primary()
 	form := Form{Name: f.Node.Title(), Kind: f.Kind, Submit: f.submitName(), Key: f.key(page), Nameless: primary == nil || primary.Tag != "input"}
 	form.Nameless = form.Nameless || slices.ContainsFunc(f.Fields, TakesFile) && !Naming.In(primary.Name())
+	form.Previews = f.Preview() != nil
 	verbs := []string{strings.ToLower(append(strings.Fields(form.Submit), "")[0])}
 	for _, n := range f.Node.Descendants() {
 		name := n.Name()
@@ -265,6 +307,17 @@ func (f LiveForm) Summary() Form {
 		form.Fields = append(form.Fields, Field{Name: n.Name(), Type: n.ControlType(), Required: n.Required})
 	}
 	return form
+}
+
+var previewing = vocabulary(`^(show )?preview`)
+
+// Preview returns the control that shows how the form's text will look, or nil.
+func (f LiveForm) Preview() *dom.Node {
+	controls := Controls(f.Node)
+	if at := slices.IndexFunc(controls, func(n *dom.Node) bool { return previewing.In(n.Name()) }); at >= 0 {
+		return controls[at]
+	}
+	return nil
 }
 
 // SearchField returns the field that searches the page's own content, or else the site. It is nil if there is none.

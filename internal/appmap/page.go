@@ -17,17 +17,6 @@ import (
 // Front returns the part of a page that can be used: the open modal, or else all of it.
 func Front(page *dom.Snapshot) *dom.Node { return cmp.Or(page.Modal(), page.Root) }
 
-// Controls returns the usable links, buttons and the like in an element, without those nested in another.
-func Controls(root *dom.Node) (controls []*dom.Node) {
-	for _, n := range root.Descendants() {
-		usable := n.Shown() && !n.Behind && !n.Inert && n.Interactive() && !n.FormControl() && n.Control == nil && !n.IsDataRow() && n.Tag != "option"
-		if usable && (n.Widget() || !slices.ContainsFunc(n.Descendants(), (*dom.Node).Widget) && n.Parent.Closest((*dom.Node).Widget) == nil && !n.Parent.Interactive()) {
-			controls = append(controls, n)
-		}
-	}
-	return controls
-}
-
 // Aside reports whether an element is part of what surrounds every page.
 func Aside(n *dom.Node) bool {
 	around := n.Closest(func(outer *dom.Node) bool {
@@ -156,7 +145,7 @@ func Fresh(before *dom.Snapshot) func(*dom.Node) bool {
 			return !was.Shown() || was.Disabled && !n.Disabled || n.Role == "button" && was.Name() != n.Name()
 		}
 		return n.Closest((*dom.Node).IsDialog) != nil ||
-			!slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool { return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() })
+			!slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool { return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() && was.Value == n.Value })
 	}
 }
 

@@ -1,6 +1,7 @@
 package appmap
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ var (
 	SigningIn  = vocabulary(`log ?in|sign ?in|log ?on`)
 	More       = vocabulary(`more|options|actions|menu|ellipsis|dots|kebab|manage|operations`)
 	Naming     = vocabulary(`name|title|subject|label|summary|headline|task|todo|topic`)
-	Private    = vocabulary(`passwords?|passwd|settings?|preferences?|configuration|config|billing|payments?|pay|subscriptions?|credit card|card number|` +
+	Private    = vocabulary(`passwords?|passwd|settings?|preferences?|configuration|config|billing|payments?|pay|^subscription$|(my|your|manage|cancel|upgrade|change) subscription|credit card|card number|` +
 		`profile|security|permissions?|api keys?|tokens?|credentials?|secrets?|backups?|2 ?fa|mfas?|otps?|auths?|oauth|roles?|superusers?|invite|invitations?|sign ?up|register|webhooks?|(ssh|gpg) keys?`)
 	// Paying is for fields and buttons that take or use the means to pay.
 	Paying      = vocabulary(`pay|buy|purchase|payment (method|details)|(credit|debit) card|card (number|holder)|name on card|cvc|cvv|iban|paypal`)
@@ -75,6 +76,10 @@ var (
 	Partial = vocabulary(`all|selected|related|another|field|file|image|attachment|link|comment|tag|formatting`)
 	// Reading is for the addresses to which pages send a POST in order to read. "/shopping-list" may as well add to one.
 	Reading = vocabulary(`search|query|^list \w+|filter|find|get|fetch|load|count|suggest|autocomplete|refresh|realtime|negotiate|socket|poll`)
+	// asking is for the name of a remote procedure that reads, whatever it reads.
+	asking = vocabulary(`^(batch )?(get|list|fetch) \w+`)
+	// shelves holds the places that are called by the verb which puts a record there.
+	shelves = vocabulary(`^(archive|trash|bin|done|watch ?list)$`)
 	// commanding is for a part of an address that can only be an order. "Archive", "post" and "export" are also places.
 	commanding = vocabulary(`approve|reject|decline|toggle|(de)?activate|enable|disable|(un)?publish|unarchive|clear|purge|truncate|wipe|reset|restore|revert|revoke|` +
 		`ban|unban|unlock|unsubscribe|unfollow|(up|down)vote|restart|shutdown|uninstall|cancel|duplicate|clone|impersonate|mark \w+|` +
@@ -124,4 +129,13 @@ var spans = vocabulary(`s|secs?|seconds?|mins?|minutes?|hours?|days?|jan\w*|feb\
 // HasWords reports whether a text has a letter or a digit.
 func HasWords(text string) bool {
 	return strings.ContainsFunc(text, func(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) })
+}
+
+// ReadsByName reports whether a POST to a path only carries a question.
+func ReadsByName(address string) bool {
+	name := path.Base(address)
+	if asking.In(name) {
+		return !slices.ContainsFunc(strings.Fields(words(name)), func(word string) bool { return word == "or" || word == "and" })
+	}
+	return Reading.In(name) && !Changing.In(address) && !Creating.In(address) && !Editing.In(address)
 }

@@ -52,6 +52,12 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 		isFresh := appmap.Fresh(before)
 		fresh = slices.DeleteFunc(slices.Clone(fresh), func(a appmap.LiveAction) bool { return !isFresh(a.Node) })
 	}
+	stays := appmap.NothingNew
+	if c.rearranges(move, from, &page) && (move.Address == "" || c.isNewChoice(move)) {
+		from.Filters = append(from.Filters, appmap.Trial{Label: move.Label, Step: move.Step, Key: move.Key})
+		// The browser may remember the choice.
+		stays, c.stale = appmap.Rearranges, true
+	}
 	page.Landmark = appmap.Landmark(before, now)
 	page.Template = template(&page, move, now, c.CurrentURL, fresh)
 	twin := move.Group != "" && c.hasTwins(&page) || !page.Overlay && c.repeatsSibling(&page, move, from)
@@ -68,7 +74,7 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 		if move.Address == "" && before == now {
 			c.at = from
 		}
-		return appmap.NothingNew, nil
+		return stays, nil
 	}
 	delete(c.LoopDetection.Repeats, move.Group)
 	c.LoopDetection.DOMSignatures = append(c.LoopDetection.DOMSignatures, page.Template)
@@ -78,6 +84,23 @@ func (c *crawler) arrive(ctx context.Context, move workspace.Move, before *dom.S
 	c.Pages, c.at = append(c.Pages, &page), &page
 	c.seen[page.ID] = now
 	return appmap.Reached, c.Claim.SavePage(&page, c.capture(ctx, now))
+}
+
+// rearranges reports whether a click has changed the list of the page that it was made on.
+func (c *crawler) rearranges(move workspace.Move, from, now *appmap.Page) bool {
+	if move.Step == "" || from == nil || now.List == nil || c.visit.Page.Modal() != nil {
+		return false
+	}
+	was := appmap.Pages(c.Pages).Beneath(from)
+	if was.List == nil || len(was.List.Labels) < 2 || len(now.List.Labels) == 0 || slices.Equal(was.List.Labels, now.List.Labels) || appmap.Paging.In(move.Label) || appmap.Editing.In(move.Label) {
+		return false
+	}
+	return appmap.SamePath(was.URL, now.URL) && slices.Equal(was.List.Columns, now.List.Columns)
+}
+
+// isNewChoice reports whether a link narrows its list in another way than by one more number.
+func (c *crawler) isNewChoice(move workspace.Move) bool {
+	return c.LoopDetection.URLVisitCounts[move.Group] <= maxSiblings && c.first("choice "+appmap.WithoutNumbers(move.Address))
 }
 
 // mostIDs bounds the ids that are kept of one page.

@@ -50,6 +50,8 @@ type crawler struct {
 	visit *visit.Visit
 	// at is the page that the browser shows, if it is a known one and untouched.
 	at *appmap.Page
+	// stale says that the browser may no longer show the app as a fresh one would.
+	stale bool
 	// known holds the keys of RecentActions.
 	known map[string]bool
 	// noted holds the keys of the pages' actions, and seen the snapshots of the pages that this process has found.
@@ -168,6 +170,9 @@ func (c *crawler) next() (workspace.Move, bool) {
 
 // try makes a move, and says what came of it. Its error ends the crawl.
 func (c *crawler) try(ctx context.Context, move workspace.Move) (outcome string, err error) {
+	if c.stale && (c.at == nil || c.at.ID != move.From) {
+		c.leave()
+	}
 	if c.visit == nil {
 		if c.visit, err = c.App.Open(ctx, false); err != nil {
 			return "", err
@@ -261,6 +266,6 @@ func (c *crawler) page(id string) *appmap.Page { return appmap.Pages(c.Pages).By
 func (c *crawler) leave() {
 	if c.visit != nil {
 		c.visit.Close()
-		c.visit, c.at = nil, nil
+		c.visit, c.at, c.stale = nil, nil, false
 	}
 }

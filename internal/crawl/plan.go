@@ -35,7 +35,7 @@ const (
 	// Of each group of links, one page contributes this many.
 	maxPerGroup          = 6
 	maxButtonsPerPage    = 25
-	maxButtonsPerOverlay = 4
+	maxButtonsPerOverlay = 6
 	maxOverlayDepth      = 2
 )
 
@@ -102,6 +102,9 @@ func (p *planner) consider(a appmap.LiveAction) (reason string) {
 	case appmap.Send:
 		return p.noteForm(*a.Form)
 	case appmap.Command, appmap.Choice:
+		if p.planTick(a, move) {
+			return ""
+		}
 		return map[bool]string{true: private, false: existing}[p.page.Sensitive]
 	case appmap.Link:
 		if a.Form != nil && a.Form.Kind != appmap.SignIn && (!a.Node.HasText() || a.Form.Kind == appmap.Create) {
@@ -187,6 +190,22 @@ func (p *planner) considerButton(a appmap.LiveAction, move workspace.Move) (reas
 		p.Frontier = append(p.Frontier, move)
 	}
 	return ""
+}
+
+// planTick tries a box that stands beside a list, and may narrow it. One that would write is blocked like any other.
+func (p *planner) planTick(a appmap.LiveAction, move workspace.Move) bool {
+	n := a.Node
+	listed := p.page.List != nil && !p.page.Sensitive && appmap.RecordOf(n) == nil && n.Closest((*dom.Node).IsRecord) == nil
+	if a.Kind != appmap.Choice || n.Checked == dom.NotApplicable || !listed || !appmap.Steady(a.Name) || p.buttons >= maxButtonsPerOverlay && p.page.Overlay || p.buttons >= maxButtonsPerPage {
+		return false
+	}
+	move.Step = map[bool]string{true: "Uncheck ", false: "Check "}[n.Checked == dom.True] + p.visit.Describe(n, match.Toggle)
+	if _, err := visit.Parse(move.Step); err != nil || !p.first("tick "+move.Label) {
+		return false
+	}
+	p.buttons++
+	p.Frontier = append(p.Frontier, move)
+	return true
 }
 
 func (p *planner) overlayDepth() (depth int) {

@@ -1,8 +1,6 @@
 package explore_test
 
 import (
-	"encoding/json"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -50,22 +48,13 @@ onhashchange = draw; draw();
 func TestWhatAWriteOpensUpIsTestedInItsTurn(t *testing.T) {
 	t.Parallel()
 	url, mux := browsertest.Serve(t, boardPage)
-	var mu sync.Mutex
-	facts := []json.RawMessage{}
-	mux.HandleFunc("/facts", func(w http.ResponseWriter, r *http.Request) {
-		mu.Lock()
-		defer mu.Unlock()
-		if r.Method == http.MethodPost {
-			facts = append(facts, must(io.ReadAll(r.Body)))
-		}
-		_ = json.NewEncoder(w).Encode(facts)
-	})
+	written := keepFacts(mux)
 	tests := must(explorer(t, explore.Setup{URL: url + "/#/", Write: true}).All(t.Context(), "", explore.GenerateOptions{Categories: []string{"happy_path"}})).Tests
 	mustHave(t, tests, "Create a project", "Create a task", "Edit a task", "Close a task", "Add a comment to a task", "Attach a file to a task")
 	if reason := untested(tests, "New greeting", "form"); !strings.Contains(reason, "still passed") {
 		t.Errorf("a page that only repeats its address has the reason %q", reason)
 	}
-	if written := string(must(json.Marshal(facts))); strings.Contains(written, "muted") || !strings.Contains(written, `"no"`) || untested(tests, "Mute the team") == "" {
+	if written := written(); strings.Contains(written, "muted") || !strings.Contains(written, `"no"`) || untested(tests, "Mute the team") == "" {
 		t.Errorf("a control of every page was used or is not listed, or no task was reopened: %s", written)
 	}
 }

@@ -77,7 +77,22 @@ func (d *draft) goOn(ctx context.Context, to intent, noun string) (bool, error) 
 	case onward && leadsOn(form), to == creating && len(d.typed) == 0, to == changing && !d.sent && len(d.typed) == 0 && form.Kind != appmap.Create:
 		return true, d.sendForm(ctx, *form, to, noun)
 	}
-	return d.confirm(ctx, to, fresh)
+	if went, err := d.confirm(ctx, to, fresh); went || err != nil || to != changing || d.write >= 0 {
+		return went, err
+	}
+	return d.pickOffered(ctx, fresh)
+}
+
+// pickOffered takes the first item of a menu that a command has opened, as "Move to" does.
+func (d *draft) pickOffered(ctx context.Context, fresh func(*dom.Node) bool) (bool, error) {
+	for _, n := range appmap.Controls(appmap.Front(d.Page)) {
+		name := n.Name()
+		unfit := appmap.Declining.In(name) || appmap.Deleting.In(name) || appmap.Private.In(name) || appmap.SaysCreate(name) || appmap.MadeByATest(d.Generalize(name))
+		if fresh(n) && appmap.IsMenuItem(n) && !n.IsDisabled() && n.Selectedness() != dom.True && !unfit {
+			return true, d.click(ctx, n)
+		}
+	}
+	return false, nil
 }
 
 func leadsOn(form *appmap.LiveForm) bool {

@@ -155,7 +155,21 @@ func (d *draft) conclude(ctx context.Context, views []view, renamed string, fiel
 			return err
 		})
 	}
-	if err := d.firstOf(ctx, ways...); err != nil {
+	err := d.firstOf(ctx, ways...)
+	if hidden := err == nil && !d.own.Shows(d.Page); (hidden || err != nil) && d.kind == commandKind && d.on.formerly == nil {
+		page := d.Page
+		switch shelf, missing := d.findOnShelf(ctx, d.action.Name); {
+		case missing == nil && hidden:
+			err := d.openUp(ctx, d.on.shelved(shelf), d.name, write)
+			d.found[0].left = d.on
+			return err
+		case missing == nil:
+			err, seen, spares = nil, view{route: shelf}, nil
+		case hidden && d.Page != page:
+			d.aside(func() { err = d.load(ctx, seen.route) })
+		}
+	}
+	if err != nil {
 		return cmp.Or(ctx.Err(), errors.New("nothing that it changed was to be seen after a reload"))
 	}
 	f := d.finish(d.name).wrote(write, d.on)

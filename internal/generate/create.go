@@ -187,6 +187,7 @@ func (d *draft) remove(ctx context.Context, r *record, way *task, made *finding)
 	gone := d.finish(way.name).wrote(write, r)
 	gone.task, gone.used = way, append(slices.Clone(d.used), way.action.Key)
 	checked := len(d.steps)
+	d.lookInTrash(ctx, r)
 	d.tidy(ctx, r.parent, "")
 	gone.tidying = slices.Clone(d.steps[checked:])
 	if made.tidying = gone.tidying; !r.goesWithParent() {

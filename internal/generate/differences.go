@@ -31,7 +31,7 @@ func (d *draft) differences(was appmap.Own, v view, field *dom.Node) (checks []s
 			checks = append(checks, d.holding(d.element(d.field, d.purpose)))
 		}
 		before, now := ownNodes(was, v.before), ownNodes(d.own, d.Page)
-		checks = slices.Concat(checks, d.changedControls(before, now), d.newTexts(v.before, before, now))
+		checks = slices.Concat(checks, d.changedControls(before, now), d.newTexts(v.before, before, now), d.restyled(before, now))
 	}
 	return slices.DeleteFunc(checks, func(check string) bool { return check == "" })
 }
@@ -97,6 +97,20 @@ func (d *draft) changedControls(before, now []*dom.Node) (checks []string) {
 		}
 	}
 	return checks
+}
+
+// restyled tells of the command's own control, if nothing but its look has changed, as a star's does.
+func (d *draft) restyled(before, now []*dom.Node) []string {
+	used := func(n *dom.Node) bool { return n.Interactive() && n.Name() == d.action.Name }
+	was, is := slices.IndexFunc(before, used), slices.IndexFunc(now, used)
+	if was < 0 || is < 0 || before[was].Attr("class") == now[is].Attr("class") {
+		return nil
+	}
+	wording, err := d.wording(now[is], match.Read)
+	if err != nil {
+		return nil
+	}
+	return []string{`Expect the "class" attribute of ` + wording + " to be " + d.quote(now[is].Attr("class"))}
 }
 
 // newTexts tells of the words and counts that a record has gained, the shortest first, and then of those that it has lost.

@@ -170,6 +170,9 @@ func (d *draft) wording(n *dom.Node, purpose match.Purpose) (string, error) {
 		for _, order := range []string{"last", "first", "second", "third", "fourth", "fifth"} {
 			candidates = append(candidates, "the "+order+" "+n.ControlType()+" in the row containing "+mark, "the "+order+" "+n.ControlType()+" for "+mark)
 		}
+		if field := d.own.Field(d.Page); field != nil && appmap.FormOf(field) != nil && appmap.FormOf(field).Node.Contains(n) {
+			candidates = append(candidates, plain) // No other record is being edited.
+		}
 	} else if n.FormControl() && n.Name() != "" {
 		candidates = append(candidates, d.quote(n.Name()))
 	}

@@ -109,8 +109,12 @@ func namesakes(form appmap.LiveForm, field *dom.Node) bool {
 
 // sameForm finds a form again, though it may have been drawn anew.
 func sameForm(page *dom.Snapshot, was appmap.LiveForm) *appmap.LiveForm {
-	ids := fieldIDs(was)
-	for _, form := range appmap.Forms(page) {
+	ids, forms := fieldIDs(was), appmap.Forms(page)
+	// The form that edits a record may be the twin of the one that makes them.
+	if at := slices.IndexFunc(forms, func(form appmap.LiveForm) bool { return form.Node.Ref == was.Node.Ref }); at > 0 {
+		forms = slices.Concat(forms[at:], forms[:at])
+	}
+	for _, form := range forms {
 		shared := len(slices.DeleteFunc(fieldIDs(form), func(id string) bool { return !slices.Contains(ids, id) }))
 		if 2*shared > len(ids) && (form.Kind == appmap.Search) == (was.Kind == appmap.Search) {
 			return &form

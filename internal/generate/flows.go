@@ -74,6 +74,9 @@ func (a *analyzer) addWrites(page *appmap.Page) {
 			flow := a.add(workspace.Lifecycle, page, noun, titleOf(form.Others[i], noun), purposes[createKind])
 			flow.Key, flow.Nameless, flow.Button = form.Key, nameless, form.Others[i]
 		}
+		if form.Previews {
+			a.add(workspace.Preview, page, noun, "Preview "+withArticle(noun), purposes[previewKind]).Key = form.Key
+		}
 		if slices.ContainsFunc(form.Fields, func(f appmap.Field) bool { return f.Required }) {
 			a.add(workspace.Validation, page, noun, "Refuse "+withArticle(noun)+" with missing fields", "The form says what is missing, and saves nothing.").Key = form.Key
 		}
@@ -105,11 +108,10 @@ func (a *analyzer) nounFor(page *appmap.Page, noun string) string {
 	return singular(cmp.Or(noun, "record"))
 }
 
+const filtersPurpose = "It changes which records are listed, or their order."
+
 func (a *analyzer) addReads(page *appmap.Page) {
-	listed := page
-	for listed.Overlay && a.pages.ByID(listed.From) != nil {
-		listed = a.pages.ByID(listed.From)
-	}
+	listed := a.pages.Beneath(page)
 	things, list := subject(listed), listName(listed)
 	for _, form := range page.Forms {
 		if form.Kind == appmap.Search && !page.Sensitive && (form.LeadsTo != "" || page.List != nil && len(page.List.Labels) > 0 || page.Depth <= 1 || appmap.Searching.In(page.Name)) && a.isNew(form) {
@@ -120,13 +122,17 @@ func (a *analyzer) addReads(page *appmap.Page) {
 			a.add(workspace.Search, page, things, name, purposes[searchKind]).Key = form.Key
 		}
 	}
+	for _, tried := range page.Filters {
+		flow := a.add(workspace.Filter, page, things, choiceTitle(tried.Label, page.Label, list), filtersPurpose)
+		flow.Key, flow.Control, flow.Opener = tried.Key, tried.Label, tried.Step
+	}
 	for _, action := range page.Actions {
 		var flow *workspace.Flow
 		switch several := page.List != nil && page.List.Records > 1; {
 		case action.Result != "" || page.Sensitive:
 			continue
 		case action.Kind == appmap.Filter:
-			flow = a.add(workspace.Filter, page, things, filterTitle(action, list), "It changes which records are listed, or their order.")
+			flow = a.add(workspace.Filter, page, things, filterTitle(action, list), filtersPurpose)
 		case action.Kind == appmap.Sort && several:
 			flow = a.add(workspace.Sort, page, things, "Sort the "+list, "A column's header changes the order of the rows.")
 		case action.Kind == appmap.Download && !appmap.Technical.In(action.Name):
@@ -167,6 +173,7 @@ func (a *analyzer) described() []workspace.Flow {
 	outline := map[workspace.FlowKind][]string{
 		workspace.Lifecycle:  {"Fill in the form and save it", "Find the record after a reload", "Go on to what can be done with it"},
 		workspace.Collect:    {"Add an item", "Find it after a reload", "Go on to what can be done with it"},
+		workspace.Preview:    {"Type a text", "See it in the preview"},
 		workspace.Download:   {"Download the file"},
 		workspace.Validation: {"Send the form empty", "See what is missing"},
 		workspace.Search:     {"Search for a word of one record", "See that the others are gone"},

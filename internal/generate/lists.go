@@ -74,6 +74,24 @@ func (d *draft) filter(ctx context.Context) error {
 	return err
 }
 
+// rearrange uses a control that the crawl has seen to change a list.
+func (d *draft) rearrange(ctx context.Context) error {
+	if err := d.do(ctx, d.at.route[:d.at.base]...); err != nil {
+		return err
+	}
+	before, labels := d.Page, d.labels()
+	if err := d.do(ctx, append(slices.Clone(d.at.route[d.at.base:]), d.step)...); err != nil {
+		return err
+	}
+	acted := len(d.steps)
+	if err := d.expectOtherRecords(ctx, before, labels); err != nil {
+		return err
+	}
+	// An app may keep the choice for the next visitor, whom the checks would then satisfy at once.
+	d.found[0].idle = slices.Concat(d.steps[:d.at.base], d.steps[acted:])
+	return nil
+}
+
 // filterings returns the steps by which a filter can be set.
 func (d *draft) filterings(ctx context.Context, n *dom.Node) (sentences []string) {
 	if n.Href() != "" {

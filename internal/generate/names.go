@@ -102,6 +102,9 @@ func withArticle(noun string) string {
 	return "a " + noun
 }
 
+// selfNaming matches the label of a field that is called after its record.
+var selfNaming = regexp.MustCompile(`(?i)^(task|todo|topic|question)\b`)
+
 var remark = regexp.MustCompile(`(?i)\b(comment|reply|answer|message|note|review)\b`)
 
 // nounOf returns what a form makes, by the control that opened it, its page's heading or its own words.
@@ -118,6 +121,8 @@ func nounOf(opener, heading string, form appmap.Form) string {
 			return "file"
 		} else if noun := appmap.Noun(field.Name); appmap.SaysCreate(field.Name) && appmap.Steady(noun) {
 			return noun
+		} else if noun := selfNaming.FindString(field.Name); noun != "" {
+			return strings.ToLower(noun)
 		}
 	}
 	return "record"
@@ -187,6 +192,18 @@ func filterTitle(action appmap.Action, list string) string {
 		return "Reorder the " + list
 	case len(by) > 2:
 		return "Filter the " + list + " by " + strings.TrimSuffix(by, " id")
+	}
+	return "Filter the " + list
+}
+
+// choiceTitle names a filter by its control, and the menu that this is in.
+func choiceTitle(label, menu, list string) string {
+	label = strings.TrimSpace(appmap.BeforeNumbers(label))
+	switch {
+	case ordering.MatchString(label + " " + menu):
+		return "Reorder the " + list
+	case appmap.Steady(label):
+		return fmt.Sprintf("Filter the %s by %q", list, label)
 	}
 	return "Filter the " + list
 }

@@ -77,6 +77,9 @@ func (s *surveyor) readForm(by probe, at spot, a appmap.LiveAction, held bool) {
 	underOwnPage := by.leadTo != "" && appmap.Under(s.Page.URL, s.own.Page) && !appmap.Aside(form.Node)
 	// A form that holds a name which no test gave is another record's.
 	namesAnother := form.Primary() != nil && form.Primary().Value != "" && !strings.Contains(form.Primary().Value, s.Unique())
+	if held && form.Kind != appmap.Sensitive && form.Preview() != nil {
+		s.add(&task{kind: previewKind, key: previewKey, name: "Preview a text", priority: downloadPriority, at: at, action: a.Action, draft: (*draft).preview})
+	}
 	switch {
 	case s.record.borrowed:
 		if i := slices.IndexFunc(form.Fields, func(n *dom.Node) bool { return n.Editable && appmap.IsCount(n.Value) && s.own.Holds(n, nil) }); i >= 0 {
@@ -172,8 +175,8 @@ func (s *surveyor) addCommand(at spot, action appmap.Action, step string) {
 			priority = editPriority + 5
 		}
 		label := strings.Replace(action.Name, s.own.Mark, "", 1)
-		if !appmap.HasWords(label) {
-			label = "Toggle"
+		if !appmap.Steady(appmap.WithoutNumbers(label)) {
+			label = cmp.Or(s.menus[strings.Join(at.route, "\n")], "Toggle")
 		}
 		s.add(&task{kind: commandKind, name: titleOf(label, s.record.noun), priority: priority, at: at, action: action, step: step, draft: (*draft).command})
 	}

@@ -19,6 +19,8 @@ type finding struct {
 	steps, tidying []string
 	// spares holds further checks that held, in case the last step does not notice a dropped write.
 	spares []spare
+	// idle, if set, is the test without its action, which must fail.
+	idle []string
 	// used holds the keys of the actions that it takes.
 	used []string
 	written
@@ -77,6 +79,8 @@ var (
 func (s *search) prove(ctx context.Context, f *finding) error {
 	if f.stays == unsettling {
 		return errUnsettling
+	} else if f.idle != nil {
+		return s.with(ctx, f.task, func(d *draft) error { return d.mustFail(ctx, f.idle) })
 	} else if f.index < 0 {
 		return nil
 	}
@@ -108,6 +112,17 @@ func (s *search) prove(ctx context.Context, f *finding) error {
 		}
 		return errCannotFail
 	})
+}
+
+// mustFail runs a test that lacks its action.
+func (d *draft) mustFail(ctx context.Context, steps []string) error {
+	first := slices.IndexFunc(steps, isCheck)
+	if err := d.replay(ctx, steps[:first]); err != nil {
+		return fmt.Errorf("%w: %w", errUnsteady, err)
+	} else if d.guess(ctx, steps[first:]...) == nil {
+		return errors.New("the app keeps the choice, so that its checks hold on the next run without it")
+	}
+	return ctx.Err()
 }
 
 // replay runs steps as a run would, with no pause between them.

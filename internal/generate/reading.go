@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/match"
 )
 
 // mostTries bounds the filters, columns and words that a draft tries.
@@ -45,6 +47,7 @@ func (d *draft) open(ctx context.Context) error {
 		return err
 	}
 	var before *dom.Snapshot
+	labels := d.labels()
 	if d.step != "" {
 		before = d.Page
 		if err := d.do(ctx, d.step); err != nil {
@@ -61,8 +64,10 @@ func (d *draft) open(ctx context.Context) error {
 		return d.pass(ctx, d.shown(landmark))
 	case appmap.Steady(title) && (before == nil || before.Title != title):
 		return d.pass(ctx, "Expect the title to be "+d.quote(title))
-	case before != nil && before.URL != d.Page.URL && appmap.Steady(appmap.Heading(d.Page)) && appmap.Lasting(d.Page.URL):
+	case before != nil && before.URL != d.Page.URL && appmap.Steady(appmap.Heading(d.Page)) && appmap.Numbered(d.Page.URL):
 		return d.pass(ctx, "Expect the URL to be "+d.quote(address), d.shown(appmap.Heading(d.Page)))
+	case before != nil && d.expectOtherRecords(ctx, before, labels) == nil:
+		return nil
 	}
 	return errors.New("nothing lasting tells the page from the one before it")
 }
@@ -84,12 +89,48 @@ func (d *draft) look(ctx context.Context) error {
 	switch {
 	case presence != "" && !d.own.Shows(before):
 		return d.pass(ctx, presence)
+	case landmark == "" && d.shows(d.Unique()) && newPart(before.URL, d.Page.URL) != "":
+		return d.pass(ctx, "Expect the URL to contain "+d.quote(newPart(before.URL, d.Page.URL)), d.shown(cmp.Or(map[bool]string{true: d.own.Mark}[presence != ""], d.Unique())))
 	case landmark == "":
 		return errors.New("nothing lasting tells the page from the one before it")
 	case presence == "":
 		return d.pass(ctx, d.shown(landmark))
 	}
 	return d.pass(ctx, d.shown(landmark), presence)
+}
+
+// newPart returns a word of an address that an earlier one lacks, or "".
+func newPart(earlier, address string) string {
+	for part := range strings.SplitSeq(appmap.PathPattern(address), "/") {
+		if plainWord.MatchString(part) && !strings.Contains(earlier, part) {
+			return "/" + part
+		}
+	}
+	return ""
+}
+
+// preview types into a form's text, and looks at how that will be shown.
+func (d *draft) preview(ctx context.Context) error {
+	if err := d.arrive(ctx); err != nil {
+		return err
+	}
+	form, err := d.form(ctx)
+	if err != nil {
+		return err
+	}
+	const text = "Previewed ${unique}"
+	at := slices.IndexFunc(form.Fields, func(n *dom.Node) bool { return appmap.TakesText(n) && n.Tag != "input" })
+	if at < 0 {
+		return errNoWay
+	} else if err := d.use(ctx, `Type "`+text+`" into`, form.Fields[at], match.Fill); err != nil {
+		return err
+	}
+	if form = sameForm(d.Page, *form); form == nil || form.Preview() == nil || d.shows(d.expand(text)) {
+		return errors.New("nothing would tell the preview from the form")
+	} else if err := d.click(ctx, form.Preview()); err != nil {
+		return err
+	}
+	return d.pass(ctx, d.shown(d.expand(text)))
 }
 
 func (d *draft) download(ctx context.Context) error {

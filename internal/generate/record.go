@@ -26,8 +26,10 @@ type record struct {
 	// hasPage says that the first home is all about it.
 	hasPage bool
 	// removal, if set, deletes it.
-	removal   *removal
-	parent    *record
+	removal *removal
+	parent  *record
+	// formerly is the record as it was before a command put it away, or nil.
+	formerly  *record
 	frame     appmap.Frame
 	footprint footprint
 }

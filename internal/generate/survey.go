@@ -26,8 +26,10 @@ type surveyor struct {
 	states, tried map[string]bool
 	// addresses holds those of the pages that links have led to, by their routes.
 	addresses map[string]string
-	probes    []probe
-	removals  []*task
+	// menus says what the items of each submenu do, by its route.
+	menus    map[string]string
+	probes   []probe
+	removals []*task
 	// here is the route to the state that the page is in, or nil.
 	here []string
 }
@@ -43,7 +45,7 @@ type probe struct {
 
 // survey returns the ways in which a record may be deleted.
 func (d *draft) survey(ctx context.Context, r *record) []*task {
-	s := &surveyor{draft: d, record: r, states: map[string]bool{}, tried: map[string]bool{}, addresses: map[string]string{}}
+	s := &surveyor{draft: d, record: r, states: map[string]bool{}, tried: map[string]bool{}, addresses: map[string]string{}, menus: map[string]string{}}
 	d.AllowWrites(false)
 	began := time.Now()
 	d.aside(func() {
@@ -107,6 +109,8 @@ func (s *surveyor) try(ctx context.Context, p probe) {
 	}
 	if s.here = at.route; p.leadTo != "" {
 		s.addresses[strings.Join(at.route, "\n")] = p.leadTo
+	} else if appmap.Steady(p.action.Name) && !appmap.More.In(p.action.Name) {
+		s.menus[strings.Join(at.route, "\n")] = "Change " + p.action.Name
 	}
 	if state := appmap.PathPattern(s.Page.URL) + appmap.Signature(s.Page); !s.states[state] || at.base < len(at.route) {
 		s.states[state] = true
@@ -161,11 +165,15 @@ func (s *surveyor) read(by probe, at spot, fresh func(*dom.Node) bool) {
 // addGestures plans what a page gives no sign of: buttons that show under the pointer, and editing in place.
 func (s *surveyor) addGestures(at spot, label *dom.Node) {
 	mark := s.quote(s.own.Mark)
+	// A row's box may go by the same name.
+	if found := s.element(mark, match.Click); found == nil || found.FormControl() {
+		mark = "the " + mark + " text"
+	}
 	if s.element(mark, match.Click) == nil {
 		return
 	}
 	add := func(name, step string, worth int) {
-		s.probes = append(s.probes, probe{from: at, action: appmap.Action{Name: name}, step: step + " " + mark, worth: worth, depth: 1})
+		s.probes = append(s.probes, probe{from: at, action: appmap.Action{Name: name}, step: step + " " + mark, worth: worth})
 	}
 	if !s.own.Fills(s.Page) {
 		add("", "Hover over", 55)
@@ -183,7 +191,7 @@ func (s *surveyor) addProbe(by probe, at spot, a appmap.LiveAction, verb string,
 	} else if a.Kind != appmap.Link {
 		id += appmap.PathPattern(s.Page.URL)
 	}
-	if s.tried[id] || by.depth >= deepestProbe || a.Address == s.Page.URL || a.Address != "" && a.Address == s.own.Page || appmap.Technical.In(a.Name) || a.Node.Attr("target") == "_blank" || s.app.hasPage(a.Address) {
+	if s.tried[id] || by.depth >= deepestProbe || a.Address == s.Page.URL || a.Address != "" && a.Address == s.own.Page || appmap.Technical.In(a.Name) && !appmap.Under(a.Address, s.own.Page) || a.Node.Attr("target") == "_blank" || s.app.hasPage(a.Address) {
 		return
 	}
 	wording, err := s.wording(a.Node, purpose)

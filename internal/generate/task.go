@@ -19,6 +19,7 @@ const (
 	deleteKind     kind = "delete"
 	commandKind    kind = "command"
 	viewKind       kind = "view"
+	previewKind         = kind(workspace.Preview)
 	validationKind      = kind(workspace.Validation)
 	searchKind          = kind(workspace.Search)
 	downloadKind        = kind(workspace.Download)
@@ -49,6 +50,9 @@ const (
 	// deepestRecord is how many records a test makes within each other.
 	deepestRecord = 3
 )
+
+// previewKey makes one test do for the previews of all forms.
+const previewKey = "preview"
 
 // task is one kind of action to make a test of.
 type task struct {
@@ -85,7 +89,7 @@ type task struct {
 
 // writes reports whether the task's test changes the app.
 func (t *task) writes() bool {
-	return t.on != nil || t.kind == createKind || t.kind == collectKind || t.kind == validationKind
+	return t.on != nil || t.kind == createKind || t.kind == collectKind || t.kind == validationKind || t.kind == previewKind
 }
 
 // runsAlone reports whether other tasks would disturb it, or it them.
@@ -105,9 +109,7 @@ func (a *app) tasksOf(flow *workspace.Flow) []*task {
 		if depth = min(page.Depth, 4); page.Sensitive || appmap.Private.In(flow.Name) {
 			depth += 15
 		}
-		if way := a.wayTo(flow.Page, 1); page.Overlay && len(way) > 0 && len(way[0].Route) < len(flow.Route) {
-			t.at.base = len(way[0].Route)
-		}
+		t.at.base = min(len(a.pages.Beneath(page).Route), len(flow.Route))
 	}
 	switch flow.Kind {
 	case workspace.Lifecycle:
@@ -125,6 +127,8 @@ func (a *app) tasksOf(flow *workspace.Flow) []*task {
 		t.last = flow.Nameless || a.pages.Name(flow.EntryPoint)
 	case workspace.Collect:
 		t.priority, t.draft = createPriority, (*draft).collect
+	case workspace.Preview:
+		t.key, t.priority, t.draft = previewKey, filterPriority, (*draft).preview
 	case workspace.Validation:
 		t.category, t.priority, t.draft = Negative, validationPriority, (*draft).validation
 	case workspace.Search:
@@ -135,7 +139,9 @@ func (a *app) tasksOf(flow *workspace.Flow) []*task {
 		}
 		return []*task{&t, &inVain}
 	case workspace.Filter:
-		t.priority, t.draft = filterPriority, (*draft).filter
+		if t.priority, t.draft = filterPriority, (*draft).filter; flow.Opener != "" {
+			t.draft = (*draft).rearrange
+		}
 	case workspace.Sort:
 		t.priority, t.draft = filterPriority, (*draft).sort
 	case workspace.Download:
@@ -156,6 +162,7 @@ var purposes = map[kind]string{
 	deleteKind:   "It is gone after a reload.",
 	commandKind:  "What it changes is still changed after a reload.",
 	viewKind:     "The page shows the test's own record.",
+	previewKind:  "The preview shows what was typed.",
 	searchKind:   "A search keeps what fits it, and hides the rest.",
 	downloadKind: "A file is downloaded.",
 }

@@ -27,6 +27,11 @@ func (d *draft) tidy(ctx context.Context, r *record, renamed string) {
 	}
 	d.AllowWrites(true)
 	for ; r != nil; r, renamed = r.parent, "" {
+		if r.formerly != nil && (r.removal == nil || d.discard(ctx, r, renamed) != nil) {
+			r = r.formerly // The test may have brought it back.
+		} else if r.formerly != nil {
+			continue
+		}
 		// A test that cannot tidy up is still a test.
 		if r.removal != nil && !r.goesWithParent() && d.discard(ctx, r, renamed) != nil {
 			d.left = max(d.left, r.footprint)

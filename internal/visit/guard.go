@@ -3,7 +3,6 @@ package visit
 import (
 	"net/http"
 	"net/url"
-	pathpkg "path"
 	"regexp"
 	"slices"
 	"sync"
@@ -133,5 +132,5 @@ func readsOnly(r browser.Request, path string) bool {
 	if graphQuery.MatchString(r.Body) {
 		return !graphMutation.MatchString(r.Body)
 	}
-	return appmap.Reading.In(pathpkg.Base(path)) && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !appmap.Editing.In(path)
+	return appmap.ReadsByName(path)
 }

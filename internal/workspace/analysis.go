@@ -70,6 +70,7 @@ const (
 	Collect    FlowKind = "collect"   // A thing is put into a basket or a list.
 	Download   FlowKind = "download"
 	Validation FlowKind = "validation"
+	Preview    FlowKind = "preview"
 )
 
 type flows struct {
