@@ -240,7 +240,8 @@ func Commands(address *url.URL) bool {
 	}
 	return slices.ContainsFunc(orders(address), func(part string) bool {
 		said := words(strings.TrimSuffix(part, path.Ext(part)))
-		return said != "" && commanding.pattern.FindString(said) == said
+		// With no record to publish, that is the form for a new one.
+		return said != "" && commanding.pattern.FindString(said) == said && (said != "publish" || len(IDs(address.String())) > 0)
 	})
 }
 

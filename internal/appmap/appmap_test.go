@@ -61,7 +61,7 @@ func TestOnlyARecordsOwnAddressesLieUnderIt(t *testing.T) {
 
 func TestLinksThatGiveOrders(t *testing.T) {
 	for address, want := range map[string]bool{
-		"/tickets/4/?take": true, "/tickets/4/close": true, "/?lang=de": true, "/lang/de": true,
+		"/tickets/4/?take": true, "/tickets/4/close": true, "/?lang=de": true, "/lang/de": true, "/posts/4/publish": true, "/posts/publish": false,
 		"/tickets/4/?print=1": false, "/tickets?status=close": false, "/languages": false,
 	} {
 		if parsed, _ := url.Parse(address); Commands(parsed) != want {
@@ -74,10 +74,11 @@ func TestAWriteToARecordThatTheCrawlSawIsRecognised(t *testing.T) {
 	older := Pages{{IDs: slices.Concat(IDs("/tasks/3"), IDs("/?controller=Task&task_id=4"))}}
 	for request, want := range map[string]bool{
 		"DELETE /api/tasks/3": true, "POST /tasks/3/close": true, "GET /?action=close&task_id=4": true, "POST /tasks/edit/3": true,
+		"POST /tasks/3/publish now=1": true, "POST /tasks/3/publish text=Reply+bcdfghj": false,
 		"DELETE /api/tasks/31": false, "POST /tasks/3/comments": false, "POST /tasks/3/comments/9/delete": false, "GET /?action=close&task_id=5": false,
 	} {
-		method, address, _ := strings.Cut(request, " ")
-		if parsed, _ := url.Parse(address); older.WouldChange(method, parsed) != want {
+		parts := append(strings.Fields(request), "")
+		if parsed, _ := url.Parse(parts[1]); older.WouldChange(parts[0], parsed, parts[2]) != want {
 			t.Errorf("%s: want %v", request, want)
 		}
 	}

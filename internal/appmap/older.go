@@ -62,10 +62,10 @@ func (pages Pages) Showed(id string) bool {
 }
 
 // WouldChange reports whether a write is to a record that these pages have shown. One that adds to such a record is not.
-func (pages Pages) WouldChange(method string, address *url.URL) bool {
+func (pages Pages) WouldChange(method string, address *url.URL, body string) bool {
 	last := path.Base(address.Path)
 	switch {
-	case !pages.Name(address.String()):
+	case !pages.Name(address.String()), last == "publish" && MadeByATest(body):
 		return false
 	case method == http.MethodGet, Deletes(address):
 		return true

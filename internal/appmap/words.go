@@ -83,7 +83,7 @@ var (
 	// commanding is for a part of an address that can only be an order. "Archive", "post" and "export" are also places.
 	commanding = vocabulary(`approve|reject|decline|toggle|(de)?activate|enable|disable|(un)?publish|unarchive|clear|purge|truncate|wipe|reset|restore|revert|revoke|` +
 		`ban|unban|unlock|unsubscribe|unfollow|(up|down)vote|restart|shutdown|uninstall|cancel|duplicate|clone|impersonate|mark \w+|` +
-		`take|claim|close|reopen|(un)?hold|(un)?pin|(un)?star|(un)?like|follow|subscribe|vote|unwatch|lock|escalate`)
+		`take|claim|close|reopen|(un)?hold|(un)?pin|(un)?star|(un)?like|follow|subscribe|vote|unwatch|lock|escalate|flag`)
 )
 
 // ownWord matches what ${unique} expands to, in this run or an earlier one.

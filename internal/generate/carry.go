@@ -37,8 +37,8 @@ const (
 // carry sees an action through whatever its last step has brought up: a form, the next page of one, or a question.
 func (d *draft) carry(ctx context.Context, to intent, noun string) error {
 	for range mostPages {
-		if blocked := d.Blocked(ctx); len(blocked) > 0 {
-			return fmt.Errorf("it would send %s", blocked[0])
+		if err := d.unblocked(ctx); err != nil {
+			return err
 		}
 		if d.Asks() {
 			if err := d.answerDialog(ctx, to, noun); err != nil {
@@ -55,6 +55,14 @@ func (d *draft) carry(ctx context.Context, to intent, noun string) error {
 		}
 	}
 	return errors.New("it goes on for too many pages")
+}
+
+// unblocked returns an error if the guard has refused what the last steps sent.
+func (d *draft) unblocked(ctx context.Context) error {
+	if blocked := d.Blocked(ctx); len(blocked) > 0 {
+		return fmt.Errorf("it would send %s", blocked[0])
+	}
+	return nil
 }
 
 // goOn takes the next step of an action, and reports whether there was one.

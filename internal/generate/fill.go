@@ -74,6 +74,8 @@ func (d *draft) sendForm(ctx context.Context, form appmap.LiveForm, to intent, n
 		if again.Submit == nil || !again.Submit.Disabled {
 			if err := d.submit(ctx, *again); err != nil {
 				return err
+			} else if err := d.unblocked(ctx); err != nil {
+				return err
 			}
 		}
 		if again = sameForm(d.Page, form); again == nil || d.Asks() || !f.refused(*again, pristine, &said) {

@@ -108,7 +108,7 @@ func (g *guard) permits(r browser.Request, address *url.URL) bool {
 	case g.searching && r.Method == http.MethodPost && !appmap.GivesOrder(address) && !appmap.Changing.In(path) && !appmap.Creating.In(path) && !appmap.Editing.In(path):
 		return true
 	case g.write && g.phase == acting:
-		if g.older.WouldChange(r.Method, address) {
+		if g.older.WouldChange(r.Method, address, r.Body) {
 			return false
 		}
 		own := slices.ContainsFunc(g.ownPages, func(page string) bool { return appmap.Under(r.URL, page) })
