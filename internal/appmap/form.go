@@ -61,6 +61,7 @@ func readForms(page *dom.Snapshot) (forms []LiveForm) {
 		forms[i].Submit = submitOf(forms[i].Node)
 		forms[i].Kind = forms[i].classify(page)
 	}
+	searches := len(slices.DeleteFunc(slices.Clone(forms), func(f LiveForm) bool { return f.Kind != Search }))
 	return slices.DeleteFunc(forms, func(f LiveForm) bool {
 		// Choices with no button to save them each stand alone.
 		typed := slices.ContainsFunc(f.Fields, func(n *dom.Node) bool {
@@ -69,8 +70,8 @@ func readForms(page *dom.Snapshot) (forms []LiveForm) {
 		if !typed && !f.sendsChoices() {
 			return true
 		}
-		// A lone box in a side menu narrows the menu, not the page.
-		return f.Kind == Search && f.Node.Tag != "form" && Aside(f.Node) && f.Node.Closest(func(n *dom.Node) bool { return n.Role == "banner" || n.Box.Width > 600 && n.Box.Height < 150 }) == nil
+		// A box in a side menu narrows the menu, unless it is the page's one search.
+		return f.Kind == Search && (searches > 1 || !strings.HasPrefix(words(f.Node.Name()), "search")) && f.Node.Tag != "form" && Aside(f.Node) && f.Node.Closest(func(n *dom.Node) bool { return n.Role == "banner" || n.Box.Width > 600 && n.Box.Height < 150 }) == nil
 	})
 }
 

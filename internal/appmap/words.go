@@ -139,3 +139,8 @@ func ReadsByName(address string) bool {
 	}
 	return Reading.In(name) && !Changing.In(address) && !Creating.In(address) && !Editing.In(address)
 }
+
+// IsSymbol reports whether a text is one emoji.
+func IsSymbol(text string) bool { return emoji.MatchString(text) }
+
+var emoji = regexp.MustCompile(`^[\x{1F300}-\x{1FAFF}\x{2764}]\x{FE0F}?$`)

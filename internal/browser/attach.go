@@ -103,7 +103,14 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 	c.watchDialogs(a)
 	c.watchNetwork(a)
 	c.watchConsole(s)
-	c.watchClipboard(s)
+	on(c, s, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
+		if e.Name == gestureBinding {
+			t.gestureCame(s, e)
+		} else {
+			c.serveClipboard(s, e)
+		}
+	})
+	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: clipboardBinding})
 	c.watchStorage(s)
 
 	// Bodies are never read, so the browser need not keep them.
@@ -118,8 +125,11 @@ func (c *Context) watchDocuments(a *attachment, isTab bool) []func(context.Conte
 			page.AddScriptToEvaluateOnNewDocumentParams{Source: watcherScript, RunImmediately: new(!t.isFirst() || !isTab)})),
 		outcome(devtools.Send(s, page.AddScriptToEvaluateOnNewDocument,
 			page.AddScriptToEvaluateOnNewDocumentParams{Source: isolatedScript, WorldName: worldName})),
-		outcome(devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})),
+		outcome(devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: c.person == nil})),
 		outcome(devtools.Send(s, target.SetAutoAttach, autoAttach())),
+	}
+	if c.options.Recorded {
+		c.watchPerson(a)
 	}
 	for _, reply := range c.emulate(s, isTab) {
 		// A pop-up that shares its opener's process is refused a second locale, and has the right one already.

@@ -20,21 +20,18 @@ const (
 // clipboard holds a text for each media type. Images are in base64.
 type clipboard map[string]string
 
-// watchClipboard serves a page's calls: one with content is a copy, and an empty one asks for the content.
-func (c *Context) watchClipboard(s *devtools.Session) {
-	on(c, s, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
-		var copied clipboard
-		if e.Payload == "" {
-			content, _ := json.Marshal(c.clipboard)
-			devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{
-				Expression: fmt.Sprintf("dispatchEvent(new CustomEvent(%q, {detail: %s}))", clipboardEvent, content),
-				ContextID:  e.ExecutionContextID, Silent: new(true),
-			})
-		} else if json.Unmarshal([]byte(e.Payload), &copied) == nil {
-			c.clipboard = copied
-		}
-	})
-	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: clipboardBinding})
+// serveClipboard answers a page's call: one with content is a copy, and an empty one asks for the content.
+func (c *Context) serveClipboard(s *devtools.Session, e *runtime.EventBindingCalled) {
+	var copied clipboard
+	if e.Payload == "" {
+		content, _ := json.Marshal(c.clipboard)
+		devtools.Send(s, runtime.Evaluate, runtime.EvaluateParams{
+			Expression: fmt.Sprintf("dispatchEvent(new CustomEvent(%q, {detail: %s}))", clipboardEvent, content),
+			ContextID:  e.ExecutionContextID, Silent: new(true),
+		})
+	} else if json.Unmarshal([]byte(e.Payload), &copied) == nil {
+		c.clipboard = copied
+	}
 }
 
 // usesClipboard reports whether a key, with some modifier, may copy, cut or paste.

@@ -33,6 +33,10 @@ type ContextOptions struct {
 	ProxyBypass string
 	// Patience is how long a page may leave one call unanswered before it counts as stuck. The default is 15 seconds.
 	Patience time.Duration
+	// Traced has each look copy the document, and the journal keep all that pages log.
+	Traced bool
+	// Recorded readies the context for HandOver.
+	Recorded bool
 }
 
 // Context is a private window: its tabs share cookies and storage with each other and with nothing else.
@@ -51,6 +55,8 @@ type Context struct {
 	news     int
 	tabs     []*Tab
 	sessions map[target.SessionID]*attachment
+	// person is nil unless the context has been handed over.
+	person *person
 	testState
 }
 

@@ -28,7 +28,9 @@ func (c *Context) watchDialogs(a *attachment) {
 	on(c, a.session, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
 		c.answerByDefault() // Only one dialog is held at a time.
 		c.dialog = &openDialog{Dialog{string(e.Type), e.Message, e.DefaultPrompt}, a.tab, a.session}
-		if !c.holdDialogs {
+		if c.person != nil {
+			c.person.asked = string(e.Type)
+		} else if !c.holdDialogs {
 			c.answerByDefault()
 		}
 	})
@@ -63,7 +65,7 @@ func (c *Context) AnswerDialog(accept bool, text string) {
 }
 
 func (c *Context) answerByDefault() {
-	if d := c.dialog; d != nil {
+	if d := c.dialog; d != nil && c.person == nil {
 		c.journal.addDialog(d.Dialog)
 		c.answer(d.AcceptedByDefault(), "")
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -35,7 +36,7 @@ func findWindowed() (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("--headed needs a full Chromium, Chrome or Edge, and only the headless shell was found")
+	return "", errors.New("a window needs a full Chromium, Chrome or Edge, and only the headless shell was found")
 }
 
 // candidates lists the usual names and places, the headless shell first because it costs far less CPU.

@@ -37,9 +37,12 @@ type world struct {
 	key     string
 
 	// These belong to the goroutine that drives the context.
-	owner       dom.Ref
-	facts       string
-	partial     bool
+	owner   dom.Ref
+	facts   string
+	partial bool
+	// copy is the latest of the document, and copied says that it goes with facts.
+	copy        *dom.Copy
+	copied      bool
 	closedRoots int
 	pierced     bool
 }
@@ -104,6 +107,7 @@ func (t *Tab) watchFrames(s *devtools.Session) {
 	})
 	on(c, s, page.FrameStartedNavigating, func(e *page.EventFrameStartedNavigating) {
 		if f := t.frames[e.FrameID]; f != nil {
+			t.navigationBegan(f, e)
 			f.navigation = &navigation{url: e.URL, since: time.Now()}
 		}
 	})

@@ -22,6 +22,8 @@ const (
 // Journal is what happened in a context since it was last read.
 type Journal struct {
 	Messages []Message
+	// Remarks holds what the page logged that is no error, if the context is Traced.
+	Remarks []Message
 	// Exchanges holds the requests that were answered or failed. Those that the page cancelled are left out.
 	Exchanges []Exchange
 	// Dialogs holds the dialogs that got their default answer.
@@ -88,6 +90,12 @@ func (j *Journal) addMessage(m Message) {
 	}
 }
 
+func (j *Journal) addRemark(m Message) {
+	if j.hasRoom(len(j.Remarks), "remark") {
+		j.Remarks = append(j.Remarks, m)
+	}
+}
+
 func (j *Journal) addExchange(x Exchange) {
 	sort := Exchange{Method: x.Method, Kind: x.Kind, Status: x.Status, Failure: x.Failure, Background: x.Background, Routed: x.Routed}
 	if j.hasRoom(len(j.Exchanges), sort) {
@@ -103,7 +111,8 @@ func (j *Journal) addDialog(d Dialog) {
 
 func (c *Context) watchConsole(s *devtools.Session) {
 	devtools.On(s, runtime.ConsoleAPICalled, func(e *runtime.EventConsoleAPICalled) {
-		if e.Type != "error" && e.Type != "assert" {
+		isError := e.Type == "error" || e.Type == "assert"
+		if !isError && !c.options.Traced {
 			return
 		}
 		words := make([]string, len(e.Args))
@@ -114,7 +123,11 @@ func (c *Context) watchConsole(s *devtools.Session) {
 		if e.StackTrace != nil && len(e.StackTrace.CallFrames) > 0 {
 			message.URL = e.StackTrace.CallFrames[0].URL
 		}
-		c.update(func() { c.journal.addMessage(message) })
+		if isError {
+			c.update(func() { c.journal.addMessage(message) })
+		} else {
+			c.peek(func() { c.journal.addRemark(message) })
+		}
 	})
 	// A script's request that the policy forbids is never sent, so only the log tells of it.
 	on(c, s, log.EntryAdded, func(e *log.EventEntryAdded) {

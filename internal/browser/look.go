@@ -46,7 +46,7 @@ func (t *Tab) LookFor(ctx context.Context, words []string) (*dom.Snapshot, error
 	}
 	calls := make([]invocation, len(worlds))
 	for i, w := range worlds {
-		calls[i] = t.invoke(w, "look", w.facts != "", words, undisturbed)
+		calls[i] = t.invoke(w, "look", w.facts != "", words, undisturbed, t.context.options.Traced)
 	}
 	var frames []dom.Frame
 	for i, w := range worlds {
@@ -65,7 +65,7 @@ func (t *Tab) LookFor(ctx context.Context, words []string) (*dom.Snapshot, error
 			return nil, err
 		}
 		if i == 0 || slices.ContainsFunc(frames, func(f dom.Frame) bool { return f.ID == w.owner.Frame }) {
-			frames = append(frames, dom.Frame{ID: w.key, Owner: w.owner, Facts: w.facts, Partial: w.partial})
+			frames = append(frames, w.lastSeen())
 		}
 	}
 	if !sameFrames(frames, t.lastLook.frames) {
@@ -93,32 +93,47 @@ func sameFrames(a, b []dom.Frame) bool {
 	return len(a) == len(b) && !slices.ContainsFunc(a, func(f dom.Frame) bool { return !slices.Contains(b, f) })
 }
 
-func (t *Tab) readFacts(ctx context.Context, w *world, call invocation) error {
+func (w *world) lastSeen() dom.Frame {
+	frame := dom.Frame{ID: w.key, Owner: w.owner, Facts: w.facts, Partial: w.partial}
+	if w.copied {
+		frame.Copy = w.copy
+	}
+	return frame
+}
+
+// take waits for a look, and returns how many closed shadow roots the document has.
+func (w *world) take(ctx context.Context, call invocation) (closedRoots int, err error) {
 	var seen struct {
 		// Facts is empty when they are the same as last time.
 		Facts       string
 		Partial     bool
 		ClosedRoots int
+		Copy        *dom.Copy
 	}
 	if err := call.into(ctx, &seen); err != nil {
 		w.facts = ""
-		return err
+		return 0, err
 	}
 	if w.partial = seen.Partial; seen.Facts != "" {
-		w.facts = seen.Facts
+		w.facts, w.copied = seen.Facts, seen.Copy != nil
 	}
-	if seen.ClosedRoots == w.closedRoots {
-		return nil
+	if seen.Copy != nil {
+		w.copy = seen.Copy.After(w.copy)
+	}
+	return seen.ClosedRoots, nil
+}
+
+func (t *Tab) readFacts(ctx context.Context, w *world, call invocation) error {
+	closedRoots, err := w.take(ctx, call)
+	if err != nil || closedRoots == w.closedRoots {
+		return err
 	}
 	if _, err := t.pierce(ctx, w); err != nil {
 		return err
 	}
-	w.closedRoots = seen.ClosedRoots
-	if err := t.invoke(w, "look", false, nil, false).into(ctx, &seen); err != nil {
-		return err
-	}
-	w.facts, w.partial = seen.Facts, false
-	return nil
+	w.closedRoots = closedRoots
+	_, err = w.take(ctx, t.invoke(w, "look", false, nil, false, t.context.options.Traced))
+	return err
 }
 
 // callOnNode calls a function on a node that only the protocol has named, and returns the number that it returns.

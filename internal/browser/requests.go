@@ -204,6 +204,9 @@ func (c *Context) record(r *request) {
 	r.Background = r.Background || r.isHeld(r.Ended)
 	delete(c.routed, r.id)
 	c.journal.addExchange(r.Exchange)
+	if r.IsWrite() && r.Kind != "Ping" && c.person != nil {
+		c.tell(Gesture{Kind: Wrote})
+	}
 }
 
 func (c *Context) dropRequests(gone func(*request) bool) {

@@ -76,7 +76,7 @@ func rootCommand(stdout io.Writer) *cobra.Command {
 	root.AddCommand(runCommand(), checkCommand(), explainCommand(), reportCommand(), demoCommand(), doctorCommand())
 	root.AddCommand(append(stageCommands(), exploreCommand())...)
 	root.AddCommand(newCommand(), serveCommand(), workerCommand())
-	root.AddCommand(tryCommand(), mcpCommand())
+	root.AddCommand(tryCommand(), recordCommand(), mcpCommand())
 	// Left to itself, this command would answer a shell that it does not know with its help, for the shell to source.
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})

@@ -136,6 +136,8 @@ type Frame struct {
 	Facts string
 	// Partial says that rows of long lists were left out.
 	Partial bool
+	// Copy is nil unless the document was copied too.
+	Copy *Copy `json:"-"`
 }
 
 // Frames returns what the snapshot was assembled from.

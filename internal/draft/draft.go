@@ -26,7 +26,9 @@ type Options struct {
 	// URL is the first page. The default is the runner's.
 	URL string
 	// Login, if set, is run first, and the saved test refers to its file.
-	Login  *testfile.Test
+	Login *testfile.Test
+	// Test, if set, is run in place of all that, and the draft is saved at its end.
+	Test   *testfile.Test
 	Runner runner.Options
 	// Permit, if set, limits the files that are read when a saved test is checked.
 	Permit func(path string) error
@@ -44,6 +46,8 @@ type Draft struct {
 	seen View
 	// saved holds what was written to each file, which may be replaced as long as it still holds that.
 	saved map[string]string
+	// original is the file of the test that the draft goes on from.
+	original string
 }
 
 // line is a line of the draft, as it was typed.
@@ -63,6 +67,9 @@ type Outcome struct {
 
 // Open signs in and goes to the first page. Unless there is an error, the draft must be closed.
 func Open(ctx context.Context, b *browser.Browser, options Options) (*Draft, error) {
+	if options.Test != nil {
+		return openAfter(ctx, b, options)
+	}
 	written := cmp.Or(options.URL, options.Runner.DefaultURL)
 	if written == "" {
 		return nil, errors.New("give the address of the page to open, or set url in plainstep.yaml")
@@ -166,13 +173,13 @@ func (d *Draft) Undo() (text string, ok bool) {
 	}
 	last := d.lines[len(d.lines)-1]
 	d.lines = d.lines[:len(d.lines)-1]
-	return d.withVariables(last.text), true
+	return d.WithVariables(last.text), true
 }
 
 // Lines returns the draft, with a variable in the place of each secret.
 func (d *Draft) Lines() (lines []string) {
 	for _, each := range d.lines {
-		lines = append(lines, d.withVariables(each.text))
+		lines = append(lines, d.WithVariables(each.text))
 	}
 	return lines
 }

@@ -46,7 +46,7 @@ func (d *Draft) Save(path, title string) (news []string, err error) {
 	for _, mistake := range mistakes {
 		news = append(news, fmt.Sprintf("It will not run yet. Line %d: %s", mistake.Place.Line, d.Mask(mistake.Message)))
 	}
-	if len(mistakes) == 0 && len(tests) != 1 {
+	if len(mistakes) == 0 && len(tests) != 1 && d.options.Test == nil {
 		news = append(news, fmt.Sprintf("It will not run yet: the heading %q does not name a test.", title))
 	}
 	for _, name := range step.Variables(content) {
@@ -54,13 +54,19 @@ func (d *Draft) Save(path, title string) (news []string, err error) {
 			news = append(news, fmt.Sprintf("A secret was left out of it: give %s a value when you run it.", name))
 		}
 	}
-	if !slices.ContainsFunc(d.lines, func(l line) bool { return l.checks }) {
+	if !slices.ContainsFunc(d.lines, func(l line) bool { return l.checks }) && d.options.Test == nil {
 		news = append(news, `It checks nothing yet. Add a step such as: Expect the page to show "…"`)
 	}
 	return news, nil
 }
 
 func (d *Draft) markdown(dir, title string) (string, error) {
+	sentences, err := d.sentences(dir)
+	if err != nil {
+		return "", err
+	} else if d.options.Test != nil {
+		return testfile.WithSteps(d.options.Test, d.original, sentences)
+	}
 	var front struct {
 		URL   string `yaml:"url"`
 		Login string `yaml:"login,omitempty"`
@@ -82,18 +88,26 @@ func (d *Draft) markdown(dir, title string) (string, error) {
 		return "", err
 	}
 	content := fmt.Sprintf("---\n%s---\n# %s\n\n", settings, title)
-	for i, each := range d.lines {
+	for i, sentence := range sentences {
+		content += fmt.Sprintf("%d. %s\n", i+1, testfile.AsMarkdown(sentence))
+	}
+	return content, nil
+}
+
+// sentences returns the lines as a file in a folder must have them.
+func (d *Draft) sentences(dir string) (sentences []string, err error) {
+	for _, each := range d.lines {
 		text := each.text
 		for _, file := range each.files {
 			moved, err := relativeTo(dir, file)
 			if err != nil {
-				return "", err
+				return nil, err
 			}
 			text = movePath(text, file, moved)
 		}
-		content += fmt.Sprintf("%d. %s\n", i+1, testfile.AsMarkdown(d.withVariables(text)))
+		sentences = append(sentences, d.WithVariables(text))
 	}
-	return content, nil
+	return sentences, nil
 }
 
 // movePath rewrites the first mention of a file that stands by itself, and not as a part of an address or another path.
@@ -113,7 +127,9 @@ func movePath(text, old, moved string) string {
 func (d *Draft) write(path, content string) (err error) {
 	if last, ours := d.saved[path]; ours && holds(path, last) {
 		err = atomic.WriteFile(path, strings.NewReader(content))
-	} else if err = WriteNew(path, content); errors.Is(err, fs.ErrExist) {
+	} else if err = WriteNew(path, content); errors.Is(err, fs.ErrExist) && ours {
+		return fmt.Errorf("%s has been changed by someone else", path)
+	} else if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists already; choose another name", path)
 	}
 	if err == nil {

@@ -58,8 +58,8 @@ func (d *Draft) name(value, field string) string {
 	}
 }
 
-// withVariables puts a reference in the place of each secret that a line spells out.
-func (d *Draft) withVariables(text string) string {
+// WithVariables puts a reference in the place of each secret that a line spells out.
+func (d *Draft) WithVariables(text string) string {
 	// The longest comes first, so that a secret within another leaves nothing of the outer one.
 	for _, value := range slices.SortedFunc(slices.Values(d.live.Secrets()), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
 		var one secret.Set

@@ -42,6 +42,12 @@ func ownNodes(own appmap.Own, page *dom.Snapshot) (nodes []*dom.Node) {
 	if own.Fills(page) {
 		boxes = []*dom.Node{appmap.Front(page)}
 	}
+	// The only menu that is open is one that the test has opened, and it may be drawn anywhere.
+	for _, n := range page.Nodes {
+		if n.Shown() && appmap.IsMenuItem(n) && n.Closest((*dom.Node).Floating) != nil && !appmap.Aside(n) && n.Widget() && !slices.ContainsFunc(boxes, func(box *dom.Node) bool { return box.Contains(n) }) {
+			nodes = append(nodes, n)
+		}
+	}
 	for _, box := range boxes {
 		for _, n := range box.Descendants() {
 			if n.Shown() && (box != appmap.Front(page) || !appmap.Aside(n)) && n.Closest((*dom.Node).IsNotice) == nil {
@@ -117,7 +123,7 @@ func (d *draft) restyled(before, now []*dom.Node) []string {
 func (d *draft) newTexts(page *dom.Snapshot, before, now []*dom.Node) (checks []string) {
 	texts := func(nodes []*dom.Node) (texts []string) {
 		for _, n := range nodes {
-			if text := n.OwnText(); n.Visible && n.Tag != "option" && (appmap.Steady(text) || appmap.IsCount(text)) && !slices.Contains(texts, text) {
+			if text := n.OwnText(); n.Visible && n.Tag != "option" && (appmap.Steady(text) || appmap.IsCount(text) || appmap.IsSymbol(text)) && !slices.Contains(texts, text) {
 				texts = append(texts, text)
 			}
 		}

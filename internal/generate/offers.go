@@ -36,7 +36,7 @@ func (s *surveyor) readControl(by probe, at spot, a appmap.LiveAction) {
 	case appmap.IsSensitive(s.Page) && a.Kind != appmap.Link, isIdle(a):
 	case a.Kind == appmap.Command && appmap.Confirming.In(a.Name) && by.step != "" && s.Page.Modal() != nil:
 		s.addCommand(by.from, by.action, by.step)
-	case a.Kind == appmap.Command || a.Kind == appmap.Collect:
+	case a.Kind == appmap.Command || a.Kind == appmap.Collect, at.base < len(at.route) && appmap.IsSymbol(a.Node.PlainText()) && a.Node.Repeated():
 		if wording, err := s.wording(a.Node, match.Click); err == nil {
 			s.addCommand(at, a.Action, "Click "+wording)
 		}
@@ -177,6 +177,9 @@ func (s *surveyor) addCommand(at spot, action appmap.Action, step string) {
 		label := strings.Replace(action.Name, s.own.Mark, "", 1)
 		if !appmap.Steady(appmap.WithoutNumbers(label)) {
 			label = cmp.Or(s.menus[strings.Join(at.route, "\n")], "Toggle")
+		}
+		if appmap.IsSymbol(action.Name) {
+			label, priority = "React to", choicePriority
 		}
 		s.add(&task{kind: commandKind, name: titleOf(label, s.record.noun), priority: priority, at: at, action: action, step: step, draft: (*draft).command})
 	}

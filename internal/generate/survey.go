@@ -15,7 +15,7 @@ const (
 	// mostProbes bounds the controls that are tried around a new record, and deepestProbe how far from its homes.
 	mostProbes    = 22
 	deepestProbe  = 3
-	longestSurvey = 25 * time.Second
+	longestSurvey = 30 * time.Second
 )
 
 // surveyor walks the states around a new record without changing it, and notes each action of the record's as a task.
@@ -176,7 +176,7 @@ func (s *surveyor) addGestures(at spot, label *dom.Node) {
 		s.probes = append(s.probes, probe{from: at, action: appmap.Action{Name: name}, step: step + " " + mark, worth: worth})
 	}
 	if !s.own.Fills(s.Page) {
-		add("", "Hover over", 55)
+		add("", "Hover over", 100) // What shows under the pointer must not be put down to the first click.
 	}
 	if link := label.Closest((*dom.Node).Interactive); link == nil || !link.Widget() {
 		add("Edit", "Click", 50)

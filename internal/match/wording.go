@@ -36,7 +36,7 @@ func Wording(s *dom.Snapshot, n *dom.Node, purpose Purpose) (string, bool) {
 		best, _ := p.bestOutcome(Query{Target: step.Describe("the "+head, nil), Purpose: purpose}, false)
 		members := (&search{page: p}).members(best.found, best.phrase, 2)
 		if at := slices.IndexFunc(members, func(c candidate) bool { return c.node == n }); at >= 0 {
-			if description := "the " + ordinal(at+1) + " " + head; finds(description) {
+			if description := "the " + Ordinal(at+1) + " " + head; finds(description) {
 				return description, true
 			}
 		}
@@ -137,7 +137,8 @@ func firstOtherText(s *dom.Snapshot, unit, n *dom.Node) string {
 	return ""
 }
 
-func ordinal(n int) string {
+// Ordinal words a place in an order, from 1.
+func Ordinal(n int) string {
 	if words := []string{"first", "second", "third", "fourth", "fifth"}; n <= len(words) {
 		return words[n-1]
 	}

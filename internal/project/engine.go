@@ -147,7 +147,7 @@ func (p *Project) RunnerOptions(e *Engine, note func(string)) runner.Options {
 	options := runner.Options{
 		BaseURL: p.BaseURL, DefaultURL: p.Defaults.URL, Timeout: p.Timeout, Defaults: p.Defaults,
 		Vars: p.Vars, LookupEnv: p.LookupEnv, Secrets: slices.Concat(p.Secrets, e.secrets),
-		EvidenceAll: p.Evidence == "all", Highlight: p.Highlight, ChaosSeed: p.ChaosSeed, A11y: p.ScansAccessibility(),
+		Trace: true, EvidenceAll: p.Evidence == "all", Highlight: p.Highlight, ChaosSeed: p.ChaosSeed, A11y: p.ScansAccessibility(),
 		Resolve: resolve.Options{Mode: resolve.Mode(p.Resolve), Healing: resolve.Healing(p.Heal)},
 		Locks:   p.Locks, Frozen: p.Frozen, Network: e.network, Mail: e.inbox, Confine: p.Confine,
 	}
@@ -161,7 +161,7 @@ func (p *Project) RunnerOptions(e *Engine, note func(string)) runner.Options {
 func (p *Project) Explorer(e *Engine, w *workspace.Workspace, note func(string)) *explore.Explorer {
 	options := p.RunnerOptions(e, note)
 	// Visits and trials are many, and nobody reads their evidence or their findings.
-	options.EvidenceAll, options.A11y, options.ChaosSeed = false, false, 0
+	options.EvidenceAll, options.Trace, options.A11y, options.ChaosSeed = false, false, false, 0
 	load := func(path string) ([]*testfile.Test, error) { return p.Load(path) }
 	return &explore.Explorer{Workspace: w, Browsers: e.Browsers, Runner: options, Load: load, Workers: p.Workers}
 }
@@ -169,7 +169,7 @@ func (p *Project) Explorer(e *Engine, w *workspace.Workspace, note func(string))
 // DraftOptions returns how to write a test by doing it, after the steps of a login file if there is one.
 func (p *Project) DraftOptions(e *Engine, address string, login *testfile.Test, note func(string)) draft.Options {
 	options := draft.Options{URL: address, Login: login, Runner: p.RunnerOptions(e, note), Permit: p.Permit}
-	options.Runner.EvidenceAll, options.Runner.A11y = false, false
+	options.Runner.EvidenceAll, options.Runner.Trace, options.Runner.A11y = false, false, false
 	if login != nil {
 		options.Runner = options.Runner.ForSessions([]*testfile.Test{login})
 	}

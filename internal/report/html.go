@@ -25,7 +25,7 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"cause": causeName, "count": Count, "location": location, "shorten": shorten, "signal": describeSignal,
 		"headline": Headline, "diff": diff, "editStatus": editStatus, "source": analysisSource, "byModel": byModel,
-		"ms": func(ms int64) string { return elapsed(milliseconds(ms)) },
+		"ms": Milliseconds,
 	}).ParseFS(pageFiles, "page/*.html"))
 })
 
@@ -62,18 +62,23 @@ func HTML(run *result.Run, dir string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	asset := func(name string) (text, hash string) {
-		data, _ := fs.ReadFile(Assets(), name) // It is embedded.
-		// A browser hashes the text with its line ends evened out.
-		text = strings.ReplaceAll(string(data), "\r\n", "\n")
-		sum := sha256.Sum256([]byte(text))
-		return text, "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-	}
-	style, styleHash := asset("report.css")
-	script, scriptHash := asset("report.js")
+	style, styleHash := Inline(Assets(), "report.css")
+	script, scriptHash := Inline(Assets(), "report.js")
 	page, err := render("document", map[string]any{
 		"Title": headline(run), "Body": body, "Style": template.CSS(style), "Script": template.JS(script), //nolint:gosec // They are plainstep's own files.
-		"Policy": "default-src 'none'; img-src 'self' file: data:; style-src " + styleHash + "; script-src " + scriptHash,
+		"Policy": "default-src 'none'; img-src 'self' file: data:; frame-src 'self' file:; style-src " + styleHash + "; script-src " + scriptHash,
 	})
 	return []byte(page), err
+}
+
+// Milliseconds words a length of time as the reports do.
+func Milliseconds(ms int64) string { return elapsed(milliseconds(ms)) }
+
+// Inline returns an embedded style sheet or script, and the hash by which a content policy allows it in a page.
+func Inline(files fs.FS, name string) (text, hash string) {
+	data, _ := fs.ReadFile(files, name) // It is embedded.
+	// A browser hashes the text with its line ends evened out.
+	text = strings.ReplaceAll(string(data), "\r\n", "\n")
+	sum := sha256.Sum256([]byte(text))
+	return text, "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }

@@ -64,6 +64,7 @@ type tryView struct {
 	Label    string
 	Open     bool
 	Problem  *diag.Diagnostic
+	TraceURL string
 	Steps    []stepView
 	Requests []requestView
 	Console  []result.Signal
@@ -196,6 +197,7 @@ func viewTry(t result.Try, e *result.Explanation, evidence EvidenceURL, full boo
 		}
 		return evidence(t, name)
 	}
+	view.TraceURL = link(t.Trace)
 	culprit := -1
 	for i, s := range t.Steps {
 		view.Steps = append(view.Steps, stepView{Step: s, Picture: link(s.Screenshot), SnapshotURL: link(s.Snapshot)})

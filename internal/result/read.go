@@ -148,6 +148,12 @@ func (t Try) LoadAttachments() error {
 	defer func() { _ = root.Close() }()
 	t.Attachments = map[string][]byte{}
 	var failures []error
+	if t.Trace != "" {
+		if t.Attachments[TraceName], err = root.ReadFile(TraceName); err != nil {
+			failures, t.Trace = append(failures, fmt.Errorf("%s has no trace", t.Dir)), ""
+			delete(t.Attachments, TraceName)
+		}
+	}
 	for i := range t.Steps {
 		for _, name := range []*string{&t.Steps[i].Screenshot, &t.Steps[i].Snapshot} {
 			if *name == "" {

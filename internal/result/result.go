@@ -44,6 +44,8 @@ type Test struct {
 	Failure *diag.Diagnostic `json:"failure,omitempty"`
 	// Scene is the page as it was at the failure.
 	Scene *Scene `json:"scene,omitempty"`
+	// Trace is the name of a file beside razo-steps.json, a page on which to step through a try that failed.
+	Trace string `json:"trace,omitempty" mask:"-"`
 	// HasPassed says that the lock file remembers a passing run, so that Step.Usual and Signal.Usual mean something.
 	HasPassed bool `json:"hasPassed,omitempty"`
 	// SignedIn says that the test began with a saved session.

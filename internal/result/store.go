@@ -20,6 +20,9 @@ import (
 // FileName is the name of a test's record in its folder.
 const FileName = "razo-steps.json"
 
+// TraceName is the name of a failed try's trace in its folder.
+const TraceName = "trace.html"
+
 // DefaultDir is where results go unless the user says otherwise.
 const DefaultDir = "test-results"
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/browser"
@@ -32,6 +33,7 @@ type action struct {
 	target string
 	before *dom.Snapshot
 	url    string
+	opened time.Time
 	// tabs and downloads are the counts before it, and reached says that it opened a dialog or made a request.
 	tabs, downloads int
 	reached         bool
@@ -55,7 +57,7 @@ func (r *stepRun) openAction(page *dom.Snapshot) {
 		}
 	}
 	l.action = &action{
-		index: len(l.record.Steps), entry: r.entry, healed: r.choice.Was != nil, leads: r.Leads, enters: act.TraitsOf(r.Step).Types, before: page, target: r.Target, url: session.Tab.URL(),
+		index: len(l.record.Steps), entry: r.entry, healed: r.choice.Was != nil, leads: r.Leads, enters: act.TraitsOf(r.Step).Types, before: page, target: r.Target, url: session.Tab.URL(), opened: time.Now(),
 		tabs: len(session.Context.Tabs()), downloads: len(session.Context.Downloads()),
 	}
 	l.history.setBefore(page, session)

@@ -129,13 +129,25 @@ func (l *Live) photograph(ctx context.Context, page *dom.Snapshot) ([]byte, dom.
 	return shot, shown, err
 }
 
-func (l *Live) secretBoxes(page *dom.Snapshot) (boxes []dom.Box) {
+// codeBoxes returns the places of the pictures that may be the QR code of a secret.
+func (l *Live) codeBoxes(page *dom.Snapshot) (boxes []dom.Box) {
 	enrols := page.Root != nil && secret.SpeaksOfAuthenticator(page.Root.PlainText())
 	for _, n := range page.Nodes {
 		if mayHoldQRCode(n) && (enrols || secret.SpeaksOfAuthenticator(n.Name()) || l.secrets.In(n.Name())) {
 			boxes = append(boxes, n.Box)
 		}
-		if n.Value != "" && (n.Secret || l.secrets.In(n.Value) || l.session.SecretFields[n.Ref]) || l.secrets.In(n.Placeholder()) {
+	}
+	return boxes
+}
+
+func (l *Live) holdsSecret(n *dom.Node) bool {
+	return n.Value != "" && (n.Secret || l.secrets.In(n.Value) || l.session.SecretFields[n.Ref])
+}
+
+func (l *Live) secretBoxes(page *dom.Snapshot) []dom.Box {
+	boxes := l.codeBoxes(page)
+	for _, n := range page.Nodes {
+		if l.holdsSecret(n) || l.secrets.In(n.Placeholder()) {
 			boxes = append(boxes, n.Place())
 		}
 	}

@@ -47,6 +47,7 @@ type Live struct {
 	// action is the last action, whose effects are still coming in.
 	action *action
 	trail  trail
+	film   film
 	// lastWrite is the place in the record of the last action whose writes have all come in, or -1.
 	lastWrite int
 	// healPending is a healed step whose effects wait on the answer to its dialog.
@@ -151,6 +152,12 @@ func (l *Live) MaskAll(pointer any) { l.secrets.MaskAll(pointer) }
 // Secrets returns the values that Mask hides.
 func (l *Live) Secrets() []string { return l.secrets.Values() }
 
+// AddSecret makes a value one that Mask hides.
+func (l *Live) AddSecret(value string) { l.secrets.Add(value) }
+
+// LearnSecrets takes note of those in an address.
+func (l *Live) LearnSecrets(address string) { l.noteCredentials(address) }
+
 // Unique returns the value of ${unique}.
 func (l *Live) Unique() string { return l.unique }
 
@@ -227,6 +234,7 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 		if l.closeAction(); len(l.record.Signals) > 0 {
 			l.learnRecords(ctx)
 		}
+		l.keepTrace(ctx)
 	}
 	record := l.record
 	record.DurationMs = time.Since(record.StartedAt).Milliseconds()

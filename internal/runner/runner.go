@@ -36,6 +36,10 @@ type Options struct {
 	LookupEnv func(name string) (string, bool)
 	// EvidenceAll keeps a screenshot and a snapshot of every step, not only of one that fails.
 	EvidenceAll bool
+	// Trace gives a test that fails a page on which to step through it.
+	Trace bool
+	// Recorded readies the pages for a person whose gestures are recorded.
+	Recorded bool
 	// Highlight outlines each element before it is used, for someone who watches.
 	Highlight bool
 	// A11y scans each distinct state of the page for accessibility faults.

@@ -80,6 +80,7 @@ func SessionTitle(name string) string { return lock.SessionPrefix + name }
 func (l *Live) adoptFailure(failed *result.Test) {
 	record, copied := l.record, failed.Clone()
 	record.Steps, record.Signals, record.Scene, record.Attachments = copied.Steps, copied.Signals, copied.Scene, failed.Attachments
+	record.Trace = copied.Trace
 	record.Failure, record.Error, record.BrowserFault, record.HasPassed = copied.Failure, copied.Error, copied.BrowserFault, copied.HasPassed
 	record.Failure.Notes = append(record.Failure.Notes, fmt.Sprintf("this step sets up the session %q", l.test.Session.Name))
 	for i := range record.Steps {

@@ -20,6 +20,9 @@ const maxRepeatsOfSignal = 3
 func (l *Live) readJournal() {
 	journal := l.session.Context.ReadJournal()
 	l.learnFromJournal(journal)
+	if l.runner.options.Trace {
+		l.film.note(journal)
+	}
 	var signals []result.Signal
 	for _, message := range journal.Messages {
 		signal := result.Signal{Kind: result.ConsoleError, Text: message.Text, URL: message.URL, Timestamp: message.Time}

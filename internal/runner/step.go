@@ -10,6 +10,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/act"
 	"github.com/plainstep/plainstep/internal/check"
+	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
@@ -25,6 +26,8 @@ type stepRun struct {
 	origin *translation
 	event  result.Step
 	began  time.Time
+	// earlier is the latest look before it began.
+	earlier *dom.Snapshot
 	// entry is what the lock will hold of the step, and usual what it holds now.
 	entry, usual *lock.Step
 	// condition words what the step's If asks.
@@ -40,7 +43,7 @@ type stepRun struct {
 }
 
 func (l *Live) begin(s step.Step, next []step.Step, origin *translation) *stepRun {
-	r := &stepRun{Live: l, Bound: step.Bound{Step: s}, next: next, origin: origin, began: time.Now()}
+	r := &stepRun{Live: l, Bound: step.Bound{Step: s}, next: next, origin: origin, began: time.Now(), earlier: l.seen}
 	r.event = result.Step{Text: s.Text, Line: s.Place.Line, After: l.inAfter, Negated: s.Negated}
 	if s.Place.File != l.test.File {
 		r.event.File = s.Place.File
@@ -144,6 +147,7 @@ func (r *stepRun) end(ctx context.Context, err error) {
 	}
 	l.record.Steps = append(l.record.Steps, *e)
 	event := &l.record.Steps[len(l.record.Steps)-1]
+	r.shoot()
 	l.readJournal()
 	event.URL = l.session.Tab.URL()
 	if err != nil {

@@ -12,7 +12,9 @@ import (
 
 	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/jobs"
+	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/store"
+	"github.com/plainstep/plainstep/internal/trace"
 )
 
 const (
@@ -235,7 +237,10 @@ func (s *server) revoke(w http.ResponseWriter, r *http.Request, run store.Run) e
 	return s.changed(w, r, s.store.Revoke(r.Context(), run.ID))
 }
 
-// evidence serves a file as a picture or as plain text, so that nothing that a page said can run here.
+// isTrace recognises a file that is not for the public, since it also holds what its pages kept hidden.
+func isTrace(name string) bool { return strings.HasSuffix(name, result.TraceName) }
+
+// evidence serves a file as a picture, as plain text or as a trace, so that nothing that a page said can run here.
 func (s *server) evidence(w http.ResponseWriter, r *http.Request, run store.Run) error {
 	data, err := s.store.Evidence(r.Context(), run.ID, r.PathValue("name"))
 	if err != nil {
@@ -246,6 +251,13 @@ func (s *server) evidence(w http.ResponseWriter, r *http.Request, run store.Run)
 		w.Header().Set("Content-Type", "image/png")
 	}
 	w.Header().Set("Content-Security-Policy", strings.Replace(contentPolicy, "script-src 'self'", "sandbox", 1))
+	if isTrace(r.PathValue("name")) {
+		if r.PathValue("share") != "" {
+			return store.ErrNotFound
+		}
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Content-Security-Policy", trace.Policy+"'unsafe-inline'; frame-ancestors 'self'")
+	}
 	// A live page shows each picture many times.
 	w.Header().Set("Cache-Control", "private, max-age=300")
 	_, _ = w.Write(data)

@@ -70,7 +70,12 @@ func (s *server) viewRun(r *http.Request, run store.Run) (runView, error) {
 	if len(all) == 0 {
 		return view, nil
 	}
-	link := func(try result.Try, name string) string { return folder + url.PathEscape(try.Dir+name) }
+	link := func(try result.Try, name string) string {
+		if view.Public && isTrace(name) {
+			return ""
+		}
+		return folder + url.PathEscape(try.Dir+name)
+	}
 	last := all[len(all)-1]
 	view.Single, view.Explained = len(all) == 1 && len(outcomes.Aside) == 0, len(outcomes.Groups()) > 0 && run.State == store.Failed && !last.Last().Interrupted
 	if view.Staged = view.Single && len(last.Tries) == 1; view.Staged || !run.State.Final() {

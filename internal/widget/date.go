@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/plainstep/plainstep/internal/dom"
 )
@@ -246,4 +247,33 @@ func (m Moment) like(sample string, o order) string {
 	}
 	names := map[byte]string{'y': "yyyy", 'm': "mm", 'd': "dd"}
 	return m.written(names[o[0]] + sign[:1] + names[o[1]] + sign[:1] + names[o[2]])
+}
+
+// HeldDates returns what a field shows as a step would write it: one date or time, or the two ends of a range. days
+// holds the days of the month that were pressed for it, which tell what "03/09" means.
+func HeldDates(field *dom.Node, days []int) (written []string) {
+	var moments []Moment
+	for _, sections := range sectionsOf(field) {
+		if m, whole := momentIn(sections); whole {
+			moments = append(moments, m)
+		}
+	}
+	texts := betweenDates.Split(field.Held(), 2)
+	if len(field.Parts) == 2 && sectionsOf(field) == nil {
+		texts = []string{field.Parts[0].Held(), field.Parts[1].Held()}
+	}
+	if d, isDate := DatesFor(field, texts...); isDate && moments == nil {
+		for i, m := range d.moments {
+			readings := Moments(texts[min(i, len(texts)-1)])
+			if at := slices.IndexFunc(readings, func(other Moment) bool { return slices.Contains(days, other.Day()) }); at >= 0 && !slices.Contains(days, m.Day()) {
+				m = readings[at]
+			}
+			moments = append(moments, m)
+		}
+	}
+	for _, m := range moments {
+		layout := map[bool]string{true: time.DateOnly}[m.HasDate] + map[bool]string{true: " 15:04"}[m.HasClock]
+		written = append(written, strings.TrimSpace(m.Format(layout)))
+	}
+	return written
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/plainstep/plainstep/internal/dom"
 )
@@ -325,4 +326,28 @@ func (o *Operator) clearSections(field *dom.Node) {
 		}
 	}
 	o.blur(field)
+}
+
+// momentIn reads a field's sections, and reports whether all of them are filled in.
+func momentIn(sections map[unit]*dom.Node) (Moment, bool) {
+	figures := map[unit]int{year: 2000, month: 1, day: 1}
+	for u, section := range sections {
+		switch text := sectionText(section); {
+		case u == meridiem:
+		case isNumber(text):
+			figures[u] = integer(text)
+		case u == month && monthNamed(text) != 0:
+			figures[u] = int(monthNamed(text))
+		default:
+			return Moment{}, false
+		}
+	}
+	if half := sections[meridiem]; half != nil {
+		figures[hour] = figures[hour]%12 + map[bool]int{true: 12}[sectionHolds(half, meridiem, "PM")]
+	}
+	if figures[year] < 100 {
+		figures[year] += 2000
+	}
+	at := time.Date(figures[year], time.Month(figures[month]), figures[day], figures[hour], figures[minute], 0, 0, time.UTC)
+	return Moment{at, sections[day] != nil, sections[hour] != nil}, sections[day] != nil || sections[hour] != nil
 }

@@ -8,15 +8,22 @@ type Verdict = "unseen" | "reached" | "swallowed";
 
 const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 
+const ACTS_ON_RELEASE = ":is(button, a[href], input[type=submit], input[type=checkbox]):not([aria-haspopup], [aria-expanded])";
+
 let guarded: Element | undefined;
 let verdict: Verdict = "unseen";
+let scrolledAtPress = 0;
 let pointer = { x: NaN, y: NaN };
 
 function judge(event: Event): void {
   if (!guarded || !event.isTrusted) return;
+  const { clientX, clientY } = event as PointerEvent;
   if (verdict === "unseen" && event.type === "pointerdown") {
-    const { clientX, clientY } = event as PointerEvent;
     verdict = guarded.isConnected && reaches(guarded, elementAt(clientX, clientY)) ? "reached" : "swallowed";
+    scrolledAtPress = scrollY;
+  } else if (event.type === "pointerup" && scrollY !== scrolledAtPress && guarded.isConnected && guarded.matches(ACTS_ON_RELEASE) && !reaches(guarded, elementAt(clientX, clientY))) {
+    // The page has scrolled it away in mid-press, so it gets no click and may be pressed again.
+    verdict = "swallowed";
   }
   if (verdict !== "swallowed") return;
   event.preventDefault();

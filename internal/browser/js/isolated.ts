@@ -7,11 +7,12 @@ export { blur, fieldAfterClick, fieldState, focus, focusField, selectOptions, se
 export { guard, guardVerdict, hasPointer, unguard } from "./guard";
 export { jump, outlook, shift } from "./outlook";
 export { offerClipboard, pasteText } from "./paste";
-export { attribute, highlight, isLong, look, markup, mayShow, select, viewport } from "./read";
-export { adoptRoot, elementOf, idOf } from "./registry";
+export { attribute, factsNow, highlight, isLong, look, markup, mayShow, select, viewport } from "./read";
+export { adoptRoot, elementOf, idOf, overlook, shadowOf } from "./registry";
 export { scrollAround, scrollBox, scrollPage, scrollTo, scrollToOffset } from "./scroll";
 export { isAsLastSeen } from "./stillness";
 export { evict, itemsUpTo, restoreStorage, saveStorage, wipeTab } from "./storage";
+export { elementAt, focused, parentOf } from "./tree";
 export { hasChanged, hasSlowTimer, muteSockets, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
 
 listen();

@@ -1,9 +1,10 @@
 // Questions about the document that change nothing.
 
+import { type Copy, copyDocument, forgetCopy } from "./copy";
 import { gatherFacts } from "./facts";
 import { Sieve } from "./facts/sieve";
 import { elementOf, idOf, shadowOf } from "./registry";
-import { isAsLastSeen } from "./stillness";
+import { forgetLook, isAsLastSeen } from "./stillness";
 import { askWatcher, numbersFromWatcher, watchForChange } from "./work";
 
 const MAX_ELEMENTS = 250_000;
@@ -12,18 +13,34 @@ const MAX_FACTS = 32 << 20;
 let lastFacts = "";
 let lastSieve = new Sieve([]);
 
+interface Seen {
+  facts: string;
+  partial: boolean;
+  closedRoots: number;
+  copy?: Copy;
+}
+
 /** The facts are left empty when Go has them already. With words, rows of long lists that lack one may be left out. */
-export function look(goHasLast: boolean, words: string[] | null, undisturbed: boolean): { facts: string; partial: boolean; closedRoots: number } {
+export function look(goHasLast: boolean, words: string[] | null, undisturbed: boolean, copies: boolean): Seen {
   if (document.getElementsByTagName("*").length > MAX_ELEMENTS) throw "the page has more than 250,000 elements, which is the limit";
   const { closedRoots } = askWatcher("status");
   if (goHasLast && undisturbed && !lastSieve.leftOut && isAsLastSeen()) return { facts: "", partial: false, closedRoots };
   const sieve = (lastSieve = new Sieve(closedRoots === 0 ? (words ?? []) : []));
-  const facts = gatherFacts(sieve);
+  const roots: Node[] = [];
+  const facts = gatherFacts(sieve, roots);
   if (facts.length > MAX_FACTS) throw "the page has more than 32 MB of text, which is the limit";
+  if (!goHasLast) forgetCopy();
   const same = goHasLast && facts === lastFacts;
   lastFacts = facts;
   watchForChange();
-  return { facts: same ? "" : facts, partial: sieve.leftOut, closedRoots };
+  return { facts: same ? "" : facts, partial: sieve.leftOut, closedRoots, copy: copies && !same && !sieve.leftOut ? copyDocument(roots) : undefined };
+}
+
+/** The facts for someone other than the next look. */
+export function factsNow(): string {
+  const facts = gatherFacts(new Sieve([]));
+  forgetLook();
+  return facts;
 }
 
 /** A page with more elements than this may have lists that are worth leaving out. */

@@ -3,6 +3,7 @@
 const ids = new WeakMap<Element, number>();
 const elements: WeakRef<Element>[] = [];
 const closedRoots = new WeakMap<Element, ShadowRoot>();
+const overlooked = new WeakSet<ShadowRoot>();
 const drafts = new WeakSet<Element>();
 
 /** The element's number, from 1. It lasts as long as the document. */
@@ -23,7 +24,12 @@ export function elementOf(id: number): Element | undefined {
 
 /** Takes in a closed shadow root, which only the protocol can find. */
 export function adoptRoot(root: ShadowRoot): void {
-  closedRoots.set(root.host, root);
+  if (!overlooked.has(root)) closedRoots.set(root.host, root);
+}
+
+/** Keeps a root of plainstep's own out of the facts. */
+export function overlook(root: ShadowRoot): void {
+  overlooked.add(root);
 }
 
 /** The element's shadow root, open or closed. */

@@ -240,12 +240,13 @@ class Walk {
   }
 }
 
-/** The facts about this frame, in the format of wire.ts. The same page gives the same string. */
-export function gatherFacts(sieve: Sieve): string {
+/** The facts about this frame, in the format of wire.ts. The same page gives the same string. roots gets the trees that were read. */
+export function gatherFacts(sieve: Sieve, roots: Node[] = []): string {
   const head = ["P", VERSION, field(location.href), field(document.title), field(document.baseURI), innerWidth, innerHeight].join("\t");
   if (!document.documentElement) return head;
   const walk = new Walk(sieve);
   walk.start(document.documentElement);
   rememberLook(walk.roots, walk.controls);
+  for (const root of walk.roots) roots.push(root);
   return [head].concat(walk.lines, layerRecords(walk.layers)).join("\n").toWellFormed();
 }

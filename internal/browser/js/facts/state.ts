@@ -6,7 +6,7 @@ import { Flag, field, pair } from "./wire";
 const LONGEST_ATTRIBUTE = 300;
 const kept = new Set(
   ("id class name type href action method form formaction formmethod role placeholder title alt autocomplete min max step maxlength multiple size draggable " +
-    "tabindex for src open colspan rowspan scope target download accept inputmode pattern value rel disabled list lang dir part selected checked expanded opened").split(" "),
+    "tabindex for src open colspan rowspan scope target download accept inputmode pattern value rel disabled list lang dir part selected checked expanded opened popover").split(" "),
 );
 const keptPattern = /^aria-|^data-(test|qa|cy|e2e|icon|state|selected|active|checked|expanded|open|sort|unavailable|disabled|action|placeholder|label|(bs-)?(toggle|dismiss|original-title|title)|tooltip|tip|widget|card-widget)|^(icon|label)$/;
 
