@@ -178,6 +178,22 @@ func (c Control[T]) ExpectAttribute(name, value string) {
 	c.do(step.Step{Verb: step.AssertAttribute, Extra: name, Value: value})
 }
 
+// ExpectColour checks that a person would call the control by a colour word, such as "red".
+func (c Control[T]) ExpectColour(colour string) {
+	c.page.t.Helper()
+	steps, err := step.Parse("Expect the control to be " + colour)
+	if err != nil || len(steps) != 1 || steps[0].Verb != step.AssertColour || steps[0].Negated {
+		c.page.t.Fatalf("plainstep: %q is not one of the colour words", colour)
+	}
+	c.do(step.Step{Verb: step.AssertColour, Value: steps[0].Value})
+}
+
+// ExpectPicture checks that the control looks like a stored picture. See [Page.ExpectPicture].
+func (c Control[T]) ExpectPicture(name string) {
+	c.page.t.Helper()
+	c.do(step.Step{Verb: step.AssertPicture, Value: name})
+}
+
 // ExpectCount checks how many elements fit the control.
 func (c Control[T]) ExpectCount(n int) {
 	c.page.t.Helper()

@@ -98,6 +98,13 @@ func (p *Page) Goto(address string) {
 	p.runBuilt(step.Step{Verb: step.Navigate, Value: address})
 }
 
+// ExpectPicture checks that the whole page looks like a picture that is stored beside the calling file.
+// PLAINSTEP_UPDATE_PICTURES=1 writes it. To ignore parts of the page, use [Page.Do].
+func (p *Page) ExpectPicture(name string) {
+	p.t.Helper()
+	p.runBuilt(step.Step{Verb: step.AssertPicture, Value: name})
+}
+
 // runBuilt runs a step whose payloads are Go values, in which ${ is only text.
 func (p *Page) runBuilt(s step.Step) {
 	p.t.Helper()

@@ -69,7 +69,7 @@ func (c Config) open(baseURL string, paths []string) (_ *project.Project, err er
 	// Packages are tested side by side, so each has a results folder of its own, and none writes a lock.
 	p.Out, p.Frozen, p.Timeout = cmp.Or(c.Out, result.DefaultDir), true, c.Timeout
 	p.Headed = os.Getenv("PLAINSTEP_HEADED") == "1"
-	p.Highlight = p.Headed
+	p.Highlight, p.UpdatePictures = p.Headed, os.Getenv("PLAINSTEP_UPDATE_PICTURES") == "1"
 	defaults := &p.Defaults
 	if c.Width != 0 || c.Height != 0 || c.Device != "" {
 		defaults.Viewport, defaults.Device = testfile.Viewport{Width: c.Width, Height: c.Height}, c.Device

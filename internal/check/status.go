@@ -52,6 +52,8 @@ type Status struct {
 	// Address makes an address of a step absolute. Attribute reads any attribute of an element, of which a snapshot has only some.
 	Address   func(written string) (*url.URL, error)
 	Attribute func(n *dom.Node, name string) (value string, has bool, err error)
+	// Paint reads the colours of an element.
+	Paint func(n *dom.Node) (dom.Paint, error)
 }
 
 // Download is a file that the page has started to save.

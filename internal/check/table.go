@@ -34,6 +34,8 @@ type Traits struct {
 	Pageless bool
 	// Secret says that its value is a secret if its field's is.
 	Secret bool
+	// Pictured says that it is decided by pixels, which the runner must take.
+	Pictured bool
 
 	// tally marks a count, a comparison or an emptiness, which a page that is still filling in or has broken down satisfies too.
 	tally bool
@@ -160,6 +162,10 @@ func entryOf(verb step.Verb) entry {
 		return entry{clipboardIs, Traits{Source: FromElsewhere}}
 	case step.AssertClipboardHas:
 		return entry{needsValue(clipboardContains), Traits{Source: FromElsewhere}}
+	case step.AssertPicture:
+		return entry{needsPixels, Traits{Purpose: read, Want: match.Contents, Pictured: true, tally: true}}
+	case step.AssertColour:
+		return entry{onElement(hasColour), Traits{Purpose: read, tally: true}}
 	case step.AssertHidden:
 		return oppositeOf(step.AssertVisible)
 	case step.AssertDisabled:

@@ -43,6 +43,7 @@ type runFlags struct {
 	failOn                           []string
 	a11y, chaos                      bool
 	headed, noLock, frozen           bool
+	updatePictures                   bool
 	chaosSeed                        string
 }
 
@@ -67,6 +68,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.heal, "heal", "", "what a step does when its control has changed: `pass|fail|off` (default pass)")
 	flags.BoolVar(&f.noLock, "no-lock", false, "neither read nor write lock files")
 	flags.BoolVar(&f.frozen, "frozen", false, "read lock files, but never write them or call a model")
+	flags.BoolVar(&f.updatePictures, "update-pictures", false, "write the pictures that are missing or differ, in place of comparing them")
 	flags.BoolVar(&f.a11y, "a11y", false, "scan each distinct state of the page for accessibility faults")
 	flags.StringSliceVar(&f.failOn, "fail-on", nil, "fail a test that has a finding of this `KIND`, or of this severity or above: low, medium, high")
 	flags.BoolVar(&f.chaos, "chaos", false, "click in bursts, and wander off after typing; a burst may repeat a write, such as an order")
@@ -83,7 +85,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 // read checks every flag, and lays them over the project's settings.
 func (f *runFlags) read(cmd *cobra.Command, p *project.Project) (*runSettings, error) {
 	s := f.settings
-	s.Project, p.Headed, p.Frozen = p, f.headed, f.frozen
+	s.Project, p.Headed, p.Frozen, p.UpdatePictures = p, f.headed, f.frozen, f.updatePictures
 	p.Out, p.Browser = cmp.Or(f.out, p.Out), cmp.Or(f.browser, p.Browser)
 	if f.noLock {
 		p.Locks = nil

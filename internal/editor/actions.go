@@ -118,6 +118,7 @@ func Actions() []Action {
 	add("Assert option", step.AssertSelected, `Assert {F} has option "{value:Option}" selected`)
 	add("Assert link", step.AssertHref, `Assert {target:Link} points to "{value:Address}"`)
 	add("Assert attribute", step.AssertAttribute, `Assert {T} attribute "{extra:Attribute}" is "{value:Value}"`)
+	add("Assert colour", step.AssertColour, "Assert {T} is {value:red, green or grey}")
 	add("Assert alt text", step.AssertAlt, "Assert {target:Image} has alt text {V}")
 	add("Assert tooltip", step.AssertTooltip, "Assert {T} has the tooltip {V}")
 	add("Assert validation", step.AssertValidation, "Assert {F} has the validation message {V}")

@@ -11,7 +11,7 @@ import (
 
 func TestEveryVerbHasAnAction(t *testing.T) {
 	// The first two are other words for Select. The others need a file, a heading or any number of values, which rows do not have.
-	left := []step.Verb{step.Choose, step.Pick, step.Attach, step.Run, step.SelectPath}
+	left := []step.Verb{step.Choose, step.Pick, step.Attach, step.Run, step.SelectPath, step.AssertPicture}
 	verbs := regexp.MustCompile("(?m)`([a-z-]+)` \\|$").FindAllStringSubmatch(step.Reference(), -1)
 	if len(verbs) < 50 {
 		t.Fatalf("only %d verbs were found", len(verbs))
@@ -29,7 +29,7 @@ func TestEveryActionSurvivesTheTripThroughText(t *testing.T) {
 		"/path, address or link": "/cart", "2 seconds": "2 seconds", "Enter, or Control+A": "Enter", "top or bottom": "top", "Name": "total",
 		"new, first or previous": "new", "3, or at least 3": "3", "greater than 3": "greater than 3", "GET or DELETE": "GET", "POST or PUT": "POST",
 		"/path or address": "/api", "JSON": `{"n": 1}`, "/api/*": "/api/*", "/ads/*": "/ads/*", "500": "500", "Attribute": "title", "ascending or descending": "descending",
-		"Email address": "bo@example.test", "2031-03-09 10:00": "2031-03-09 10:00", "2 hours": "2 hours", "38.72, -9.14": "38.72, -9.14", "390x844": "390x844",
+		"Email address": "bo@example.test", "2031-03-09 10:00": "2031-03-09 10:00", "2 hours": "2 hours", "38.72, -9.14": "38.72, -9.14", "390x844": "390x844", "red, green or grey": "red",
 		"Text": `say "hi" \ ${unique}`, "A step in plain English": "Click Save, then press Enter",
 	}
 	for _, a := range Actions() {

@@ -51,6 +51,7 @@ func rules() []func(*story) *verdict {
 		(*story).garbage,
 		(*story).covered,
 		(*story).unansweredDialog,
+		(*story).otherLooks,
 		(*story).beyondThePage,
 		(*story).leftOver,
 		(*story).lostWrite,

@@ -37,6 +37,8 @@ type Project struct {
 	OpenModel func(spec string) (llm.Model, error)
 	// ChaosSeed is 0 unless chaos mode is on.
 	ChaosSeed int
+	// UpdatePictures writes the baselines that are missing or differ. No settings file can say so.
+	UpdatePictures bool
 
 	// Headed shows the browser, and Highlight outlines each element in it.
 	Headed, Highlight bool

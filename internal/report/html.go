@@ -32,7 +32,7 @@ var templates = sync.OnceValue(func() *template.Template {
 // EvidenceURL returns the address of one of a try's files, or "" if it has none.
 type EvidenceURL func(try result.Try, name string) string
 
-// Assets holds report.css and report.js, which a page that shows RunHTML must load, around an element of the
+// Assets holds the styles and scripts, which a page that shows RunHTML must load, around an element of the
 // class "ps". Neither they nor the markup need anything inline, so a strict content security policy suits them.
 func Assets() fs.FS {
 	assets, _ := fs.Sub(pageFiles, "page/assets") // The name is a valid one.
@@ -62,15 +62,19 @@ func HTML(run *result.Run, dir string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	asset := func(name string) (text, hash string) {
-		data, _ := fs.ReadFile(Assets(), name) // It is embedded.
+	asset := func(pattern string) (text, hash string) {
+		names, _ := fs.Glob(Assets(), pattern)
+		for _, name := range names {
+			data, _ := fs.ReadFile(Assets(), name) // It is embedded.
+			text += string(data)
+		}
 		// A browser hashes the text with its line ends evened out.
-		text = strings.ReplaceAll(string(data), "\r\n", "\n")
+		text = strings.ReplaceAll(text, "\r\n", "\n")
 		sum := sha256.Sum256([]byte(text))
 		return text, "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
-	style, styleHash := asset("report.css")
-	script, scriptHash := asset("report.js")
+	style, styleHash := asset("*.css")
+	script, scriptHash := asset("*.js")
 	page, err := render("document", map[string]any{
 		"Title": headline(run), "Body": body, "Style": template.CSS(style), "Script": template.JS(script), //nolint:gosec // They are plainstep's own files.
 		"Policy": "default-src 'none'; img-src 'self' file: data:; style-src " + styleHash + "; script-src " + scriptHash,

@@ -116,6 +116,7 @@ func failure(t result.Try) []string {
 		if failed.Screenshot != "" {
 			evidence = append(evidence, "screenshot: "+filepath.Join(t.Dir, failed.Screenshot))
 		}
+		evidence = append(evidence, pictureLines(t.Dir, failed.Pictures)...)
 		evidence = append(evidence, "record: "+filepath.Join(t.Dir, result.FileName))
 	}
 	if len(evidence) > 0 {

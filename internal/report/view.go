@@ -74,6 +74,7 @@ type stepView struct {
 	// Skipped marks a step that did not run, and Culprit the action that the explanation blames.
 	Skipped, Culprit     bool
 	Picture, SnapshotURL string
+	Comparison           *result.Pictures
 }
 
 type requestView struct {
@@ -198,7 +199,7 @@ func viewTry(t result.Try, e *result.Explanation, evidence EvidenceURL, full boo
 	}
 	culprit := -1
 	for i, s := range t.Steps {
-		view.Steps = append(view.Steps, stepView{Step: s, Picture: link(s.Screenshot), SnapshotURL: link(s.Snapshot)})
+		view.Steps = append(view.Steps, stepView{Step: s, Picture: link(s.Screenshot), SnapshotURL: link(s.Snapshot), Comparison: linkPictures(s.Pictures, link)})
 		if e != nil && t.Status == result.Failed && s.Sentence == e.Action && !s.After {
 			culprit = i
 		}

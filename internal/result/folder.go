@@ -12,22 +12,23 @@ var (
 	likeRetry = regexp.MustCompile(`-retry\d+$`)
 )
 
-// maxSlugBytes keeps a folder's name well inside what file systems allow.
-const maxSlugBytes = 70
+// MaxSlugBytes keeps a folder's name well inside what file systems allow.
+const MaxSlugBytes = 70
 
 // FolderName returns the name of a test's folder: its file's name and its title, in lower case with dashes between the words.
 func FolderName(file, title string) string {
-	name := slug(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))) + "-" + slug(title)
+	name := Slug(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))) + "-" + Slug(title)
 	if likeRetry.MatchString(name) {
 		name += "-test"
 	}
 	return name
 }
 
-func slug(text string) string {
+// Slug makes a part of a file's name of any text: its letters and digits, in lower case.
+func Slug(text string) string {
 	text = strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(text), "-"), "-")
-	if len(text) > maxSlugBytes {
-		text = strings.TrimRight(strings.ToValidUTF8(text[:maxSlugBytes], ""), "-")
+	if len(text) > MaxSlugBytes {
+		text = strings.TrimRight(strings.ToValidUTF8(text[:MaxSlugBytes], ""), "-")
 	}
 	if text == "" {
 		return "test"

@@ -149,7 +149,7 @@ func (t Try) LoadAttachments() error {
 	t.Attachments = map[string][]byte{}
 	var failures []error
 	for i := range t.Steps {
-		for _, name := range []*string{&t.Steps[i].Screenshot, &t.Steps[i].Snapshot} {
+		for _, name := range t.Steps[i].files() {
 			if *name == "" {
 				continue
 			}

@@ -135,6 +135,8 @@ type Step struct {
 	Snapshot   string `json:"snapshot,omitempty" mask:"-"`
 	// Outline is the element's place in the screenshot, as fractions of its width and height.
 	Outline *Outline `json:"outline,omitempty"`
+	// Pictures is set on a failed check of a picture.
+	Pictures *Pictures `json:"pictures,omitempty"`
 }
 
 // Outline is a rectangle within a screenshot.

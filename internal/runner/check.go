@@ -32,7 +32,9 @@ func (r *stepRun) check(ctx context.Context) error {
 	following := slices.DeleteFunc(r.following(), func(s step.Bound) bool { return !s.Verb.IsCheck() })
 	c := &checking{stepRun: r, company: slices.Concat(r.history.checks, following)}
 	r.event.Expected = check.Expected(r.Step)
-	if source == check.FromDialog {
+	if check.TraitsOf(r.Verb).Pictured {
+		return c.checkPicture(ctx)
+	} else if source == check.FromDialog {
 		r.session.Context.HoldDialogs(true)
 	}
 	needsRest := check.NeedsRest(r.Step)
@@ -106,6 +108,7 @@ func (c *checking) caseOf(ctx context.Context, now look) (check.Case, error) {
 	claim.Company = c.company
 	c.lookBeyond(ctx, &claim)
 	claim.Attribute = func(n *dom.Node, name string) (string, bool, error) { return c.session.Tab.Attribute(ctx, n.Ref, name) }
+	claim.Paint = func(n *dom.Node) (dom.Paint, error) { return c.session.Tab.Paint(ctx, n.Ref) }
 	if c.node, c.page = nil, now.page; now.page == nil || !claim.Pinned && !check.ChoosesElement(c.Step) {
 		return claim, nil
 	}

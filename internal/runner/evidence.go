@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/draw"
 	"image/png"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/picture"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
 )
@@ -173,18 +173,12 @@ func overflowWidth(n *dom.Node) float64 {
 }
 
 func cover(shot []byte, shown dom.Box, boxes []dom.Box) ([]byte, error) {
-	decoded, err := png.Decode(bytes.NewReader(shot))
+	pixels, err := picture.Decode(shot)
 	if err != nil {
 		return nil, err
 	}
-	picture := image.NewRGBA(decoded.Bounds())
-	draw.Draw(picture, picture.Bounds(), decoded, image.Point{}, draw.Src)
-	scale := float64(picture.Bounds().Dx()) / shown.Width
-	for _, box := range boxes {
-		area := image.Rect(int((box.X-shown.X)*scale), int((box.Y-shown.Y)*scale), int((box.Right()-shown.X)*scale), int((box.Bottom()-shown.Y)*scale))
-		draw.Draw(picture, area.Inset(-1), image.NewUniform(color.RGBA{R: 0x3a, G: 0x3f, B: 0x4b, A: 0xff}), image.Point{}, draw.Src)
-	}
+	picture.Paint(pixels, shown, boxes, image.NewUniform(color.RGBA{R: 0x3a, G: 0x3f, B: 0x4b, A: 0xff}))
 	var encoded bytes.Buffer
-	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture)
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, pixels)
 	return encoded.Bytes(), err
 }

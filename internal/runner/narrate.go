@@ -24,7 +24,7 @@ func (r *stepRun) narrate() {
 		told.Value = secret.Mask
 	}
 	// What is still a reference would be told as one.
-	told.Target, told.Onto = r.expandQuietly(told.Target), r.expandQuietly(told.Onto)
+	told.Target, told.Onto, told.Ignored = r.expandQuietly(told.Target), r.expandQuietly(told.Onto), r.expandQuietly(told.Ignored)
 	var control, onto step.Control
 	if r.Control != nil {
 		control = *r.Control

@@ -36,6 +36,8 @@ type Options struct {
 	LookupEnv func(name string) (string, bool)
 	// EvidenceAll keeps a screenshot and a snapshot of every step, not only of one that fails.
 	EvidenceAll bool
+	// UpdatePictures makes the page its own baseline, where it has none or differs from it.
+	UpdatePictures bool
 	// Highlight outlines each element before it is used, for someone who watches.
 	Highlight bool
 	// A11y scans each distinct state of the page for accessibility faults.
@@ -88,6 +90,8 @@ type Runner struct {
 	// codePeriods holds, for each secret, the last period whose one-time code has been used.
 	codePeriods map[string]int64
 	mailTurns   mail.Turns
+	// settledPictures holds the baselines that an updating run has written, or found right.
+	settledPictures map[string]bool
 }
 
 // Try is one attempt at a test.
@@ -105,7 +109,7 @@ func New(options Options) *Runner {
 	if options.Frozen || options.Resolve.Mode == resolve.TextOnly {
 		options.Resolve.Adviser = nil
 	}
-	return &Runner{options: options, sessions: map[sessionKey]*savedSession{}, codePeriods: map[string]int64{}}
+	return &Runner{options: options, sessions: map[sessionKey]*savedSession{}, codePeriods: map[string]int64{}, settledPictures: map[string]bool{}}
 }
 
 // Run runs a test in a clean context. Whatever happens, it returns a record.

@@ -15,6 +15,15 @@ type Bound struct {
 	Subject, Destination target.Description
 	// Scope, if it is set, picks the containers in which Subject is looked for.
 	Scope target.Selector
+	// Omit is what Ignored describes.
+	Omit []Ignored
+}
+
+// Ignored is something that a picture leaves out.
+type Ignored struct {
+	target.Description
+	// Many says that every element that fits is meant.
+	Many bool
 }
 
 // Bind gives a step's variables their values. It returns the first error of expand, with as much bound as could be.
@@ -40,6 +49,9 @@ func Bind(s Step, expand func(string) (string, error)) (Bound, error) {
 	}
 	subject, scope := cutScope(s.Target)
 	bound := Bound{Step: s, Subject: Describe(subject, quietly), Destination: Describe(s.Onto, quietly), Scope: Describe(scope, quietly).Selector}
+	for _, each := range s.IgnoredList() {
+		bound.Omit = append(bound.Omit, Ignored{Describe(each, quietly), namesSeveral(each)})
+	}
 	return bound, first
 }
 
@@ -67,6 +79,9 @@ func (s Step) Understanding() (parts [][2]string) {
 	}
 	add("value", strings.TrimSpace(string(s.Compare)+" "+unlessEmpty(s.Value, Quote(s.Value))))
 	add("with", unlessEmpty(s.Extra, Quote(s.Extra)))
+	for _, each := range s.IgnoredList() {
+		add("ignoring", each)
+	}
 	if s.Negated {
 		add("negated", "yes")
 	}

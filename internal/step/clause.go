@@ -166,6 +166,9 @@ func trimStop(tokens []token) []token {
 func (c clause) step() Step {
 	s := c.Step
 	s.Target, s.Onto = cmp.Or(c.description(c.target), s.Target), c.description(c.onto)
+	for _, tokens := range c.ignored {
+		s.Ignored += c.description(tokens) + "\n"
+	}
 	s.Waits = s.Verb.IsCheck() && endings.in(c.tokens)
 	if scope, isSelector := c.asSelector(c.within); isSelector {
 		s.Target += " within " + scope

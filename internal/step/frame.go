@@ -139,7 +139,7 @@ func conditionFault(s Step) *diag.Diagnostic {
 }
 
 func (v Verb) readsBeyondPage() bool {
-	return slices.Contains([]Verb{AssertField, AssertFieldHas, AssertFieldExists, AssertSent, AssertMail, AssertDialog, AssertDownload, AssertDownloadHas, AssertStatus}, v)
+	return slices.Contains([]Verb{AssertField, AssertFieldHas, AssertFieldExists, AssertSent, AssertMail, AssertDialog, AssertDownload, AssertDownloadHas, AssertStatus, AssertPicture}, v)
 }
 
 // Statement words a condition: If the banner is visible.

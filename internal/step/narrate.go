@@ -112,7 +112,13 @@ func field(name string, s Step, c, onto Control) string {
 		return unlessEmpty(s.Value, Quote(s.Value))
 	case "name":
 		return bareIf(!strings.ContainsAny(s.Extra, " ."), s.Extra)
-	case "sentence", "count":
+	case "pictured":
+		return cmp.Or(control, "the page")
+	case "ignored":
+		return unlessEmpty(s.Ignored, ", ignoring "+strings.Join(s.IgnoredList(), " and "))
+	case "painted":
+		return unlessEmpty(s.Extra, "the "+s.Extra+" of ") + control
+	case "sentence", "count", "colour":
 		return s.Value
 	case "method":
 		return s.Method

@@ -150,8 +150,11 @@ func fault(s Step, times int) (message, suggestion string) {
 	if message, suggestion := beyondFault(s); message != "" {
 		return message, suggestion
 	}
+	if message, suggestion := looksFault(s); message != "" {
+		return message, suggestion
+	}
 	subject, _ := cutScope(s.Target)
-	for _, description := range []string{subject, s.Onto} {
+	for _, description := range append(s.IgnoredList(), subject, s.Onto) {
 		unused := Describe(description, nil).Unused()
 		// In `I see "Saved" within 3 seconds`, the time is no container.
 		if s.Verb == AssertContainsText && durationText.MatchString(description) {

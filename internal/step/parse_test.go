@@ -24,7 +24,7 @@ func summary(s Step) string {
 		name  string
 		value any
 	}{
-		{"target", s.Target}, {"onto", s.Onto}, {"value", strings.ReplaceAll(s.Value, "\n", "⏎")}, {"extra", s.Extra}, {"method", s.Method},
+		{"target", s.Target}, {"onto", s.Onto}, {"ignored", strings.Join(s.IgnoredList(), " | ")}, {"value", strings.ReplaceAll(s.Value, "\n", "⏎")}, {"extra", s.Extra}, {"method", s.Method},
 		{"status", s.Status}, {"duration", s.Duration}, {"compare", s.Compare}, {"negated", s.Negated}, {"as", s.As},
 	} {
 		switch field.value {

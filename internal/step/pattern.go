@@ -62,6 +62,7 @@ type reading struct {
 	line string
 	// target, onto and within are the tokens of the descriptions. Within is a container that was written apart from its target.
 	target, onto, within []token
+	ignored              [][]token
 	// guessed is set when the value had no quotes and is made of ordinary words.
 	guessed bool
 	// loose counts the tokens that no word of the pattern accounts for. The reading with the fewest wins.

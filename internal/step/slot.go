@@ -69,6 +69,10 @@ func slotNamed(name string) slot {
 		})
 	case "pagename":
 		return pageName
+	case "colour":
+		return one(colour)
+	case "ignored":
+		return ignored
 	case "duration":
 		return duration
 	case "key":

@@ -16,6 +16,8 @@ type Step struct {
 	MarkupName string
 	// Onto describes where a drag ends.
 	Onto string
+	// Ignored describes what a picture leaves out, each thing on a line.
+	Ignored string
 	// Control and OntoControl, if set, are found in place of Target and Onto, and narrated as they are given.
 	Control, OntoControl *Control
 	// Value is the step's payload, without quotes or escapes: the text to type, the address, the expected text.

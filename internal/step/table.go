@@ -81,7 +81,7 @@ type language struct {
 
 var english = sync.OnceValue(func() *language {
 	l := &language{
-		entries:       slices.Concat(pageVerbs(), pointerVerbs(), inputVerbs(), setupVerbs(), stateChecks(), contentChecks(), pageChecks(), placeChecks(), apiVerbs(), mailVerbs(), browserVerbs()),
+		entries:       slices.Concat(pageVerbs(), pointerVerbs(), inputVerbs(), setupVerbs(), stateChecks(), contentChecks(), pageChecks(), placeChecks(), lookChecks(), apiVerbs(), mailVerbs(), browserVerbs()),
 		byVerb:        map[Verb]*entry{},
 		verbs:         wordSet{},
 		words:         wordSet{},

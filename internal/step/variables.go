@@ -51,7 +51,7 @@ func (s Step) Variables() []string {
 	if s.Verb.Remembers() {
 		extra = ""
 	}
-	texts := []string{s.User, s.Target, s.Onto, s.Value, extra, s.Headers}
+	texts := []string{s.User, s.Target, s.Onto, s.Ignored, s.Value, extra, s.Headers}
 	if s.If != nil {
 		texts = append(texts, s.If.Target, s.If.Value, s.If.Extra)
 	}

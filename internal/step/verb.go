@@ -157,6 +157,8 @@ const (
 	AssertMail           Verb = "assert-email"             // Value is the recipient, and Extra a part of the subject
 	AssertClipboard      Verb = "assert-clipboard"
 	AssertClipboardHas   Verb = "assert-clipboard-contains"
+	AssertPicture        Verb = "assert-picture" // Value names the baseline; with no Target, of the whole page
+	AssertColour         Verb = "assert-colour"  // Extra may name the part of Target that has it
 )
 
 // IsCheck says whether the verb looks at the page without touching it.
@@ -170,7 +172,7 @@ func (v Verb) Remembers() bool { return strings.HasPrefix(string(v), "remember-"
 func (s Step) Privileged() bool {
 	return s.User != "" || s.If != nil || s.Verb.Remembers() || slices.Contains([]Verb{
 		Script, Send, Mock, Block, Attach, Run, OpenMail, ReopenMail, AssertMail, FillCode, SwitchUser, SetClock, MoveClock,
-		ClearCookies, ClearStorage, NewTab, GoOffline, GoOnline, SetLocation, Resize,
+		ClearCookies, ClearStorage, NewTab, GoOffline, GoOnline, SetLocation, Resize, AssertPicture,
 	}, s.Verb)
 }
 

@@ -117,7 +117,7 @@ func (l *loader) withArguments(b *body, given arguments) []step.Step {
 }
 
 func (l *loader) filled(s step.Step, given arguments) step.Step {
-	for _, text := range []*string{&s.User, &s.Target, &s.Onto, &s.Value, &s.Extra, &s.Headers, &s.As, &s.Text} {
+	for _, text := range []*string{&s.User, &s.Target, &s.Onto, &s.Ignored, &s.Value, &s.Extra, &s.Headers, &s.As, &s.Text} {
 		*text = given.fill(*text)
 	}
 	// A model reads the text, and must not take a value for a part of it either.

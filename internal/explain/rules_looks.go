@@ -1,0 +1,24 @@
+package explain
+
+import (
+	"cmp"
+
+	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
+)
+
+// otherLooks keeps the name of a picture or of a colour from being taken for a text that the page has lost.
+func (s *story) otherLooks() *verdict {
+	if !is(*s.failed, step.AssertPicture, step.AssertColour) || s.failed.Trouble != result.Mismatch && s.failed.Trouble != result.Unsure {
+		return nil
+	}
+	v := &verdict{
+		cause: result.Unknown, confidence: medium, summary: "The page looks other than the test says" + s.after() + ": " + s.message() + ".",
+		fix: cmp.Or(orZero(s.Failure).Suggestion, "Check the element's styles. Change the test only if the new colour is intended."),
+	}
+	if pictures := s.failed.Pictures; pictures != nil && s.failed.Trouble == result.Mismatch {
+		v.summary = "The page has changed since its picture was taken, and only a person can tell whether that is meant."
+		v.fix, v.group = "Look at the difference in the report; "+v.fix+".", "picture "+pictures.Baseline
+	}
+	return v
+}
