@@ -54,6 +54,8 @@ type Browser struct {
 	contexts map[cdp.BrowserContextID]*Context
 	// spare holds wiped contexts, the oldest first.
 	spare []*Context
+	// latest is the options of the last context that was asked for.
+	latest ContextOptions
 }
 
 // Launch starts a browser.

@@ -40,6 +40,7 @@ func (left *traces) note(r *request, header http.Header) {
 func (b *Browser) takeSpare(options ContextOptions) *Context {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.latest = options
 	at := slices.IndexFunc(b.spare, func(c *Context) bool { return c.options == options })
 	if at < 0 {
 		return nil

@@ -16,18 +16,21 @@ import (
 func runCommand() *cobra.Command {
 	var flags runFlags
 	cmd := &cobra.Command{
-		Use:     "run [PATH...]",
+		Use:     "run [PATH | FILE:LINE]...",
 		Short:   "Run the tests in files or folders",
-		Example: "  plainstep run shop.md --url http://localhost:3000\n  plainstep run tests --tag smoke --retries 1",
+		Example: "  plainstep run shop.md --url http://localhost:3000\n  plainstep run tests --tag smoke --retries 1\n  plainstep run shop.md:12 --debug",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			p, wrongVars := flags.open(paths)
-			s, err := flags.read(cmd, p)
+			s, err := flags.settle(cmd, paths)
 			var batch *project.Batch
-			if err = errors.Join(wrongVars, err); err == nil {
+			if err == nil && flags.watch {
+				return flags.watchFiles(cmd, paths)
+			} else if err == nil {
 				batch, err = s.choose(paths)
 			}
 			if err != nil {
-				project.Abandon(p.Out, err)
+				if !errors.Is(err, project.ErrNothingFailed) {
+					project.Abandon(s.Out, err)
+				}
 				return err
 			}
 			run, page, err := s.run(cmd, batch)
@@ -51,18 +54,25 @@ func (s *runSettings) choose(paths []string) (_ *project.Batch, err error) {
 
 // run shows a run on the terminal, and returns it with the path of its report.
 func (s *runSettings) run(cmd *cobra.Command, batch *project.Batch) (*result.Run, string, error) {
-	terminal := report.NewTerminal(cmd.OutOrStdout(), len(batch.Tests)*max(batch.Repeat, 1), s.verbose)
-	var engine *project.Engine
-	start := func() (_ *project.Engine, err error) {
-		engine, err = s.Start(cmd.Context(), terminal.Note, batch.URLs(s.Project)...)
-		return engine, err
+	var engine project.Warm
+	defer engine.Close()
+	// The browser goes while the results are written. Closing the engine waits for it.
+	return s.runOn(cmd, batch, &engine, batch.URLs(s.Project), engine.EndBrowser)
+}
+
+// runOn is run on an engine for these base URLs. onEnd, if set, is called once the last test has ended.
+func (s *runSettings) runOn(cmd *cobra.Command, batch *project.Batch, engine *project.Warm, urls []string, onEnd func()) (*result.Run, string, error) {
+	ctx, terminal := cmd.Context(), report.NewTerminal(cmd.OutOrStdout(), len(batch.Tests)*max(batch.Repeat, 1), s.verbose)
+	if s.debugs {
+		var stop func()
+		ctx, stop = s.debugging(cmd, batch, terminal)
+		defer stop()
 	}
+	start := func() (*project.Engine, error) { return engine.For(ctx, s.Project, terminal.Note, urls...) }
 	resume := stopCommands(cmd.OutOrStdout())
 	defer resume()
-	run, page, err := s.Run(cmd.Context(), batch, start, project.Observer{
-		Note: terminal.Note,
-		// The browser goes while the results are written. Closing the engine waits for it.
-		OnEnd: func() { go engine.Browsers.Close() },
+	run, page, err := s.Run(ctx, batch, start, project.Observer{
+		Note: terminal.Note, OnEnd: onEnd,
 		Hooks: suite.Hooks{
 			OnStart: func(id int, t *testfile.Test) { terminal.Start(id, t.Title) },
 			OnStep:  terminal.Step,
@@ -77,7 +87,6 @@ func (s *runSettings) run(cmd *cobra.Command, batch *project.Batch) (*result.Run
 	if run == nil {
 		return nil, "", err
 	}
-	defer engine.Close()
 	terminal.Summary(run)
 	resume()
 	tellActions(cmd, run)

@@ -27,6 +27,8 @@ type runSettings struct {
 	*project.Project
 	selection project.Selection
 	verbose   bool
+	// debugs stops at the first failure, with a prompt.
+	debugs bool
 
 	// workspace, if set, gets a report of each test. workspaceDir is its flag.
 	workspace    *workspace.Workspace
@@ -43,7 +45,7 @@ type runFlags struct {
 	failOn                           []string
 	a11y, chaos                      bool
 	headed, noLock, frozen           bool
-	updatePictures                   bool
+	updatePictures, watch            bool
 	chaosSeed                        string
 }
 
@@ -57,6 +59,9 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.retries, "retries", "", "try a failed test `N` more times")
 	flags.StringVar(&f.repeat, "repeat", "", "run each test `N` times")
 	flags.BoolVar(&s.selection.FailFast, "fail-fast", false, "start no further test once one has failed")
+	flags.BoolVar(&s.selection.LastFailed, "last-failed", false, "run only the tests that have failed or were cut short, and have not passed since")
+	flags.BoolVar(&f.watch, "watch", false, "keep the browser open, and run each test again when a save changes it")
+	flags.BoolVar(&s.debugs, "debug", false, "stop at the first failure with the page open, and try steps there")
 	flags.StringVar(&f.grep, "grep", "", "run only the tests whose file or title matches `REGEXP`, in any letter case")
 	flags.StringSliceVar(&s.selection.Filter.Tags, "tag", nil, "run only the tests with this `TAG`; may be repeated")
 	flags.StringSliceVar(&s.selection.Filter.SkipTags, "skip-tag", nil, "leave out the tests with this `TAG`; may be repeated")
@@ -80,6 +85,32 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	for _, name := range []string{"evidence", "resolve", "heal"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(config.Choices(name), cobra.ShellCompDirectiveNoFileComp))
 	}
+}
+
+// clash returns the error of two flags that can't be given together, or nil.
+func clash(cmd *cobra.Command) error {
+	for _, c := range [][3]string{
+		{"watch", "debug", "both read what you type"},
+		{"watch", "last-failed", "while it watches, Enter runs the failed tests"},
+		{"watch", "update-pictures", "each save would replace the pictures unseen"},
+		{"debug", "retries", "it stops at the first failure"},
+		{"debug", "workers", "it runs one test at a time"},
+		{"debug", "chaos", "the noise would go on at the prompt"}, {"debug", "chaos-seed", "the noise would go on at the prompt"},
+		{"update-pictures", "chaos", "the noise would be in the pictures"}, {"update-pictures", "chaos-seed", "the noise would be in the pictures"},
+		{"last-failed", "shard", "each shard keeps its own list, and that is what is run"},
+	} {
+		if cmd.Flags().Changed(c[0]) && cmd.Flags().Changed(c[1]) {
+			return fmt.Errorf("--%s can't go with --%s: %s", c[0], c[1], c[2])
+		}
+	}
+	return nil
+}
+
+// settle reads the settings and the flags. It returns what it has made of them even with an error.
+func (f *runFlags) settle(cmd *cobra.Command, paths []string) (*runSettings, error) {
+	p, wrongVars := f.open(paths)
+	s, err := f.read(cmd, p)
+	return s, errors.Join(wrongVars, err, clash(cmd))
 }
 
 // read checks every flag, and lays them over the project's settings.

@@ -57,11 +57,8 @@ func (f *tryFlags) try(cmd *cobra.Command, address string) error {
 		}
 	}
 	p.Browser, p.Headed, p.Highlight, p.Timeout = cmp.Or(f.browser, p.Browser), f.headed, f.headed, max(f.timeout, 0)
-	// Ctrl-C ends the command only until the prompt shows. From then on it stops one step, and spares the app and the draft.
-	outer := cmd.Context()
-	ctx, stop := signal.NotifyContext(context.WithoutCancel(outer), syscall.SIGTERM, syscall.SIGHUP)
+	ctx, detach, stop := untilPrompt(cmd.Context())
 	defer stop()
-	detach := context.AfterFunc(outer, stop)
 	note := func(text string) { say(cmd, "%s", text) }
 	engine, err := p.Start(ctx, note, address)
 	if err != nil {
@@ -82,4 +79,11 @@ func (f *tryFlags) try(cmd *cobra.Command, address string) error {
 		return &exit{status: exitFailed}
 	}
 	return err
+}
+
+// untilPrompt returns a context that Ctrl-C ends only until detach is called, when the prompt shows. From then on
+// Ctrl-C stops one step, and spares the app and the page.
+func untilPrompt(outer context.Context) (ctx context.Context, detach func() bool, stop func()) {
+	ctx, stop = signal.NotifyContext(context.WithoutCancel(outer), syscall.SIGTERM, syscall.SIGHUP)
+	return ctx, context.AfterFunc(outer, stop), stop
 }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -17,6 +18,9 @@ var listItem = regexp.MustCompile(`^(\x{feff}?\s*)(\d+[.)]|[-*+])(\s+(?:\[[ xX]\
 // gherkinStep splits a line of a .feature file in the same way, with the keyword for the bullet.
 var gherkinStep = regexp.MustCompile(`^(\s*)(Given|When|Then|And|But|\*)(\s+)(.*?)(\s*)$`)
 
+// ErrOtherLine ends the error of an edit whose line is not as it expects.
+var ErrOtherLine = errors.New("make the change by hand")
+
 // Rewrite returns a test file's content with an edit made. Every other byte stays, but for the numbers of the steps that
 // follow a new one.
 func Rewrite(content string, edit *result.Edit) (string, error) {
@@ -31,7 +35,7 @@ func Rewrite(content string, edit *result.Edit) (string, error) {
 		item = stepLine.FindStringSubmatch(lines[at])
 	}
 	if item == nil || item[4] != edit.Old || strings.ContainsAny(edit.New, "\r\n") {
-		return "", fmt.Errorf("line %d of %s is not, or no longer, just the step %s in UTF-8; make the change by hand", edit.Line, edit.File, quote(edit.Old))
+		return "", fmt.Errorf("line %d of %s is not, or no longer, just the step %s in UTF-8; %w", edit.Line, edit.File, quote(edit.Old), ErrOtherLine)
 	}
 	changed := item[1] + item[2] + item[3] + edit.New
 	if !edit.Insert {

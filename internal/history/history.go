@@ -71,11 +71,11 @@ func Read(dir string) (*History, error) {
 
 // Record adds a run to the history in dir, and returns that history. Commit is empty when the code is not known.
 func Record(dir string, run *result.Run, commit string) (*History, error) {
-	turn := flock.New(filepath.Join(dir, ".plainstep-history-lock"), flock.SetPermissions(0o644))
-	if err := turn.Lock(); err != nil {
+	release, err := takeTurn(dir)
+	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = turn.Close() }()
+	defer release()
 	h, err := Read(dir)
 	if err != nil {
 		return nil, err
@@ -94,11 +94,17 @@ func Record(dir string, run *result.Run, commit string) (*History, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h, write(dir, data)
+	return h, write(dir, FileName, data)
+}
+
+// takeTurn locks out the other runs that share the folder.
+func takeTurn(dir string) (release func(), err error) {
+	turn := flock.New(filepath.Join(dir, ".plainstep-history-lock"), flock.SetPermissions(0o644))
+	return func() { _ = turn.Close() }, turn.Lock()
 }
 
 // write needs the lock. Its draft has a fixed name, so that the next run takes up what a killed one has left.
-func write(dir string, data []byte) error {
+func write(dir, name string, data []byte) error {
 	draft, err := os.Create(filepath.Join(dir, draftName)) //nolint:gosec // The folder is the user's own.
 	if err != nil {
 		return err
@@ -107,7 +113,7 @@ func write(dir string, data []byte) error {
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
-	return atomic.ReplaceFile(draft.Name(), filepath.Join(dir, FileName))
+	return atomic.ReplaceFile(draft.Name(), filepath.Join(dir, name))
 }
 
 func (h *History) forgetOldest() {

@@ -149,7 +149,7 @@ func (p *Project) RunnerOptions(e *Engine, note func(string)) runner.Options {
 		Vars: p.Vars, LookupEnv: p.LookupEnv, Secrets: slices.Concat(p.Secrets, e.secrets),
 		EvidenceAll: p.Evidence == "all", Highlight: p.Highlight, ChaosSeed: p.ChaosSeed, A11y: p.ScansAccessibility(),
 		Resolve: resolve.Options{Mode: resolve.Mode(p.Resolve), Healing: resolve.Healing(p.Heal)},
-		Locks:   p.Locks, Frozen: p.Frozen, Network: e.network, Mail: e.inbox, Confine: p.Confine, UpdatePictures: p.UpdatePictures,
+		Locks:   p.Locks, Frozen: p.Frozen, Network: e.network, Mail: e.inbox, Confine: p.Confine, UpdatePictures: p.UpdatePictures, OnFailure: p.OnFailure,
 	}
 	if e.Model != nil {
 		options.Resolve.Adviser = llm.NewAdviser(e.Model, note)

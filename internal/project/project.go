@@ -4,6 +4,7 @@ package project
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -39,6 +40,9 @@ type Project struct {
 	ChaosSeed int
 	// UpdatePictures writes the baselines that are missing or differ. No settings file can say so.
 	UpdatePictures bool
+
+	// OnFailure, if set, is given each test that fails while its page is still open.
+	OnFailure func(context.Context, runner.Halt)
 
 	// Headed shows the browser, and Highlight outlines each element in it.
 	Headed, Highlight bool
@@ -110,7 +114,8 @@ func (p *Project) With(vars map[string]string) *Project {
 	return &changed
 }
 
-func (p *Project) lookup(name string) (value string, found bool) {
+// Lookup returns the value of a variable that comes from outside the tests.
+func (p *Project) Lookup(name string) (value string, found bool) {
 	if value, found = p.Vars[name]; !found && p.LookupEnv != nil {
 		return p.LookupEnv(name)
 	}

@@ -31,7 +31,17 @@ func (p *Project) execute(ctx context.Context, e *Engine, b *Batch, store *resul
 	options := p.RunnerOptions(e, o.Note).ForSessions(b.Tests)
 	settings := p.SuiteOptions(e, options)
 	settings.Store, settings.Expected, settings.Hooks, settings.Repeat, settings.FailFast = store, expectedTimes(store.Dir()), o.Hooks, b.Repeat, b.FailFast
+	var mu sync.Mutex
+	ended := map[int]result.Outcome{}
+	settings.OnFinish = func(id int, outcome result.Outcome) {
+		mu.Lock()
+		ended[id] = outcome
+		if mu.Unlock(); o.OnFinish != nil {
+			o.OnFinish(id, outcome)
+		}
+	}
 	run, err := suite.Run(ctx, b.Tests, settings)
+	run.Notes, b.ended = append(run.Notes, b.notes...), ended
 	if err != nil {
 		run.Missing, err = append(run.Missing, result.Missing{Name: wholeRun, Why: err.Error()}), MachineFault{err}
 	}
@@ -56,6 +66,7 @@ func (p *Project) Run(ctx context.Context, b *Batch, engine func() (*Engine, err
 	if err := store.SavePlan(p.plan(b)); err != nil {
 		return nil, "", MachineFault{err}
 	}
+	unlisted := p.listAsFailing(b)
 	e, err := engine()
 	if err = b.Masked(err); err != nil {
 		publishFault(store, err)
@@ -70,6 +81,9 @@ func (p *Project) Run(ctx context.Context, b *Batch, engine func() (*Engine, err
 	}
 	if p.Locks != nil {
 		run.Notes = append(p.Locks.Save(func(file string) []string { return b.titles[file] }), run.Notes...)
+	}
+	if err := cmp.Or(unlisted, p.unlistPassed(b)); err != nil {
+		run.Notes = append(run.Notes, "The list for --last-failed was not updated: "+err.Error())
 	}
 	remember(store.Dir(), run, commit())
 	explain.Run(run)

@@ -13,9 +13,11 @@ import (
 	"github.com/plainstep/plainstep/internal/config"
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/explore"
+	"github.com/plainstep/plainstep/internal/history"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -25,18 +27,13 @@ import (
 func (p *Project) Load(paths ...string) ([]*testfile.Test, error) {
 	options := testfile.Options{
 		FreeForm: p.AsksModel(), Devices: browser.DeviceNames(), Suite: p.Tests, Permit: p.Permit,
-		KnownVar: func(name string) bool { _, known := p.lookup(name); return known },
+		KnownVar: func(name string) bool { _, known := p.Lookup(name); return known },
 	}
 	// Reusable steps are looked for among the project's tests, unless those lie where the door may not read.
 	if home := filepath.Dir(p.File); len(p.Tests) == 0 && p.File != "" && (p.Permit == nil || p.Permit(home) == nil) {
 		options.Suite = []string{home}
 	}
-	if len(paths) == 0 {
-		paths = p.Tests
-	}
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
+	paths = p.Roots(paths)
 	tests, mistakes := testfile.Load(paths, options)
 	redact.Titles(tests)
 	if len(mistakes) > 0 && !options.FreeForm && p.Locks != nil {
@@ -53,6 +50,16 @@ func (p *Project) Load(paths ...string) ([]*testfile.Test, error) {
 		return nil, fmt.Errorf("no test found in %s\nA test is a list of steps in a file whose name ends in .md or .feature. To see some, run: plainstep demo", strings.Join(paths, ", "))
 	}
 	return tests, p.permitLocks(tests)
+}
+
+// Roots returns the files and folders that paths stand for, which with none are the project's own.
+func (p *Project) Roots(paths []string) []string {
+	if len(paths) > 0 {
+		return withoutLines(paths)
+	} else if len(p.Tests) > 0 {
+		return slices.Clone(p.Tests)
+	}
+	return []string{"."}
 }
 
 func (p *Project) permitLocks(tests []*testfile.Test) error {
@@ -81,7 +88,12 @@ func (p *Project) LoadLogin(path string) (*testfile.Test, error) {
 
 // Selection says which tests to run, and how often. The zero value is each test of the project, once.
 type Selection struct {
+	// Paths holds files and folders. A file may have a line after a colon, which picks the test there.
 	Paths []string
+	// Titles holds what such a line has picked before, and goes on picking wherever it has moved.
+	Titles map[string][]string
+	// LastFailed takes only the tests that have failed or were cut short, and have not passed since.
+	LastFailed bool
 	// IDs picks among the tests of a workspace.
 	IDs    []string
 	Filter suite.Filter
@@ -98,15 +110,32 @@ type Batch struct {
 	// whole holds the tests of all shards, and titles what each file holds, so that its lock can forget the rest.
 	whole  []*testfile.Test
 	titles map[string][]string
+	// loaded holds every test of the files that were read.
+	loaded []*testfile.Test
+	// moves holds what became of the failing tests that are no longer where they were, and notes tell of the choice.
+	moves map[history.Test][]history.Test
+	notes []string
+	// ended holds what has become of the tests in their run, by their ids there.
+	ended map[int]result.Outcome
 }
 
 // Choose reads the tests, and returns those that are to run.
 func (p *Project) Choose(s Selection) (*Batch, error) {
+	if s.LastFailed {
+		return p.chooseFailed(s)
+	}
+	return p.choose(s)
+}
+
+func (p *Project) choose(s Selection) (*Batch, error) {
 	all, err := p.Load(s.Paths...)
 	if err != nil {
 		return nil, err
 	}
-	b := &Batch{Selection: s, titles: lockTitles(all)}
+	b := &Batch{Selection: s, titles: lockTitles(all), loaded: all}
+	if all, err = b.atLines(all); err != nil {
+		return nil, err
+	}
 	if all, err = explore.Pick(all, s.IDs); err != nil {
 		return nil, err
 	}

@@ -42,12 +42,19 @@ type session struct {
 	file, title string
 	// warned says that the last line tried to leave with unsaved steps.
 	warned bool
+	help   string
+	// replace is set at the failure of a test. The draft's first lines, so many, are then none of the person's.
+	replace Replacer
+	opening int
 }
 
 // Run reads lines until the person leaves or ctx ends. At a terminal, Ctrl-C stops only the step that is running.
 func Run(ctx context.Context, d *draft.Draft, in io.Reader, out io.Writer) error {
-	s := &session{draft: d, out: out, saved: d.Lines()}
-	input := newInput(in, out, func() []string { return s.names(ctx) })
+	return (&session{draft: d, out: out, saved: d.Lines(), help: help}).converse(ctx, in)
+}
+
+func (s *session) converse(ctx context.Context, in io.Reader) error {
+	d, input := s.draft, newInput(in, s.out, func() []string { return s.names(ctx) })
 	s.say(d.Look(ctx, "")...)
 	if input.atTerminal() {
 		s.say("", "Type a step, or help.")
@@ -69,7 +76,7 @@ func Run(ctx context.Context, d *draft.Draft, in io.Reader, out io.Writer) error
 		}
 		command, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
 		if command = strings.ToLower(command); rest == "" && (command == "quit" || command == "exit") {
-			if !input.atTerminal() || s.warned || slices.Equal(s.saved, d.Lines()) {
+			if !input.atTerminal() || s.warned || s.replace != nil || slices.Equal(s.saved, d.Lines()) {
 				return nil
 			}
 			s.warned = true
@@ -90,11 +97,11 @@ func (s *session) obey(ctx context.Context, command, rest, text string) bool {
 	switch {
 	case command == "":
 	case rest == "" && (command == "help" || command == "?"):
-		s.say(strings.Split(help, "\n")...)
+		s.say(strings.Split(s.help, "\n")...)
 	case command == "look":
 		s.say(s.draft.Look(ctx, rest)...)
 	case rest == "" && command == "steps":
-		for i, line := range s.draft.Lines() {
+		for i, line := range s.draft.Lines()[s.opening:] {
 			s.say(fmt.Sprintf("%d. %s", i+1, line))
 		}
 	case rest == "" && command == "undo":
@@ -103,7 +110,9 @@ func (s *session) obey(ctx context.Context, command, rest, text string) bool {
 		} else {
 			s.say("There is no step to drop.")
 		}
-	case command == "save" && !remembers(text):
+	case rest == "" && command == "replace" && s.replace != nil:
+		return s.replaceFailed()
+	case command == "save" && !remembers(text) && s.replace == nil:
 		return s.save(rest)
 	default:
 		outcome := s.draft.Do(ctx, text)

@@ -63,11 +63,18 @@ type Live struct {
 	Stepwise bool
 	inAfter  bool
 	stuck    bool
+	// halted says that the test has been handed over at its failure, for so long. takenOver is set meanwhile.
+	halted    bool
+	haltedFor time.Duration
+	takenOver *takeOver
 }
 
 // Open gives a test a clean context, and its session if it has one. If that fails, Failure says why.
 // Finish must be called either way.
 func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Test, try Try) *Live {
+	if r.options.halted != nil {
+		return r.options.halted
+	}
 	l := &Live{runner: r, browser: b, test: test, try: try, settings: r.settings(test), unique: uniqueWord(), lastWrite: -1, endMailTurn: func() {}}
 	zone, err := time.LoadLocation(cmp.Or(l.settings.Timezone, "Local"))
 	l.addUser("", &act.Shared{Remembered: map[string]string{}, Zone: cmp.Or(zone, time.Local)})
@@ -93,6 +100,7 @@ func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Te
 
 // Do carries steps out in order, up to the first that fails, and reports whether all passed.
 func (l *Live) Do(ctx context.Context, steps ...step.Step) bool {
+	steps = l.takenOver.adopt(steps)
 	l.foreseeSecrets(steps)
 	return l.doAll(ctx, steps, nil)
 }
@@ -214,6 +222,7 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 		}
 		if len(l.test.After) > 0 && ctx.Err() == nil && !l.record.BrowserFault {
 			l.Settle(ctx)
+			l.halt(ctx)
 			l.inAfter = true
 			l.Do(ctx, l.test.After...)
 		}
@@ -223,13 +232,14 @@ func (l *Live) Finish(ctx context.Context) *result.Test {
 				l.failLastStep(ctx, err)
 			}
 		}
+		l.halt(ctx)
 		l.learnSession(ctx)
 		if l.closeAction(); len(l.record.Signals) > 0 {
 			l.learnRecords(ctx)
 		}
 	}
 	record := l.record
-	record.DurationMs = time.Since(record.StartedAt).Milliseconds()
+	record.DurationMs = (time.Since(record.StartedAt) - l.haltedFor).Milliseconds()
 	audit.ReviewUnbooked(record, l.unbooked)
 	l.secrets.MaskAll(record)
 	l.maskSnapshots()

@@ -51,6 +51,11 @@ type Options struct {
 	Locks  *lock.Store
 	Frozen bool
 
+	// OnFailure, if set, is given each test that fails, before "After each" and while its page is still open.
+	OnFailure func(context.Context, Halt)
+	// halted is the test that Open returns, in the options of a Halt.
+	halted *Live
+
 	// Mail, if set, holds what the app sends.
 	Mail mail.Inbox
 	// Network is how the app is reached, and Confine what steps from an untrusted author may reach.

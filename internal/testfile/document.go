@@ -38,6 +38,7 @@ type reference struct {
 type body struct {
 	name  string
 	place diag.Place
+	span  Span
 	steps []step.Step
 	data  *table
 	marks
@@ -97,7 +98,9 @@ func (l *loader) parse(src Source) *document {
 			l.stepAsHeading(s)
 		}
 		if s.hasSteps || plain && len(s.blocks) > 0 && !s.isProse() && (s.level > 1 || !headed && !group) {
-			l.place(doc, l.readBody(s, plain), sections[i:])
+			b := l.readBody(s, plain)
+			b.span = spanOfSection(sections[i:], src)
+			l.place(doc, b, sections[i:])
 		} else {
 			l.checkSkipped(s, group)
 		}

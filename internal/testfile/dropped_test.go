@@ -182,7 +182,7 @@ func TestAFileIsNotSkippedForItsNameOrALink(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	_, mistakes := Load([]string{"tests"}, Options{Permit: func(path string) error {
-		if strings.HasSuffix(realPath(path), "shared") {
+		if strings.HasSuffix(RealPath(path), "shared") {
 			return errors.New("it is outside")
 		}
 		return nil

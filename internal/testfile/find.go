@@ -1,6 +1,7 @@
 package testfile
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -26,12 +27,27 @@ func (l *loader) find(root string) []string {
 	if !info.IsDir() {
 		return []string{root}
 	}
-	w := &walk{loader: l, root: realPath(root), entered: map[string]bool{}}
+	return l.search(root).files
+}
+
+// Folders returns the real paths of a folder and of those in it where tests are looked for. It returns none for a file.
+func Folders(root string) []string {
+	if !leadsToFolder(root) {
+		return nil
+	}
+	return slices.Collect(maps.Keys(new(loader).search(root).entered))
+}
+
+// IsTestName says whether a file's name is that of a test file.
+func IsTestName(path string) bool { return isTestFile(filepath.Base(path)) || IsFeatureFile(path) }
+
+func (l *loader) search(root string) *walk {
+	w := &walk{loader: l, root: RealPath(root), entered: map[string]bool{}}
 	// Linked folders come last, so that a folder with two names is read under its own.
 	for w.linked = []string{root}; len(w.linked) > 0; w.linked = w.linked[1:] {
 		w.enter(w.linked[0])
 	}
-	return w.files
+	return w
 }
 
 // walk is the search of one folder, and of those that its links lead to.
@@ -43,7 +59,7 @@ type walk struct {
 }
 
 func (w *walk) enter(folder string) {
-	actual := realPath(folder)
+	actual := RealPath(folder)
 	if w.entered[actual] {
 		return
 	}
@@ -72,7 +88,7 @@ func (w *walk) enter(folder string) {
 
 func (w *walk) follow(link string) {
 	const separator = string(filepath.Separator)
-	if strings.HasPrefix(w.root, strings.TrimSuffix(realPath(link), separator)+separator) {
+	if strings.HasPrefix(w.root, strings.TrimSuffix(RealPath(link), separator)+separator) {
 		return // It leads back up, to more than was asked for.
 	}
 	if mistake := w.opts.forbids(link); mistake != nil {
@@ -87,7 +103,8 @@ func leadsToFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func realPath(path string) string {
+// RealPath returns the absolute path to which a path leads, as far as it exists.
+func RealPath(path string) string {
 	if actual, err := filepath.EvalSymlinks(absolute(path)); err == nil {
 		return actual
 	}

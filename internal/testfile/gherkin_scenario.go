@@ -121,7 +121,7 @@ func (s *scenarios) addChild(from inherited, background *messages.Background, sc
 			s.namesakes[name]++
 			title = fmt.Sprintf("%s (%d)", name, s.namesakes[name]+1)
 		}
-		s.addTest(&body{name: title, place: place, steps: s.readSteps(scenario.Steps, nil)}, own)
+		s.addTest(&body{name: title, place: place, span: spanOfScenario(scenario), steps: s.readSteps(scenario.Steps, nil)}, own)
 	}
 	return from
 }
@@ -140,6 +140,7 @@ func (s *scenarios) addRows(name string, from inherited, outline *messages.Scena
 	header := s.cells(s.feature, examples.TableHeader)
 	s.checkColumns(header, s.feature.place(examples.TableHeader.Location), outline, uses)
 	shown := slices.DeleteFunc(slices.Clone(header), step.IsSecretName)
+	span := spanOfScenario(outline)
 	for i, r := range examples.TableBody {
 		if s.exhausted() {
 			return
@@ -153,7 +154,8 @@ func (s *scenarios) addRows(name string, from inherited, outline *messages.Scena
 		for n := i + 1; s.titles[title]; n++ {
 			title = rowTitle(filled, shown, values, n, s.titles)
 		}
-		s.addTest(&body{name: title, row: strings.TrimPrefix(title, filled), vars: values, place: s.feature.place(r.Location), steps: s.readSteps(outline.Steps, values)}, from)
+		span.Row = int(r.Location.Line)
+		s.addTest(&body{name: title, span: span, row: strings.TrimPrefix(title, filled), vars: values, place: s.feature.place(r.Location), steps: s.readSteps(outline.Steps, values)}, from)
 	}
 }
 

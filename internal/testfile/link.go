@@ -38,7 +38,7 @@ func (l *loader) link(doc *document) []*Test {
 		}
 		test := common
 		test.Title, test.Line, test.Skip, test.KnownBug = b.name, b.place.Line, b.skip, b.knownBug
-		test.ID, test.Tags, test.Sentences = b.id, slices.Concat(test.Tags, b.tags), b.sentences
+		test.ID, test.Tags, test.Sentences, test.Span = b.id, slices.Concat(test.Tags, b.tags), b.sentences, b.span
 		test.Steps = slices.Concat(opening, l.inline(b.opening, nil))
 		test.Opening = len(test.Steps)
 		test.Steps = append(test.Steps, l.inline(b.steps, nil)...)
@@ -78,7 +78,7 @@ func (l *loader) rowsOf(test Test, b *body, remembered []string, titles map[stri
 		run.Vars, run.Row = l.withHeldOf(all, vars), b.row
 		if b.data != nil {
 			run.Title = rowTitle(b.name, shown, vars, i, titles)
-			run.Row = strings.TrimPrefix(run.Title, b.name)
+			run.Row, run.Span.Row = strings.TrimPrefix(run.Title, b.name), b.data.rows[i].place.Line
 		}
 		titles[run.Title] = true
 		// A test may be skipped for want of a variable or a file.
@@ -246,10 +246,7 @@ func (l *loader) existing(name string, place diag.Place) (string, bool) {
 		l.at(place, "only a test that is saved as a file can use other files", "")
 		return "", false
 	}
-	path := filepath.FromSlash(name)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(place.File), path)
-	}
+	path := Beside(place.File, name)
 	if mistake := l.opts.forbids(path); mistake != nil {
 		l.at(place, mistake.Message, "")
 		return "", false
@@ -260,4 +257,12 @@ func (l *loader) existing(name string, place diag.Place) (string, bool) {
 		return "", false
 	}
 	return path, true
+}
+
+// Beside returns the path of a file that is named in another.
+func Beside(file, name string) string {
+	if path := filepath.FromSlash(name); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(file), filepath.FromSlash(name))
 }

@@ -23,6 +23,7 @@ type Test struct {
 	// File is the path as the user gave it.
 	File string
 	Line int
+	Span Span
 	Settings
 	// Skip is the reason not to run the test, and KnownBug the reason to expect that it fails.
 	Skip, KnownBug string

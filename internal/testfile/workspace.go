@@ -123,6 +123,10 @@ func (l *loader) readStoredTests(doc *document, src Source, tests Field) {
 		for _, outcome := range itemsOf(keys["expectedOutcomes"]) {
 			l.addExpectation(b, src.place(outcome.Line), outcome)
 		}
+		b.span = Span{First: item.Line, Last: item.Line}
+		for _, s := range b.steps {
+			b.span.Last = max(b.span.Last, s.Place.Line)
+		}
 		doc.tests = append(doc.tests, b)
 	}
 	if len(doc.tests) == 0 {
