@@ -32,7 +32,7 @@ var templates = sync.OnceValue(func() *template.Template {
 // EvidenceURL returns the address of one of a try's files, or "" if it has none.
 type EvidenceURL func(try result.Try, name string) string
 
-// Assets holds report.css and report.js, which a page that shows RunHTML must load, around an element of the
+// Assets holds the styles and scripts, which a page that shows RunHTML must load, around an element of the
 // class "ps". Neither they nor the markup need anything inline, so a strict content security policy suits them.
 func Assets() fs.FS {
 	assets, _ := fs.Sub(pageFiles, "page/assets") // The name is a valid one.
@@ -62,8 +62,8 @@ func HTML(run *result.Run, dir string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	style, styleHash := Inline(Assets(), "report.css")
-	script, scriptHash := Inline(Assets(), "report.js")
+	style, styleHash := Inline(Assets(), "*.css")
+	script, scriptHash := Inline(Assets(), "*.js")
 	page, err := render("document", map[string]any{
 		"Title": headline(run), "Body": body, "Style": template.CSS(style), "Script": template.JS(script), //nolint:gosec // They are plainstep's own files.
 		"Policy": "default-src 'none'; img-src 'self' file: data:; frame-src 'self' file:; style-src " + styleHash + "; script-src " + scriptHash,
@@ -74,11 +74,15 @@ func HTML(run *result.Run, dir string) ([]byte, error) {
 // Milliseconds words a length of time as the reports do.
 func Milliseconds(ms int64) string { return elapsed(milliseconds(ms)) }
 
-// Inline returns an embedded style sheet or script, and the hash by which a content policy allows it in a page.
-func Inline(files fs.FS, name string) (text, hash string) {
-	data, _ := fs.ReadFile(files, name) // It is embedded.
+// Inline returns the embedded style sheets or scripts that fit a pattern, and the hash by which a content policy allows them in a page.
+func Inline(files fs.FS, pattern string) (text, hash string) {
+	names, _ := fs.Glob(files, pattern)
+	for _, name := range names {
+		data, _ := fs.ReadFile(files, name) // It is embedded.
+		text += string(data)
+	}
 	// A browser hashes the text with its line ends evened out.
-	text = strings.ReplaceAll(string(data), "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	sum := sha256.Sum256([]byte(text))
 	return text, "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }

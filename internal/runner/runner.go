@@ -40,6 +40,8 @@ type Options struct {
 	Trace bool
 	// Recorded readies the pages for a person whose gestures are recorded.
 	Recorded bool
+	// UpdatePictures makes the page its own baseline, where it has none or differs from it.
+	UpdatePictures bool
 	// Highlight outlines each element before it is used, for someone who watches.
 	Highlight bool
 	// A11y scans each distinct state of the page for accessibility faults.
@@ -52,6 +54,11 @@ type Options struct {
 	// Locks remembers passing runs. Frozen reads it, but adds nothing and calls no model.
 	Locks  *lock.Store
 	Frozen bool
+
+	// OnFailure, if set, is given each test that fails, before "After each" and while its page is still open.
+	OnFailure func(context.Context, Halt)
+	// halted is the test that Open returns, in the options of a Halt.
+	halted *Live
 
 	// Mail, if set, holds what the app sends.
 	Mail mail.Inbox
@@ -92,6 +99,8 @@ type Runner struct {
 	// codePeriods holds, for each secret, the last period whose one-time code has been used.
 	codePeriods map[string]int64
 	mailTurns   mail.Turns
+	// settledPictures holds the baselines that an updating run has written, or found right.
+	settledPictures map[string]bool
 }
 
 // Try is one attempt at a test.
@@ -109,7 +118,7 @@ func New(options Options) *Runner {
 	if options.Frozen || options.Resolve.Mode == resolve.TextOnly {
 		options.Resolve.Adviser = nil
 	}
-	return &Runner{options: options, sessions: map[sessionKey]*savedSession{}, codePeriods: map[string]int64{}}
+	return &Runner{options: options, sessions: map[sessionKey]*savedSession{}, codePeriods: map[string]int64{}, settledPictures: map[string]bool{}}
 }
 
 // Run runs a test in a clean context. Whatever happens, it returns a record.
