@@ -130,11 +130,17 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 	return c, nil
 }
 
+// toolbarHeight is what the tabs and the address take of a window, in pixels.
+const toolbarHeight = 87
+
 func (c *Context) openFirstTab(ctx context.Context) error {
 	root, screen := c.browser.root, c.options.screen()
 	downloads := devtools.Send(root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
 		Behavior: "allowAndName", BrowserContextID: c.id, DownloadPath: c.downloadFolder(), EventsEnabled: new(true),
 	})
+	if c.browser.headed {
+		screen.Height += toolbarHeight
+	}
 	opening := devtools.Send(root, target.CreateTarget, target.CreateTargetParams{
 		URL: "about:blank", BrowserContextID: c.id, NewWindow: new(true), Width: screen.Width, Height: screen.Height,
 	})

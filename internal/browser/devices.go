@@ -57,6 +57,10 @@ func (c *Context) setScreen(s *devtools.Session, inFull bool) devtools.Reply[noR
 		Width: screen.Width, Height: screen.Height, ScreenWidth: screen.Width, ScreenHeight: screen.Height,
 		DeviceScaleFactor: screen.Scale, Mobile: screen.Mobile,
 	}
+	// The width decides the layout. With the window's own height, no part of the page is out of a person's reach.
+	if c.options.Recorded && c.browser.headed {
+		metrics.Height = 0
+	}
 	// A phone's page is laid out by what its viewport shows.
 	if !inFull && !screen.Mobile && !c.browser.headed {
 		metrics.Viewport = &page.Viewport{Width: corner, Height: corner, Scale: 1}

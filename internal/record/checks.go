@@ -84,15 +84,13 @@ type offers struct {
 	notices, taken []string
 }
 
-func (o *offers) begin(page *dom.Snapshot, subject *dom.Node, downloads int) {
+func (o *offers) begin(subject *dom.Node, downloads int) {
 	const reach = 3
 	name := ""
-	if subject != nil {
-		if record := subject.Closest(func(n *dom.Node) bool { return n.IsRecord() && len(n.Blocks()) > 1 }); record != nil && firstText(record) != nil {
-			name = firstText(record).OwnText()
-		}
+	if record := subject.Closest(func(n *dom.Node) bool { return n.IsRecord() && len(n.Blocks()) > 1 }); record != nil && firstText(record) != nil {
+		name = firstText(record).OwnText()
 	}
-	*o = offers{before: page, downloads: downloads, typed: o.typed, records: append(o.records[max(0, len(o.records)+1-reach):], name)}
+	*o = offers{before: subject.Page(), downloads: downloads, typed: o.typed, records: append(o.records[max(0, len(o.records)+1-reach):], name)}
 }
 
 func (o *offers) noteTyped(texts []string) { o.typed = append(o.typed, texts...) }
@@ -109,7 +107,7 @@ func (o *offers) on(page *dom.Snapshot, downloads []browser.Download, mask func(
 		checks = append(checks, "Verify that a file named "+step.Quote(downloads[o.downloads].Name)+" is downloaded")
 	}
 	for _, text := range slices.Backward(o.typed) {
-		if isNew(text) {
+		if isNew(text) && !slices.ContainsFunc(page.Nodes, func(n *dom.Node) bool { return n.Editable && n.Value == text }) {
 			checks, o.wrote = append(checks, shown(text)), true
 			break
 		}
@@ -147,7 +145,7 @@ func (o *offers) changes(page *dom.Snapshot, isNew func(string) bool, mask func(
 	}
 	checks = slices.Concat(checks, o.notices, titles)
 	for _, line := range page.LinesNotIn(o.before) {
-		if len(checks) < 2*mostOffers && lexicon.HasLetters(line) && isNew(line) {
+		if len(checks) == 0 && lexicon.HasLetters(line) && isNew(line) {
 			checks = append(checks, shown(line))
 		}
 	}

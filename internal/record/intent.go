@@ -179,13 +179,17 @@ func (i *intent) sentences() []string {
 	return slices.Concat(i.hovers, sentences)
 }
 
-// close settles the sentences. next is the element of the step that follows, or nil. name returns a secret's variable.
-func (i *intent) close(next *dom.Node, name func(value, field string) string) {
+// nameSecrets gives a variable to each secret that has been typed.
+func (i *intent) nameSecrets(name func(value, field string) string) {
 	for at, m := range i.moves {
 		if m.kind == browser.BeganTyping && m.isSecret() && m.text != "" {
 			i.moves[at].variable = "${" + name(m.text, m.node.Name()) + "}"
 		}
 	}
+}
+
+// close settles the sentences. next is the element of the step that follows, or nil.
+func (i *intent) close(next *dom.Node) {
 	i.settled = i.sentences()
 	// A step that names its element needs no Tab to get there, but Tab may also turn a text into a chip.
 	onlyTabs := len(i.moves) == 1 && strings.HasSuffix(i.moves[0].sentence, "Tab") && (i.control == nil || i.now.Held() == i.control.Held() && i.now.Value == i.control.Value)

@@ -23,7 +23,8 @@ func (r *Recorder) open() *intent {
 // closeIntent settles the sentences of the open intent. next is the element of the step that follows, or nil.
 func (r *Recorder) closeIntent(next *dom.Node) {
 	if open := r.open(); open != nil {
-		open.close(next, r.draft.NameSecret)
+		open.nameSecrets(r.draft.NameSecret)
+		open.close(next)
 		r.offers.noteTyped(open.typedTexts())
 	}
 }
@@ -57,7 +58,11 @@ func (r *Recorder) undo() {
 // use records a press, a key or the start of typing.
 func (r *Recorder) use(g browser.Gesture, node *dom.Node) {
 	if open := r.open(); open != nil && open.takes(g, node) {
-		open.add(g, node)
+		if open.add(g, node); g.Kind == browser.Keyed && strings.HasSuffix(g.Value, "Enter") {
+			open.nameSecrets(r.draft.NameSecret)
+			r.offers.noteTyped(open.typedTexts())
+			r.beginOffers(node)
+		}
 		return
 	}
 	next := newIntent(g, node)
@@ -72,12 +77,14 @@ func (r *Recorder) use(g browser.Gesture, node *dom.Node) {
 	if g.Kind == browser.Pressed && next.subject != nil {
 		next.hovers = r.pointer.hoversFor(next.subject)
 	}
-	if next.control == nil || next.control.Checked != dom.NotApplicable {
-		r.offers.begin(node.Page(), next.subject, len(r.draft.Context().Downloads()))
-	}
+	r.beginOffers(node)
 	if r.intents = append(r.intents, next); next.isNameless() {
 		r.bar.Note = "No words single that element out, so it was not recorded. Give it a label."
 	}
+}
+
+func (r *Recorder) beginOffers(node *dom.Node) {
+	r.offers.begin(node, len(r.draft.Context().Downloads()))
 }
 
 // joinClicks makes one double-click of the last two clicks.

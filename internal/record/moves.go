@@ -64,6 +64,9 @@ func (i *intent) leaving() string {
 	return "Press Escape"
 }
 
+// unnamed stands for a secret that has no variable yet, since it is still being typed.
+const unnamed = "${UNFINISHED_SECRET}"
+
 // shortestKept is the length from which a text is appended to, and not typed again.
 const shortestKept = 30
 
@@ -83,7 +86,7 @@ func (m move) typing(after bool) string {
 	case m.text == "":
 		return sentenceFor("Clear %s", field, match.Fill)
 	case m.isSecret():
-		text = `"` + cmp.Or(m.variable, secret.Mask) + `"`
+		text = `"` + cmp.Or(m.variable, unnamed) + `"`
 	case appends && was != "" && (after || len(was) >= shortestKept):
 		format, text = "Append %s to %%s", value(added)
 	}

@@ -192,8 +192,7 @@ func (r *Recorder) publish() {
 	for _, each := range r.intents {
 		sentences = append(sentences, each.sentences()...)
 	}
-	// A secret has no variable until all of it has been typed.
-	kept := slices.DeleteFunc(slices.Clone(sentences), func(sentence string) bool { return strings.Contains(sentence, `"`+secret.Mask+`"`) })
+	kept := slices.DeleteFunc(slices.Clone(sentences), func(sentence string) bool { return strings.Contains(sentence, unnamed) })
 	if !slices.Equal(kept, r.written) {
 		r.written = kept
 		r.draft.Rewrite(len(r.opening), kept)
@@ -203,7 +202,7 @@ func (r *Recorder) publish() {
 	}
 	r.bar.Steps, r.bar.Earlier = slices.Concat(r.opening, sentences), r.draft.Earlier()
 	for i, sentence := range r.bar.Steps {
-		r.bar.Steps[i] = r.draft.WithVariables(sentence)
+		r.bar.Steps[i] = strings.ReplaceAll(r.draft.WithVariables(sentence), unnamed, secret.Mask)
 	}
 	r.bar.Offers = r.offers.on(r.page, r.draft.Context().Downloads(), r.draft.Mask)
 }

@@ -70,7 +70,7 @@ export class Bar {
 
   private draw(state: BarState): void {
     const steps = state.steps ?? [];
-    const first = Math.max(0, steps.length - SHOWN_STEPS);
+    const first = Math.max(0, steps.length - SHOWN_STEPS + (state.offers?.length ?? 0));
     const lines = steps.slice(first).map((step, at) => element("div", "step", element("span", "number", String(state.earlier + first + at + 1)), element("span", "", step)));
     const offers = (state.offers ?? []).map((offer, at) => button(`offer ${at}`, `+ ${offer}`, "offer"));
     const note = state.picking ? "Click what the test should check, or press Escape." : state.note;
