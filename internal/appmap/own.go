@@ -87,7 +87,7 @@ func (o Own) Fills(page *dom.Snapshot) bool {
 		title := n.Closest(func(outer *dom.Node) bool {
 			return outer.Tag == "h1" || outer.Tag == "h2" || page.Modal() != nil && outer.IsTitle()
 		})
-		return title != nil && (RecordOf(n) == nil || title.Tag == "h1") && !Aside(n)
+		return title != nil && (RecordOf(n) == nil || title.Tag == "h1") && !o.Outside(n)
 	})
 	field := o.Field(page)
 	edited := field != nil && RecordOf(field) == nil
@@ -185,7 +185,15 @@ func (o Own) Holds(n *dom.Node, fresh func(*dom.Node) bool) bool {
 	if fresh != nil && fresh(n) {
 		return !o.isAnothers(n, Front(page))
 	}
-	return o.Fills(page) && (!o.Frame[frameID(n)] || o.IsNamedBy(n.Name()) && n.Href() == "") && (!Aside(n) || n.Role == "tab" || Under(n.Href(), o.Page) || o.Frame != nil && n.Closest(isSiteFrame) == nil) && !o.isAnothers(n, Front(page))
+	return o.Fills(page) && (!o.Frame[frameID(n)] || o.IsNamedBy(n.Name()) && n.Href() == "") && (!o.Outside(n) || n.Role == "tab" || Under(n.Href(), o.Page) || o.Frame != nil && n.Closest(isSiteFrame) == nil) && !o.isAnothers(n, Front(page))
+}
+
+// Outside is Aside for all but a header that has the record's name for its title.
+func (o Own) Outside(n *dom.Node) bool {
+	header := n.Closest(func(outer *dom.Node) bool { return isSiteFrame(outer) || outer.Tag == "header" })
+	return Aside(n) && (header == nil || header.Role == "navigation" || !slices.ContainsFunc(header.Descendants(), func(title *dom.Node) bool {
+		return title.Tag == "h1" && title.Text().Contains(o.Mark)
+	}))
 }
 
 func isSiteFrame(n *dom.Node) bool {

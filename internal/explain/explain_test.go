@@ -96,6 +96,7 @@ func TestCauses(t *testing.T) {
 		mention string
 	}{
 		"500":                         {saving(answers(500)), result.AppBug, "POST /api/save answered 500"},
+		"a past tense is no slip":     {saving(sendsNothing, func(t *result.Test) { t.Scene.Lines, t.Steps[len(t.Steps)-1].Expected = []string{"Save"}, "Saved" }), result.AppBug, "no longer does anything"},
 		"504":                         {saving(answers(504)), result.Environment, "504"},
 		"429":                         {saving(answers(429)), result.Environment, "rate limit"},
 		"401":                         {saving(answers(401)), result.MissingPrecondition, "not signed in"},

@@ -59,10 +59,10 @@ func slipIn(written, shown string) (typo, meant string) {
 	return "", ""
 }
 
-// isSlip allows one wrong letter, or two that have changed places. Another number or a plural is no slip.
+// isSlip allows one wrong letter, or two that have changed places. Another number, a plural or a past tense is no slip.
 func isSlip(a, b string) bool {
 	const shortest = 4
-	if max(len(a), len(b)) < shortest || digits.MatchString(a+b) || a[0] != b[0] || slices.Equal(wording(a), wording(b)) {
+	if max(len(a), len(b)) < shortest || digits.MatchString(a+b) || a[0] != b[0] || a == b+"d" || slices.Equal(wording(a), wording(b)) {
 		return false
 	}
 	distance := levenshtein.ComputeDistance(a, b)

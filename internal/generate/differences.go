@@ -50,7 +50,7 @@ func ownNodes(own appmap.Own, page *dom.Snapshot) (nodes []*dom.Node) {
 	}
 	for _, box := range boxes {
 		for _, n := range box.Descendants() {
-			if n.Shown() && (box != appmap.Front(page) || !appmap.Aside(n)) && n.Closest((*dom.Node).IsNotice) == nil {
+			if n.Shown() && (box != appmap.Front(page) || !own.Outside(n)) && n.Closest((*dom.Node).IsNotice) == nil {
 				nodes = append(nodes, n)
 			}
 		}

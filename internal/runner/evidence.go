@@ -38,6 +38,7 @@ func (l *Live) keepEvidence(ctx context.Context, event *result.Step, node *dom.N
 		return
 	}
 	l.seen = page
+	l.shootOutcome(event, failed)
 	l.learnPage(ctx, page)
 	number := len(l.record.Steps)
 	event.Snapshot = l.attachFile(fmt.Sprintf("step-%d.md", number), []byte(l.Mask(snapshotText(page))))

@@ -65,7 +65,6 @@ func (l *Live) failStep(ctx context.Context, event *result.Step, err error, plac
 	l.learnRecords(ctx)
 	pending := l.session.Context.Unanswered()
 	l.keepEvidence(ctx, event, node, true)
-	l.shootFailure(event)
 	l.readJournal()
 	l.noteEffects()
 	if first {

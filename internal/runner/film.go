@@ -62,11 +62,11 @@ func (r *stepRun) shoot() {
 	}
 }
 
-// shootFailure keeps the page as it was when a step, perhaps an earlier one, was found to have failed.
-func (l *Live) shootFailure(event *result.Step) {
+// shootOutcome keeps the page of a step's evidence. An earlier step may have failed only now.
+func (l *Live) shootOutcome(event *result.Step, failed bool) {
 	for i := range l.film.takes {
 		if &l.record.Steps[i] == event {
-			l.film.takes[i].After, l.film.takes[i].Failed = framesOf(l.seen), true
+			l.film.takes[i].After, l.film.takes[i].Failed = framesOf(l.seen), failed
 		}
 	}
 }

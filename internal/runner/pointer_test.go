@@ -30,6 +30,10 @@ func TestPointer(t *testing.T) {
 				<script>let y=500;const t=setInterval(()=>{l.style.top=(y-=12)+'px';if(y<40)clearInterval(t)},16)</script>`,
 			steps: `Click Two`, did: "two",
 		},
+		"a page that scrolls in the middle of a press": {
+			page:  `<button onmousedown="this.onmousedown = null; scrollBy(0, 300)" onclick="did('send')">Send</button><div style="height:2000px" onclick="did('beside')"></div>`,
+			steps: `Click Send`, did: "send",
+		},
 		"a button that is aria-disabled": {
 			page:  `<div role=button aria-disabled=true onclick="did('pay')">Pay</div>`,
 			steps: `Click Pay`, fails: "is disabled",

@@ -23,12 +23,15 @@ type frameState struct {
 	Marks []mark `json:"marks,omitempty"`
 }
 
-// spot tells an element among those of a copy, where it has no number: it is the one of its kind that lies nearest.
+// spot tells an element among those of a copy, where it has no number. It is the Nth of the Alike that have its tag, id and
+// class. If the copy has more, which were hidden, it is the one that lies nearest.
 type spot struct {
 	Frame int    `json:"frame"`
 	Tag   string `json:"tag"`
 	ID    string `json:"id,omitempty"`
 	Class string `json:"class,omitempty"`
+	Nth   int    `json:"nth"`
+	Alike int    `json:"alike"`
 	// Box is within its frame.
 	Box [4]float64 `json:"box"`
 }
@@ -96,5 +99,18 @@ func (b *builder) spotOf(n *dom.Node) spot {
 	if owner := page.Find(page.Frames()[at].Owner); owner != nil {
 		box.X, box.Y = box.X-owner.Box.X, box.Y-owner.Box.Y
 	}
-	return spot{at, n.Tag, b.Secrets.Mask(n.Attr("id")), b.Secrets.Mask(n.Attr("class")), [4]float64{box.X, box.Y, box.Width, box.Height}}
+	alike := alikeOf(n)
+	return spot{at, n.Tag, b.Secrets.Mask(n.Attr("id")), b.Secrets.Mask(n.Attr("class")), slices.Index(alike, n), len(alike), [4]float64{box.X, box.Y, box.Width, box.Height}}
+}
+
+func alikeOf(n *dom.Node) []*dom.Node {
+	type kind struct{ frame, tag, id, class string }
+	kindOf := func(n *dom.Node) kind { return kind{n.Ref.Frame, n.Tag, n.Attr("id"), n.Attr("class")} }
+	return n.Page().Memo(kind{}, func() any {
+		byKind := map[kind][]*dom.Node{}
+		for _, other := range n.Page().Nodes {
+			byKind[kindOf(other)] = append(byKind[kindOf(other)], other)
+		}
+		return byKind
+	}).(map[kind][]*dom.Node)[kindOf(n)]
 }

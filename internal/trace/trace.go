@@ -4,6 +4,7 @@ package trace
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -160,15 +161,23 @@ func (b *builder) see(take Take, view *stepView) sights {
 	}
 	chosen := before.Find(take.Element)
 	if chosen != nil {
-		view.Element = voice.Label(chosen)
+		view.Element = label(voice, chosen)
 	}
 	if take.Query != nil {
 		for _, rival := range match.Rivals(before, *take.Query, chosen) {
-			view.Rivals = append(view.Rivals, rivalView{voice.Label(rival.Node), rival.Why})
+			view.Rivals = append(view.Rivals, rivalView{label(voice, rival.Node), rival.Why})
 			seen.Before.Rivals = append(seen.Before.Rivals, b.spotOf(cmp.Or(rival.Node.Handle, rival.Node)))
 		}
 	}
 	return seen
+}
+
+// label tells namesakes apart by their records.
+func label(voice failure.Voice, n *dom.Node) string {
+	if record := n.Closest((*dom.Node).IsRecord); record != nil && record.HasText() && record.Blocks()[0] != n.Name() {
+		return fmt.Sprintf("%s in %q", voice.Label(n), voice.Clip(record.Blocks()[0], failure.MaxName))
+	}
+	return voice.Label(n)
 }
 
 func (b *builder) sightOf(page *dom.Snapshot, element dom.Ref) *sight {

@@ -154,7 +154,7 @@ func TestAPublicLinkShowsOneRunUntilItIsRevoked(t *testing.T) {
 	for _, id := range []string{run.ID, other.ID} {
 		must(d.queue.Store.Claim(ctx, id, "worker", "claim"))
 		check(d.queue.Store.Atomically(ctx, func(tx store.Tx) error {
-			return tx.Progress(ctx, id, "claim", record, map[string][]byte{id + ".html": []byte("<p>A page")})
+			return tx.Progress(ctx, id, "claim", record, map[string][]byte{id + ".html": []byte("<p>A page"), "1-trace.html": []byte("<p>Hidden")})
 		}))
 	}
 	link := "GET " + strings.TrimPrefix(d.run(200, "POST /api/runs/"+run.ID+"/share", "").ShareLink, d.url)
@@ -167,6 +167,8 @@ func TestAPublicLinkShowsOneRunUntilItIsRevoked(t *testing.T) {
 	if _, header := d.ask(200, link+"/files/"+run.ID+".html", "", "Authorization", ""); !strings.HasPrefix(header.Get("Content-Type"), "text/plain") {
 		t.Errorf("a captured page is served as %s", header.Get("Content-Type"))
 	}
+	d.ask(404, link+"/files/1-trace.html", "", "Authorization", "")
+	d.ask(200, "GET /api/runs/"+run.ID+"/files/1-trace.html", "")
 	d.ask(404, link+"/files/"+other.ID+".html", "", "Authorization", "")
 	d.ask(200, "DELETE /api/runs/"+run.ID+"/share", "")
 	for _, path := range []string{"", "/live", "/files/" + run.ID + ".html"} {

@@ -5,6 +5,8 @@ export interface Spot {
   tag: string;
   id?: string;
   class?: string;
+  nth: number;
+  alike: number;
   box: [x: number, y: number, width: number, height: number];
 }
 
@@ -38,6 +40,9 @@ export interface Film {
   assets: string[] | null;
 }
 
+/** The facts keep no more of an attribute. */
+const LONGEST_CLASS = 300;
+
 /** Puts each file in the place of its token. A style sheet has tokens of its own. */
 function withAssets(text: string, assets: string[]): string {
   return text.replace(/plainstep-asset-(\d+)-/g, (_, number: string) => {
@@ -64,8 +69,9 @@ export class Drawing {
 
   find(spot: Spot): HTMLElement | undefined {
     const alike = (this.frames[spot.frame] ?? []).filter(
-      (element) => element.localName === spot.tag && element.id === (spot.id ?? "") && (element.getAttribute("class") ?? "").startsWith(spot.class ?? ""),
+      (element) => element.localName === spot.tag && element.id === (spot.id ?? "") && (element.getAttribute("class") ?? "").slice(0, LONGEST_CLASS) === (spot.class ?? ""),
     );
+    if (alike.length === spot.alike) return alike[spot.nth] as HTMLElement;
     const [x, y, width, height] = spot.box;
     const distance = (element: Element): number => {
       const box = element.getBoundingClientRect();

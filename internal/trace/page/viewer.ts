@@ -79,6 +79,11 @@ function onKey(event: KeyboardEvent): void {
 }
 
 addEventListener("keydown", onKey);
-new ResizeObserver(fit).observe(document.body);
-
-void show(steps.findIndex((step) => step.parentElement?.matches(".failed")), "before");
+// In a folded part of the report nothing has a size, and so nothing could be found by its place.
+let begun = false;
+new ResizeObserver(() => {
+  fit();
+  if (begun || document.body.clientWidth === 0) return;
+  begun = true;
+  void show(steps.findIndex((step) => step.parentElement?.matches(".failed")), "before");
+}).observe(document.body);

@@ -37,6 +37,13 @@
     }
   });
 
+  // A trace may be large, so it is loaded only when it is unfolded.
+  document.addEventListener("toggle", ({ target }) => {
+    if (!target.matches(".ps .trace[open]") || target.querySelector("iframe")) return;
+    const link = target.querySelector("a");
+    link.before(Object.assign(document.createElement("iframe"), { title: "Trace", src: link.href }));
+  }, true);
+
   document.addEventListener("keydown", (event) => {
     if (event.target.matches("input, textarea, select") || event.ctrlKey || event.metaKey || event.altKey) return;
     const rows = [...document.querySelectorAll(".ps .test:not([hidden]) > summary")];
