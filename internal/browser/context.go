@@ -33,6 +33,8 @@ type ContextOptions struct {
 	ProxyBypass string
 	// Patience is how long a page may leave one call unanswered before it counts as stuck. The default is 15 seconds.
 	Patience time.Duration
+	// SingleUse is for a context that serves one test only.
+	SingleUse bool
 }
 
 // Context is a private window: its tabs share cookies and storage with each other and with nothing else.

@@ -14,15 +14,21 @@ import (
 	"github.com/plainstep/plainstep/internal/dom"
 )
 
-// ScreenName tells apart the screens on which one page looks different, as "1280x720" or "393x659-mobile".
+// ScreenName tells apart the screens on which one page looks different, as "1280x720" or "393x659@3x".
 func (c *Context) ScreenName() (name string) {
 	c.peek(func() {
 		screen := c.options.screen()
-		if name = fmt.Sprintf("%dx%d", screen.Width, screen.Height); screen.Mobile {
-			name += "-mobile"
+		if name = fmt.Sprintf("%dx%d", screen.Width, screen.Height); screen.Scale != 1 {
+			name += fmt.Sprintf("@%gx", screen.Scale)
 		}
 	})
 	return name
+}
+
+// Density returns how many of the screen's pixels make one CSS pixel.
+func (c *Context) Density() (scale float64) {
+	c.peek(func() { scale = c.options.screen().Scale })
+	return scale
 }
 
 // Pose has all of the page drawn, stops its animations and hides its caret, until EndPose.
@@ -69,15 +75,17 @@ func (t *Tab) Extent(ctx context.Context) (dom.Box, error) {
 	return dom.Box{X: -float64(window.PageX), Y: -float64(window.PageY), Width: content.Width, Height: content.Height}, nil
 }
 
-// Picture returns a PNG of a part of the document, in view or not, with a pixel for each CSS pixel.
+// Picture returns a PNG of a part of the document, in view or not. It has the screen's own pixels, since a page that
+// is scaled for it comes out in more than one way.
 func (t *Tab) Picture(ctx context.Context, part, extent dom.Box) ([]byte, error) {
 	var view dom.Box
 	if err := t.callTop(ctx, &view, "viewport"); err != nil {
 		return nil, err
 	}
 	// The size is rounded by itself, so that it does not depend on the place.
-	clip := &page.Viewport{X: math.Round(part.X - extent.X), Y: math.Round(part.Y - extent.Y), Width: math.Round(part.Width), Height: math.Round(part.Height)}
-	t.context.peek(func() { clip.Scale = 1 / t.context.options.screen().Scale })
+	density := t.context.Density()
+	whole := func(length float64) float64 { return math.Round(length*density) / density }
+	clip := &page.Viewport{X: whole(part.X - extent.X), Y: whole(part.Y - extent.Y), Width: math.Round(part.Width), Height: math.Round(part.Height), Scale: 1}
 	shot, err := await(ctx, t, devtools.Send(t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
 		Format: "png", OptimizeForSpeed: new(true), Clip: clip, CaptureBeyondViewport: new(view.Union(part) != view),
 	}), t.main.suspended)

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -10,13 +11,13 @@ import (
 )
 
 // Refresh empties the caches of the contexts that wait for a test, since the app's files may change before it comes.
-// If none waits, as after a failure, it opens one like the last.
+// If none is like the last that was asked for, as after a failure, it opens one.
 func (b *Browser) Refresh(ctx context.Context) {
 	b.mu.Lock()
 	spare, options := b.spare, b.latest
 	b.spare = nil
 	b.mu.Unlock()
-	if len(spare) == 0 && !b.headed {
+	if !b.headed && !slices.ContainsFunc(spare, func(c *Context) bool { return c.options == options }) {
 		if c, err := b.NewContext(ctx, options); err == nil {
 			spare = append(spare, c)
 		}

@@ -54,7 +54,7 @@ func (b *Browser) takeSpare(options ContextOptions) *Context {
 // That is only done where all that the test has left is known, and can be wiped.
 func (c *Context) Recycle(ctx context.Context) {
 	origin, clean := c.onlyOrigin()
-	if c.uses++; !clean || c.uses >= mostUses || c.wipe(ctx, origin) != nil {
+	if c.uses++; !clean || c.options.SingleUse || c.uses >= mostUses || c.wipe(ctx, origin) != nil {
 		c.Close()
 		return
 	}

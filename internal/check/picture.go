@@ -60,6 +60,11 @@ func extentOf(region dom.Region) []*dom.Node {
 func (c Case) Omitted(ignored step.Ignored) ([]*dom.Node, error) {
 	query := match.Query{Target: ignored.Description, Purpose: match.Read, Want: match.Contents}
 	found := match.Find(c.Page, query)
+	if found.Outcome() == match.Unsure {
+		if shaped := match.Shaped(c.Page, ignored.Description); len(shaped) > 0 {
+			found = match.Exactly(shaped)
+		}
+	}
 	if ignored.Many {
 		if all := match.FindAll(c.Page, match.Query{Target: ignored.Description, Purpose: match.Read}); len(all) > 1 {
 			return all, nil
@@ -69,7 +74,9 @@ func (c Case) Omitted(ignored step.Ignored) ([]*dom.Node, error) {
 	}
 	if found.Node == nil {
 		refusal := c.Refusal(c.Page, query, found)
-		refusal.Message = "what is to be ignored must be on the page: " + refusal.Message
+		if refusal.Message = "what is to be ignored must be found first: " + refusal.Message; len(found.Tied) > 0 {
+			refusal.Suggestion = "to ignore them all, write the plural"
+		}
 		return nil, refusal
 	} else if found.Caption != nil {
 		return []*dom.Node{holderOfValue(found)}, nil

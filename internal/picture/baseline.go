@@ -16,6 +16,11 @@ import (
 	"github.com/plainstep/plainstep/internal/result"
 )
 
+// Folder returns the folder of a test file's baselines.
+func Folder(testFile string) string {
+	return strings.TrimSuffix(testFile, filepath.Ext(testFile)) + ".pictures"
+}
+
 // Path returns where a baseline lies: shop.pictures/home-linux-1280x720.png for "home" in shop.md. Only the letters
 // and digits of the name are used, so no name leads out of that folder.
 func Path(testFile, name, screen string) (string, error) {
@@ -24,8 +29,7 @@ func Path(testFile, name, screen string) (string, error) {
 	} else if len(name) > result.MaxSlugBytes {
 		return "", fmt.Errorf("the name of a picture has %d bytes at most", result.MaxSlugBytes)
 	}
-	folder := strings.TrimSuffix(testFile, filepath.Ext(testFile)) + ".pictures"
-	return filepath.Join(folder, fmt.Sprintf("%s-%s-%s.png", result.Slug(name), runtime.GOOS, screen)), nil
+	return filepath.Join(Folder(testFile), fmt.Sprintf("%s-%s-%s.png", result.Slug(name), runtime.GOOS, screen)), nil
 }
 
 // Read returns a baseline.

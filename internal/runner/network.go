@@ -22,8 +22,9 @@ func (l *Live) openContext(ctx context.Context) error {
 	s, options := l.settings, l.runner.options
 	wanted := browser.ContextOptions{
 		Width: s.Viewport.Width, Height: s.Viewport.Height, Device: s.Device, Locale: s.Locale, Timezone: s.Timezone,
-		Patience: s.Timeout + stuckMargin,
-		Proxy:    cmp.Or(options.Confine.Proxy, options.Network.Proxy),
+		Patience:  s.Timeout + stuckMargin,
+		Proxy:     cmp.Or(options.Confine.Proxy, options.Network.Proxy),
+		SingleUse: l.mayTakePictures(),
 	}
 	if wanted.Proxy != "" {
 		wanted.ProxyBypass = "<-loopback>" // Chromium goes around a proxy for loopback unless told otherwise.

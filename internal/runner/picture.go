@@ -7,13 +7,16 @@ import (
 	"fmt"
 	"image"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/picture"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 const howToUpdate = "run with --update-pictures, or under go test with PLAINSTEP_UPDATE_PICTURES=1"
@@ -31,6 +34,16 @@ type picturing struct {
 	difference picture.Difference
 	// coveredSecret says that the picture has a hole that the step did not ask for.
 	coveredSecret bool
+}
+
+// mayTakePictures reports whether the test needs a renderer of its own. One that has served another test draws some letters differently.
+func (l *Live) mayTakePictures() bool {
+	if len(l.test.Steps) == 0 {
+		// Its steps come one at a time, from a program.
+		_, err := os.Stat(picture.Folder(l.test.File))
+		return err == nil || l.runner.options.UpdatePictures
+	}
+	return slices.ContainsFunc(slices.Concat(l.test.Steps, l.test.After), func(s step.Step) bool { return check.TraitsOf(s.Verb).Pictured })
 }
 
 // checkPicture takes pictures of the page at rest until one matches the baseline or becomes it, or time is up.
@@ -205,7 +218,7 @@ func (p *picturing) frameAfresh(ctx context.Context, now look) (f framing, err e
 	if f.extent, err = p.session.Tab.Extent(ctx); err != nil {
 		return f, err
 	}
-	if f.part = cmp.Or(f.part, f.extent); max(f.part.Width, f.part.Height) > picture.MaxSide {
+	if f.part = cmp.Or(f.part, f.extent); max(f.part.Width, f.part.Height)*p.session.Context.Density() > picture.MaxSide {
 		return f, failure.BadStep("a picture has %d pixels each way at most", picture.MaxSide).Suggesting("name a part of the page")
 	}
 	p.learnPage(ctx, now.page)

@@ -46,8 +46,8 @@ func TestAPictureFailsForAChangeAndForNothingElse(t *testing.T) {
 			"1.000", "1.000", "1,000",
 		},
 		"what is ignored may grow": {
-			whole + ` ignoring the date, the avatars and css=i`, `<p>Date: <b>%s</b><p><i>%[1]s</i><p><img class=avatar alt=avatar width=30 height=30><img class=avatar alt=avatar width=30 height=30>`,
-			"1 May", "28 September", "1 May</b><p><b>Late",
+			whole + ` ignoring the time, the due date, the avatars and css=i`, `<p><time>%s</time><p>Due date: <b>%[1]s</b><p><i>%[1]s</i><p><img class=avatar alt=avatar width=30 height=30><img class=avatar alt=avatar width=30 height=30>`,
+			"1 May", "28 September", "1 May</time></b></i><p>Late",
 		},
 		"a section, wherever it is": {
 			`Expect the cart to look like "cart"`, `%s<div style="border:1px solid"><h2>Cart</h2><p>Mug</div><h2>Offers</h2>`,
@@ -90,7 +90,7 @@ func TestNoBaselineIsWrittenOfWhatCouldNotFail(t *testing.T) {
 		"a page that is loading":  {page: "<h1>Shop</h1><p>Loading…", fails: "still shows"},
 		"a page that keeps going": {page: `<p id=n>0</p><script>(function go() { n.textContent++; requestAnimationFrame(go) })()</script>`, fails: "keeps changing"},
 		"with all of it ignored":  {page: `<main style="position:fixed;inset:0">Shop</main>`, steps: whole + " ignoring css=main", fails: "would match anything"},
-		"ignoring what is absent": {page: "<h1>Shop</h1>", steps: whole + " ignoring the date", fails: "must be on the page"},
+		"ignoring what is absent": {page: "<h1>Shop</h1>", steps: whole + " ignoring the date", fails: "must be found first"},
 		"under a secret's name":   {page: "<input type=password aria-label=Password>", steps: `Type "hunter2x" into Password / Expect the page to look like "hunter2x"`, fails: "can't hold a secret"},
 	} {
 		t.Run(name, func(t *testing.T) {

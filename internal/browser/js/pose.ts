@@ -14,15 +14,15 @@ function rootsFrom(root: Document | ShadowRoot): (Document | ShadowRoot)[] {
   return [root, ...shadows.flatMap(rootsFrom)];
 }
 
-/** An animation is shown at its end, or at its start if it has none. */
+/** An animation is shown at its end. One that has none is taken off its element, which tells the page nothing. */
 function stop(animation: Animation): void {
   const { playbackRate, playState, timeline, effect } = animation;
-  if (playState !== "running" || playbackRate === 0 || timeline !== document.timeline) return;
-  if (effect?.getComputedTiming().endTime !== Infinity) return animation.finish();
-  // Pausing would cut a CSS animation off from its style sheet for good.
-  animation.playbackRate = 0;
-  animation.currentTime = 0;
-  undo.push(() => (animation.playbackRate = playbackRate));
+  if (playState !== "running" || playbackRate === 0 || timeline !== document.timeline || !(effect instanceof KeyframeEffect)) return;
+  if (effect.getComputedTiming().endTime !== Infinity) return animation.finish();
+  // If it were only paused, it would keep a layer of its own, which is not always drawn outside the window.
+  const { target } = effect;
+  effect.target = null;
+  undo.push(() => (effect.target = target));
 }
 
 /** A load that has begun goes on, so the attribute is put back at once. */
