@@ -52,16 +52,20 @@ func (o ContextOptions) screen() device.Info {
 // setScreen gives a tab the device's size. Unless it is drawn in full, only a corner of it is: layout and hit tests stay the same.
 func (c *Context) setScreen(s *devtools.Session, inFull bool) devtools.Reply[noReply] {
 	const corner = 8
-	screen := c.options.screen()
-	metrics := emulation.SetDeviceMetricsOverrideParams{
-		Width: screen.Width, Height: screen.Height, ScreenWidth: screen.Width, ScreenHeight: screen.Height,
-		DeviceScaleFactor: screen.Scale, Mobile: screen.Mobile,
-	}
 	// A phone's page is laid out by what its viewport shows.
-	if !inFull && !screen.Mobile && !c.browser.headed {
-		metrics.Viewport = &page.Viewport{Width: corner, Height: corner, Scale: 1}
+	if !inFull && !c.options.screen().Mobile && !c.browser.headed {
+		return c.setScreenShowing(s, &page.Viewport{Width: corner, Height: corner, Scale: 1})
 	}
-	return devtools.Send(s, emulation.SetDeviceMetricsOverride, metrics)
+	return c.setScreenShowing(s, nil)
+}
+
+// setScreenShowing has a part of the document drawn in place of the window, unless that is nil.
+func (c *Context) setScreenShowing(s *devtools.Session, part *page.Viewport) devtools.Reply[noReply] {
+	screen := c.options.screen()
+	return devtools.Send(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+		Width: screen.Width, Height: screen.Height, ScreenWidth: screen.Width, ScreenHeight: screen.Height,
+		DeviceScaleFactor: screen.Scale, Mobile: screen.Mobile, Viewport: part,
+	})
 }
 
 // draw has all of the tab drawn, or only a corner again. It needs the context's lock.

@@ -86,10 +86,16 @@ func (t *Tab) Picture(ctx context.Context, part, extent dom.Box) ([]byte, error)
 	density := t.context.Density()
 	whole := func(length float64) float64 { return math.Round(length*density) / density }
 	clip := &page.Viewport{X: whole(part.X - extent.X), Y: whole(part.Y - extent.Y), Width: math.Round(part.Width), Height: math.Round(part.Height), Scale: 1}
-	shot, err := await(ctx, t, devtools.Send(t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
-		Format: "png", OptimizeForSpeed: new(true), Clip: clip, CaptureBeyondViewport: new(view.Union(part) != view),
-	}), t.main.suspended)
-	return shot.Data, err
+	beyond := view.Union(part) != view
+	if beyond {
+		// The first frame of what lies outside the window may lack some layers, so that one is drawn and dropped.
+		t.context.peek(func() { t.context.setScreenShowing(t.session, clip) })
+		defer t.context.peek(func() { t.context.setScreen(t.session, true) })
+		if _, err := t.capture(ctx, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(1)), Clip: clip, CaptureBeyondViewport: &beyond}); err != nil {
+			return nil, err
+		}
+	}
+	return t.capture(ctx, page.CaptureScreenshotParams{Format: "png", Clip: clip, CaptureBeyondViewport: &beyond})
 }
 
 // Paint returns the colours of an element.

@@ -16,9 +16,14 @@ func (t *Tab) Screenshot(ctx context.Context) ([]byte, dom.Box, error) {
 	if err := t.callTop(ctx, &viewport, "viewport"); err != nil {
 		return nil, viewport, err
 	}
-	shot, err := await(ctx, t, devtools.Send(t.session, page.CaptureScreenshot,
-		page.CaptureScreenshotParams{Format: "png", OptimizeForSpeed: new(true)}), t.main.suspended)
-	return shot.Data, viewport, err
+	shot, err := t.capture(ctx, page.CaptureScreenshotParams{Format: "png"})
+	return shot, viewport, err
+}
+
+func (t *Tab) capture(ctx context.Context, params page.CaptureScreenshotParams) ([]byte, error) {
+	params.OptimizeForSpeed = new(true)
+	shot, err := await(ctx, t, devtools.Send(t.session, page.CaptureScreenshot, params), t.main.suspended)
+	return shot.Data, err
 }
 
 // Highlight outlines an element for someone who is watching the window. The page's DOM is not changed.

@@ -49,8 +49,8 @@ func TestAPictureFailsForAChangeAndForNothingElse(t *testing.T) {
 			whole + ` ignoring the time, the due date, the avatars and css=i`, `<p><time>%s</time><p>Due date: <b>%[1]s</b><p><i>%[1]s</i><p><img class=avatar alt=avatar width=30 height=30><img class=avatar alt=avatar width=30 height=30>`,
 			"1 May", "28 September", "1 May</time></b></i><p>Late",
 		},
-		"a section, wherever it is": {
-			`Expect the cart to look like "cart"`, `%s<div style="border:1px solid"><h2>Cart</h2><p>Mug</div><h2>Offers</h2>`,
+		"a section higher than the window, wherever it is": {
+			`Expect the cart to look like "cart"`, `%s<div style="border:1px solid"><h2>Cart</h2><p style="margin-top:250px">Mug</div><h2>Offers</h2>`,
 			"", `<p style="height:300px">News</p>`, "<style>p{color:#444}</style>",
 		},
 		"a lazy image and a slow background": {
