@@ -37,6 +37,7 @@ type verdict struct {
 // rules lists the rules, the one that outranks the others first. Each returns nil unless it applies.
 func rules() []func(*story) *verdict {
 	return []func(*story) *verdict{
+		(*story).noBaseline,
 		(*story).outsideTheSteps,
 		(*story).outage,
 		(*story).serverError,

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"image/draw"
 )
 
 const (
@@ -36,9 +37,15 @@ func Compare(expected, actual *image.RGBA) (d Difference) {
 	return d
 }
 
-// Draw returns a pale copy of the picture, with what has changed in a strong colour.
+// Draw returns a pale copy of the picture, with what has changed in a strong colour. A wash around that shows
+// even one pixel when the picture is scaled down.
 func (d Difference) Draw(actual *image.RGBA) *image.RGBA {
 	drawn := image.NewRGBA(actual.Rect.Union(d.Area))
+	const washSide = 24
+	washed := map[image.Point]bool{}
+	for _, p := range d.Pixels {
+		washed[p.Div(washSide)] = true
+	}
 	for y := range actual.Rect.Dy() {
 		for x := range actual.Rect.Dx() {
 			if c := actual.RGBAAt(x, y); c.A != 0 {
@@ -46,6 +53,10 @@ func (d Difference) Draw(actual *image.RGBA) *image.RGBA {
 				drawn.SetRGBA(x, y, color.RGBA{pale, pale, pale, 255})
 			}
 		}
+	}
+	for cell := range washed {
+		square := image.Rect(0, 0, washSide, washSide).Add(cell.Mul(washSide))
+		draw.Draw(drawn, square, image.NewUniform(color.NRGBA{0xff, 0xc4, 0, 0x60}), image.Point{}, draw.Over)
 	}
 	for _, p := range d.Pixels {
 		drawn.SetRGBA(p.X, p.Y, color.RGBA{0xe5, 0x19, 0x7f, 255})

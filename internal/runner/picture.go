@@ -90,12 +90,17 @@ func (p *picturing) attempt(ctx context.Context, now look) (err error) {
 	if p.actual, err = p.take(ctx, now); err != nil {
 		return err
 	}
-	updates := p.runner.options.UpdatePictures
+	// The picture of a known bug is no baseline.
+	updates := p.runner.options.UpdatePictures && p.test.KnownBug == ""
 	mismatch := p.compare()
 	if mismatch == nil && updates {
 		return p.adopt(false)
 	} else if mismatch == nil || !now.patient || p.expected != nil && !updates {
 		return mismatch
+	}
+	// Nor is that of a page which has taken back what an earlier step saw.
+	if err := p.revoke(now.page); err != nil {
+		return err
 	}
 	// What is offered as a baseline must be what the page goes on showing.
 	again, err := p.take(ctx, now)
@@ -110,8 +115,7 @@ func (p *picturing) attempt(ctx context.Context, now look) (err error) {
 	if updates {
 		return p.adopt(true)
 	}
-	suggestion := "look at the picture in the report; if it is right, " + howToUpdate
-	return failure.BadStep("%v", mismatch).Suggesting(suggestion)
+	return failure.BadStep("%v", mismatch).Suggesting("if the page is right as it is, " + howToUpdate)
 }
 
 // compare returns nil if the latest picture matches the baseline.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"image"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/plainstep/plainstep/internal/picture"
+	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/step"
@@ -128,4 +130,23 @@ func TestAPictureShowsNoSecret(t *testing.T) {
 	if pixels, err := picture.Decode(pictures[0]); err != nil || pixels.Rect.Dy() < 300 || !bytes.Equal(pictures[0], pictures[1]) {
 		t.Errorf("the picture depends on the key, or leaves out its field: %v", err)
 	}
+}
+
+func TestTheReportsSliderUncoversThePicture(t *testing.T) {
+	t.Parallel()
+	a, dir := newApp(t, "<h1>Shop</h1>"), t.TempDir()
+	baseline, _ := picture.Path(filepath.Join(dir, "shop.md"), "home", "320x200")
+	store, err := result.Open(dir)
+	if err = cmp.Or(err, picture.Write(baseline, image.NewRGBA(image.Rect(0, 0, 160, 200)))); err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	try := result.Try{Test: a.pictured(t, dir, `Expect the page to look like "home"`, false)}
+	try.Dir, _ = store.Save(try.Test, "")
+	page, _ := report.HTML(&result.Run{Outcomes: []result.Outcome{{Tries: []result.Try{try}}}}, dir)
+	_, _ = store.WriteFile(report.HTMLName, page)
+	a.mux.Handle("/results/", http.StripPrefix("/results", http.FileServer(http.Dir(dir))))
+	const covered = "Run the script `if (!getComputedStyle(document.querySelector('.over')).clipPath.includes('%s')) throw Error('the cover is elsewhere')`"
+	mustPass(t, a.run(t, steps(t, `Go to /results/report.html / Expect "The stored picture" to be loaded / Expect "The pixels that differ, marked in pink" to be loaded / `+
+		fmt.Sprintf(covered, "50%")+" / Set the slider to 80 / "+fmt.Sprintf(covered, "20%")), runner.Options{}))
 }
