@@ -252,7 +252,7 @@ func (p *picturing) frame(ctx context.Context, now look) (f framing, err error) 
 			return f, err
 		}
 		for _, n := range nodes {
-			f.holes = append(f.holes, n.Place())
+			f.holes = append(f.holes, n.ShownPlace())
 		}
 	}
 	return f, nil

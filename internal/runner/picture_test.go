@@ -23,10 +23,14 @@ import (
 // small keeps the pictures, and so the tests, quick.
 var small = testfile.Settings{Viewport: testfile.Viewport{Width: 320, Height: 200}}
 
-// pictured runs steps as those of a file in dir.
+// pictured runs steps as those of a file in dir. A picture that is called slow gets time for its images.
 func (a *app) pictured(t *testing.T, dir, list string, update bool) *result.Test {
 	test := stepsIn(t, filepath.Join(dir, "shop.md"), list)
-	return a.run(t, test, runner.Options{UpdatePictures: update, Defaults: small, Timeout: 300 * time.Millisecond})
+	options := runner.Options{UpdatePictures: update, Defaults: small, Timeout: 300 * time.Millisecond}
+	if strings.Contains(list, "slow") {
+		options.Timeout = 1500 * time.Millisecond
+	}
+	return a.run(t, test, options)
 }
 
 func baselines(dir string) []string {
@@ -51,12 +55,16 @@ func TestAPictureFailsForAChangeAndForNothingElse(t *testing.T) {
 			whole + ` ignoring the time, the due date, the avatars and css=i`, `<p><time>%s</time><p>Due date: <b>%[1]s</b><p><i>%[1]s</i><p><img class=avatar alt=avatar width=30 height=30><img class=avatar alt=avatar width=30 height=30>`,
 			"1 May", "28 September", "1 May</time></b></i><p>Late",
 		},
+		"what is ignored hides nothing outside the box that it scrolls in": {
+			whole + ` ignoring css=.log`, `<div style="height:30px;overflow:auto"><div class=log style="height:120px">Log</div></div><p>%s`,
+			"Paid", "Paid", "Owed",
+		},
 		"a section higher than the window, wherever it is": {
 			`Expect the cart to look like "cart"`, `%s<div style="border:1px solid"><h2>Cart</h2><p style="margin-top:250px">Mug</div><h2>Offers</h2>`,
 			"", `<p style="height:300px">News</p>`, "<style>p{color:#444}</style>",
 		},
 		"a lazy image and a slow background": {
-			whole, `<div style="height:50px;background:url(/fill?colour=green&%s)"></div><div style="height:4000px"></div><img loading=lazy width=40 height=40 src="/fill?%[1]s">`,
+			`Expect the page to look like "slow"`, `<div style="height:50px;background:url(/fill?colour=green&%s)"></div><div style="height:4000px"></div><img loading=lazy width=40 height=40 src="/fill?%[1]s">`,
 			"colour=red", "colour=red&ms=100", "colour=blue",
 		},
 	} {

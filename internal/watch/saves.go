@@ -65,7 +65,7 @@ func (s *Saves) Await(ctx context.Context) {
 			if !s.used[event.Name] && !testfile.IsTestName(event.Name) && event.Op&(fsnotify.Create|fsnotify.Rename|fsnotify.Remove) == 0 {
 				continue
 			}
-		case <-s.watcher.Errors: // Events were lost, and any of them may have been a save.
+		case <-s.watcher.Errors: //nolint:errcheck // Events were lost, and any of them may have been a save.
 		case <-ended:
 			return
 		case <-overdue:
