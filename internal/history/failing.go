@@ -54,7 +54,7 @@ func ReadFailing(dir string) (Failing, error) {
 
 // ChangeFailing rewrites the list in a results folder.
 func ChangeFailing(dir string, change func(Failing)) error {
-	release, err := takeTurn(dir)
+	release, err := takeTurn(dir, ".plainstep-failing-lock")
 	if err != nil {
 		return err
 	}
@@ -81,5 +81,5 @@ func ChangeFailing(dir string, change func(Failing)) error {
 	if err != nil {
 		return err
 	}
-	return write(dir, FailingName, data)
+	return write(dir, ".plainstep-failing.partial", FailingName, data)
 }

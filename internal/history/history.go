@@ -71,7 +71,7 @@ func Read(dir string) (*History, error) {
 
 // Record adds a run to the history in dir, and returns that history. Commit is empty when the code is not known.
 func Record(dir string, run *result.Run, commit string) (*History, error) {
-	release, err := takeTurn(dir)
+	release, err := takeTurn(dir, ".plainstep-history-lock")
 	if err != nil {
 		return nil, err
 	}
@@ -94,17 +94,17 @@ func Record(dir string, run *result.Run, commit string) (*History, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h, write(dir, FileName, data)
+	return h, write(dir, draftName, FileName, data)
 }
 
-// takeTurn locks out the other runs that share the folder.
-func takeTurn(dir string) (release func(), err error) {
-	turn := flock.New(filepath.Join(dir, ".plainstep-history-lock"), flock.SetPermissions(0o644))
+// takeTurn keeps the other runs that share the folder away from a file.
+func takeTurn(dir, lockName string) (release func(), err error) {
+	turn := flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o644))
 	return func() { _ = turn.Close() }, turn.Lock()
 }
 
 // write needs the lock. Its draft has a fixed name, so that the next run takes up what a killed one has left.
-func write(dir, name string, data []byte) error {
+func write(dir, draftName, name string, data []byte) error {
 	draft, err := os.Create(filepath.Join(dir, draftName)) //nolint:gosec // The folder is the user's own.
 	if err != nil {
 		return err

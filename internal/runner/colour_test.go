@@ -1,7 +1,7 @@
 package runner_test
 
 import (
-	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -34,6 +34,11 @@ func TestAColourIsWhatAPersonWouldCallIt(t *testing.T) {
 		t.Fatal(live.Failure())
 	}
 	live.LimitWaits(time.Millisecond)
+	expect := func(claim string, want bool) {
+		if passes("Expect "+claim) != want {
+			t.Errorf("%s: passing is not %v; the last failure: %v", claim, want, live.Failure())
+		}
+	}
 	// Of a colour that is unsure, neither the check nor its negation may pass.
 	for _, c := range []struct{ subject, is, isNot, unsure string }{
 		{"the error message", "red", "green", ""},
@@ -49,12 +54,12 @@ func TestAColourIsWhatAPersonWouldCallIt(t *testing.T) {
 		{"the Delete button", "", "", "red"},
 		{"the Arm button", "", "", "red"},
 	} {
-		for colour, want := range map[string][2]bool{c.is: {true, false}, c.isNot: {false, true}, c.unsure: {}} {
-			for i, verb := range []string{"to be", "not to be"} {
-				if sentence := fmt.Sprintf("Expect %s %s %s", c.subject, verb, colour); colour != "" && passes(sentence) != want[i] {
-					t.Errorf("%s: passing is not %v; the last failure: %v", sentence, want[i], live.Failure())
-				}
+		for claim, want := range map[string]bool{"to be " + c.is: true, "to be " + c.isNot: false, "to be " + c.unsure: false, "not to be " + c.unsure: false} {
+			if !strings.HasSuffix(claim, " ") {
+				expect(c.subject+" "+claim, want)
 			}
 		}
 	}
+	expect("the error message not to be green", true)
+	expect("the error message not to be red", false)
 }

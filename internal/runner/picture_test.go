@@ -28,7 +28,7 @@ func (a *app) pictured(t *testing.T, dir, list string, update bool) *result.Test
 	test := stepsIn(t, filepath.Join(dir, "shop.md"), list)
 	options := runner.Options{UpdatePictures: update, Defaults: small, Timeout: 300 * time.Millisecond}
 	if strings.Contains(list, "slow") {
-		options.Timeout = 1500 * time.Millisecond
+		options.Timeout = time.Second
 	}
 	return a.run(t, test, options)
 }
