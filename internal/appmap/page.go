@@ -145,7 +145,9 @@ func Fresh(before *dom.Snapshot) func(*dom.Node) bool {
 			return !was.Shown() || was.Disabled && !n.Disabled || n.Role == "button" && was.Name() != n.Name()
 		}
 		return n.Closest((*dom.Node).IsDialog) != nil ||
-			!slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool { return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() && was.Value == n.Value })
+			!slices.ContainsFunc(before.Nodes, func(was *dom.Node) bool {
+				return was.Tag == n.Tag && was.Shown() && was.Name() == n.Name() && was.Value == n.Value
+			})
 	}
 }
 

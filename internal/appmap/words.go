@@ -70,6 +70,7 @@ var (
 	Technical = vocabulary(`api|rss|atom|feed|raw|licen[cs]es?|docs|documentation|changelog|debug`)
 	// Passing is for commands that leave nothing behind in the app.
 	Passing    = vocabulary(`^(copy|print|reset|clear|refresh|share|close (the )?(dialog|modal|panel|menu|window|sidebar))`)
+	Chance     = vocabulary(`^(random|shuffle)`)
 	Selection  = vocabulary(`selected`)
 	Everything = vocabulary(`all|everything|every`)
 	// Partial is for the controls that act on a part of a record, or on another one.

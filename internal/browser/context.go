@@ -37,6 +37,8 @@ type ContextOptions struct {
 	Traced bool
 	// Recorded readies the context for HandOver.
 	Recorded bool
+	// SingleUse is for a context that serves one test only.
+	SingleUse bool
 }
 
 // Context is a private window: its tabs share cookies and storage with each other and with nothing else.

@@ -45,10 +45,7 @@ func (s *runSettings) debugging(cmd *cobra.Command, batch *project.Batch, termin
 
 // debug leaves the draft open, since the page is the test's.
 func (s *runSettings) debug(ctx context.Context, cmd *cobra.Command, halt runner.Halt) error {
-	d, err := draft.Open(ctx, nil, draft.Options{URL: halt.Address, Runner: halt.Options})
-	if err != nil {
-		return err
-	}
+	d := draft.At(halt)
 	say(cmd, "Try steps on the page as the test left it. When one works, replace writes it over the failed line; quit ends the run.")
 	return prompt.Debug(ctx, d, cmd.InOrStdin(), cmd.OutOrStdout(), s.replacer(halt.Step, d.Mask))
 }

@@ -92,6 +92,8 @@ func (p *planner) consider(a appmap.LiveAction) (reason string) {
 	case p.page.Sensitive && a.Address != "" && !appmap.Aside(a.Node) && lock.Volatile(a.Address):
 		// It may hold a key, as the address of a private feed does.
 		return noAction
+	case appmap.Chance.In(a.Name) && len(strings.Fields(a.Name)) <= 2:
+		return "it leads somewhere else each time"
 	case appmap.Leaving.In(a.Name, a.Address):
 		return "it signs out"
 	case a.Address != "" && !appmap.Allowed(address, p.App.Domains):

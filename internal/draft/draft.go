@@ -39,7 +39,9 @@ type Draft struct {
 	live    *runner.Live
 	options Options
 	address string
+	// lines begins with so many opening ones, which stay.
 	lines   []line
+	opening int
 	// variables names the secrets that steps have used, by their values.
 	variables map[string]string
 	// seen is the page as it was last told of.
@@ -91,15 +93,22 @@ func Open(ctx context.Context, b *browser.Browser, options Options) (*Draft, err
 	if login := options.Login; login != nil {
 		test.Settings, test.Vars, test.Session, test.Users = login.Settings, login.Vars, login.Session, login.Users
 	}
-	d := &Draft{options: options, address: address, variables: map[string]string{}, saved: map[string]string{}}
-	d.live = runner.New(options.Runner).Open(ctx, b, test, runner.Try{})
+	d := on(runner.New(options.Runner).Open(ctx, b, test, runner.Try{}), options, address)
 	d.live.Interactive = true
 	start.User = nil
 	if err := d.arrive(ctx, start.String()); err != nil {
 		d.Close()
 		return nil, err
 	}
+	d.opening = len(d.lines)
 	return d, nil
+}
+
+// At returns a draft on the page of a test that has stopped at its failure. The test closes that.
+func At(halt runner.Halt) *Draft { return on(halt.Live, Options{Runner: halt.Options}, halt.Address) }
+
+func on(live *runner.Live, options Options, address string) *Draft {
+	return &Draft{live: live, options: options, address: address, variables: map[string]string{}, saved: map[string]string{}}
 }
 
 func (d *Draft) arrive(ctx context.Context, address string) error {
@@ -168,7 +177,7 @@ func (d *Draft) keep(text string, steps []step.Step) {
 
 // Undo drops the last line from the draft, and returns it. The page stays as it is, and so does the opening step.
 func (d *Draft) Undo() (text string, ok bool) {
-	if len(d.lines) <= 1 {
+	if len(d.lines) <= d.opening {
 		return "", false
 	}
 	last := d.lines[len(d.lines)-1]

@@ -21,9 +21,8 @@ func openAfter(ctx context.Context, b *browser.Browser, options Options) (*Draft
 		return nil, err
 	}
 	options.Runner.Frozen = true
-	d := &Draft{options: options, original: string(content), variables: map[string]string{}, saved: map[string]string{test.File: string(content)}}
-	d.address = cmp.Or(options.Runner.BaseURL, test.URL, options.Runner.DefaultURL)
-	d.live = runner.New(options.Runner).Open(ctx, b, test, runner.Try{})
+	d := on(runner.New(options.Runner).Open(ctx, b, test, runner.Try{}), options, cmp.Or(options.Runner.BaseURL, test.URL, options.Runner.DefaultURL))
+	d.original, d.saved[test.File] = string(content), string(content)
 	if d.live.Failure() != nil || !d.live.Do(ctx, test.Steps...) || !d.live.Settle(ctx) {
 		failure := d.live.Failure()
 		d.Close()

@@ -20,9 +20,9 @@ func (d *Draft) GoTo(address string) string {
 	return visit.GoTo(address, d.address)
 }
 
-// Rewrite replaces all but so many lines by steps that a person has done on the page itself.
-func (d *Draft) Rewrite(kept int, sentences []string) {
-	d.lines = d.lines[:kept]
+// Rewrite replaces all but the opening lines by steps that a person has done on the page itself.
+func (d *Draft) Rewrite(sentences []string) {
+	d.lines = d.lines[:d.opening]
 	for _, sentence := range sentences {
 		steps, _ := step.Parse(sentence) // Saving tells of one that is not understood.
 		d.keep(sentence, steps)

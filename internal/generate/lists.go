@@ -11,9 +11,11 @@ import (
 	"github.com/plainstep/plainstep/internal/match"
 )
 
-// labels returns the names of the listed records that are each on the page just once.
+// labels returns the names of the listed records that the crawl saw too, and that are each on the page just once.
 func (d *draft) labels() []string {
-	return slices.DeleteFunc(appmap.Labels(d.Page), func(label string) bool { return strings.Count(d.Page.Text().String(), label) != 1 })
+	return slices.DeleteFunc(appmap.Labels(d.Page), func(label string) bool {
+		return strings.Count(d.Page.Text().String(), label) != 1 || !d.app.knowsRecord(label)
+	})
 }
 
 // expectOtherRecords checks that a list has changed: that one of its records has gone and another stayed, that one has

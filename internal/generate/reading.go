@@ -62,7 +62,7 @@ func (d *draft) open(ctx context.Context) error {
 	switch title, address := d.Page.Title, appmap.Local(d.Page.URL, d.Page.URL); {
 	case landmark != "" && d.shows(landmark) && (before == nil || !before.Text().Contains(landmark)):
 		return d.pass(ctx, d.shown(landmark))
-	case appmap.Steady(title) && (before == nil || before.Title != title):
+	case appmap.Steady(title) && d.app.pages.Find(func(p *appmap.Page) bool { return p.Title == title }) != nil && (before == nil || before.Title != title):
 		return d.pass(ctx, "Expect the title to be "+d.quote(title))
 	case before != nil && before.URL != d.Page.URL && appmap.Steady(appmap.Heading(d.Page)) && appmap.Numbered(d.Page.URL):
 		return d.pass(ctx, "Expect the URL to be "+d.quote(address), d.shown(appmap.Heading(d.Page)))

@@ -21,7 +21,7 @@ type Replacer func(line string) (news []string, err error)
 
 // Debug is Run on the page of a test that has failed. There is no draft to save, but a line to replace.
 func Debug(ctx context.Context, d *draft.Draft, in io.Reader, out io.Writer, replace Replacer) error {
-	s := &session{draft: d, out: out, replace: replace, opening: len(d.Lines()), help: debugHelp}
+	s := &session{draft: d, out: out, replace: replace, help: debugHelp}
 	if err := s.converse(ctx, in); !errors.Is(err, ErrStepFailed) {
 		return err
 	}
@@ -29,7 +29,7 @@ func Debug(ctx context.Context, d *draft.Draft, in io.Reader, out io.Writer, rep
 }
 
 func (s *session) replaceFailed() bool {
-	worked := s.draft.Lines()[s.opening:]
+	worked := s.draft.Lines()
 	if len(worked) == 0 {
 		s.say("✗ No step has worked here yet. Type the one that should take the failed line's place.")
 		return false

@@ -101,7 +101,7 @@ func (s *session) obey(ctx context.Context, command, rest, text string) bool {
 	case command == "look":
 		s.say(s.draft.Look(ctx, rest)...)
 	case rest == "" && command == "steps":
-		for i, line := range s.draft.Lines()[s.opening:] {
+		for i, line := range s.draft.Lines() {
 			s.say(fmt.Sprintf("%d. %s", i+1, line))
 		}
 	case rest == "" && command == "undo":

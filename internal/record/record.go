@@ -195,7 +195,7 @@ func (r *Recorder) publish() {
 	kept := slices.DeleteFunc(slices.Clone(sentences), func(sentence string) bool { return strings.Contains(sentence, unnamed) })
 	if !slices.Equal(kept, r.written) {
 		r.written = kept
-		r.draft.Rewrite(len(r.opening), kept)
+		r.draft.Rewrite(kept)
 		if err := r.onChange(); err != nil {
 			r.bar.Note = "Not saved: " + err.Error()
 		}

@@ -17,7 +17,8 @@ type Halt struct {
 	Record *result.Test
 	// Step is the one that failed, as it was written and so not masked. It is nil if none can be told.
 	Step *step.Step
-	// Options make a runner whose Open returns the halted test. Its first step, which must go to Address, is passed over.
+	// Live takes further steps, and Options and Address are what it runs with.
+	Live    *Live
 	Options Options
 	Address string
 }
@@ -35,36 +36,25 @@ func (l *Live) halt(ctx context.Context) {
 	defer func() {
 		l.closeAction()
 		l.record, l.try, l.user = record, try, user
-		l.Interactive, l.provisional, l.refusedSend, l.takenOver = false, nil, nil, nil
+		l.Interactive, l.provisional, l.refusedSend, l.haltedIn = false, nil, nil, ""
 		l.haltedFor = time.Since(began)
 	}()
-	h := Halt{Record: record.Clone(), Step: l.failedStep(), Options: l.runner.options, Address: cmp.Or(l.settings.URL, "http://localhost")}
+	h := Halt{Record: record.Clone(), Step: l.failedStep(), Live: l, Options: l.runner.options, Address: l.settings.URL}
 	l.secrets.MaskAll(h.Record)
 	l.record, l.try, l.Interactive = record.Clone(), Try{}, true
 	l.record.Failure, l.record.Signals = nil, nil
-	l.takenOver = &takeOver{file: cmp.Or(record.Failure.Place.File, l.test.File)}
-	h.Options.halted = l
+	l.haltedIn = cmp.Or(record.Failure.Place.File, l.test.File)
 	onFailure(ctx, h)
 }
 
-// takeOver is the state of a halt.
-type takeOver struct {
-	// file holds the step that failed.
-	file    string
-	arrived bool
-}
-
-// adopt has steps that come from no file read their paths as the failed step would. It drops the opening one, which would load the page anew.
-func (t *takeOver) adopt(steps []step.Step) []step.Step {
-	if t == nil {
+// adopt has the steps of a halt, which come from no file, read their paths as the failed step would.
+func (l *Live) adopt(steps []step.Step) []step.Step {
+	if l.haltedIn == "" {
 		return steps
-	} else if !t.arrived {
-		t.arrived = true
-		return nil
 	}
 	steps = slices.Clone(steps)
 	for i := range steps {
-		steps[i].Place = diag.Place{File: t.file}
+		steps[i].Place = diag.Place{File: l.haltedIn}
 	}
 	return steps
 }

@@ -64,18 +64,15 @@ type Live struct {
 	Stepwise bool
 	inAfter  bool
 	stuck    bool
-	// halted says that the test has been handed over at its failure, for so long. takenOver is set meanwhile.
+	// halted says that the test has been handed over at its failure, for so long. Meanwhile haltedIn is the file of the failed step.
 	halted    bool
 	haltedFor time.Duration
-	takenOver *takeOver
+	haltedIn  string
 }
 
 // Open gives a test a clean context, and its session if it has one. If that fails, Failure says why.
 // Finish must be called either way.
 func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Test, try Try) *Live {
-	if r.options.halted != nil {
-		return r.options.halted
-	}
 	l := &Live{runner: r, browser: b, test: test, try: try, settings: r.settings(test), unique: uniqueWord(), lastWrite: -1, endMailTurn: func() {}}
 	zone, err := time.LoadLocation(cmp.Or(l.settings.Timezone, "Local"))
 	l.addUser("", &act.Shared{Remembered: map[string]string{}, Zone: cmp.Or(zone, time.Local)})
@@ -101,7 +98,7 @@ func (r *Runner) Open(ctx context.Context, b *browser.Browser, test *testfile.Te
 
 // Do carries steps out in order, up to the first that fails, and reports whether all passed.
 func (l *Live) Do(ctx context.Context, steps ...step.Step) bool {
-	steps = l.takenOver.adopt(steps)
+	steps = l.adopt(steps)
 	l.foreseeSecrets(steps)
 	return l.doAll(ctx, steps, nil)
 }

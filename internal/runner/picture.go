@@ -7,13 +7,16 @@ import (
 	"fmt"
 	"image"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/picture"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 const howToUpdate = "run with --update-pictures, or under go test with PLAINSTEP_UPDATE_PICTURES=1"
@@ -31,6 +34,16 @@ type picturing struct {
 	difference picture.Difference
 	// coveredSecret says that the picture has a hole that the step did not ask for.
 	coveredSecret bool
+}
+
+// mayTakePictures reports whether the test needs a renderer of its own. One that has served another test draws some letters differently.
+func (l *Live) mayTakePictures() bool {
+	if len(l.test.Steps) == 0 {
+		// Its steps come one at a time, from a program.
+		_, err := os.Stat(picture.Folder(l.test.File))
+		return err == nil || l.runner.options.UpdatePictures
+	}
+	return slices.ContainsFunc(slices.Concat(l.test.Steps, l.test.After), func(s step.Step) bool { return check.TraitsOf(s.Verb).Pictured })
 }
 
 // checkPicture takes pictures of the page at rest until one matches the baseline or becomes it, or time is up.
@@ -77,12 +90,17 @@ func (p *picturing) attempt(ctx context.Context, now look) (err error) {
 	if p.actual, err = p.take(ctx, now); err != nil {
 		return err
 	}
-	updates := p.runner.options.UpdatePictures
+	// The picture of a known bug is no baseline.
+	updates := p.runner.options.UpdatePictures && p.test.KnownBug == ""
 	mismatch := p.compare()
 	if mismatch == nil && updates {
 		return p.adopt(false)
 	} else if mismatch == nil || !now.patient || p.expected != nil && !updates {
 		return mismatch
+	}
+	// Nor is that of a page which has taken back what an earlier step saw.
+	if err := p.revoke(now.page); err != nil {
+		return err
 	}
 	// What is offered as a baseline must be what the page goes on showing.
 	again, err := p.take(ctx, now)
@@ -97,8 +115,7 @@ func (p *picturing) attempt(ctx context.Context, now look) (err error) {
 	if updates {
 		return p.adopt(true)
 	}
-	suggestion := "look at the picture in the report; if it is right, " + howToUpdate
-	return failure.BadStep("%v", mismatch).Suggesting(suggestion)
+	return failure.BadStep("%v", mismatch).Suggesting("if the page is right as it is, " + howToUpdate)
 }
 
 // compare returns nil if the latest picture matches the baseline.
@@ -205,7 +222,7 @@ func (p *picturing) frameAfresh(ctx context.Context, now look) (f framing, err e
 	if f.extent, err = p.session.Tab.Extent(ctx); err != nil {
 		return f, err
 	}
-	if f.part = cmp.Or(f.part, f.extent); max(f.part.Width, f.part.Height) > picture.MaxSide {
+	if f.part = cmp.Or(f.part, f.extent); max(f.part.Width, f.part.Height)*p.session.Context.Density() > picture.MaxSide {
 		return f, failure.BadStep("a picture has %d pixels each way at most", picture.MaxSide).Suggesting("name a part of the page")
 	}
 	p.learnPage(ctx, now.page)
@@ -235,7 +252,7 @@ func (p *picturing) frame(ctx context.Context, now look) (f framing, err error) 
 			return f, err
 		}
 		for _, n := range nodes {
-			f.holes = append(f.holes, n.Place())
+			f.holes = append(f.holes, n.ShownPlace())
 		}
 	}
 	return f, nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"image"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/plainstep/plainstep/internal/picture"
+	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/step"
@@ -21,10 +23,14 @@ import (
 // small keeps the pictures, and so the tests, quick.
 var small = testfile.Settings{Viewport: testfile.Viewport{Width: 320, Height: 200}}
 
-// pictured runs steps as those of a file in dir.
+// pictured runs steps as those of a file in dir. A picture that is called slow gets time for its images.
 func (a *app) pictured(t *testing.T, dir, list string, update bool) *result.Test {
 	test := stepsIn(t, filepath.Join(dir, "shop.md"), list)
-	return a.run(t, test, runner.Options{UpdatePictures: update, Defaults: small, Timeout: 300 * time.Millisecond})
+	options := runner.Options{UpdatePictures: update, Defaults: small, Timeout: 300 * time.Millisecond}
+	if strings.Contains(list, "slow") {
+		options.Timeout = time.Second
+	}
+	return a.run(t, test, options)
 }
 
 func baselines(dir string) []string {
@@ -46,15 +52,19 @@ func TestAPictureFailsForAChangeAndForNothingElse(t *testing.T) {
 			"1.000", "1.000", "1,000",
 		},
 		"what is ignored may grow": {
-			whole + ` ignoring the date, the avatars and css=i`, `<p>Date: <b>%s</b><p><i>%[1]s</i><p><img class=avatar alt=avatar width=30 height=30><img class=avatar alt=avatar width=30 height=30>`,
-			"1 May", "28 September", "1 May</b><p><b>Late",
+			whole + ` ignoring the time, the due date, the avatars and css=i`, `<p><time>%s</time><p>Due date: <b>%[1]s</b><p><i>%[1]s</i><p><img class=avatar alt=avatar width=30 height=30><img class=avatar alt=avatar width=30 height=30>`,
+			"1 May", "28 September", "1 May</time></b></i><p>Late",
 		},
-		"a section, wherever it is": {
-			`Expect the cart to look like "cart"`, `%s<div style="border:1px solid"><h2>Cart</h2><p>Mug</div><h2>Offers</h2>`,
+		"what is ignored hides nothing outside the box that it scrolls in": {
+			whole + ` ignoring css=.log`, `<div style="height:30px;overflow:auto"><div class=log style="height:120px">Log</div></div><p>%s`,
+			"Paid", "Paid", "Owed",
+		},
+		"a section higher than the window, wherever it is": {
+			`Expect the cart to look like "cart"`, `%s<div style="border:1px solid"><h2>Cart</h2><p style="margin-top:250px">Mug</div><h2>Offers</h2>`,
 			"", `<p style="height:300px">News</p>`, "<style>p{color:#444}</style>",
 		},
 		"a lazy image and a slow background": {
-			whole, `<div style="height:50px;background:url(/fill?colour=green&%s)"></div><div style="height:4000px"></div><img loading=lazy width=40 height=40 src="/fill?%[1]s">`,
+			`Expect the page to look like "slow"`, `<div style="height:50px;background:url(/fill?colour=green&%s)"></div><div style="height:4000px"></div><img loading=lazy width=40 height=40 src="/fill?%[1]s">`,
 			"colour=red", "colour=red&ms=100", "colour=blue",
 		},
 	} {
@@ -90,7 +100,7 @@ func TestNoBaselineIsWrittenOfWhatCouldNotFail(t *testing.T) {
 		"a page that is loading":  {page: "<h1>Shop</h1><p>Loading…", fails: "still shows"},
 		"a page that keeps going": {page: `<p id=n>0</p><script>(function go() { n.textContent++; requestAnimationFrame(go) })()</script>`, fails: "keeps changing"},
 		"with all of it ignored":  {page: `<main style="position:fixed;inset:0">Shop</main>`, steps: whole + " ignoring css=main", fails: "would match anything"},
-		"ignoring what is absent": {page: "<h1>Shop</h1>", steps: whole + " ignoring the date", fails: "must be on the page"},
+		"ignoring what is absent": {page: "<h1>Shop</h1>", steps: whole + " ignoring the date", fails: "must be found first"},
 		"under a secret's name":   {page: "<input type=password aria-label=Password>", steps: `Type "hunter2x" into Password / Expect the page to look like "hunter2x"`, fails: "can't hold a secret"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -128,4 +138,23 @@ func TestAPictureShowsNoSecret(t *testing.T) {
 	if pixels, err := picture.Decode(pictures[0]); err != nil || pixels.Rect.Dy() < 300 || !bytes.Equal(pictures[0], pictures[1]) {
 		t.Errorf("the picture depends on the key, or leaves out its field: %v", err)
 	}
+}
+
+func TestTheReportsSliderUncoversThePicture(t *testing.T) {
+	t.Parallel()
+	a, dir := newApp(t, "<h1>Shop</h1>"), t.TempDir()
+	baseline, _ := picture.Path(filepath.Join(dir, "shop.md"), "home", "320x200")
+	store, err := result.Open(dir)
+	if err = cmp.Or(err, picture.Write(baseline, image.NewRGBA(image.Rect(0, 0, 160, 200)))); err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	try := result.Try{Test: a.pictured(t, dir, `Expect the page to look like "home"`, false)}
+	try.Dir, _ = store.Save(try.Test, "")
+	page, _ := report.HTML(&result.Run{Outcomes: []result.Outcome{{Tries: []result.Try{try}}}}, dir)
+	_, _ = store.WriteFile(report.HTMLName, page)
+	a.mux.Handle("/results/", http.StripPrefix("/results", http.FileServer(http.Dir(dir))))
+	const covered = "Run the script `if (!getComputedStyle(document.querySelector('.over')).clipPath.includes('%s')) throw Error('the cover is elsewhere')`"
+	mustPass(t, a.run(t, steps(t, `Go to /results/report.html / Expect "The stored picture" to be loaded / Expect "The pixels that differ, marked in pink" to be loaded / `+
+		fmt.Sprintf(covered, "50%")+" / Set the slider to 80 / "+fmt.Sprintf(covered, "20%")), runner.Options{}))
 }

@@ -57,8 +57,6 @@ type Options struct {
 
 	// OnFailure, if set, is given each test that fails, before "After each" and while its page is still open.
 	OnFailure func(context.Context, Halt)
-	// halted is the test that Open returns, in the options of a Halt.
-	halted *Live
 
 	// Mail, if set, holds what the app sends.
 	Mail mail.Inbox
