@@ -51,8 +51,14 @@ func isComplaint(n *dom.Node, form appmap.LiveForm) bool {
 	return marked != nil && n.Href() == "" || near && n.Ink() == "red" || !appmap.Aside(n) && appmap.RecordOf(n) == nil && appmap.Complaining.In(n.OwnText())
 }
 
-// fieldOf returns the field that a complaint stands with or names, or nil.
+// fieldOf returns the field that a complaint quotes, stands with or names, or nil.
 func fieldOf(complaint *dom.Node, form appmap.LiveForm) *dom.Node {
+	quoted := slices.DeleteFunc(slices.Clone(form.Fields), func(field *dom.Node) bool {
+		return !appmap.MadeByATest(field.Value) || !complaint.Text().Contains(field.Value)
+	})
+	if len(quoted) == 1 {
+		return quoted[0]
+	}
 	box := complaint.Closest(func(outer *dom.Node) bool { return slices.ContainsFunc(form.Fields, outer.Contains) })
 	if box == nil {
 		return nil

@@ -15,7 +15,7 @@ import (
 
 const (
 	// mostRefusals is how often a form may complain before it is given up.
-	mostRefusals = 6
+	mostRefusals = 7
 	// mostOptional is how many fields a test fills in beyond those that it must.
 	mostOptional = 3
 )
@@ -32,6 +32,8 @@ type filling struct {
 	advised map[string]string
 	order   []string
 	entries map[string]*entry
+	// vagueRounds counts the complaints that named no field, and that no choice could answer.
+	vagueRounds int
 }
 
 // entry is what has been tried in one field.
@@ -143,18 +145,24 @@ func (f *filling) fill(ctx context.Context, form appmap.LiveForm, said complaint
 			f.entries[ids[i]], f.order = &entry{wording: wording}, append(f.order, ids[i])
 		}
 	}
-	// A complaint that names no field is first about those that were left out, and then about the name.
+	// A complaint that names no field is first about the choices that were left out, then about the texts, and then about the name.
 	vague := round > 0 && len(said.byField) == 0
+	lacksChoice := vague && slices.ContainsFunc(form.Fields, func(n *dom.Node) bool {
+		return purposeOf(n) == match.Choose && isEmpty(n) && !namesakes(form, n) && len(f.entries[ids[slices.Index(form.Fields, n)]].tried) == 0 && len(n.Options) > 1
+	})
+	if vague && !lacksChoice {
+		f.vagueRounds++
+	}
 	for i, was := range form.Fields {
 		e, field, complaint := f.entries[ids[i]], f.Page.Successor(was), said.byField[was]
 		if field == nil || field.Secret {
 			continue
 		}
 		names := was == primary && (to == creating || field.Value == "")
-		if vague && names && (round > 1 || said.mentions(f.Unique())) || vague && e.value != "" && said.isAbout(field) {
+		if vague && names && (f.vagueRounds > 1 || said.mentions(f.Unique())) || vague && e.value != "" && said.isAbout(field) {
 			complaint = said.summary()
 		}
-		needed := field.Required || !namesakes(form, field) && (vague || slices.ContainsFunc(field.Labels, func(label *dom.Node) bool {
+		needed := field.Required || !namesakes(form, field) && (vague && (!lacksChoice || purposeOf(field) == match.Choose) || slices.ContainsFunc(field.Labels, func(label *dom.Node) bool {
 			return strings.Contains(label.PlainText(), "*") || label.HasClassWord("required")
 		}))
 		switch {

@@ -43,9 +43,8 @@ type session struct {
 	// warned says that the last line tried to leave with unsaved steps.
 	warned bool
 	help   string
-	// replace is set at the failure of a test. The draft's first lines, so many, are then none of the person's.
+	// replace is set at the failure of a test.
 	replace Replacer
-	opening int
 }
 
 // Run reads lines until the person leaves or ctx ends. At a terminal, Ctrl-C stops only the step that is running.

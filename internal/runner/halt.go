@@ -32,10 +32,11 @@ func (l *Live) halt(ctx context.Context) {
 	l.halted = true
 	l.closeAction()
 	// Steps at the halt go on from the same past, and into a record of their own.
-	try, user, began := l.try, l.user, time.Now()
+	try, user, film, began := l.try, l.user, l.film, time.Now()
+	l.film.takes = slices.Clone(film.takes)
 	defer func() {
 		l.closeAction()
-		l.record, l.try, l.user = record, try, user
+		l.record, l.try, l.user, l.film = record, try, user, film
 		l.Interactive, l.provisional, l.refusedSend, l.haltedIn = false, nil, nil, ""
 		l.haltedFor = time.Since(began)
 	}()
