@@ -178,7 +178,7 @@ func (f LiveForm) classify(page *dom.Snapshot) FormKind {
 		return Search
 	case secrets || onlyIdentity || f.Pays() && !f.notesPayment() || IsSensitive(page) || Private.In(submit, f.Node.Attr("action"), f.Node.Title()):
 		return Sensitive
-	case Editing.In(submit, place) || Editing.leads(Heading(page)) && !Creating.In(submit):
+	case Editing.In(submit, place) || (Editing.leads(Heading(page)) || Editing.leads(f.Node.Title()) || Editing.leads(path.Base(f.Node.Attr("action")))) && !Creating.In(submit):
 		return Edit
 	case SaysCreate(Heading(page)) && !Aside(f.Node) || Creating.In(place) && !Aside(f.Node) || SaysCreate(f.Node.Title()):
 		return Create

@@ -82,7 +82,7 @@ func (d *draft) goOn(ctx context.Context, to intent, noun string) (bool, error) 
 	case forward != nil && (form == nil || !leadsOn(form)):
 		return true, d.click(ctx, forward)
 	case form == nil:
-	case onward && leadsOn(form), to == creating && len(d.typed) == 0, to == changing && !d.sent && len(d.typed) == 0 && form.Kind != appmap.Create:
+	case onward && leadsOn(form), to == creating && (len(d.typed) == 0 || d.write < 0 && form.Kind == appmap.Create), to == changing && !d.sent && len(d.typed) == 0 && form.Kind != appmap.Create:
 		return true, d.sendForm(ctx, *form, to, noun)
 	}
 	if went, err := d.confirm(ctx, to, fresh); went || err != nil || to != changing || d.write >= 0 {

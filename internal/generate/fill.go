@@ -64,7 +64,11 @@ func (d *draft) sendForm(ctx context.Context, form appmap.LiveForm, to intent, n
 		} else if round > 0 && !changed {
 			break
 		}
-		if d.typed = append(slices.Clone(typed), f.texts()...); len(d.typed) == 0 && to == creating && !leadsOn(&form) {
+		d.typed = slices.Concat(typed, f.texts())
+		if form.Primary() != nil && len(typed) > 0 && !markShape.MatchString(typed[0]) {
+			d.typed = slices.Concat(f.texts(), typed) // A name is a better mark than the address that an earlier page took.
+		}
+		if len(d.typed) == 0 && to == creating && !leadsOn(&form) {
 			return errors.New("its form takes no text by which a test could know its own record")
 		}
 		again := cmp.Or(sameForm(d.Page, form), buttonOf(d.Page, form))
