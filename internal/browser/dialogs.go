@@ -29,7 +29,7 @@ func (c *Context) watchDialogs(a *attachment) {
 		c.answerByDefault() // Only one dialog is held at a time.
 		c.dialog = &openDialog{Dialog{string(e.Type), e.Message, e.DefaultPrompt}, a.tab, a.session}
 		if c.person != nil {
-			c.person.asked = string(e.Type)
+			c.person.asked = c.dialog.Dialog
 		} else if !c.holdDialogs {
 			c.answerByDefault()
 		}

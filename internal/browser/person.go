@@ -64,6 +64,8 @@ type Gesture struct {
 	// Value is a chord, what a field holds, a command, an answer or an address. Names holds those of attached files.
 	Value string
 	Names []string
+	// Question is what an answer is to.
+	Question string
 	// Facts, if set, are those of its frame before the page has answered it.
 	Facts string
 
@@ -83,8 +85,8 @@ func (g Gesture) Element(page *dom.Snapshot) *dom.Node {
 // person is someone who has taken a context over. The context's lock guards it.
 type person struct {
 	gestures []Gesture
-	// asked is the kind of the latest dialog.
-	asked string
+	// asked is the latest dialog.
+	asked Dialog
 }
 
 func (c *Context) tell(g Gesture) {
@@ -102,11 +104,11 @@ func (c *Context) watchPerson(a *attachment) {
 			return
 		}
 		switch c.dialog = nil; {
-		case c.person.asked == "", c.person.asked == "beforeunload" && e.Result: // A test accepts that by itself.
-		case c.person.asked == "prompt" && e.Result:
-			c.tell(Gesture{Kind: Answered, Tab: t, Value: e.UserInput})
+		case c.person.asked.Kind == "", c.person.asked.Kind == "beforeunload" && e.Result: // A test accepts that by itself.
+		case c.person.asked.Kind == "prompt" && e.Result:
+			c.tell(Gesture{Kind: Answered, Tab: t, Value: e.UserInput, Question: c.person.asked.Message})
 		default:
-			c.tell(Gesture{Kind: map[bool]GestureKind{true: Accepted, false: Dismissed}[e.Result || c.person.asked == "alert"], Tab: t})
+			c.tell(Gesture{Kind: map[bool]GestureKind{true: Accepted, false: Dismissed}[e.Result || c.person.asked.Kind == "alert"], Tab: t})
 		}
 	})
 }

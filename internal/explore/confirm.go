@@ -52,10 +52,13 @@ func (e *Explorer) confirm(ctx context.Context, app visit.App, ids, crowding []s
 	if t.withoutReports = false; err == nil {
 		err = t.run(limited, slices.DeleteFunc(ids, func(id string) bool { return t.dropped[id] != "" }))
 	}
-	if err != nil || ctx.Err() != nil {
+	// An interrupted trial drops nothing.
+	if ctx.Err() != nil {
+		t.reports, t.dropped = nil, nil
+	} else if err != nil {
 		return nil, nil, err
 	}
-	return t.reports, t.dropped, nil
+	return t.reports, t.dropped, err
 }
 
 func (t *trial) run(ctx context.Context, ids []string) error {

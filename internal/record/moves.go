@@ -53,15 +53,17 @@ func (i *intent) isIdle() bool {
 	return inert && i.before.LooksLike(i.latest)
 }
 
-// leaving words a click on the background by what it leaves.
+// leaving words a click on the background by what it leaves, or is "".
 func (i *intent) leaving() string {
 	switch {
 	case i.before.Modal() != nil && i.latest.Modal() == nil:
 		return "Close the dialog"
 	case slices.ContainsFunc(i.before.Nodes, func(n *dom.Node) bool { return n.Focused && n.Editable }):
 		return "Press Tab"
+	case slices.ContainsFunc(i.before.Nodes, func(n *dom.Node) bool { return n.Floating() && n.HasText() && n.NewSince(i.latest) && !n.IsNotice() }):
+		return "Press Escape"
 	}
-	return "Press Escape"
+	return ""
 }
 
 // unnamed stands for a secret that has no variable yet, since it is still being typed.

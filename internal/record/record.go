@@ -132,6 +132,9 @@ func (r *Recorder) take(ctx context.Context, g browser.Gesture) {
 	case browser.Dismissed:
 		r.say("Dismiss the dialog")
 	case browser.Answered:
+		if secret.IsAskedFor(g.Question) && g.Value != "" {
+			r.draft.NameSecret(g.Value, "Password")
+		}
 		r.say("Answer the prompt with " + step.Quote(g.Value))
 	default:
 		r.navigated(g)

@@ -62,12 +62,12 @@ func TestFramesTabsDialogsAndFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := visit(t, `<iframe id=inner></iframe><script>inner.src = location.origin.replace('127.0.0.1', 'localhost') + '/inner'</script>
-		<button id=ask onclick="did(prompt('Name?'))">Rename</button> <button id=sure onclick="did(confirm('Sure?'))">Remove</button>
+		<button id=ask onclick="did(prompt('Your password?'))">Rename</button> <button id=sure onclick="did(confirm('Sure?'))">Remove</button>
 		<label>Receipt <input type=file id=file onchange="did(this.files[0].name)"></label> <a href=/terms target=_blank id=terms>Terms</a>`,
 		"/inner", `<label>Card holder <input id=holder onkeydown="event.key == 'Enter' && did(this.value)"></label>`, "/terms", `<button id=agree onclick="did('agreed')">Agree</button>`)
 	context := p.draft.Context()
 	p.click("#holder").write("Ana").press("Enter").click("#ask")
-	context.AnswerDialog(true, "Taxes")
+	context.AnswerDialog(true, "swordfish-9")
 	p.click("#sure")
 	context.AnswerDialog(false, "")
 	p.did(p.tab.SetFiles(t.Context(), p.find("#file"), []string{file})).click("#terms")
@@ -79,7 +79,7 @@ func TestFramesTabsDialogsAndFiles(t *testing.T) {
 	p.click("#agree").pause().pause()
 	_, err := p.tab.Reload(t.Context(), time.Minute)
 	p.did(err).tab = first
-	p.wrote(`Type "Ana" into Card holder`, "Press Enter", "Click Rename", `Answer the prompt with "Taxes"`, "Click Remove", "Dismiss the dialog",
+	p.wrote(`Type "Ana" into Card holder`, "Press Enter", "Click Rename", `Answer the prompt with "${PASSWORD}"`, "Click Remove", "Dismiss the dialog",
 		"Attach "+step.Quote(filepath.ToSlash(file))+" to Receipt", "Click Terms", "Switch to the new tab", "Click Agree", "Reload the page")
 }
 

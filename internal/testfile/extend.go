@@ -5,16 +5,14 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
-var (
-	// itemStart splits the start of a list's item into its indentation, its number if it has one, and the rest of its marker.
-	itemStart  = regexp.MustCompile(`^( *)(?:(\d{1,9})([.)] +)|([-*+] +))`)
-	atxHeading = regexp.MustCompile(`^ {0,3}#{1,6}( |$)`)
-)
+// itemStart splits the start of a list's item into its indentation, its number if it has one, and the rest of its marker.
+var itemStart = regexp.MustCompile(`^( *)(?:(\d{1,9})([.)] +)|([-*+] +))`)
 
 // WithSteps returns the content of a test's file with sentences added to the end of its list. Every other byte stays.
 func WithSteps(test *Test, content string, sentences []string) (string, error) {
@@ -24,9 +22,13 @@ func WithSteps(test *Test, content string, sentences []string) (string, error) {
 	lines := strings.SplitAfter(content, "\n")
 	last := -1
 	var marker []string
-	for at := max(test.Line-1, 0); at < len(lines); at++ {
+	start := max(test.Line-1, 0)
+	if isRule := func(line string) bool { return strings.Trim(line, "\ufeff \r\n") == "---" }; isRule(lines[0]) {
+		start = max(start, slices.IndexFunc(lines[1:], isRule)+2) // Front matter may have lists too.
+	}
+	for at := start; at < len(lines); at++ {
 		item := itemStart.FindStringSubmatch(lines[at])
-		if atxHeading.MatchString(lines[at]) && marker != nil {
+		if line := strings.TrimSpace(lines[at]); marker != nil && (headingLine.MatchString(line) || underline.MatchString(line)) {
 			break
 		} else if item != nil && (marker == nil || item[1] == marker[1]) {
 			last, marker = at, item
@@ -43,11 +45,11 @@ func WithSteps(test *Test, content string, sentences []string) (string, error) {
 	}
 	number, _ := strconv.Atoi(marker[2])
 	for i, sentence := range sentences {
-		start := marker[0]
+		opening := marker[0]
 		if marker[2] != "" {
-			start = marker[1] + strconv.Itoa(number+i+1) + marker[3]
+			opening = marker[1] + strconv.Itoa(number+i+1) + marker[3]
 		}
-		lines[last] += start + AsMarkdown(sentence) + end
+		lines[last] += opening + AsMarkdown(sentence) + end
 	}
 	return strings.Join(lines, ""), nil
 }

@@ -52,11 +52,16 @@ function release(event: MouseEvent): void {
   if (from && !selectsText && Math.hypot(event.clientX - from.x, event.clientY - from.y) > DRAG_PX) sendPointer("drag", event, false);
 }
 
+function isOnScrollBar(event: MouseEvent): boolean {
+  const box = targetOf(event);
+  const [x, y] = box === document.documentElement ? [event.clientX, event.clientY] : [event.offsetX, event.offsetY];
+  return box.clientWidth > 0 && ((box.scrollHeight > box.clientHeight && x >= box.clientWidth) || (box.scrollWidth > box.clientWidth && y >= box.clientHeight));
+}
+
 function onPointer(event: Event): void {
   // A click that a key has made is told as that key.
   if (!event.isTrusted || !(event instanceof MouseEvent) || (event.type === "click" && event.detail === 0) || keepFromApp(event)) return;
-  const root = document.documentElement;
-  if (event.type === "pointerdown" && event.button <= 2 && event.clientX < root.clientWidth) {
+  if (event.type === "pointerdown" && event.button <= 2 && !isOnScrollBar(event)) {
     pressed = { x: event.clientX, y: event.clientY };
     sendPointer("press", event, true);
   } else if (event.type === "pointerup" || event.type === "drop") release(event);
