@@ -84,6 +84,7 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}, Resources: &mcp.ResourceCapabilities{}},
 	})
+	s.mcp.AddReceivingMiddleware(listingSingleTypes)
 	s.addPageTools()
 	s.addTestTools()
 	s.addStageTools()
