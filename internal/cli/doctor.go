@@ -100,15 +100,21 @@ func tryBrowser(ctx context.Context, named string) (string, error) {
 	return b.Version() + " at " + path, nil
 }
 
-// tryModel puts one small question, which holds nothing of the user's.
+// tryModel puts one small question, which holds nothing of the user's, under the limits of a run.
 func tryModel(ctx context.Context, spec string) (string, error) {
 	model, err := provider.Open(spec)
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, modelPatience)
-	defer cancel()
-	if _, err := model.Complete(ctx, llm.Prompt{System: "Answer in one word.", User: "Say yes.", MaxTokens: 256}); err != nil {
+	ask := func(limit time.Duration) error {
+		prompt := llm.Prompt{System: "Answer in one word.", User: "Say yes.", MaxTokens: llm.ChoiceTokens}
+		return llm.NewAdviser(model, nil).Ask(ctx, limit, prompt, func(string) error { return nil })
+	}
+	began := time.Now()
+	if err = ask(modelPatience); err == nil && time.Since(began) > llm.ChoiceLimit {
+		err = ask(llm.ChoiceLimit) // It has been loaded by now.
+	}
+	if err != nil {
 		return "", fmt.Errorf("%s does not answer: %w", model.Name(), err)
 	}
 	return model.Name() + " answers", nil

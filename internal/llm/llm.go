@@ -14,6 +14,15 @@ import (
 // MaxReplyBytes is the most of a model's reply that is read.
 const MaxReplyBytes = 1 << 20
 
+// ThinkingTokens is added to every prompt's MaxTokens, since a model's thoughts count against its limit.
+const ThinkingTokens = 2048
+
+// The choice of an element is the question with the tightest limits, so doctor tries a model under them too.
+const (
+	ChoiceTokens = 16
+	ChoiceLimit  = 8 * time.Second
+)
+
 // maxFailures is how many calls in a row may fail before a model is dropped.
 const maxFailures = 3
 

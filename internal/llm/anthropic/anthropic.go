@@ -13,9 +13,6 @@ import (
 	"github.com/plainstep/plainstep/internal/llm"
 )
 
-// A model may think before it answers, and that counts against the limit.
-const thinkingTokens = 2048
-
 // Model is one Claude model.
 type Model struct {
 	name     string
@@ -38,7 +35,7 @@ func (m *Model) Name() string { return m.name }
 func (m *Model) Complete(ctx context.Context, prompt llm.Prompt) (llm.Reply, error) {
 	params := sdk.MessageNewParams{
 		Model:     m.name,
-		MaxTokens: int64(prompt.MaxTokens + thinkingTokens),
+		MaxTokens: int64(prompt.MaxTokens + llm.ThinkingTokens),
 		Messages:  []sdk.MessageParam{sdk.NewUserMessage(sdk.NewTextBlock(prompt.User))},
 	}
 	if prompt.System != "" {

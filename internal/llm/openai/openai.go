@@ -14,19 +14,20 @@ import (
 	"github.com/plainstep/plainstep/internal/llm"
 )
 
-// OpenAI's own models may reason before they answer, and that counts against the limit.
-const reasoningTokens = 2048
-
 // DefaultModel is OpenAI's small one. The SDK marks the name as deprecated when its end is announced.
 const DefaultModel = shared.ChatModelGPT6Luna
 
 // ownName fits OpenAI's own models, which keep their rules behind a gateway too.
 var ownName = regexp.MustCompile(`^(gpt-|o)\d`)
 
+// thoughts matches the thinking that some servers leave before the answer. A chat template may have written the opening
+// tag itself. The closing one then begins a line, which a tag that is quoted in JSON cannot.
+var thoughts = regexp.MustCompile(`(?s)^(\s*<think>.*?(</think>|$)|(.*?\n)??</think>)\s*`)
+
 // Model is one model of one server.
 type Model struct {
-	// NoThinking asks for the answer at once. Not every server takes the field that says so.
-	NoThinking bool
+	// ExtraFields go into every request. Each server has its own to switch thinking off, and others may refuse them.
+	ExtraFields map[string]any
 
 	name        string
 	hosted      bool
@@ -54,15 +55,14 @@ func (m *Model) Complete(ctx context.Context, prompt llm.Prompt) (llm.Reply, err
 		Model:    m.name,
 		Messages: []sdk.ChatCompletionMessageParamUnion{sdk.SystemMessage(prompt.System), sdk.UserMessage(prompt.User)},
 	}
+	limit := sdk.Int(int64(prompt.MaxTokens + llm.ThinkingTokens))
 	if m.hosted {
-		params.MaxCompletionTokens = sdk.Int(int64(prompt.MaxTokens + reasoningTokens))
+		params.MaxCompletionTokens = limit
 	} else {
 		// Other servers know the older field, and take a temperature, which OpenAI's reasoning models refuse.
-		params.MaxTokens, params.Temperature = sdk.Int(int64(prompt.MaxTokens)), sdk.Float(0)
+		params.MaxTokens, params.Temperature = limit, sdk.Float(0)
 	}
-	if m.NoThinking {
-		params.ReasoningEffort = shared.ReasoningEffortNone
-	}
+	params.SetExtraFields(m.ExtraFields)
 	if prompt.Schema != nil {
 		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
 			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "answer", Strict: sdk.Bool(true), Schema: prompt.Schema},
@@ -77,6 +77,6 @@ func (m *Model) Complete(ctx context.Context, prompt llm.Prompt) (llm.Reply, err
 		return llm.Reply{}, llm.ErrEmpty
 	}
 	choice := completion.Choices[0]
-	reply := llm.Reply{Text: choice.Message.Content, InputTokens: completion.Usage.PromptTokens, OutputTokens: completion.Usage.CompletionTokens}
+	reply := llm.Reply{Text: thoughts.ReplaceAllString(choice.Message.Content, ""), InputTokens: completion.Usage.PromptTokens, OutputTokens: completion.Usage.CompletionTokens}
 	return reply, reply.Fault(choice.Message.Refusal != "" || choice.FinishReason == "content_filter", choice.FinishReason == "length")
 }

@@ -43,11 +43,13 @@ func Open(spec string) (llm.Model, error) {
 			return nil, errors.New("say which of Ollama's models to use, as in ollama:qwen2.5:7b")
 		}
 		model := openai.New(name, key, cmp.Or(address, "http://127.0.0.1:11434/v1/"))
-		// Ollama lets a model think unless told not to, which would use up the few tokens of an answer.
-		model.NoThinking = true
+		// Ollama and llama.cpp let a model think unless told not to, which takes longer than a step can wait.
+		model.ExtraFields = map[string]any{"reasoning_effort": "none"}
 		return model, nil
 	case "llamacpp", "llama.cpp":
-		return openai.New(cmp.Or(name, "llama.cpp"), key, cmp.Or(address, "http://127.0.0.1:8080/v1/")), nil
+		model := openai.New(cmp.Or(name, "llama.cpp"), key, cmp.Or(address, "http://127.0.0.1:8080/v1/"))
+		model.ExtraFields = map[string]any{"chat_template_kwargs": map[string]any{"enable_thinking": false}}
+		return model, nil
 	}
 	return nil, fmt.Errorf("there is no model provider %q: use anthropic, openai, ollama or llamacpp", vendor)
 }
