@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -119,8 +120,18 @@ func testCase(o result.Outcome) junitCase {
 	return c
 }
 
+// className writes a path as a Java class, since Jenkins takes all before the last dot for the package.
+func className(file string) string {
+	parts := strings.Split(filepath.ToSlash(strings.TrimSuffix(file, ".md")), "/")
+	parts = slices.DeleteFunc(parts, func(part string) bool { return strings.Trim(part, ".") == "" })
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(part, ".", "_")
+	}
+	return strings.Join(parts, ".")
+}
+
 func (r *junitRun) add(c junitCase, started time.Time) {
-	c.Class = c.File
+	c.Class = className(c.File)
 	at := slices.IndexFunc(r.Suites, func(s *junitSuite) bool { return s.Name == c.File })
 	if at < 0 {
 		at = len(r.Suites)

@@ -140,7 +140,7 @@ func TestJUnit(t *testing.T) {
 	for _, want := range []string{
 		`<testsuites name="plainstep" tests="4" failures="1" errors="0" skipped="1" time="1.500">`,
 		`tests="3" failures="1" errors="0" skipped="0" time="1.000">`,
-		`<testcase name="Pay" classname="shop.md" file="shop.md" line="3" time="0.250">`,
+		`<testcase name="Pay" classname="shop" file="shop.md" line="3" time="0.250">`,
 		`<failure message="the text differs">shop.md:12:`,
 		`<flakyFailure message="too slow">`,
 	} {
