@@ -23,9 +23,6 @@ import (
 // browserPatience bounds the calls that the browser answers without help from a page.
 const browserPatience = 60 * time.Second
 
-// An older Chromium does not tell when a navigation starts, so a check could pass on the page that is being left.
-const oldestVersion = 134
-
 var majorVersion = regexp.MustCompile(`/(\d+)\.`)
 
 var errBrowserSilent = errors.New("the browser did not answer within a minute")
@@ -46,6 +43,7 @@ type Browser struct {
 	root    *devtools.Session
 	version string
 	major   int
+	isSnap  bool
 	// headed says that someone may be watching.
 	headed  bool
 	closing sync.Once
@@ -67,7 +65,12 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	process, err := devtools.Start(path, append(switches(path, options.Headed), options.Args...))
+	snap := snapName(path)
+	folder, err := sharedFolder(snap)
+	if err != nil {
+		return nil, fmt.Errorf("%s is a snap, which shares files only through ~/snap: %w", path, err)
+	}
+	process, err := devtools.Start(path, folder, append(switches(path, options.Headed), options.Args...))
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +78,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if options.WrapTransport != nil {
 		transport = options.WrapTransport(transport)
 	}
-	b := &Browser{process: process, headed: options.Headed, root: devtools.Connect(transport), contexts: map[cdp.BrowserContextID]*Context{}}
+	b := &Browser{process: process, isSnap: snap != "", headed: options.Headed, root: devtools.Connect(transport), contexts: map[cdp.BrowserContextID]*Context{}}
 	if err := b.greet(ctx); err != nil {
 		lastWords := process.LastWords()
 		b.Close()

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -45,13 +46,18 @@ func (c *Context) SetOffline(ctx context.Context, offline bool) error {
 }
 
 func (c *Context) applyNetwork(a *attachment) []devtools.Reply[noReply] {
+	state := network.OverrideNetworkStateParams{Offline: c.offline, DownloadThroughput: -1, UploadThroughput: -1}
+	if c.browser.major < networkRulesSince {
+		doBoth := cdp.Command[network.OverrideNetworkStateParams, noReply]{Method: "Network.emulateNetworkConditions"}
+		return []devtools.Reply[noReply]{devtools.Send(a.session, doBoth, state)}
+	}
 	rules := []*network.Conditions{}
 	if c.offline {
 		rules = append(rules, &network.Conditions{Offline: true, DownloadThroughput: -1, UploadThroughput: -1})
 	}
 	return []devtools.Reply[noReply]{
 		devtools.Retype[noReply](devtools.Send(a.session, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: rules})),
-		devtools.Send(a.session, network.OverrideNetworkState, network.OverrideNetworkStateParams{Offline: c.offline, DownloadThroughput: -1, UploadThroughput: -1}),
+		devtools.Send(a.session, network.OverrideNetworkState, state),
 	}
 }
 

@@ -37,6 +37,7 @@ func (c *Context) Downloads() (downloads []Download) {
 func (c *Context) downloadBegan(e *cdpbrowser.EventDownloadWillBegin) {
 	for _, t := range c.tabs {
 		if f := t.frames[e.FrameID]; f != nil {
+			f.downloads++
 			if f.navigation = nil; !t.pdfDownloading(f) {
 				return
 			}

@@ -31,9 +31,7 @@ func (t *Tab) SetFiles(ctx context.Context, ref dom.Ref, paths []string) error {
 	if element.ObjectID == "" {
 		return ErrStale
 	}
-	t.markGesture()
-	_, err = await(ctx, t, devtools.Send(w.session, cdpdom.SetFileInputFiles, cdpdom.SetFileInputFilesParams{Files: paths, ObjectID: element.ObjectID}), nil)
-	return delivered(err)
+	return t.giveFiles(ctx, w.session, cdpdom.SetFileInputFilesParams{Files: paths, ObjectID: element.ObjectID})
 }
 
 // ChooseFiles clicks an element that opens a file chooser, and picks the files in it.
@@ -49,18 +47,30 @@ func (t *Tab) ChooseFiles(ctx context.Context, ref dom.Ref, paths []string) erro
 	if err := c.until(waiting, func() bool { chooser = t.chooser; return chooser != nil }); err != nil {
 		return err
 	}
+	return t.giveFiles(ctx, chooser.session, cdpdom.SetFileInputFilesParams{Files: paths, BackendNodeID: chooser.event.BackendNodeID})
+}
+
+func (t *Tab) giveFiles(ctx context.Context, s *devtools.Session, params cdpdom.SetFileInputFilesParams) (err error) {
+	if params.Files, err = t.context.readablePaths(params.Files); err != nil {
+		return err
+	}
 	t.markGesture()
-	_, err := await(ctx, t, devtools.Send(chooser.session, cdpdom.SetFileInputFiles,
-		cdpdom.SetFileInputFilesParams{Files: paths, BackendNodeID: chooser.event.BackendNodeID}), nil)
+	_, err = await(ctx, t, devtools.Send(s, cdpdom.SetFileInputFiles, params), nil)
 	return delivered(err)
 }
 
 // WriteFile stores a file that lasts as long as the context, and returns its path.
 func (c *Context) WriteFile(name string, content []byte) (string, error) {
-	c.update(func() { c.traces.lasting = true })
-	if err := os.MkdirAll(c.downloadFolder(), 0o700); err != nil {
+	folder, err := c.lastingFolder()
+	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(c.downloadFolder(), name)
+	path := filepath.Join(folder, name)
 	return path, os.WriteFile(path, content, 0o600)
+}
+
+// lastingFolder returns a folder that goes with the context, which then serves no other test.
+func (c *Context) lastingFolder() (string, error) {
+	c.update(func() { c.traces.lasting = true })
+	return c.downloadFolder(), os.MkdirAll(c.downloadFolder(), 0o700)
 }

@@ -58,7 +58,7 @@ func candidates(system string, getenv func(string) string) []string {
 			}
 		}
 	default:
-		// Chrome comes before Ubuntu's chromium-browser, a snap that cannot use a profile in the temporary folder.
+		// Chrome comes before Ubuntu's chromium-browser, a script that is there even when its snap is not.
 		list = append(list, "/usr/lib64/chromium-browser/headless_shell", "google-chrome-stable", "google-chrome",
 			"chromium", "microsoft-edge-stable", "microsoft-edge", "chromium-browser")
 	}

@@ -26,6 +26,8 @@ type frame struct {
 	pdf        *openingPDF
 	// commits counts the documents and the history entries that the frame has shown.
 	commits int
+	// downloads counts the files that it has begun to save.
+	downloads int
 }
 
 // world is the isolated world of one document. Its key is the Frame of the dom.Refs in it, so that a Ref never

@@ -116,12 +116,8 @@ func (t *Tab) keyEvent(kind input.DispatchKeyEventType, key kb.Key, bits int64) 
 	if kind == "keyDown" {
 		params.Text, params.UnmodifiedText = key.Text, key.Text
 	}
-	if kind == "rawKeyDown" && (bits&metaBit != 0 || runtime.GOOS == "darwin" && bits&controlBit != 0) {
-		// On macOS, editing shortcuts belong to the system, which protocol input goes around. Elsewhere Cmd has none.
-		commands := map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "Z": "redo", "End": "moveToEndOfDocument"}
-		if command, found := commands[key.Key]; found {
-			params.Commands = []string{command}
-		}
+	if command := editingCommand(runtime.GOOS, key.Key, bits); kind == "rawKeyDown" && command != "" {
+		params.Commands = []string{command}
 	}
 	sendInput(t, input.DispatchKeyEvent, params)
 }

@@ -5,6 +5,7 @@ package browser_test
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,19 +18,22 @@ import (
 	"github.com/plainstep/plainstep/internal/devtools"
 )
 
-// aged makes a real browser give its version as 133.
-type aged struct{ devtools.Transport }
+// aged makes a real browser give its version as an older one.
+type aged struct {
+	devtools.Transport
+	version int
+}
 
 func (a aged) Read(ctx context.Context, message *cdproto.Message) error {
 	err := a.Transport.Read(ctx, message)
 	if bytes.Contains(message.Result, []byte(`"product"`)) {
-		message.Result = regexp.MustCompile(`Chrome/\d+`).ReplaceAll(message.Result, []byte("Chrome/133"))
+		message.Result = regexp.MustCompile(`Chrome/\d+`).ReplaceAll(message.Result, fmt.Appendf(nil, "Chrome/%d", a.version))
 	}
 	return err
 }
 
 func TestABrowserThatIsTooOldIsRefused(t *testing.T) {
-	_, err := browser.Launch(t.Context(), browser.Options{WrapTransport: func(inner devtools.Transport) devtools.Transport { return aged{inner} }})
+	_, err := browser.Launch(t.Context(), browser.Options{WrapTransport: func(inner devtools.Transport) devtools.Transport { return aged{inner, 133} }})
 	if err == nil || !strings.Contains(err.Error(), "it is version 133, and plainstep needs 134 or newer") {
 		t.Fatal(err)
 	}

@@ -47,7 +47,8 @@ func (t *Tab) TakeAsFinished() { t.context.update(func() { t.unfinished = false 
 // Navigate goes to an address, and returns once the tab shows the new document, which may be still loading.
 func (t *Tab) Navigate(ctx context.Context, url string, limit time.Duration) (Arrival, error) {
 	t.markInput()
-	t.context.update(func() { t.addressed = true })
+	var downloads int
+	t.context.update(func() { t.addressed, downloads = true, t.main.downloads })
 	deadline := time.After(limit)
 	commits := t.commits()
 	navigated, err := awaitUntil(ctx, t, devtools.Send(t.session, page.Navigate, page.NavigateParams{URL: url}), nil, deadline)
@@ -58,12 +59,22 @@ func (t *Tab) Navigate(ctx context.Context, url string, limit time.Duration) (Ar
 		return Arrival{Failure: "the browser refused the address"}, nil
 	case err != nil || navigated.IsDownload:
 		return Arrival{}, err
+	case navigated.ErrorText == "net::ERR_ABORTED" && t.context.browser.major < navigateTellsDownloadSince && t.beginsDownload(ctx, downloads, limit):
+		return Arrival{}, nil
 	case navigated.ErrorText != "" && navigated.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 		return Arrival{Failure: navigated.ErrorText}, nil
 	case navigated.LoaderID == "":
 		return Arrival{}, nil // Only the fragment changed.
 	}
 	return t.arrive(ctx, commits, limit)
+}
+
+// beginsDownload reports whether an aborted navigation has become a download, the news of which may follow the answer.
+func (t *Tab) beginsDownload(ctx context.Context, before int, limit time.Duration) bool {
+	const newsComesWithin = 5 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, min(limit, newsComesWithin))
+	defer cancel()
+	return t.context.until(ctx, func() bool { return t.main.downloads > before }) == nil
 }
 
 // Reload loads the tab's page again.

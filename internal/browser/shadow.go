@@ -42,9 +42,6 @@ func (t *Tab) LookDeeper(ctx context.Context, seen *dom.Snapshot) (*dom.Snapshot
 	return seen, err
 }
 
-// markupShowsRootsSince is the first version of Chromium that is known to put shadow roots into an element's markup.
-const markupShowsRootsSince = 143
-
 // mayHaveClosedRoots asks for the document's markup, which takes a tenth of the time of its tree.
 func (t *Tab) mayHaveClosedRoots(ctx context.Context, w *world) bool {
 	document, err := t.evaluate(w, "document", false).object(ctx)

@@ -28,6 +28,8 @@ func switches(path string, headed bool) []string {
 			"OptimizationHints,HttpsUpgrades,AutofillServerCommunication,GlobalMediaControls,LensOverlay,Prerender2," +
 			// With this one, Chromium 155 is known to abort a preflighted redirect while requests are intercepted.
 			"AvoidCorsURLLoaderRestartOnRedirect",
+		// On Windows, Edge may otherwise start itself anew, without the pipes. Other browsers ignore it.
+		"--edge-skip-compat-layer-relaunch",
 		"--enable-automation", "--disable-dev-shm-usage", "--force-color-profile=srgb", "--enable-unsafe-swiftshader",
 	}
 	if !headed {

@@ -37,9 +37,9 @@ type Process struct {
 	owner   *flock.Flock
 }
 
-// Start runs the browser with a new profile. The browser ends when its pipe closes, so it cannot outlive this process.
-func Start(path string, args []string) (*Process, error) {
-	scratch, err := os.MkdirTemp("", scratchPattern)
+// Start runs the browser with a new profile under parent. The browser ends when its pipe closes, so it cannot outlive this process.
+func Start(path, parent string, args []string) (*Process, error) {
+	scratch, err := os.MkdirTemp(parent, scratchPattern)
 	if err != nil {
 		return nil, fmt.Errorf("cannot make the browser's profile folder: %w", err)
 	}
@@ -48,7 +48,7 @@ func Start(path string, args []string) (*Process, error) {
 		p.Stop()
 		return nil, fmt.Errorf("cannot start %s: %w", path, err)
 	}
-	sweepScratch()
+	sweepScratch(parent)
 	return p, nil
 }
 
@@ -121,8 +121,8 @@ func (p *Process) Stop() {
 }
 
 // sweepScratch removes the folders of runs that were killed. A live run holds its folder's lock.
-func sweepScratch() {
-	folders, _ := filepath.Glob(filepath.Join(os.TempDir(), scratchPattern))
+func sweepScratch(parent string) {
+	folders, _ := filepath.Glob(filepath.Join(parent, scratchPattern))
 	for _, folder := range folders {
 		info, err := os.Lstat(folder)
 		if err != nil || !info.IsDir() || time.Since(info.ModTime()) < youngScratch {
