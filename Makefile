@@ -3,11 +3,12 @@ NODE_TOOLS := tools/node_modules/.bin
 LINT := tools/bin/golangci-lint
 LINT_VERSION := v2.15.0
 MAILPIT := tools/bin/mailpit/bin/mailpit
+WORKFLOW_LINTERS := tools/bin/actionlint/bin
 FUZZ_TIME := 3m
 # Property tests draw the same cases on every run.
 SEEDED := RAPID_SEED=1 RAPID_NOFAILFILE=1
 
-.PHONY: build demo test race fuzz browser postgres lint bundle fit icons bench dist endure model-check mailpit-check check-mcp compare-mcp
+.PHONY: build demo test race fuzz browser postgres lint bundle fit icons bench dist endure model-check mailpit-check workflow-check check-mcp compare-mcp
 
 build:
 	go build -o plainstep ./cmd/plainstep
@@ -66,7 +67,7 @@ bench: build browser
 	go run ./tools/bench $(BENCH)
 
 dist:
-	go run ./tools/dist -version "$$(git describe --tags --always --dirty)" $(DIST)
+	go run ./tools/dist -version "$${RELEASE_TAG:-$$(git describe --tags --always --dirty)}" $(DIST)
 
 # Asks a real model. It needs llama.cpp's llama-server on PATH, and MODEL set to the path of a GGUF file.
 model-check: browser
@@ -78,6 +79,14 @@ mailpit-check: $(MAILPIT)
 
 $(MAILPIT):
 	micromamba create -y -q -p $(CURDIR)/tools/bin/mailpit -c conda-forge mailpit
+
+# Lints the workflows, and the scripts that install plainstep and make up its action.
+workflow-check: $(WORKFLOW_LINTERS)/actionlint
+	$(WORKFLOW_LINTERS)/actionlint -shellcheck $(WORKFLOW_LINTERS)/shellcheck
+	$(WORKFLOW_LINTERS)/shellcheck install.sh tools/action/*.sh
+
+$(WORKFLOW_LINTERS)/actionlint:
+	micromamba create -y -q -p $(CURDIR)/tools/bin/actionlint -c conda-forge actionlint shellcheck
 
 # Tries the MCP server with a client that is not ours. It needs Node, and is not part of CI.
 check-mcp: build browser

@@ -1,2 +1,2 @@
-// Package repo holds the tests of the repository as a whole: the order of its imports, and its manual.
+// Package repo holds the tests of the repository as a whole: the order of its imports, its manual, its install script and its action.
 package repo
