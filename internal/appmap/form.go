@@ -109,6 +109,9 @@ func hasSaveButton(n *dom.Node) bool {
 	})
 }
 
+// tallestLooseForm bounds, in pixels, a box that is a form only by the button in it.
+const tallestLooseForm = 600
+
 // submitOf picks the button that sends a form: the plainest that says so, or else its only submit button.
 func submitOf(holder *dom.Node) (best *dom.Node) {
 	bestScore := 0
@@ -122,6 +125,9 @@ func submitOf(holder *dom.Node) (best *dom.Node) {
 			score += 30
 		} else if n.Submits() {
 			score += 10
+		}
+		if n.HasAttr("aria-haspopup") || SaysCreate(name) && score == 0 && holder.Tag != "form" && !holder.IsDialog() && holder.Box.Height > tallestLooseForm {
+			continue // It makes something else.
 		}
 		if Saving.In(name) {
 			score += 40

@@ -145,3 +145,8 @@ func ReadsByName(address string) bool {
 func IsSymbol(text string) bool { return emoji.MatchString(text) }
 
 var emoji = regexp.MustCompile(`^[\x{1F300}-\x{1FAFF}\x{2764}]\x{FE0F}?$`)
+
+var age = regexp.MustCompile(`(?i) ago$|^(now|just now|today|yesterday)$|^(about|over|almost|less than)? ?(\d+|an?) (second|minute|hour|day|week|month|year)s?$`)
+
+// IsAge reports whether a text tells how long ago something was.
+func IsAge(text string) bool { return age.MatchString(text) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/step"
@@ -226,9 +227,9 @@ func (p *planner) click(n *dom.Node) string {
 	return sentence
 }
 
-// isPassing recognises the name of a link to the latest of something, which any write may change.
+// isPassing recognises the name of a link to the latest of something, or a count or an age, which time or any write may change.
 func isPassing(name string) bool {
-	return lock.Volatile(name) || strings.HasSuffix(name, " ago") || strings.Contains(name, " ") && strings.TrimRight(name, ".…") != strings.TrimSuffix(name, ".") && !appmap.SaysCreate(name)
+	return lock.Volatile(name) || appmap.IsAge(name) || !lexicon.HasLetters(name) && appmap.HasWords(name) || strings.Contains(name, " ") && strings.TrimRight(name, ".…") != strings.TrimSuffix(name, ".") && !appmap.SaysCreate(name)
 }
 
 // openFirstRecord tries a row that is itself the way to its record.
