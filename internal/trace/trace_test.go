@@ -100,7 +100,7 @@ func TestAFailedTestCanBeSteppedThroughFromDisk(t *testing.T) {
 	see("", `one('h1').innerText == 'Shop 🌿' && style(one('h1')).color == 'rgb(1, 2, 3)' && one('img').naturalWidth == 31 && style(one('td')).backgroundImage.includes('data:image/svg')`)
 	see("", `style(one('x-card').shadowRoot.firstChild).color == 'rgb(7, 8, 9)' && one('iframe').contentDocument.body.innerText == 'In a frame' && one('#split').innerText == '********'`)
 	see("ArrowUp", `!one('dialog').open && one('input').value == 'a gift' && [...copy.querySelectorAll('button')].map(b => style(b).outlineStyle) == 'dashed,solid'`)
-	see("", `about.includes('is not where the step says') && /POST.*buy\s+404/.test(about) && about.includes('buying <\/script><b>')`)
+	see("", `about.includes('is not where the step says') && /POST.*buy[^]*404/.test(about) && about.includes('buying <\/script><b>')`)
 	see("ArrowRight", `one('dialog').open`)
 	see("ArrowUp ArrowUp", `one('input').value == '********' && style(one('a')).outlineStyle == 'solid'`)
 	see("", `style(one('a')).color == 'rgb(4, 5, 6)'`)

@@ -41,7 +41,9 @@
   document.addEventListener("toggle", ({ target }) => {
     if (!target.matches(".ps .trace[open]") || target.querySelector("iframe")) return;
     const link = target.querySelector("a");
-    link.before(Object.assign(document.createElement("iframe"), { title: "Trace", src: link.href }));
+    const frame = Object.assign(document.createElement("iframe"), { title: "Trace", src: link.href });
+    frame.addEventListener("load", () => frame.focus());
+    link.before(frame);
   }, true);
 
   document.addEventListener("keydown", (event) => {
