@@ -61,6 +61,8 @@ type Gesture struct {
 	X, Y float64
 	// Secondary marks the right button, and Apart a press that opens a link in a tab of its own.
 	Secondary, Apart bool
+	// Selecting says that a part of an editor's text was selected at the time.
+	Selecting bool
 	// Value is a chord, what a field holds, a command, an answer or an address. Names holds those of attached files.
 	Value string
 	Names []string

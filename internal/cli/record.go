@@ -179,7 +179,7 @@ func (f *recordFlags) follow(cmd *cobra.Command, p *project.Project, r recording
 	for i, line := range d.Lines() {
 		say(cmd, "%3d. %s", d.Earlier()+i+1, line)
 	}
-	for _, line := range news {
+	for _, line := range slices.Concat(news, recorder.Doubts) {
 		note(line)
 	}
 	switch {

@@ -73,6 +73,13 @@ func (p *page) shortHeadsFor(n *dom.Node) (heads []string) {
 	names := []string{counted.ReplaceAllString(n.Name(), "$1"), n.Name()}
 	if blocks := n.Blocks(); len(blocks) > 1 && !n.FormControl() {
 		names = slices.Insert(names, 0, cmp.Or(n.Title(), blocks[0]))
+	} else if n.HasLetters() && !n.FormControl() && !counted.MatchString(n.Name()) {
+		names = slices.Insert(names, 0, n.PlainText()) // A person goes by what it shows.
+	}
+	// A field that borrows the words beside it reads oddly by those alone.
+	borrows := n.Editable && len(n.Labels) == 0 && n.AriaName() == "" && n.Placeholder() != n.Name()
+	if n.Role == "searchbox" && borrows {
+		heads = []string{"the search box"}
 	}
 	for _, other := range p.namesOf(n) {
 		if other.written && len(names) < 5 {
@@ -86,6 +93,9 @@ func (p *page) shortHeadsFor(n *dom.Node) (heads []string) {
 		forms := []string{step.Quote(name)}
 		if plainName.MatchString(name) && !joining.MatchString(name) {
 			forms = []string{name, step.Quote(name), "the " + name + " " + nounFor(n)}
+		}
+		if borrows {
+			forms = slices.DeleteFunc(forms, func(form string) bool { return !strings.HasPrefix(form, "the ") })
 		}
 		for _, head := range append(forms, "the "+step.Quote(name)+" "+nounFor(n)) {
 			if !slices.Contains(heads, head) {

@@ -43,8 +43,8 @@ func checkOf(n *dom.Node, mask func(string) string) string {
 		return ""
 	}
 	text := subject.Blocks()[0]
-	// A text that the page has more than once says something only of its own record.
-	if row := subject.Closest((*dom.Node).IsDataRow); row != nil && subject.Page().Text().Count(text) > 1 {
+	// A text in a table is checked in its own row.
+	if row := subject.Closest((*dom.Node).IsDataRow); row != nil {
 		for _, cell := range row.Cells() {
 			if name := append(cell.Blocks(), "")[0]; name != text && lexicon.HasLetters(name) && lasts(name, mask) && row.Page().Text().Count(name) == 1 {
 				return "Expect the row containing " + step.Quote(name) + " to contain " + step.Quote(text)
@@ -107,7 +107,7 @@ func (o *offers) on(page *dom.Snapshot, downloads []browser.Download, mask func(
 		checks = append(checks, "Verify that a file named "+step.Quote(downloads[o.downloads].Name)+" is downloaded")
 	}
 	for _, text := range slices.Backward(o.typed) {
-		if isNew(text) && !slices.ContainsFunc(page.Nodes, func(n *dom.Node) bool { return n.Editable && n.Value == text }) {
+		if isNew(text) && lexicon.HasLetters(text) && !slices.ContainsFunc(page.Nodes, func(n *dom.Node) bool { return n.Editable && n.Value == text }) {
 			checks, o.wrote = append(checks, shown(text)), true
 			break
 		}

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/browser"
@@ -19,7 +20,10 @@ func (i *intent) dragTo(g browser.Gesture) {
 	}
 	grip := i.subject
 	item := widget.ItemOf(grip)
-	name := cmp.Or(firstText(grip), firstText(item), grip)
+	name := cmp.Or(firstText(item), grip)
+	if grip.HasLetters() {
+		name = cmp.Or(firstText(grip), name)
+	}
 	point := dom.Box{X: g.X, Y: g.Y}
 	if frame := grip.Closest(func(n *dom.Node) bool { return n.Ref.Frame != grip.Ref.Frame }); frame != nil {
 		point.X, point.Y = point.X+frame.Box.X, point.Y+frame.Box.Y
@@ -28,12 +32,65 @@ func (i *intent) dragTo(g browser.Gesture) {
 	if under == nil || item.Contains(under) {
 		return
 	}
-	side, onto := dropPlace(item, under, point)
-	from, _ := match.Shortest(i.before, name, match.Click, isQuoted)
-	to, _ := match.Shortest(i.before, onto, match.Read, isQuoted)
-	if m := i.last(); from != "" && to != "" {
-		m.kind, m.sentence = browser.Dragged, fmt.Sprintf("Drag %s %s %s", from, side, to)
+	i.drag = &drag{name: name, item: item}
+	i.drag.side, i.drag.onto = dropPlace(item, under, point)
+	if sentence := i.drag.sentence(i.before); sentence != "" {
+		i.last().kind, i.last().sentence = browser.Dragged, sentence
+	} else {
+		i.drag = nil
 	}
+}
+
+// drag is an item that has been dropped somewhere. Its elements are those of the page as it was.
+type drag struct {
+	name, item, onto *dom.Node
+	side             string
+}
+
+// sentence goes by the neighbour that the item has on a later page, if it has moved. Otherwise it goes by the pointer.
+func (d *drag) sentence(later *dom.Snapshot) string {
+	side, onto, before := d.side, d.onto, d.item.Page()
+	if was, now := d.neighbours(before), d.neighbours(later); was != now && now != [2]string{} {
+		if next := soleText(before, now[1]); next != nil {
+			side, onto = "above", next
+		} else if previous := soleText(before, now[0]); previous != nil && (side != "onto" || widget.ItemOf(onto).Like(d.item)) {
+			side, onto = "below", previous
+		}
+	}
+	from, _ := match.Shortest(before, d.name, match.Click, isQuoted)
+	to, _ := match.Shortest(before, onto, match.Read, isQuoted)
+	if from == "" || to == "" {
+		return ""
+	}
+	return fmt.Sprintf("Drag %s %s %s", from, side, to)
+}
+
+// neighbours returns the names of the items before and after the dragged one.
+func (d *drag) neighbours(page *dom.Snapshot) (names [2]string) {
+	name := soleText(page, d.name.OwnText())
+	if name == nil {
+		return names
+	}
+	item := widget.ItemOf(name)
+	for _, peer := range item.Parent.Children {
+		switch text := firstText(peer); {
+		case text == nil || peer == item || !peer.Like(item):
+		case dom.CompareOnScreen(peer, item) < 0:
+			names[0] = text.OwnText()
+		case names[1] == "":
+			names[1] = text.OwnText()
+		}
+	}
+	return names
+}
+
+// soleText returns the one element that has a text for its own, or nil.
+func soleText(page *dom.Snapshot, text string) *dom.Node {
+	holders := slices.DeleteFunc(slices.Clone(page.Nodes), func(n *dom.Node) bool { return !n.Visible || n.OwnText() != text })
+	if text == "" || len(holders) != 1 {
+		return nil
+	}
+	return holders[0]
 }
 
 // isQuoted suits a sentence with two descriptions, which must not run into each other.

@@ -72,10 +72,14 @@ func (t *trail) triggerOf(n *dom.Node) *dom.Node {
 		return nil
 	}
 	without, revealed := t.sightings[at].page, n
+	// A page may draw an element anew as the pointer passes.
+	if twin := without.Successor(n); twin != nil && twin.Shown() {
+		return nil
+	}
 	for !revealed.Floating() && revealed.Parent != nil && revealed.Parent.NewSince(without) {
 		revealed = revealed.Parent
 	}
-	if revealed.IsRecord() || revealed.Closest((*dom.Node).IsNotice) != nil || revealed.Parent == nil {
+	if revealed.IsRecord() || revealed.IsCell() || revealed.Closest((*dom.Node).IsNotice) != nil || revealed.Parent == nil {
 		return nil
 	}
 	record := revealed.Closest(func(outer *dom.Node) bool { return outer.IsRecord() || outer.IsCard() })

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,9 @@ type intent struct {
 	popup   dom.Ref
 	offered []string
 
+	// drag is set once its press has turned out to be one.
+	drag *drag
+
 	closed  bool
 	settled []string
 }
@@ -35,8 +39,8 @@ type move struct {
 	node *dom.Node
 	// sentence says it by itself. It is empty for typing, which has its text instead, and for what has no words.
 	sentence, text string
-	// inPopup says that it was made in what the control has opened.
-	inPopup bool
+	// inPopup says that it was made in what the control has opened, and selects that it selects all of a text.
+	inPopup, selects bool
 	// variable stands for a text that is a secret.
 	variable string
 }
@@ -54,6 +58,8 @@ func newIntent(g browser.Gesture, node *dom.Node) *intent {
 	return i
 }
 
+var selectsAll = regexp.MustCompile(`(?i)^(Control|Meta)\+a$`)
+
 func leavesControl(chord string) bool { return strings.HasSuffix(chord, "Tab") || chord == "Escape" }
 
 // add takes a gesture in. Enter on a button is a click of it.
@@ -68,9 +74,14 @@ func (i *intent) add(g browser.Gesture, node *dom.Node) {
 		format := map[bool]string{false: "Click %s", true: "Right-click %s"}[g.Secondary]
 		m.sentence, m.node = firstSentence(format, subjectsOf(node), match.Click)
 	case browser.Keyed:
-		m.sentence = "Press " + g.Value
+		if m.sentence = "Press " + g.Value; selectsAll.MatchString(g.Value) {
+			m.sentence, m.selects = cmp.Or(sentenceFor("Press Control+A in %s", i.now, match.ReadField), "Press Control+A"), true
+		}
 	default:
 		m.node = cmp.Or(node.Closest(func(n *dom.Node) bool { return n.Editable }), node)
+		if n := len(i.moves); n > 0 && i.moves[n-1].selects {
+			i.moves = i.moves[:n-1] // Typing replaces the text anyway.
+		}
 		if m.text = m.node.Value; i.resumesTyping(m.node) {
 			return
 		}
@@ -128,7 +139,10 @@ func (i *intent) hasOpened(node *dom.Node) bool {
 
 // see follows the page while the intent is open.
 func (i *intent) see(page *dom.Snapshot) {
-	if i.latest = page; i.control == nil || !page.SameDocument(i.control.Page()) {
+	if i.latest = page; i.drag != nil {
+		i.last().sentence = i.drag.sentence(page)
+	}
+	if i.control == nil || !page.SameDocument(i.control.Page()) {
 		return
 	}
 	i.now = cmp.Or(page.Find(i.now.Ref), page.Successor(i.control), i.now)
@@ -195,6 +209,16 @@ func (i *intent) close(next *dom.Node) {
 	onlyTabs := len(i.moves) == 1 && strings.HasSuffix(i.moves[0].sentence, "Tab") && (i.control == nil || i.now.Held() == i.control.Held() && i.now.Value == i.control.Value)
 	if i.closed = true; onlyTabs && next != nil {
 		i.settled = nil
+	}
+}
+
+// followOn brings a date up to date that its field takes only as it loses the focus.
+func (i *intent) followOn(page *dom.Snapshot) {
+	if i.control == nil || len(i.settled) != len(i.hovers)+1 || i.dating() == nil {
+		return
+	}
+	if i.see(page); len(i.dating()) == 1 && i.dating()[0] != "" {
+		i.settled[len(i.hovers)] = i.dating()[0]
 	}
 }
 

@@ -25,6 +25,7 @@ func (r *Recorder) closeIntent(next *dom.Node) {
 	if open := r.open(); open != nil {
 		open.nameSecrets(r.draft.NameSecret)
 		open.close(next)
+		r.left = open
 		r.offers.noteTyped(open.typedTexts())
 	}
 }
@@ -79,7 +80,7 @@ func (r *Recorder) use(g browser.Gesture, node *dom.Node) {
 	}
 	r.beginOffers(node)
 	if r.intents = append(r.intents, next); next.isNameless() {
-		r.bar.Note = "No words single that element out, so it was not recorded. Give it a label."
+		r.doubt("an element that no words single out was clicked, and that is not recorded")
 	}
 }
 
@@ -89,7 +90,9 @@ func (r *Recorder) beginOffers(node *dom.Node) {
 
 // joinClicks makes one double-click of the last two clicks.
 func (r *Recorder) joinClicks() {
-	if n := len(r.intents); n >= 2 && r.intents[n-1].isClick() && r.intents[n-2].isClick() {
+	if open := r.open(); open != nil && open.control != nil && open.control.Tag == "select" && open.wholeSentences() != nil {
+		r.say(sentenceFor("Double-click %s", open.control, match.Click))
+	} else if n := len(r.intents); n >= 2 && r.intents[n-1].isClick() && r.intents[n-2].isClick() {
 		first := r.intents[n-2]
 		first.settled = append(slices.Clone(first.hovers), sentenceFor("Double-click %s", first.subject, match.Click))
 		r.intents = r.intents[:n-1]

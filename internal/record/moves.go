@@ -28,9 +28,9 @@ func (i *intent) moveSentences() (sentences []string) {
 		switch {
 		case m.kind == browser.BeganTyping:
 			sentences, typed = append(sentences, m.typing(typed)), true
-		case m.kind == browser.Pressed && !m.inPopup && i.control != nil && (i.control.Editable || i.control.Tag == "select") && !next.inPopup && next.kind != browser.Keyed && !i.hasOpenedSomething():
+		case m.kind == browser.Pressed && !m.inPopup && i.control != nil && (i.control.Editable || i.control.Tag == "select" || i.control.InputType() == "file") && !next.inPopup && (next.kind != browser.Keyed || next.selects) && !i.hasOpenedSomething():
 			// It has only put the focus there.
-		case m.kind == browser.Keyed && at == 0 && i.control != nil && i.control.Editable && !leavesControl(strings.TrimPrefix(m.sentence, "Press ")):
+		case m.kind == browser.Keyed && at == 0 && !m.selects && i.control != nil && i.control.Editable && !leavesControl(strings.TrimPrefix(m.sentence, "Press ")):
 			sentences = append(sentences, cmp.Or(sentenceFor(m.sentence+" in %s", i.control, match.ReadField), m.sentence))
 		default:
 			sentences = append(sentences, m.sentence)

@@ -3,6 +3,7 @@ package record
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,11 @@ type Recorder struct {
 	// opening holds the steps that the draft had, and intents what the person has done since. Only the last may be open.
 	opening []string
 	intents []*intent
+	// left is the intent that the last gesture has ended.
+	left    *intent
 	written []string
+	// Doubts tells of what was done, and may not be in the steps.
+	Doubts []string
 	// page is the latest that was seen of the tab in use.
 	page *dom.Snapshot
 	way
@@ -106,7 +111,9 @@ func (r *Recorder) see(page *dom.Snapshot) {
 	if open := r.open(); open != nil && page != r.page {
 		open.see(page)
 	}
-	r.page = page
+	if r.page = page; r.left != nil {
+		r.left.followOn(page)
+	}
 }
 
 func (r *Recorder) take(ctx context.Context, g browser.Gesture) {
@@ -145,7 +152,7 @@ func (r *Recorder) take(ctx context.Context, g browser.Gesture) {
 func (r *Recorder) takeOnPage(ctx context.Context, g browser.Gesture) {
 	page, err := g.Tab.PageAt(ctx, g)
 	if err != nil || g.Element(page) == nil {
-		r.bar.Note = "The page could not be read, so that was not recorded."
+		r.doubt("the page could not be read, so something was not recorded")
 		return
 	}
 	r.switchTo(g.Tab, page.URL)
@@ -155,7 +162,7 @@ func (r *Recorder) takeOnPage(ctx context.Context, g browser.Gesture) {
 		r.opensApart = true
 		return
 	}
-	switch r.bar.Note, r.lastInput = "", g.At; g.Kind {
+	switch r.bar.Note, r.lastInput, r.left = "", g.At, nil; g.Kind {
 	case browser.Picked:
 		r.bar.Picking = false
 		r.addCheck(checkOf(node, r.draft.Mask))
@@ -164,9 +171,17 @@ func (r *Recorder) takeOnPage(ctx context.Context, g browser.Gesture) {
 	case browser.Changed:
 		// All that it tells is in its page.
 	default:
-		r.use(g, node)
+		if r.use(g, node); g.Selecting && node.Closest(func(n *dom.Node) bool { return n.Editable }) == nil && node.Closest((*dom.Node).Interactive) != nil {
+			r.doubt("a part of a text was selected, which no step can do")
+		}
 	}
 	r.pointer.begin(g)
+}
+
+// doubt tells, now and at the end, that the test may not do what the person did.
+func (r *Recorder) doubt(what string) {
+	r.bar.Note = "Careful: " + what + "."
+	r.Doubts = append(r.Doubts, fmt.Sprintf("After step %d, %s.", r.draft.Earlier()+len(r.bar.Steps), what))
 }
 
 // obey carries out a command of the bar.

@@ -64,7 +64,7 @@ func subjectsOf(n *dom.Node) (subjects []*dom.Node) {
 	if record := n.Closest(func(outer *dom.Node) bool { return outer.IsRecord() && len(outer.Blocks()) < mostLines }); text == nil && record != nil {
 		text = firstText(record)
 	}
-	if control != nil && !control.Widget() && text != nil && len(control.Blocks()) > 1 {
+	if control != nil && (!control.Widget() || control.FormControl()) && text != nil && len(control.Blocks()) > 1 {
 		// What matters in a row or a card is where it was pressed.
 		subjects = append(subjects, text)
 	}

@@ -27,6 +27,9 @@ const RESTLESS_FRAMES = 20;
 const refusal = (reason: string): Aim => ({ x: 0, y: 0, reason });
 
 function boxesOf(element: Element): DOMRect[] {
+  // A press on a list box is meant for what is chosen in it.
+  const chosen = element instanceof HTMLSelectElement && element.selectedOptions.length === 1 ? element.selectedOptions[0]?.getBoundingClientRect() : undefined;
+  if (chosen && chosen.height > 0) return [chosen];
   const own = [...element.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
   return own.length > 0 ? own : contentBoxes(element, false);
 }

@@ -15,6 +15,7 @@ export interface Gesture {
   y?: number;
   secondary?: boolean;
   apart?: boolean;
+  selecting?: boolean;
   value?: string;
   names?: string[];
 }

@@ -23,9 +23,15 @@ export function show(state: BarState): void {
 /** Go asks the browser where these files lie. */
 export const chosenFile = (index: number): File | undefined => chosenFiles[index];
 
+/** Whether a part of an editor's text is selected, which is something that no step can do. */
+function isTextSelected(): boolean {
+  const [editor, selected] = [plainstep.focused(), String(getSelection()).trim()];
+  return editor instanceof HTMLElement && editor.isContentEditable && selected !== "" && selected !== editor.innerText.trim();
+}
+
 function sendPointer(kind: Gesture["kind"], event: MouseEvent, withFacts: boolean): void {
   const apart = event.ctrlKey || event.metaKey || event.button === 1;
-  send({ kind, path: pathOf(targetOf(event)), x: event.clientX, y: event.clientY, secondary: event.button === 2, apart }, withFacts);
+  send({ kind, path: pathOf(targetOf(event)), x: event.clientX, y: event.clientY, secondary: event.button === 2, apart, selecting: isTextSelected() }, withFacts);
 }
 
 /** Keeps an event that is the recorder's own from the app, and reports whether it was. */

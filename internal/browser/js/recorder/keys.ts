@@ -5,7 +5,7 @@ import { pathOf, send, targetOf } from "./gesture";
 const IGNORED = /^(Shift|Control|Alt|Meta|AltGraph|CapsLock|Dead|Unidentified)$|\+(Shift|Control|Alt|Meta|AltGraph)$/;
 /** These are for the browser. What they lead to is recorded by itself. */
 const OF_BROWSER = /^(F5|F11|F12|Alt\+Arrow(Left|Right)|(Control|Meta)\+(Shift\+)?([rltwn[\]]|Tab)|(Control|Meta)\+Shift\+[ij])$/i;
-const MOVES_CARET = /(^|\+)(ArrowLeft|ArrowRight|Home|End)$|^(Control|Meta)\+[ac]$/i;
+const MOVES_CARET = /(^|\+)(ArrowLeft|ArrowRight|Home|End)$|^(Control|Meta)\+c$/i;
 const EDITS = /(^|\+)(Backspace|Delete|Process)$|^(Control|Meta)\+(Shift\+)?[vxzy]$/i;
 
 /** The field whose typing has been told of, since the last gesture of another kind. */
