@@ -44,6 +44,7 @@ bundle: $(NODE_TOOLS)/tsc
 	$(NODE_TOOLS)/esbuild $(JS)/listeners.ts --bundle --minify --log-level=warning --global-name=listeners --outfile=$(JS)/listeners.bundle.js
 	$(NODE_TOOLS)/esbuild $(JS)/recorder/index.ts --bundle --minify --log-level=warning --loader:.css=text --global-name=recorder --outfile=$(JS)/recorder.bundle.js
 	$(NODE_TOOLS)/esbuild internal/trace/page/viewer.ts --bundle --minify --log-level=warning --outfile=internal/trace/page/viewer.bundle.js
+	$(NODE_TOOLS)/esbuild internal/web/scripts/app.ts --bundle --minify --log-level=warning --outfile=internal/web/static/app.bundle.js
 
 $(NODE_TOOLS)/tsc:
 	cd tools && npm ci --no-audit --no-fund

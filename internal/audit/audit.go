@@ -173,7 +173,7 @@ func PassedWithoutChaos(calm, chaotic *result.Test) {
 	at := max(slices.IndexFunc(chaotic.Steps, func(e result.Step) bool { return e.Status == result.Failed }), 0)
 	review{calm}.add(result.Finding{
 		Kind: result.ChaosFailure, Severity: result.Medium, Step: at, Key: calm.File + " " + calm.Test,
-		Message: fmt.Sprintf("the test passes, but failed with --chaos-seed %d: %s", chaotic.ChaosSeed, chaotic.Error),
+		Message: fmt.Sprintf("the test passes, but failed in chaos mode, with the seed %d: %s", chaotic.ChaosSeed, chaotic.Error),
 	})
 }
 

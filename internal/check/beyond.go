@@ -121,7 +121,7 @@ func wasSent(c Case) Verdict {
 	case count == 0 && stopped != "":
 		return unknown("to keep it from the server and still check it, use Mock", "the page tried to send it, and it never left: %s", stopped)
 	case excludes && holds != c.Negated && !c.IsOverdue:
-		return unknown("raise --timeout", "a request may still be sent")
+		return unknown("raise the timeout", "a request may still be sent")
 	}
 	reason := failure.NotYet(result.Mismatch, "the page has sent %s to %s %d times", c.Method, c.Value, count)
 	if reason.Retryable = !c.Negated; count == 0 {
@@ -148,7 +148,7 @@ func hasMail(c Case) Verdict {
 	case len(found.Fitting) > 0:
 		return settled(c.compared(Holds, "an email has come to "+c.Value+", with the subject", mail.WithoutCodes(found.Fitting[len(found.Fitting)-1].Subject)))
 	case c.Negated && !c.IsOverdue:
-		return unknown("raise --timeout", "an email may still come")
+		return unknown("raise the timeout", "an email may still come")
 	}
 	return Verdict{Truth: Fails, Reason: c.NoMail(c.Value, c.Extra, found)}
 }

@@ -123,7 +123,7 @@ func hasColour(c Case, found match.Result) Verdict {
 	case err != nil:
 		return unknown("", "the colours of %s could not be read: %v", label, err)
 	case paint.Changing:
-		return unknown("raise --timeout", "%s is still in a transition", label)
+		return unknown("raise the timeout", "%s is still in a transition", label)
 	}
 	all := coatsOf(paint)
 	leading, others := all.meant(c.Extra)

@@ -24,7 +24,7 @@ func (c Case) doubtPlaceholder(v Verdict) Verdict {
 			shown = c.Quote(n.PlainText())
 		}
 		return Verdict{Reason: failure.NotYet(result.Unanswered, "the page still shows %s, so what it lacks may yet come", shown).
-			Suggesting("if it is only slow, raise --timeout; if that is beside the point, name the list or the section to look in")}
+			Suggesting("if it is only slow, raise the timeout; if that is beside the point, name the list or the section to look in")}
 	}
 	return Verdict{}
 }

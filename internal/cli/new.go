@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -50,11 +51,14 @@ func newCommand() *cobra.Command {
 			} else if err != nil {
 				return machineFault(err)
 			}
+			command := "plainstep run " + file
 			if address == "" {
-				say(cmd, "Wrote %s. Make its steps your app's, and then: plainstep run %[1]s --url URL", file)
-			} else {
-				say(cmd, "Wrote %s. Make its steps your app's, and then: plainstep run %[1]s", file)
+				command += " --url URL"
 			}
+			if strings.Contains(template.Steps, "${PASSWORD}") {
+				command = "PASSWORD=… " + command
+			}
+			say(cmd, "Wrote %s. Make its steps your app's, and then: %s", file, command)
 			return nil
 		},
 	}

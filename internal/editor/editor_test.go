@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -111,5 +112,84 @@ func TestAnAddressInCapitalsIsNotExportedTwice(t *testing.T) {
 	got, err := Import("a.md", []byte("---\nURL: http://localhost:3000\n---\n1. Go to /\n"))
 	if err != nil || got.URL == "" || strings.Count(Export(got), "localhost") != 1 {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestAFilesAddressIsReadAsARunReadsIt(t *testing.T) {
+	const own, other = "http://own.test", "http://other.test"
+	for _, front := range []string{
+		"---\nurl:\n  " + own + "\n---\n", "---\nlocale: de\n# A remark\nurl: >-\n  " + own + "\ntimeout: 2s\n---\n", "---\n{url: '" + own + "', locale: de}\n---\n",
+		"---\n  url: " + own + "\n  locale: de\n...\n", "# Shop\n\n---\nurl: “" + own + "” # staging\n---\n", "\n---\n\"url\": " + own + "\n---\n",
+	} {
+		text := front + "1. Go to /\n"
+		file, err := Import("a.md", []byte(text))
+		if err != nil || file.URL != own || Address(text) != own || strings.Contains(file.Steps, "own.test") {
+			t.Errorf("%q was imported as %+v, %v", text, file, err)
+		}
+		for exported, want := range map[string]string{Export(file): own, Export(File{URL: own, Steps: text}): own, Export(File{URL: other, Steps: text}): other, ForAddress(text, other): other} {
+			tests, mistakes := Reader{}.Read("", exported)
+			if mistakes != nil || tests[0].URL != want || strings.Count(exported, ".test") != 1 || !DoTheSame(text, exported) || strings.Count(exported, "# A remark") != strings.Count(text, "# A remark") {
+				t.Errorf("%q became %q: %v", text, exported, mistakes)
+			}
+		}
+	}
+	feature := File{URL: own, Name: "Shop", Steps: "Feature: Shop\n  Scenario: Pay\n    When I press \"Pay\"\n"}
+	if back, _ := Import("a.feature", []byte(Export(File{URL: own, Steps: Export(File{URL: other, Steps: feature.Steps})}))); back != feature {
+		t.Errorf("got %+v", back)
+	}
+}
+
+func TestALineThatWouldNotRunIsMarked(t *testing.T) {
+	for text, want := range map[string]string{
+		"1. Go to /\n\nThe list is empty.\n": "[3] true", "Poke the thing\n\n1. Go to /\n": "[1] true", "# Shop\n\nAbout it.\n\n## One\n1. Go to /\n\nPoke it\n": "[3 8] false",
+		"> A remark\n\n1. Go to\n   /\n": "[] true", "## One\n1. Go to /\n## Notes\nA remark.\n": "[] false", "Go to /\nClick Save": "[] true",
+	} {
+		comments, stray := Comments(text)
+		lines := []int{}
+		for _, comment := range comments {
+			lines = append(lines, comment.Line)
+		}
+		if got := fmt.Sprint(lines, stray); got != want {
+			t.Errorf("%q: got %s", text, got)
+		}
+	}
+}
+
+func TestAFaultyRowStaysItselfThroughText(t *testing.T) {
+	earlier := []Row{{Action: "Navigate", Fields: [Fields]string{"/"}}, {Action: "Press key", Fields: [Fields]string{"Entr"}}}
+	text, _ := Text(earlier)
+	if rows, mistakes := Recall("1. Reload\n\n"+text, earlier); rows[2] != earlier[1] || len(mistakes) != 1 || mistakes[0].Line != 4 || !strings.Contains(mistakes[0].Message, "not a key") {
+		t.Errorf("got %+v, %+v", rows, mistakes)
+	}
+	if rows, mistakes := Recall(strings.Replace(text, "Entr", "Enter", 1), earlier); rows[1].Action != "Press key" || mistakes != nil {
+		t.Errorf("once mended, got %+v, %+v", rows, mistakes)
+	}
+}
+
+func TestWhatCountsAsAChangeOfSteps(t *testing.T) {
+	const before = "Go to /\r\nType ${GONE} into Name"
+	for after, want := range map[string][2]bool{
+		"1. Go to /\n2. Type ${GONE} into Name\n": {true, true}, "# Title\n\nA remark.\n\n- Go to /\n- Type ${GONE} into Name\n": {false, true},
+		"Go to /\nType ${GONE} into Email": {false, false}, "---\ndevice: phone\n---\n" + before: {false, false}, "Go to /": {false, false},
+	} {
+		if got := [2]bool{Untouched(before, after), DoTheSame(before, after)}; got != want {
+			t.Errorf("%q: got %v", after, got)
+		}
+	}
+}
+
+func TestAPasswordBecomesASecret(t *testing.T) {
+	for line, want := range map[string]string{
+		`2. Type "a \"b\"" into Pasword`: `2. Type ${KEPT} into Pasword`, `- Fill in "Password" with "Password" and press Enter`: `- Fill in "Password" with ${KEPT} and press Enter`,
+		`Enter 'swordfish' in the API key field`: `Enter ${KEPT} in the API key field`,
+		`Type "swordfish" into Search`:           "", `Type "long-${unique}" into Password`: "", `Set "Show password" to on`: "", `Type "4242 4242 4242 4242" into Card number`: "", `Type "" into Password`: "",
+	} {
+		text, got := "Clik Save\n"+line, ""
+		if found := Passwords(text); found != nil && found[0].Line == 2 {
+			got = strings.TrimPrefix(WithSecret(text, found[0].Value, "KEPT"), "Clik Save\n")
+		}
+		if got != want {
+			t.Errorf("%s: got %q", line, got)
+		}
 	}
 }

@@ -2,11 +2,9 @@ package editor
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -20,11 +18,35 @@ type File struct {
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A\s*---\n(.*?\n)??---(\n|\z)`)
-	urlSetting  = regexp.MustCompile(`(?im)^url *:.*\n`)
-	heading     = regexp.MustCompile(`(?m)^#{1,2} +(.*\S)\s*$`)
+	heading     = regexp.MustCompile(`(?m)^#{1,6} +(.*\S)\s*$`)
 	featureName = regexp.MustCompile(`(?m)^\s*Feature: *(.*\S)`)
+	// addressHint stands in for the settings that Gherkin has no place for.
+	addressHint = regexp.MustCompile(`(?m)\n*^# Run it with --url (\S+)$`)
 )
+
+func sourceOf(text string) testfile.Source {
+	source, mistake := testfile.NewSource(FileName, []byte(text))
+	if mistake != nil {
+		// Reading the steps reports it.
+		return testfile.Source{Lines: strings.Split(text, "\n")}
+	}
+	return source
+}
+
+func textOf(source testfile.Source) string {
+	return strings.Trim(strings.Join(source.Lines, "\n"), "\n") + "\n"
+}
+
+// Address returns the address that a text's front matter gives, or "".
+func Address(text string) string { return sourceOf(text).Address() }
+
+// ForAddress returns a text that gives no other address than this one.
+func ForAddress(text, address string) string {
+	if own := Address(text); own == "" || own == address {
+		return text
+	}
+	return textOf(sourceOf(text).WithAddress(address))
+}
 
 // Import reads a file. Its address and its title move into fields of their own, and nothing else is left out.
 func Import(fileName string, data []byte) (File, error) {
@@ -32,79 +54,69 @@ func Import(fileName string, data []byte) (File, error) {
 	if mistake != nil {
 		return File{}, mistake
 	}
-	file := File{Name: strings.TrimSuffix(fileName, path.Ext(fileName))}
-	front, body := splitFrontMatter(strings.Join(source.Lines, "\n") + "\n")
-	if len(front)+len(body) > MaxBytes {
+	file := File{Name: strings.TrimSuffix(fileName, path.Ext(fileName)), Steps: textOf(source)}
+	if len(file.Steps) > MaxBytes {
 		return File{}, errors.New("the file is longer than the limit of 64 KiB")
 	}
 	if testfile.IsFeatureFile(fileName) {
-		if file.Steps = strings.TrimRight(strings.Join(source.Lines, "\n"), "\n") + "\n"; !testfile.IsGherkin(file.Steps) {
+		if !testfile.IsGherkin(file.Steps) {
 			return File{}, errors.New(`the file does not start with "Feature:", or has no scenario`)
 		}
-		if title := featureName.FindStringSubmatch(body); title != nil {
+		if title := featureName.FindStringSubmatch(file.Steps); title != nil {
 			file.Name = title[1]
+		}
+		if hint := addressHint.FindStringSubmatch(file.Steps); hint != nil {
+			file.URL, file.Steps = hint[1], addressHint.ReplaceAllString(file.Steps, "")
 		}
 		return file, nil
 	}
-	if line := urlSetting.FindString(front); line != "" {
-		fields, _ := testfile.Source{Lines: []string{strings.TrimSpace(line)}}.Fields(1, 1)
-		if len(fields) == 1 {
-			file.URL, _ = fields[0].Text()
-		}
-		if file.URL != "" {
-			front = strings.Replace(front, line, "", 1)
-		}
-	}
-	if title := heading.FindStringSubmatch(body); title != nil {
+	file.URL, file.Steps = source.Address(), textOf(source.WithAddress(""))
+	_, body := splitFrontMatter(file.Steps)
+	if title := heading.FindStringSubmatch(cmp.Or(titleAbove(file.Steps), body)); title != nil {
 		file.Name = title[1]
-		if rest, first := strings.CutPrefix(body, title[0]); first && front == "" {
+		if rest, first := strings.CutPrefix(file.Steps, title[0]); first {
 			if _, plain := Lines(rest); plain {
-				body = strings.TrimLeft(rest, "\n")
+				file.Steps = strings.TrimLeft(rest, "\n")
 			}
 		}
 	}
-	file.Steps = join(front, body)
 	return file, nil
+}
+
+// titleAbove returns a text if it starts with a heading, which may stand above its front matter.
+func titleAbove(text string) string {
+	if strings.HasPrefix(text, "#") {
+		return text
+	}
+	return ""
 }
 
 // Export returns a file that "plainstep run" takes as it is.
 func Export(file File) string {
-	if testfile.IsGherkin(file.Steps) {
-		// Gherkin has no place for settings.
-		if hint := "# Run it with --url " + file.URL + "\n"; file.URL != "" && !strings.Contains(file.Steps, hint) {
-			return strings.TrimRight(file.Steps, "\r\n") + "\n\n" + hint
+	text := textOf(sourceOf(file.Steps))
+	if testfile.IsGherkin(text) {
+		if file.URL == "" {
+			return text
 		}
-		return file.Steps
+		return addressHint.ReplaceAllString(text, "") + "\n# Run it with --url " + file.URL + "\n"
 	}
-	front, body := splitFrontMatter(strings.ReplaceAll(file.Steps, "\r\n", "\n"))
-	if file.URL != "" {
-		address := file.URL
-		if strings.ContainsAny(address, " \"'") || strings.HasSuffix(address, ":") {
-			quoted, _ := json.Marshal(address) // A JSON string is also a YAML one.
-			address = string(quoted)
-		}
-		front = "url: " + address + "\n" + urlSetting.ReplaceAllString(front, "")
-	}
+	front, body := splitFrontMatter(text)
 	if lines, plain := Lines(body); plain {
 		body = Numbered(lines)
 	}
-	if !slices.ContainsFunc(strings.Split(body, "\n"), func(line string) bool { return strings.HasPrefix(line, "#") }) {
-		body = "# " + cmp.Or(file.Name, "Test") + "\n\n" + body
+	if !heading.MatchString(cmp.Or(titleAbove(text), body)) {
+		body = "# " + cmp.Or(file.Name, "Test") + "\n\n" + strings.TrimLeft(body, "\n")
 	}
-	return join(front, body)
+	if file.URL == "" {
+		return front + body
+	}
+	return textOf(sourceOf(front + body).WithAddress(file.URL))
 }
 
-// splitFrontMatter returns the settings without their dashes, and the rest.
+// splitFrontMatter returns a text up to the end of its settings, and the rest.
 func splitFrontMatter(text string) (front, body string) {
-	if found := frontMatter.FindStringSubmatch(text); found != nil {
-		front, text = found[1], text[len(found[0]):]
+	if _, body, found := sourceOf(text).FrontMatter(); found {
+		return strings.TrimSuffix(text, body), body
 	}
-	return front, strings.Trim(text, "\n") + "\n"
-}
-
-func join(front, body string) string {
-	if strings.TrimSpace(front) == "" {
-		return body
-	}
-	return "---\n" + front + "---\n" + body
+	return "", text
 }

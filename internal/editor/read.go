@@ -10,6 +10,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/redact"
+	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
@@ -32,6 +33,15 @@ type Mistake struct {
 	// Before is the part of the line that comes before the mistake, and Marked the mistake itself.
 	Before string `json:"before,omitempty"`
 	Marked string `json:"marked,omitempty"`
+	// Secret names the secret that the line lacks.
+	Secret string `json:"secret,omitempty"`
+}
+
+func (m Mistake) String() string {
+	if m.Line == 0 {
+		return m.Message
+	}
+	return fmt.Sprintf("Line %d: %s", m.Line, m.Message)
 }
 
 // Reader reads the texts that people send. It never touches files or the environment.
@@ -63,14 +73,11 @@ func (r Reader) Read(title, text string) ([]*testfile.Test, []Mistake) {
 	steps := 0
 	for _, t := range tests {
 		steps += len(t.Steps) + len(t.After)
-		if untitled := strings.TrimSuffix(FileName, ".md"); title != "" && (t.Title == untitled || strings.HasPrefix(t.Title, untitled+" (")) {
-			t.Title = title + strings.TrimPrefix(t.Title, untitled)
-		}
 	}
 	for _, hook := range testfile.HooksOf(tests) {
 		steps += len(hook.Steps)
 	}
-	redact.Titles(tests)
+	entitle(tests, title)
 	switch {
 	case mistakes != nil:
 		return nil, mistakes
@@ -84,11 +91,48 @@ func (r Reader) Read(title, text string) ([]*testfile.Test, []Mistake) {
 	return tests, nil
 }
 
+// Outline returns the tests of a text that was accepted once, whatever secrets and model there are now. It is nil if it can't be read.
+func Outline(title, text string) []*testfile.Test {
+	tests, _ := testfile.Parse(FileName, []byte(text), lenient())
+	entitle(tests, title)
+	return tests
+}
+
+func lenient() testfile.Options {
+	return testfile.Options{FreeForm: true, KnownVar: func(string) bool { return true }}
+}
+
+func entitle(tests []*testfile.Test, title string) {
+	for _, t := range tests {
+		if untitled := strings.TrimSuffix(FileName, ".md"); title != "" && (t.Title == untitled || strings.HasPrefix(t.Title, untitled+" (")) {
+			t.Title = title + strings.TrimPrefix(t.Title, untitled)
+		}
+	}
+	redact.Titles(tests)
+}
+
+// Comments returns the lines of prose that a run would pass over. In a bare list of steps they are stray, and so are mistakes.
+func Comments(text string) (comments []Mistake, stray bool) {
+	if len(text) > MaxBytes {
+		return nil, false
+	}
+	options, stray := lenient(), !heading.MatchString(text)
+	options.OnComment = func(line diag.Place) {
+		comments = append(comments, Mistake{
+			Line: line.Line, Message: "This line is outside the list, so it would not run.", Suggestion: `Start a step with a number or a dash, and a comment with ">".`,
+		})
+	}
+	testfile.Parse(FileName, []byte(text), options)
+	return comments, stray
+}
+
 func describe(d *diag.Diagnostic) Mistake {
 	p := d.Place
 	m := Mistake{Line: p.Line, Message: AsSentence(d.Message), Suggestion: d.Suggestion, Before: p.Excerpt[:p.Start], Marked: p.Excerpt[p.Start:p.End]}
 	// The advice for a terminal is of no use here.
-	if strings.Contains(m.Suggestion, "--var") {
+	if names := step.Variables(m.Marked); strings.Contains(m.Suggestion, "--var") && len(names) == 1 && m.Marked == "${"+names[0]+"}" {
+		m.Secret, m.Message, m.Suggestion = names[0], "There is no secret "+m.Marked+".", "Store it under Settings."
+	} else if strings.Contains(m.Suggestion, "--var") {
 		m.Suggestion = "Store it as a secret under Settings, and write its name as ${NAME}."
 	} else if strings.Contains(m.Suggestion, "folder of tests") {
 		m.Suggestion = "Write a list of steps."
@@ -108,9 +152,9 @@ func AsSentence(text string) string {
 	return text + "."
 }
 
-// Merge puts the mistakes of rows together with those of their text, with one for each line.
-func Merge(ofRows, ofText []Mistake) []Mistake {
-	all := slices.Concat(ofRows, ofText)
+// Merge puts lists of mistakes together, with the first one for each line.
+func Merge(lists ...[]Mistake) []Mistake {
+	all := slices.Concat(lists...)
 	slices.SortStableFunc(all, func(a, b Mistake) int { return cmp.Compare(a.Line, b.Line) })
 	return slices.CompactFunc(all, func(a, b Mistake) bool { return a.Line == b.Line })
 }

@@ -52,6 +52,14 @@ func Lines(text string) (lines []string, ok bool) {
 	return lines, listed == 0 || listed == len(lines)
 }
 
+// itemText returns a line without its number or its dash.
+func itemText(line string) string {
+	if item := listItem.FindStringSubmatch(strings.TrimSpace(line)); item != nil {
+		return item[1]
+	}
+	return strings.TrimSpace(line)
+}
+
 // Numbered writes steps as a list.
 func Numbered(lines []string) string {
 	var text strings.Builder
@@ -72,6 +80,32 @@ func Rows(text string) []Row {
 		rows = append(rows, toRow(line, actions))
 	}
 	return rows
+}
+
+// Recall is Rows for a text that was written from earlier rows. A row that did not say what its action does may read as
+// a sound step of another kind, so for as long as its line stays, it is that row, with its mistake.
+func Recall(text string, earlier []Row) (rows []Row, mistakes []Mistake) {
+	written, faults := Text(earlier)
+	sentences := strings.Split(written, "\n")
+	faulty := map[string]Mistake{}
+	for _, fault := range faults {
+		if sentence := itemText(sentences[fault.Line-1]); sentence != "" {
+			faulty[sentence] = fault
+		}
+	}
+	rows = Rows(text)
+	row := 0
+	for i, line := range strings.Split(text, "\n") {
+		if fault, found := faulty[itemText(line)]; found {
+			if mistakes = append(mistakes, Mistake{Line: i + 1, Message: fault.Message}); rows != nil {
+				rows[row] = earlier[fault.Line-1]
+			}
+		}
+		if strings.TrimSpace(line) != "" {
+			row++
+		}
+	}
+	return rows, mistakes
 }
 
 // toRow gives a line an action only if that action's sentence would mean exactly the same.
@@ -155,8 +189,12 @@ func (a Action) fault(row Row, line string) string {
 			return "Fill in the empty field."
 		}
 	}
-	if steps, err := step.Parse(line); err == nil && a.Name != Sentence && steps[0].Verb != a.verb {
+	switch steps, err := step.Parse(line); {
+	case err != nil || a.Name == Sentence || steps[0].Verb == a.verb:
+		return ""
+	case a.verb == step.Press:
+		return fmt.Sprintf("%q is not a key. Keys have names such as Enter, Tab, ArrowDown and Control+A.", strings.TrimSpace(row.Fields[0]))
+	default:
 		return fmt.Sprintf("This reads as another kind of step (%s). Put the element's name in quotes, or choose another action.", steps[0].Verb)
 	}
-	return ""
 }

@@ -82,7 +82,7 @@ func (s *story) judge() *verdict {
 	}
 	return &verdict{
 		cause: result.Unknown, confidence: low, action: s.failedAction(), summary: "The record does not show why this failed: " + s.message() + ".",
-		fix: "Look at the screenshot of the failed step, or run the test again with --evidence all.",
+		fix: "Look at the screenshot of the failed step, and step through the trace.",
 	}
 }
 
@@ -140,7 +140,7 @@ func explain(o result.Outcome, passedOnRepeat bool, others []*result.Test) *resu
 			}
 		}
 		v.summary = "The test fails in chaos mode, and passes without it: " + s.message() + "."
-		v.fix = fmt.Sprintf("Make the page stand up to repeated clicks and to wandering. To see it again, run with --chaos-seed %d.", try.ChaosSeed)
+		v.fix = fmt.Sprintf("Make the page stand up to repeated clicks and to wandering. The noise had the seed %d.", try.ChaosSeed)
 	case o.Passed():
 		v.flake(high, fmt.Sprintf("It failed, and then passed on a retry (try %d).", len(o.Tries)))
 	case passedOnRepeat:
@@ -154,7 +154,7 @@ func explain(o result.Outcome, passedOnRepeat bool, others []*result.Test) *resu
 }
 
 func (v *verdict) flake(confidence, how string) {
-	v.fix = "Find what differs between runs, such as a race, a slow reply or data that tests share. --repeat 20 shows how often it happens."
+	v.fix = "Find what differs between runs, such as a race, a slow reply or data that tests share. Repeating the test shows how often it happens."
 	v.cause, v.confidence, v.summary, v.edit, v.group = result.Flake, confidence, how+" When it failed: "+v.summary, nil, ""
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	networkError = regexp.MustCompile(`ERR_(?:CONNECTION|NAME|ADDRESS|INTERNET|NETWORK|TIMED|EMPTY|CERT|SSL|PROXY|TUNNEL|SOCKET|UNSAFE_PORT|INCOMPLETE|CONTENT_LENGTH)\w*|ECONN\w+|ENOTFOUND|connection refused|no such host`)
+	networkError = regexp.MustCompile(`ERR_(?:CONNECTION|NAME|ADDRESS|INTERNET|NETWORK|TIMED|EMPTY|CERT|SSL|PROXY|TUNNEL|SOCKET|SOCKS|UNSAFE_PORT|INCOMPLETE|CONTENT_LENGTH)\w*|ECONN\w+|ENOTFOUND|connection refused|no such host`)
 )
 
 const (
@@ -26,9 +26,9 @@ func (s *story) outsideTheSteps() *verdict {
 	switch {
 	case s.BrowserFault:
 		return &verdict{cause: result.Environment, confidence: high, summary: "The browser failed: " + s.message() + ".", group: "browser", action: s.failedAction(),
-			fix: "Run plainstep doctor. If the machine is short of memory, lower --workers."}
+			fix: "Run plainstep doctor on the machine that runs the tests. If it is short of memory, run fewer tests at once."}
 	case s.FailedOn != nil:
-		return &verdict{cause: result.AppBug, confidence: high, summary: "Every step passed, but --fail-on forbids a finding: " + s.FailedOn.Message + ".",
+		return &verdict{cause: result.AppBug, confidence: high, summary: "Every step passed, but the fail-on setting forbids a finding: " + s.FailedOn.Message + ".",
 			fix: "Mend the finding in the app. " + fixTheApp, group: string(s.FailedOn.Kind) + " " + s.FailedOn.Key}
 	case s.failed.Trouble == result.BadStep:
 		return &verdict{cause: result.Unknown, confidence: high, action: s.failed, summary: "The step cannot be done as written: " + s.message() + ".",
@@ -51,13 +51,13 @@ func unavailable(code int) bool {
 func (s *story) outage() *verdict {
 	if found := networkError.FindString(s.message()); found != "" && !isCheck(*s.failed) {
 		return &verdict{cause: result.Environment, confidence: high, summary: "The app is unreachable: " + s.message() + ".",
-			fix: "Start the app, or correct its address with --url. " + fixTheApp, group: found + " " + s.BaseURL}
+			fix: "Start the app, or correct its address. " + fixTheApp, group: found + " " + s.BaseURL}
 	}
 	cutOff := func(f fault) bool { return f.Kind == result.RequestFailed && networkError.MatchString(f.Text) }
 	if v := cmp.Or(
 		s.blame(cutOff, result.Environment, ", so a server that the page needs is unreachable", fixTheService),
 		s.blame(func(f fault) bool { return unavailable(f.Status) }, result.Environment, ", so a service behind the app is down", fixTheService),
-		s.blame(status(http.StatusTooManyRequests), result.Environment, ", so the tests have run into a rate limit", "Raise the limit where the tests run, or lower --workers."),
+		s.blame(status(http.StatusTooManyRequests), result.Environment, ", so the tests have run into a rate limit", "Raise the limit where the tests run, or run fewer tests at once."),
 	); v != nil {
 		return v
 	}
@@ -192,7 +192,7 @@ func (s *story) blocked() *verdict {
 }
 
 func (s *story) noAnswer() *verdict {
-	const fix = "Find out why the server is slow. If that is its usual pace, raise --timeout."
+	const fix = "Find out why the server is slow. If that is its usual pace, raise the timeout."
 	for _, r := range s.scene.Pending {
 		usual := slices.Contains(s.usual.Requests, lock.RequestPattern(r.Method, r.URL))
 		if r.Resource != "EventSource" && r.Resource != "Image" && !telemetry.MatchString(r.URL) && !s.answered() && (usual || !s.HasPassed || s.says(busyWords) != "" || r.Resource == "Script") {

@@ -129,7 +129,7 @@ func (s *story) takenByAnother() *verdict {
 					cause: result.MissingPrecondition, confidence: medium, action: s.failedAction(),
 					summary:  fmt.Sprintf("The test %s changed %s while this one was using it.", quote(other.Test), quote(r.Carries[at])),
 					evidence: []string{fmt.Sprintf("Its step %s sent %s %s", told(&e), r.Method, s.short(r.URL))},
-					fix:      "Give each test a record of its own, with ${unique} in its name, or run them with --workers 1.",
+					fix:      "Give each test a record of its own, with ${unique} in its name, or run them one at a time.",
 				}
 			}
 		}

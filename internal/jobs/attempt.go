@@ -92,7 +92,7 @@ func (a *attempt) ending(ctx context.Context) store.Ending {
 	case err == nil && end.State != store.Interrupted:
 		return end
 	case errors.Is(cause, errCancelled):
-		return store.Ending{State: store.Cancelled}
+		return store.Ending{State: store.Cancelled, Message: end.Message, Findings: end.Findings}
 	case errors.Is(cause, errTooLong):
 		return store.Ending{State: store.Failed, Message: fmt.Sprintf("The run took longer than the limit of %.0f minutes.", MaxRunTime.Minutes())}
 	case cause != nil || err == nil:
@@ -106,15 +106,12 @@ func (a *attempt) finish(ctx context.Context, end store.Ending) error {
 	d, _ := a.draft()
 	return a.Store.Atomically(ctx, func(tx store.Tx) error {
 		// The test is locked before the run, in the order in which deleting a test locks them.
-		decides := a.run.TestID != "" && (end.State == store.Passed || end.State == store.Failed)
-		if decides {
-			judged := a.run
-			judged.State, judged.Message = end.State, end.Message
-			if err := a.judge(ctx, tx, judged); err != nil {
-				return err
-			}
+		ended := a.run
+		ended.State, ended.Message = end.State, end.Message
+		if err := a.judge(ctx, tx, ended); err != nil {
+			return err
 		}
-		if decides && a.memory != nil {
+		if a.memory != nil && (end.State == store.Passed || end.State == store.Failed) {
 			if err := tx.Remember(ctx, a.run.TestID, a.memory); err != nil {
 				return err
 			}

@@ -14,39 +14,53 @@ import (
 	"github.com/plainstep/plainstep/internal/store"
 )
 
-// NextRun returns the first time after now at which a schedule is due. An empty schedule is never due.
-// A schedule is five cron fields, perhaps followed by a time zone; without one, it is in UTC.
-func NextRun(schedule string, now time.Time) (store.Time, error) {
+// schedule is five cron fields, perhaps followed by a time zone; without one, it is in UTC.
+type schedule struct {
+	*cron.SpecSchedule
+	zone *time.Location
+	// elapsed says that it goes by time that passes, whatever the clocks do. As in Vixie's cron, a wildcard in the minute or the hour does.
+	elapsed bool
+}
+
+func parseSchedule(text string) (schedule, error) {
 	const cronFields = 5
-	fields := strings.Fields(schedule)
-	if len(fields) == 0 {
-		return store.Time{}, nil
-	} else if len(fields) == cronFields {
+	fields := strings.Fields(text)
+	if len(fields) == cronFields {
 		fields = append(fields, "UTC")
 	}
-	malformed := fmt.Errorf(`%q is not a schedule: give the minute, hour, day, month and weekday as cron does, and perhaps a time zone, as in "30 7 * * mon-fri Europe/Lisbon"`, schedule)
+	malformed := fmt.Errorf(`%q is not a schedule: give the minute, hour, day, month and weekday as cron does, and perhaps a time zone, as in "30 7 * * mon-fri Europe/Lisbon"`, text)
 	if len(fields) != cronFields+1 {
-		return store.Time{}, malformed
+		return schedule{}, malformed
 	}
 	fields[4] = withSundayAsZero(fields[4])
 	times, err := cron.ParseStandard("TZ=UTC " + strings.Join(fields[:cronFields], " "))
-	if err != nil {
-		return store.Time{}, malformed
+	spec, _ := times.(*cron.SpecSchedule)
+	// The library takes a field of nothing but commas.
+	if err != nil || slices.Contains([]uint64{spec.Minute, spec.Hour, spec.Dom, spec.Month, spec.Dow}, 0) {
+		return schedule{}, malformed
 	}
 	zone, err := findZone(fields[cronFields])
+	return schedule{spec, zone, strings.ContainsAny(fields[0]+fields[1], "*?")}, err
+}
+
+// NextRun returns the first time after now at which a schedule is due. An empty schedule is never due.
+func NextRun(text string, now time.Time) (store.Time, error) {
+	if text == "" {
+		return store.Time{}, nil
+	}
+	s, err := parseSchedule(text)
 	if err != nil {
 		return store.Time{}, err
 	}
-	// As in Vixie's cron, a wildcard in the minute or the hour goes by time that passes, whatever the clocks do.
 	var next time.Time
-	if spec := times.(*cron.SpecSchedule); strings.ContainsAny(fields[0]+fields[1], "*?") {
-		spec.Location = zone
-		next = spec.Next(now)
+	if s.elapsed {
+		s.Location = s.zone
+		next = s.Next(now)
 	} else {
-		next = nextTimeOfDay(spec, zone, now)
+		next = nextTimeOfDay(s.SpecSchedule, s.zone, now)
 	}
 	if next.IsZero() {
-		return store.Time{}, fmt.Errorf("the schedule %q names a day that never comes", schedule)
+		return store.Time{}, fmt.Errorf("the schedule %q names a day that never comes", text)
 	}
 	return store.Time{Time: next.UTC()}, nil
 }

@@ -19,7 +19,7 @@ type Health struct {
 func HealthOf(test store.Test, runs []store.Run) (h Health) {
 	var newer store.State
 	for _, run := range runs[:min(len(runs), HistoryLength)] {
-		if run.TestVersion != test.Version || run.State != store.Passed && run.State != store.Failed {
+		if run.TestVersion != test.StepsVersion || run.State != store.Passed && run.State != store.Failed {
 			continue
 		}
 		if h.Runs++; run.State == store.Passed {

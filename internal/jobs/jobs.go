@@ -93,7 +93,7 @@ func (q *Queue) enqueue(ctx context.Context, tx store.Tx, id string) error {
 
 // RunOf returns a run of a saved test as it is now.
 func RunOf(t store.Test) store.Run {
-	return store.Run{Plan: t.Plan, TestID: t.ID, TestVersion: t.Version}
+	return store.Run{Plan: t.Plan, TestID: t.ID, TestVersion: t.StepsVersion}
 }
 
 // Site is what every worker must know of the dashboard that it works for.

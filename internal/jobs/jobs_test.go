@@ -130,6 +130,7 @@ func TestNothingReachesAForbiddenServer(t *testing.T) {
 func TestTemplatesPassOnTheSampleApp(t *testing.T) {
 	r, app := newRig(t, storetest.SQLite(t)), httptest.NewServer(demo.New(func(demo.Mail) {}))
 	defer app.Close()
+	check(r.Vault.Put(t.Context(), "PASSWORD", "layer-by-layer"))
 	r.work(0)
 	for _, template := range scenario.All() {
 		if first := r.ends(r.add(app.URL, template.Markdown()), store.Passed).Tests[0].Tries[0].Steps[0]; first.Action != "navigate" {

@@ -60,6 +60,7 @@ func (w Worker) interrupt(ctx context.Context, silence time.Duration) error {
 	runs, err := w.Store.Interrupt(ctx, silence, "Its worker stopped answering. "+notReplayed)
 	for _, run := range runs {
 		w.Log.Warn("run interrupted", "run", run.ID, "worker", run.Worker)
+		err = errors.Join(err, w.Store.Atomically(ctx, func(tx store.Tx) error { return w.judge(ctx, tx, run) }))
 	}
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -91,7 +90,7 @@ func (a *attempt) perform(ctx context.Context) (store.Ending, error) {
 		reader := editor.Reader{Secrets: slices.Collect(maps.Keys(in.secrets)), FreeForm: a.Engine.Model != nil, Devices: browser.DeviceNames()}
 		// A secret may have been deleted since the steps were checked, and then they fail: a schedule must not go quiet.
 		if tests, mistakes = reader.Read(a.run.Name, in.steps); mistakes != nil {
-			return store.Ending{State: store.Failed, Message: summary(fmt.Sprintf("Line %d: %s", mistakes[0].Line, mistakes[0].Message))}, nil
+			return store.Ending{State: store.Failed, Message: summary(mistakes[0].String())}, nil
 		}
 	}
 	if a.run.Explores() {
@@ -129,10 +128,13 @@ func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfil
 		},
 	}
 	a.note(tests[0].Warnings...)
+	a.plan(tests)
 	run, err := suite.Run(ctx, tests, options)
 	switch counts := run.Counts(); {
 	case counts.Interrupted+counts.Skipped > 0 || run.Interrupted && len(run.All()) < len(tests)+len(testfile.HooksOf(tests)):
-		end.State = store.Interrupted
+		if end = (store.Ending{State: store.Interrupted}); len(tests) > 1 {
+			end.Message = summary(report.Tally(run))
+		}
 	case counts.Excused == len(tests):
 		// Nothing has run, so there is no verdict.
 		end = store.Ending{State: store.Cancelled, Message: summary(run.Aside[0].Last().Excuse())}
@@ -145,9 +147,14 @@ func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfil
 	return end, err
 }
 
+// inOwnTerms puts what a terminal would be told into the words of the dashboard.
+var inOwnTerms = strings.NewReplacer(
+	"ERR_SOCKS_CONNECTION", "ERR_CONNECTION", "needs --write", "needs “Let it create records”", ", which --allow-domain can allow", "; explore that address instead",
+)
+
 // summary makes a text fit a list.
 func summary(text string) string {
-	text, _, _ = strings.Cut(strings.ReplaceAll(text, "ERR_SOCKS_CONNECTION", "ERR_CONNECTION"), "\n")
+	text, _, _ = strings.Cut(inOwnTerms.Replace(text), "\n")
 	if letters := []rune(text); len(letters) > maxSummary {
 		return string(letters[:maxSummary]) + "…"
 	}

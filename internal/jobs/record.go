@@ -21,6 +21,8 @@ const recordVersion = 1
 type Record struct {
 	Version int          `json:"version"`
 	Tests   []TestRecord `json:"tests,omitempty"`
+	// Left holds the titles of the tests that have not started.
+	Left []string `json:"left,omitempty"`
 	// Notes are what a reader should know of the run as a whole.
 	Notes []string `json:"notes,omitempty"`
 	// Progress is the latest news of an exploration, and Found the tests that it has proven.
@@ -80,6 +82,9 @@ func ReadRecord(data []byte, ended bool) (record Record, err error) {
 // Result returns the record as reports take it. The Dir of each try is its prefix.
 func (r Record) Result() *result.Run {
 	run := &result.Run{}
+	for _, title := range r.Left {
+		run.Skipped = append(run.Skipped, result.Skipped{Test: title, File: editor.FileName})
+	}
 	for _, test := range r.Tests {
 		outcome := result.Outcome{Explanation: test.Explanation}
 		for _, try := range test.Tries {
@@ -124,7 +129,15 @@ func (r *recorder) note(notes ...string) {
 
 func (r *recorder) progress(news string) {
 	r.change(func(record *Record) {
-		record.Progress = append(record.Progress[max(0, len(record.Progress)+1-maxProgress):], news)
+		record.Progress = append(record.Progress[max(0, len(record.Progress)+1-maxProgress):], inOwnTerms.Replace(news))
+	})
+}
+
+func (r *recorder) plan(tests []*testfile.Test) {
+	r.change(func(record *Record) {
+		for _, t := range tests {
+			record.Left = append(record.Left, t.Title)
+		}
 	})
 }
 
@@ -134,6 +147,9 @@ func (r *recorder) startTry(id int, t *testfile.Test) {
 	r.change(func(record *Record) {
 		if len(record.Tests) == 0 || id != r.current {
 			record.Tests, r.current = append(record.Tests, TestRecord{}), id
+			if at := slices.Index(record.Left, t.Title); at >= 0 && t.Hook == "" {
+				record.Left = slices.Delete(record.Left, at, at+1)
+			}
 		}
 		test := &record.Tests[len(record.Tests)-1]
 		for _, earlier := range test.Tries {
@@ -146,7 +162,7 @@ func (r *recorder) startTry(id int, t *testfile.Test) {
 	})
 }
 
-func (r *Record) lastTry() TryRecord {
+func (r Record) lastTry() TryRecord {
 	tries := r.Tests[len(r.Tests)-1].Tries
 	return tries[len(tries)-1]
 }

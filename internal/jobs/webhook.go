@@ -4,15 +4,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/riverqueue/river"
 
 	"github.com/plainstep/plainstep/internal/egress"
 	"github.com/plainstep/plainstep/internal/store"
@@ -22,26 +21,8 @@ const (
 	// webhookSecret is where the vault keeps the webhook's address, which often is a secret. No step can name it.
 	webhookSecret   = "{webhook}"
 	deliverySetting = "last-delivery"
-	// The queue waits longer after each try, which spreads these over about an hour and a quarter.
-	webhookTries = 8
-	webhookLimit = 10 * time.Second
+	webhookLimit    = 10 * time.Second
 )
-
-// Event is what a webhook is sent.
-type Event struct {
-	// Event is "test.failed", "test.recovered" or "ping".
-	Event string `json:"event"`
-	// Text is a line for a chat.
-	Text    string `json:"text"`
-	TestID  string `json:"test,omitempty"`
-	Name    string `json:"name,omitempty"`
-	RunID   string `json:"run,omitempty"`
-	Link    string `json:"link,omitempty"`
-	Message string `json:"message,omitempty"`
-}
-
-// Kind names the job.
-func (Event) Kind() string { return "webhook" }
 
 // Delivery is how the latest call of the webhook went.
 type Delivery struct {
@@ -84,28 +65,6 @@ func (q *Queue) webhook(ctx context.Context) (*url.URL, error) {
 	return url.Parse(address)
 }
 
-// judge gives a test its run's verdict, and queues a webhook if that turns it red or green. A first pass is no news.
-func (q *Queue) judge(ctx context.Context, tx store.Tx, run store.Run) error {
-	before, err := tx.Judge(ctx, run)
-	if err != nil || (before == store.Failed) == (run.State == store.Failed) {
-		return err
-	}
-	event := Event{Event: "test.recovered", Text: run.Name + " passes again.", TestID: run.TestID, Name: run.Name, RunID: run.ID, Message: run.Message}
-	if run.State == store.Failed {
-		event.Event, event.Text = "test.failed", run.Name+" failed. "+run.Message
-	}
-	_, err = q.inserter.InsertTx(ctx, tx.SQL, event, &river.InsertOpts{Queue: webhookQueue, MaxAttempts: webhookTries})
-	return err
-}
-
-func (q *Queue) deliver(ctx context.Context, job *river.Job[Event]) error {
-	delivery, err := q.Send(ctx, job.Args)
-	if delivery.Problem != "" {
-		return errors.New(delivery.Problem)
-	}
-	return unlessGone(err)
-}
-
 // Send calls the webhook once, under the same rules as steps. With no webhook, it returns store.ErrNotFound.
 func (q *Queue) Send(ctx context.Context, event Event) (Delivery, error) {
 	address, err := q.webhook(ctx)
@@ -126,6 +85,9 @@ func (q *Queue) Send(ctx context.Context, event Event) (Delivery, error) {
 	return delivery, q.Store.Set(ctx, deliverySetting, delivery)
 }
 
+// errorCode is how a chat gives its reason, as in channel_is_archived.
+var errorCode = regexp.MustCompile(`^[a-z]{2,20}(_[a-z]{2,20}){1,6}$`)
+
 // post says what went wrong, without the secret part of the address. It follows no redirect.
 func post(ctx context.Context, guard egress.Guard, address *url.URL, event Event) (problem string) {
 	body, _ := json.Marshal(event) // It is plain data.
@@ -142,9 +104,13 @@ func post(ctx context.Context, guard egress.Guard, address *url.URL, event Event
 	if err != nil {
 		return egress.Describe(egress.HostPort(address), err)
 	}
-	_ = response.Body.Close()
-	if response.StatusCode >= http.StatusMultipleChoices {
-		return fmt.Sprintf("%s answered %d %s.", address.Host, response.StatusCode, http.StatusText(response.StatusCode))
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode < http.StatusMultipleChoices {
+		return ""
 	}
-	return ""
+	reason := http.StatusText(response.StatusCode)
+	if said, _ := io.ReadAll(io.LimitReader(response.Body, maxSummary)); errorCode.Match(said) {
+		reason += ": " + string(said)
+	}
+	return fmt.Sprintf("%s answered %d %s.", address.Host, response.StatusCode, reason)
 }

@@ -159,7 +159,7 @@ func TestAnOldDashboardOpensWholeAndEncrypted(t *testing.T) {
 	f.must(err)
 	steps, err := vault.Steps(ctx, run.ID)
 	f.must(err)
-	if !strings.Contains(steps, `Type "open-sesame"`) || test.Steps != steps || test.Version != run.TestVersion || test.Schedule != "0 7 29 2 *" || test.Verdict != store.Passed {
+	if !strings.Contains(steps, `Type "open-sesame"`) || test.Steps != steps || test.StepsVersion != run.TestVersion || test.Schedule != "0 7 29 2 *" || test.Verdict != store.Passed {
 		t.Errorf("the test is %+v, and its run %+v with %q", test, run, steps)
 	}
 	data, err := db.Record(ctx, run.ID)

@@ -39,9 +39,13 @@ func Assets() fs.FS {
 	return assets
 }
 
-// RunHTML returns a run's counts, filter, tests and findings, as a part of a page. A try may still be running.
-func RunHTML(run *result.Run, evidence EvidenceURL) (template.HTML, error) {
-	return render("run", viewRun(run, evidence))
+// RunHTML returns a run's counts, filter, tests and findings, as a part of a page. Its tests keep their places from one
+// call to the next. While it is running, what has not run is still to come.
+func RunHTML(run *result.Run, evidence EvidenceURL, running bool) (template.HTML, error) {
+	if running {
+		return render("run", viewRun(run, evidence, underWay))
+	}
+	return render("run", viewRun(run, evidence, inPlace))
 }
 
 func render(name string, view any) (template.HTML, error) {
@@ -52,13 +56,13 @@ func render(name string, view any) (template.HTML, error) {
 
 // HTML returns the report of a run as one page that needs no server. It is to be stored in dir, and links to the evidence there.
 func HTML(run *result.Run, dir string) ([]byte, error) {
-	body, err := RunHTML(run, func(try result.Try, name string) string {
+	body, err := render("run", viewRun(run, func(try result.Try, name string) string {
 		folder, err := filepath.Rel(dir, try.Dir)
 		if err != nil || try.Dir == "" || name != filepath.Base(name) {
 			return ""
 		}
 		return "./" + (&url.URL{Path: filepath.ToSlash(filepath.Join(folder, name))}).EscapedPath()
-	})
+	}, worstFirst))
 	if err != nil {
 		return nil, err
 	}

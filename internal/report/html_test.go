@@ -68,7 +68,7 @@ func TestAThousandPassingTestsMakeASmallReport(t *testing.T) {
 
 func TestATestUnderWayNeedsNothingInline(t *testing.T) {
 	test := &result.Test{Test: "T", Status: result.Running, Steps: []result.Step{{Sentence: "Click", Status: result.Passed, Screenshot: "step-1.png", Outline: &result.Outline{Width: 0.5}}}}
-	part, err := RunHTML(&result.Run{Outcomes: []result.Outcome{{Tries: []result.Try{{Test: test}}}}}, func(_ result.Try, name string) string { return "/files/" + name })
+	part, err := RunHTML(&result.Run{Outcomes: []result.Outcome{{Tries: []result.Try{{Test: test}}}}}, func(_ result.Try, name string) string { return "/files/" + name }, true)
 	markup := string(part)
 	for _, want := range []string{"Running…", `src="/files/step-1.png"`, `width="0.5000"`} {
 		if !strings.Contains(markup, want) {

@@ -158,7 +158,7 @@ func countParts(run *result.Run) (parts []string) {
 	add(counts.Passed, "passed", green)
 	add(counts.Flaky, "flaky", yellow)
 	add(counts.Failed, "failed", red)
-	add(counts.Interrupted, "interrupted", yellow)
+	add(counts.Interrupted, "stopped", yellow)
 	if counts.KnownBugs > 0 {
 		parts = append(parts, yellow(Count(counts.KnownBugs, "known bug")))
 	}

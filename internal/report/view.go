@@ -19,6 +19,9 @@ const (
 	statePassed   = "passed"
 	stateSkipped  = "skipped"
 	stateKnownBug = "known-bug"
+	// stateStopped is for a test that was cut short, and stateWaiting for one that a run under way has not reached.
+	stateStopped = "stopped"
+	stateWaiting = "waiting"
 	// stateExcused is for a test that its author skips, and stateHook for a hook that has passed.
 	stateExcused = "excused"
 	stateHook    = "hook"
@@ -26,6 +29,8 @@ const (
 
 // maxTestsInFull is the size of run up to which passing tests list their sound requests too. It keeps a large report small.
 const maxTestsInFull = 200
+
+const maxUnfolded = 5
 
 type runView struct {
 	*result.Run
@@ -72,8 +77,10 @@ type tryView struct {
 
 type stepView struct {
 	result.Step
-	// Skipped marks a step that did not run, and Culprit the action that the explanation blames.
-	Skipped, Culprit     bool
+	// Culprit marks the action that the explanation blames.
+	Culprit bool
+	// State is its class, and Outcome what stands beside it.
+	State, Outcome       string
 	Picture, SnapshotURL string
 	Comparison           *result.Pictures
 }
@@ -113,36 +120,57 @@ func headline(run *result.Run) string {
 	return Count(tests, "test") + " passed"
 }
 
-func viewRun(run *result.Run, evidence EvidenceURL) runView {
+// layout says how a run's tests are listed.
+type layout int
+
+const (
+	worstFirst layout = iota
+	// inPlace and underWay keep the order of the file, so that nothing moves while a page fills in.
+	inPlace
+	underWay
+)
+
+func viewRun(run *result.Run, evidence EvidenceURL, listed layout) runView {
 	view := runView{Run: run, Headline: headline(run), Elapsed: elapsed(run.Duration)}
-	ids := map[string]string{}
-	for i, o := range run.All() {
+	outcomes, ids := run.All(), map[string]string{}
+	if listed != worstFirst {
+		slices.SortStableFunc(outcomes, func(a, b result.Outcome) int { return a.Last().Line - b.Last().Line })
+	}
+	for _, o := range outcomes {
 		test := viewTest(o, evidence, len(run.Outcomes) <= maxTestsInFull)
-		test.ID = fmt.Sprint("t", i+1)
+		test.ID = fmt.Sprint("t", len(view.Tests)+1)
 		ids[o.Last().Test.Test] = cmp.Or(ids[o.Last().Test.Test], test.ID)
 		view.Tests = append(view.Tests, test)
 	}
-	for i, s := range run.Skipped {
-		view.Tests = append(view.Tests, testView{ID: fmt.Sprint("s", i+1), Title: s.Test, Place: s.File, State: stateSkipped})
+	left := stateSkipped
+	if listed == underWay {
+		left = stateWaiting
+	}
+	for _, s := range run.Skipped {
+		view.Tests = append(view.Tests, testView{ID: fmt.Sprint("t", len(view.Tests)+1), Title: s.Test, Place: s.File, State: left})
 	}
 	for i, m := range run.Missing {
 		view.Tests = append(view.Tests, testView{ID: fmt.Sprint("m", i+1), Title: m.Name, Place: m.File, State: stateFailed, Missing: m.Why})
 	}
-	order := []string{stateFailed, stateRunning, stateFlaky, stateKnownBug, statePassed, stateExcused, stateSkipped, stateHook}
-	slices.SortStableFunc(view.Tests, func(a, b testView) int { return slices.Index(order, a.State) - slices.Index(order, b.State) })
+	order := []string{stateFailed, stateRunning, stateFlaky, stateKnownBug, statePassed, stateExcused, stateStopped, stateSkipped, stateWaiting, stateHook}
+	if listed == worstFirst {
+		slices.SortStableFunc(view.Tests, func(a, b testView) int { return slices.Index(order, a.State) - slices.Index(order, b.State) })
+	}
 	view.Tabs = []tabView{{Label: "All", Count: len(view.Tests)}}
 	tab := func(state, label string, fits func(testView) bool) {
 		if count := len(slices.DeleteFunc(slices.Clone(view.Tests), func(t testView) bool { return !fits(t) })); count > 0 {
 			view.Tabs = append(view.Tabs, tabView{state, label, count})
 		}
 	}
-	for i, label := range []string{"Failed", "Running", "Flaky", "Known bugs", "Passed", "Skipped", "Not run", "Before and after all"} {
+	for i, label := range []string{"Failed", "Running", "Flaky", "Known bugs", "Passed", "Skipped", "Stopped", "Not run", "To come", "Before and after all"} {
 		tab(order[i], label, func(t testView) bool { return t.State == order[i] })
 	}
 	tab("healed", "Healed", func(t testView) bool { return t.Healed })
-	const maxUnfolded = 5
-	for i := range view.Tests {
-		view.Tests[i].Open = len(view.Tests) == 1 || i < maxUnfolded && (view.Tests[i].State == stateFailed || view.Tests[i].State == stateRunning)
+	toUnfold := maxUnfolded
+	for i, t := range view.Tests {
+		if view.Tests[i].Open = len(view.Tests) == 1 || t.State == stateRunning || t.State == stateFailed && toUnfold > 0; view.Tests[i].Open {
+			toUnfold--
+		}
 	}
 	view.Shared = slices.DeleteFunc(run.Groups(), func(group []*result.Explanation) bool { return len(group) == 1 })
 	for _, f := range run.Findings() {
@@ -171,7 +199,9 @@ func viewTest(o result.Outcome, evidence EvidenceURL, full bool) testView {
 		view.State = stateHook
 	case o.Passed():
 		view.State = statePassed
-	case last.Interrupted || last.Blocked:
+	case last.Interrupted:
+		view.State = stateStopped
+	case last.Blocked:
 		view.State = stateSkipped
 	}
 	if last.Status == result.NotStarted {
@@ -201,7 +231,13 @@ func viewTry(t result.Try, e *result.Explanation, evidence EvidenceURL, full boo
 	view.TraceURL = link(t.Trace)
 	culprit := -1
 	for i, s := range t.Steps {
-		view.Steps = append(view.Steps, stepView{Step: s, Picture: link(s.Screenshot), SnapshotURL: link(s.Snapshot), Comparison: linkPictures(s.Pictures, link)})
+		shown := stepView{Step: s, State: stateFailed, Outcome: Milliseconds(s.DurationMs), Picture: link(s.Screenshot), SnapshotURL: link(s.Snapshot), Comparison: linkPictures(s.Pictures, link)}
+		if s.Status == result.Passed {
+			shown.State = statePassed
+		} else if t.Interrupted {
+			shown.State, shown.Outcome, shown.Error = stateStopped, "stopped", ""
+		}
+		view.Steps = append(view.Steps, shown)
 		if e != nil && t.Status == result.Failed && s.Sentence == e.Action && !s.After {
 			culprit = i
 		}
@@ -215,15 +251,30 @@ func viewTry(t result.Try, e *result.Explanation, evidence EvidenceURL, full boo
 		view.Steps[culprit].Culprit = true
 	}
 	at := slices.IndexFunc(view.Steps, func(s stepView) bool { return s.After })
-	if at < 0 {
+	if at < 0 || t.Status == result.Running {
 		at = len(view.Steps)
 	}
-	for i, text := range t.NotRun {
-		view.Steps = slices.Insert(view.Steps, at+i, stepView{Step: result.Step{Sentence: text}, Skipped: true})
-	}
+	view.Steps = slices.Insert(view.Steps, at, viewStepsLeft(t)...)
 	// razo's records have no requests, so their failed ones are listed with the console.
 	view.Console = slices.DeleteFunc(slices.Clone(t.Signals), func(s result.Signal) bool { return s.Method != "" && t.Version > 0 })
 	return view
+}
+
+// viewStepsLeft lists the steps that did not run, or that a try under way has still to do.
+func viewStepsLeft(t result.Try) (left []stepView) {
+	for _, text := range t.NotRun {
+		left = append(left, stepView{Step: result.Step{Sentence: text}, State: stateSkipped, Outcome: "not run"})
+	}
+	if t.Status != result.Running {
+		return left
+	} else if left == nil {
+		return []stepView{{Step: result.Step{Sentence: "Running…"}, State: stateRunning}}
+	}
+	for i := range left {
+		left[i].State, left[i].Outcome = stateWaiting, "to come"
+	}
+	left[0].State, left[0].Outcome = stateRunning, "Running…"
+	return left
 }
 
 // Failed returns the step that the try's picture and comparison are of, or nil.

@@ -97,7 +97,7 @@ type Step struct {
 	File       string `json:"file,omitempty" mask:"-"`
 	Line       int    `json:"line,omitempty"`
 	DurationMs int64  `json:"durationMs,omitempty"`
-	// URL is the page's address when the step ended.
+	// URL is the page's address when the step ended, or when its screenshot was taken.
 	URL string `json:"url,omitempty"`
 	// ResolvedBy says who chose the element: "text", "selector", "lock", "model" or "heal".
 	ResolvedBy string `json:"resolvedBy,omitempty" mask:"-"`

@@ -46,6 +46,8 @@ func (l *Live) keepEvidence(ctx context.Context, event *result.Step, node *dom.N
 	if err != nil {
 		return
 	}
+	// The step may have ended before the page that it led to had come.
+	event.URL = l.session.Tab.URL()
 	event.Screenshot = l.attachFile(fmt.Sprintf("step-%d.png", number), shot)
 	if node != nil && shown.Width > 0 {
 		if now := page.Find(node.Ref); now != nil {

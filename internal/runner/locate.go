@@ -77,7 +77,7 @@ func (r *stepRun) locate(ctx context.Context, now look) (err error) {
 		r.secrets.Add(r.node.Value)
 	}
 	if r.choice.By == resolve.ByHeal && r.runner.options.Resolve.Healing == resolve.HealFail {
-		return failure.Final(result.BadHeal, "%s has become %s, and --heal fail forbids following it", r.choice.Was.Name, r.voice().Label(r.node)).
+		return failure.Final(result.BadHeal, "%s has become %s, and the heal setting forbids following it", r.choice.Was.Name, r.voice().Label(r.node)).
 			Suggesting("write: " + strings.Replace(r.Text, r.Target, r.choice.Wording, 1))
 	}
 	return err

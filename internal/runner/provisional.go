@@ -20,7 +20,7 @@ import (
 	"github.com/plainstep/plainstep/internal/widget"
 )
 
-const raiseTimeout = "if the server is only slow, raise --timeout"
+const raiseTimeout = "if the server is only slow, raise the timeout"
 
 // provisional is a step that passed while the page was at work: a check of something that had just come up, or an action.
 type provisional struct {

@@ -263,7 +263,7 @@ func (w *waiter) doWithoutScripts(ctx context.Context) error {
 	}
 	f := &failure.Failure{
 		Trouble: result.Unanswered, Message: fmt.Sprintf("after %s, %s has not finished loading, so what it lacks is unknown", w.session.NavigationLimit(), w.shortURL()),
-		Suggestion: "if the server is only slow, raise --timeout; a script that never comes can be left out with Block",
+		Suggestion: "if the server is only slow, raise the timeout; a script that never comes can be left out with Block",
 	}
 	if w.work.Pending() {
 		f.Notes = []string{w.work.What}

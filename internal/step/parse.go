@@ -162,7 +162,7 @@ func fault(s Step, times int) (message, suggestion string) {
 		}
 		if unused != "" {
 			return fmt.Sprintf("plainstep has no use for the words %q here, and the step would say less without them", unused),
-				"Leave them out, or put them in the quotes if they are a part of the name. A step waits by itself, for as long as --timeout says."
+				"Leave them out, or put them in the quotes if they are a part of the name. A step waits by itself, for as long as the timeout says."
 		}
 	}
 	switch s.Verb {

@@ -21,7 +21,7 @@ func (q Queries) LongestQueued(ctx context.Context, limit int) ([]Run, error) {
 
 // Claim starts a queued run. It may be repeated with the same claim, as it must be when its answer was lost.
 func (q Queries) Claim(ctx context.Context, id, worker, claim string) (Run, error) {
-	return one(ctx, q, runFields, `UPDATE runs SET state = 'running', worker = $2, claim = $3, started_at = {now}, heard_at = {now}, revision = revision + 1
+	return one(ctx, q, runFields, `UPDATE runs SET state = 'running', worker = $2, claim = $3, started_at = {now}, heard_at = {now}
 		WHERE id = $1 AND (state = 'queued' OR state = 'running' AND claim = $3) RETURNING `+runColumns, id, worker, claim)
 }
 
@@ -32,7 +32,7 @@ func (q Queries) Heartbeat(ctx context.Context, id, claim string) (cancelling bo
 
 // Progress replaces a run's record, and adds to its evidence.
 func (tx Tx) Progress(ctx context.Context, id, claim string, record []byte, evidence map[string][]byte) error {
-	if err := tx.change(ctx, `UPDATE runs SET revision = revision + 1 WHERE id = $1 AND state = 'running' AND claim = $2`, id, claim); err != nil {
+	if err := tx.change(ctx, `UPDATE runs SET heard_at = {now} WHERE id = $1 AND state = 'running' AND claim = $2`, id, claim); err != nil {
 		return err
 	}
 	for name, data := range evidence {
@@ -53,20 +53,20 @@ type Ending struct {
 
 // Finish ends a run.
 func (q Queries) Finish(ctx context.Context, id, claim string, end Ending) (Run, error) {
-	return one(ctx, q, runFields, `UPDATE runs SET state = $3, message = $4, findings = $5, finished_at = {now}, cancelling = FALSE, revision = revision + 1
+	return one(ctx, q, runFields, `UPDATE runs SET state = $3, message = $4, findings = $5, finished_at = {now}, cancelling = FALSE
 		WHERE id = $1 AND state = 'running' AND claim = $2 RETURNING `+runColumns, id, claim, string(end.State), end.Message, end.Findings)
 }
 
 // Cancel ends a queued run, or asks the worker of a running one to end it.
 func (q Queries) Cancel(ctx context.Context, id string) error {
-	return q.change(ctx, `UPDATE runs SET revision = revision + 1, cancelling = (state = 'running'),
+	return q.change(ctx, `UPDATE runs SET cancelling = (state = 'running'),
 		finished_at = CASE WHEN state = 'queued' THEN {now} ELSE 0 END, state = CASE WHEN state = 'queued' THEN 'cancelled' ELSE state END
 		WHERE id = $1 AND finished_at = 0`, id)
 }
 
 // Interrupt ends the running runs whose workers have not been heard from for a time, and returns them.
 func (q Queries) Interrupt(ctx context.Context, silence time.Duration, message string) ([]Run, error) {
-	return list(ctx, q, runFields, `UPDATE runs SET state = 'interrupted', message = $2, finished_at = {now}, cancelling = FALSE, revision = revision + 1
+	return list(ctx, q, runFields, `UPDATE runs SET state = 'interrupted', message = $2, finished_at = {now}, cancelling = FALSE
 		WHERE state = 'running' AND heard_at <= {now} - $1 RETURNING `+runColumns, silence.Milliseconds(), message)
 }
 

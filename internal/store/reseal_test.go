@@ -54,8 +54,8 @@ func TestOldStepsAreEncryptedAndLeaveNoCopy(t *testing.T) {
 		insert := func(id, steps string) string {
 			return `INSERT INTO tests (id, name, url, steps, chaos, a11y, schedule, due_at, version) VALUES ('` + id + `', '', '', '` + steps + `', FALSE, FALSE, '', 0, 7)`
 		}
-		execute(t, s, `ALTER TABLE tests DROP COLUMN sealed_steps`, `DELETE FROM plainstep_version WHERE version_id > 2`,
-			insert("short", spelledOut), insert("long", long), insert("deleted", long), `DELETE FROM tests WHERE id = 'deleted'`,
+		rollBack(t, s, 2)
+		execute(t, s, insert("short", spelledOut), insert("long", long), insert("deleted", long), `DELETE FROM tests WHERE id = 'deleted'`,
 			`UPDATE run_contents SET sealed_steps = NULL, steps = '`+spelledOut+`'`)
 		s.Close()
 

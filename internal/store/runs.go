@@ -66,17 +66,16 @@ type Run struct {
 	Plan
 	Exploration Exploration `json:"exploration,omitzero"`
 	TestID      string      `json:"test,omitempty"`
-	TestVersion int64       `json:"-"`
-	Scheduled   bool        `json:"scheduled"`
-	State       State       `json:"state"`
+	// TestVersion is the StepsVersion of its test when it was started.
+	TestVersion int64 `json:"-"`
+	Scheduled   bool  `json:"scheduled"`
+	State       State `json:"state"`
 	// Message says in a sentence why the run did not pass.
 	Message    string `json:"message,omitempty"`
 	Findings   int    `json:"findings"`
 	Worker     string `json:"worker,omitempty"`
 	Cancelling bool   `json:"cancelling,omitempty"`
-	// Revision grows whenever the run's page would change.
-	Revision int64 `json:"-"`
-	JobID    int64 `json:"-"`
+	JobID      int64  `json:"-"`
 	// Share is the secret part of the run's public link, if it has one.
 	Share      string `json:"-"`
 	CreatedAt  Time   `json:"createdAt"`
@@ -88,11 +87,11 @@ type Run struct {
 func (r Run) Explores() bool { return r.Exploration.Minutes > 0 }
 
 const runColumns = `id, number, name, url, chaos, a11y, exploration, COALESCE(test_id, ''), test_version, scheduled, state, message,
-	findings, worker, cancelling, revision, job_id, COALESCE(share, ''), created_at, started_at, finished_at`
+	findings, worker, cancelling, job_id, COALESCE(share, ''), created_at, started_at, finished_at`
 
 func runFields(r *Run) []any {
 	return []any{&r.ID, &r.Number, &r.Name, &r.URL, &r.Chaos, &r.A11y, &r.Exploration, &r.TestID, &r.TestVersion, &r.Scheduled, &r.State, &r.Message,
-		&r.Findings, &r.Worker, &r.Cancelling, &r.Revision, &r.JobID, &r.Share, &r.CreatedAt, &r.StartedAt, &r.FinishedAt}
+		&r.Findings, &r.Worker, &r.Cancelling, &r.JobID, &r.Share, &r.CreatedAt, &r.StartedAt, &r.FinishedAt}
 }
 
 // AddRun stores a queued run, and returns it with its id. Its steps may spell a password out, so the vault seals them.
@@ -161,12 +160,12 @@ func (q Queries) Count(ctx context.Context, state State) (int, error) {
 
 // Share gives a run a public link, unless it has one.
 func (q Queries) Share(ctx context.Context, id string) error {
-	return q.change(ctx, `UPDATE runs SET share = COALESCE(share, $2), revision = revision + 1 WHERE id = $1`, id, rand.Text())
+	return q.change(ctx, `UPDATE runs SET share = COALESCE(share, $2) WHERE id = $1`, id, rand.Text())
 }
 
 // Revoke ends a run's public link for good.
 func (q Queries) Revoke(ctx context.Context, id string) error {
-	return q.change(ctx, `UPDATE runs SET share = NULL, revision = revision + 1 WHERE id = $1`, id)
+	return q.change(ctx, `UPDATE runs SET share = NULL WHERE id = $1`, id)
 }
 
 // DeleteRun removes a run that has ended, with its evidence.

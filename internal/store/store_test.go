@@ -3,6 +3,7 @@ package store_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -86,10 +87,7 @@ func TestAnEditOfAnOlderVersionIsRefused(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s *store.Store) {
 		must(s.Vault(t.Context(), anyKey))
 		test := must(s.AddTest(t.Context(), store.Test{Plan: store.Plan{Steps: "Go to /"}}))
-		if test.Name = "Renamed"; must(s.UpdateTest(t.Context(), test)).Version != test.Version {
-			t.Error("a new name made a new version")
-		}
-		test.Steps = "Go to /a"
+		test.Name = "Renamed"
 		must(s.UpdateTest(t.Context(), test))
 		if _, err := s.UpdateTest(t.Context(), test); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("got %v", err)
@@ -167,8 +165,8 @@ func TestVersionOneOpensWithItsSteps(t *testing.T) {
 	eachReopened(t, func(t *testing.T, open func() (*store.Store, error)) {
 		s := must(open())
 		old := addRun(t, s)
-		execute(t, s, `ALTER TABLE run_contents DROP COLUMN sealed_steps`, `ALTER TABLE tests DROP COLUMN sealed_steps`, `UPDATE run_contents SET steps = 'Go to /old'`,
-			`DELETE FROM plainstep_version WHERE version_id > 1`)
+		rollBack(t, s, 1)
+		execute(t, s, `UPDATE run_contents SET steps = 'Go to /old'`)
 		s.Close()
 		s = must(open())
 		defer s.Close()
@@ -176,5 +174,42 @@ func TestVersionOneOpensWithItsSteps(t *testing.T) {
 		if was, now := must(vault.Steps(t.Context(), old.ID)), must(vault.Steps(t.Context(), addRun(t, s).ID)); was != "Go to /old" || now != "Go to /" {
 			t.Errorf("got %q and %q", was, now)
 		}
+	})
+}
+
+// rollBack gives a database the tables of an earlier version.
+func rollBack(t *testing.T, s *store.Store, version int) {
+	for _, undo := range [][]string{
+		{`ALTER TABLE run_contents DROP COLUMN sealed_steps`},
+		{`ALTER TABLE tests DROP COLUMN sealed_steps`},
+		{`ALTER TABLE tests DROP COLUMN steps_version`, `ALTER TABLE tests DROP COLUMN reported`, `ALTER TABLE runs ADD COLUMN revision BIGINT NOT NULL DEFAULT 0`},
+	}[version-1:] {
+		execute(t, s, undo...)
+	}
+	execute(t, s, fmt.Sprint(`DELETE FROM plainstep_version WHERE version_id > `, version))
+}
+
+func TestAnOldVerdictStaysOnlyWithItsSteps(t *testing.T) {
+	eachReopened(t, func(t *testing.T, open func() (*store.Store, error)) {
+		ctx, s := t.Context(), must(open())
+		run := addRun(t, s)
+		same, edited := must(s.AddTest(ctx, store.Test{})), must(s.AddTest(ctx, store.Test{}))
+		rollBack(t, s, 3)
+		execute(t, s, `UPDATE runs SET test_version = 4`, fmt.Sprint(`UPDATE tests SET version = 4, verdict = 'failed', verdict_number = `, run.Number),
+			`UPDATE tests SET version = 5 WHERE id = '`+edited.ID+`'`)
+		s.Close()
+		s = must(open())
+		defer s.Close()
+		must(s.Vault(ctx, anyKey))
+		if same, edited = must(s.Test(ctx, same.ID)), must(s.Test(ctx, edited.ID)); same.Verdict != store.Failed || same.StepsVersion != 4 || edited.Verdict != "" {
+			t.Errorf("got %+v and %+v", same, edited)
+		}
+		check(s.Atomically(ctx, func(tx store.Tx) error {
+			before, err := tx.Judge(ctx, store.Run{TestID: edited.ID, TestVersion: 5, Number: run.Number + 1}, store.Passed)
+			if before != store.Failed {
+				t.Errorf("its next pass follows %q, and would be no news", before)
+			}
+			return err
+		}))
 	})
 }

@@ -13,16 +13,17 @@ type Test struct {
 	// Schedule is a cron expression, or empty, and DueAt the time of its next run.
 	Schedule string `json:"schedule"`
 	DueAt    Time   `json:"nextRunAt,omitzero"`
-	// Version grows whenever the test's address or steps change.
-	Version int64 `json:"version"`
-	// Verdict is the state of its newest run that passed or failed.
+	// Version grows with every change, and StepsVersion when its address or what its steps do has changed.
+	Version      int64 `json:"version"`
+	StepsVersion int64 `json:"-"`
+	// Verdict is Passed, Failed or Broken, after the newest run of these steps. It is empty if they have not run.
 	Verdict State `json:"state,omitempty"`
 }
 
-const testColumns = `id, name, url, chaos, a11y, schedule, due_at, version, verdict`
+const testColumns = `id, name, url, chaos, a11y, schedule, due_at, version, steps_version, verdict`
 
 func testSummary(t *Test) []any {
-	return []any{&t.ID, &t.Name, &t.URL, &t.Chaos, &t.A11y, &t.Schedule, &t.DueAt, &t.Version, &t.Verdict}
+	return []any{&t.ID, &t.Name, &t.URL, &t.Chaos, &t.A11y, &t.Schedule, &t.DueAt, &t.Version, &t.StepsVersion, &t.Verdict}
 }
 
 // sealedTest is a test as it is stored. Its steps may spell a password out.
@@ -68,24 +69,16 @@ func (q Queries) AddTest(ctx context.Context, t Test) (Test, error) {
 		RETURNING `+testColumns+`, sealed_steps`, id, t.Name, t.URL, vault.seal(id, t.Steps), t.Chaos, t.A11y, t.Schedule, t.DueAt.column())
 }
 
-// UpdateTest changes a test. If t has a Version and the stored test has another, it returns ErrNotFound.
+// UpdateTest changes a test. If the stored test has another Version than t, it returns ErrNotFound.
 func (q Queries) UpdateTest(ctx context.Context, t Test) (Test, error) {
 	vault := q.vault.Load()
 	if vault == nil {
 		return Test{}, errNoKey
 	}
-	sealed, err := one(ctx, q, itself[[]byte], `SELECT sealed_steps FROM tests WHERE id = $1`, t.ID)
-	if err != nil {
-		return Test{}, err
-	}
-	// Each sealing gives other bytes, so steps that stay the same keep theirs, and with them their version.
-	if old, err := vault.open(t.ID, sealed); err != nil || old != t.Steps {
-		sealed = vault.seal(t.ID, t.Steps)
-	}
-	return q.wholeTest(ctx, `UPDATE tests SET version = CASE WHEN url = $3 AND sealed_steps = $4 THEN version ELSE version + 1 END,
+	return q.wholeTest(ctx, `UPDATE tests SET version = version + 1, verdict = CASE WHEN steps_version = $10 THEN verdict ELSE '' END, steps_version = $10,
 		due_at = CASE WHEN schedule = $7 THEN due_at ELSE $8 END, name = $2, url = $3, sealed_steps = $4, chaos = $5, a11y = $6, schedule = $7
-		WHERE id = $1 AND (version = $9 OR $9 = 0) RETURNING `+testColumns+`, sealed_steps`,
-		t.ID, t.Name, t.URL, sealed, t.Chaos, t.A11y, t.Schedule, t.DueAt.column(), t.Version)
+		WHERE id = $1 AND version = $9 RETURNING `+testColumns+`, sealed_steps`,
+		t.ID, t.Name, t.URL, vault.seal(t.ID, t.Steps), t.Chaos, t.A11y, t.Schedule, t.DueAt.column(), t.Version, t.StepsVersion)
 }
 
 // DeleteTest removes a test. Its runs stay.
@@ -103,6 +96,11 @@ func (q Queries) Tests(ctx context.Context) ([]Test, error) {
 	return list(ctx, q, testSummary, `SELECT `+testColumns+` FROM tests ORDER BY lower(name), id`)
 }
 
+// TestsOf lists the tests of an address, with their steps.
+func (q Queries) TestsOf(ctx context.Context, url string) ([]Test, error) {
+	return q.wholeTests(ctx, `SELECT `+testColumns+`, sealed_steps FROM tests WHERE url = $1`, url)
+}
+
 // DueTests lists the tests whose scheduled time has come.
 func (q Queries) DueTests(ctx context.Context) ([]Test, error) {
 	return q.wholeTests(ctx, `SELECT `+testColumns+`, sealed_steps FROM tests WHERE due_at > 0 AND due_at <= {now} ORDER BY due_at`)
@@ -118,16 +116,17 @@ func (q Queries) Postpone(ctx context.Context, t Test, next Time) error {
 	return q.change(ctx, `UPDATE tests SET due_at = $3 WHERE id = $1 AND due_at = $2`, t.ID, t.DueAt.column(), next.column())
 }
 
-// Judge makes a finished run's state its test's verdict, and returns the verdict before. A run that a newer one has
-// overtaken changes nothing, and gets its own state back.
-func (tx Tx) Judge(ctx context.Context, r Run) (State, error) {
-	before, err := one(ctx, tx.Queries, itself[State], `UPDATE tests SET verdict_number = $2 WHERE id = $1 AND verdict_number < $2 RETURNING verdict`, r.TestID, r.Number)
+// Judge gives a run's test a verdict, and returns the one that it had last, with these steps or earlier ones. A run of
+// earlier steps, or one that a newer one has overtaken, changes nothing and gets its own verdict back.
+func (tx Tx) Judge(ctx context.Context, r Run, verdict State) (State, error) {
+	before, err := one(ctx, tx.Queries, itself[State],
+		`UPDATE tests SET verdict_number = $2 WHERE id = $1 AND verdict_number < $2 AND steps_version = $3 RETURNING reported`, r.TestID, r.Number, r.TestVersion)
 	if errors.Is(err, ErrNotFound) {
-		return r.State, nil
+		return verdict, nil
 	} else if err != nil {
 		return "", err
 	}
-	return before, tx.change(ctx, `UPDATE tests SET verdict = $2 WHERE id = $1`, r.TestID, string(r.State))
+	return before, tx.change(ctx, `UPDATE tests SET verdict = $2, reported = $2 WHERE id = $1`, r.TestID, string(verdict))
 }
 
 // Memory returns what a test's lock file would hold. It is empty if the test has never passed, or is gone.

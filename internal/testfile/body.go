@@ -72,6 +72,7 @@ func (l *loader) readBody(s section, plain bool) *body {
 				l.unmarked(first.place)
 			} else {
 				l.checkCallInProse(first, begun)
+				l.passOver(first)
 			}
 		}
 	}

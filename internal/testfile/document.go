@@ -129,6 +129,8 @@ func (l *loader) checkSkipped(s section, group bool) {
 	for _, b := range s.blocks {
 		if !l.exhausted() && (b.likeness() == likeStep || b.role == expectedRole && b.isStepOfPart() && !s.isProse()) {
 			l.unmarked(b.place)
+		} else if !s.isProse() {
+			l.passOver(b)
 		}
 	}
 }

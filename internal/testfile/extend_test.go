@@ -8,9 +8,9 @@ import (
 func TestStepsAreAddedAtTheEndOfATestsOwnList(t *testing.T) {
 	// The caret marks where they must go.
 	for content, added := range map[string]string{
-		"---\ntags:\n  - smoke\n---\n- Go to /\n^":                      "- Click Save\n",
-		"\ufeff# One\n9. Go to /^":                                      "\n10. Click Save\n",
-		"One\n===\n* Go to /\n^\nTwo\n===\n* Go to /b\n":                "* Click Save\n",
+		"---\ntags:\n  - smoke\n---\n- Go to /\n^":                    "- Click Save\n",
+		"\ufeff# One\n9. Go to /^":                                    "\n10. Click Save\n",
+		"One\n===\n* Go to /\n^\nTwo\n===\n* Go to /b\n":              "* Click Save\n",
 		"## One\n1. Go to /\n\n2. Click Buy\n^\n## Two\n- Go to /b\n": "3. Click Save\n",
 	} {
 		before := strings.Replace(content, "^", "", 1)

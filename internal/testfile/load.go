@@ -20,6 +20,8 @@ type Options struct {
 	Suite []string
 	// Permit, if set, is asked before any file or folder is read. Its error is a mistake.
 	Permit func(path string) error
+	// OnComment, if set, is told of each line of prose that is passed over, unless it is quoted or stands under a heading such as "Notes".
+	OnComment func(diag.Place)
 }
 
 // forbids returns the mistake of reading a path that Permit refuses, or nil.

@@ -143,3 +143,9 @@ func (b block) likeness() likeness { return disguisedLikeness(textOf(b.place), b
 func (l *loader) unmarked(place diag.Place) {
 	l.at(place, "this looks like a step, but it is not in the list", `Start it with a number or a dash. If it is a comment, start it with ">".`)
 }
+
+func (l *loader) passOver(b block) {
+	if l.opts.OnComment != nil {
+		l.opts.OnComment(b.place)
+	}
+}

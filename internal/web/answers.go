@@ -21,6 +21,8 @@ type refusal struct {
 	// Field names the part of the request that is wrong.
 	Field    string           `json:"field,omitempty"`
 	Mistakes []editor.Mistake `json:"mistakes,omitempty"`
+	// Question is for the sender. With a yes, the request is sent again with "replace".
+	Question string `json:"question,omitempty"`
 }
 
 func (r *refusal) Error() string { return r.Message }
@@ -45,9 +47,9 @@ func (s *server) answer(handle handler) http.Handler {
 		case strings.HasPrefix(r.URL.Path, "/api/") || r.URL.Path == "/metrics":
 			_ = reply(w, problem.status, problem)
 		case problem.status == http.StatusUnauthorized:
-			_ = s.render(w, problem.status, "signin", page{Title: "Sign in", Public: true, Data: signInView{Next: r.URL.RequestURI()}})
+			_ = s.render(w, r, problem.status, "signin", page{Title: "Sign in", Public: true, Data: signInView{Next: r.URL.RequestURI()}})
 		default:
-			_ = s.render(w, problem.status, "problem", page{Title: http.StatusText(problem.status), Public: true, Data: problem.Message})
+			_ = s.render(w, r, problem.status, "problem", page{Title: http.StatusText(problem.status), Public: true, Data: problem.Message})
 		}
 	})
 }

@@ -112,7 +112,7 @@ func (s *server) startRun(w http.ResponseWriter, r *http.Request) error {
 	if d.Schedule != "" {
 		return wrong("schedule", "only a saved test can have a schedule")
 	}
-	plan, err := s.accept(r.Context(), d)
+	plan, err := s.accept(r.Context(), d, store.Test{})
 	if err != nil {
 		return err
 	}
@@ -218,8 +218,8 @@ func (s *server) runAgain(w http.ResponseWriter, r *http.Request, run store.Run)
 		return err
 	}
 	again := store.Run{Plan: run.Plan, Exploration: run.Exploration}
-	if test, err := s.store.Test(r.Context(), run.TestID); err == nil && test.Version == run.TestVersion {
-		again.TestID, again.TestVersion = test.ID, test.Version
+	if test, err := s.store.Test(r.Context(), run.TestID); err == nil && test.StepsVersion == run.TestVersion {
+		again.Name, again.TestID, again.TestVersion = test.Name, test.ID, test.StepsVersion
 	} else if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
@@ -258,8 +258,6 @@ func (s *server) evidence(w http.ResponseWriter, r *http.Request, run store.Run)
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Content-Security-Policy", trace.Policy+"'unsafe-inline'; frame-ancestors 'self'")
 	}
-	// A live page shows each picture many times.
-	w.Header().Set("Cache-Control", "private, max-age=300")
 	_, _ = w.Write(data)
 	return nil
 }

@@ -35,19 +35,44 @@ func (s *server) putSecret(w http.ResponseWriter, r *http.Request) error {
 	if err := decode(r, &sent); err != nil {
 		return err
 	}
-	name := r.PathValue("name")
-	secrets, err := s.Queue.Secrets(r.Context())
-	switch {
+	return done(w, s.storeSecret(r.Context(), r.PathValue("name"), sent.Value, true))
+}
+
+// addSecret replaces a secret only when it is told to, since the old value can't be had back.
+func (s *server) addSecret(w http.ResponseWriter, r *http.Request) error {
+	var sent struct {
+		Name    string `json:"name"`
+		Value   string `json:"value"`
+		Replace bool   `json:"replace"`
+	}
+	if err := decode(r, &sent); err != nil {
+		return err
+	}
+	return done(w, s.storeSecret(r.Context(), strings.TrimSpace(sent.Name), sent.Value, sent.Replace))
+}
+
+func (s *server) storeSecret(ctx context.Context, name, value string, replace bool) error {
+	secrets, err := s.Queue.Secrets(ctx)
+	switch taken := slices.ContainsFunc(secrets, func(old store.Secret) bool { return old.Name == name }); {
 	case err != nil:
 		return err
-	case !secretName.MatchString(name) || name == "unique":
-		return wrong("name", `a secret's name has up to 64 letters, digits and underscores, as in SHOP_PASSWORD, and is not "unique"`)
-	case strings.TrimSpace(sent.Value) == "" || len(sent.Value) > maxSecretBytes:
+	case strings.TrimSpace(name) == "":
+		return wrong("name", "give the secret a name, such as SHOP_PASSWORD")
+	case name == "unique":
+		return wrong("name", "${unique} has a value of its own in each run, so give the secret another name")
+	case !secretName.MatchString(name):
+		return wrong("name", "a secret's name has up to 64 letters, digits and underscores and starts with no digit, as in SHOP_PASSWORD")
+	case strings.TrimSpace(value) == "" || len(value) > maxSecretBytes:
 		return wrong("value", "a secret has a value, of at most %d KiB", maxSecretBytes>>10)
-	case len(secrets) >= maxSecrets && !slices.ContainsFunc(secrets, func(old store.Secret) bool { return old.Name == name }):
+	case taken && !replace:
+		return &refusal{
+			status: http.StatusConflict, Field: "name", Message: "There is a secret " + name + " already.",
+			Question: "There is a secret " + name + " already. Replace its value for every test that uses it?",
+		}
+	case !taken && len(secrets) >= maxSecrets:
 		return refuse(http.StatusConflict, "A dashboard holds at most %d secrets.", maxSecrets)
 	}
-	return done(w, s.Queue.Vault.Put(r.Context(), name, sent.Value))
+	return s.Queue.Vault.Put(ctx, name, value)
 }
 
 func (s *server) deleteSecret(w http.ResponseWriter, r *http.Request) error {

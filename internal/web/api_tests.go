@@ -1,12 +1,15 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/jobs"
 	"github.com/plainstep/plainstep/internal/store"
 )
@@ -36,17 +39,30 @@ func (s *server) examine(ctx context.Context, test store.Test) (testAnswer, erro
 	return testAnswer{test, jobs.HealthOf(test, latest), latest}, err
 }
 
-func (s *server) examineAll(ctx context.Context) ([]testAnswer, error) {
-	tests, err := s.store.Tests(ctx)
+// untried is the state by which a request asks for the tests that have no verdict.
+const untried store.State = "new"
+
+func testStates() []store.State {
+	return []store.State{store.Failed, store.Broken, store.Passed, untried}
+}
+
+// examineAll returns the tests that a request asks for.
+func (s *server) examineAll(r *http.Request) ([]testAnswer, error) {
+	state := store.State(r.URL.Query().Get("state"))
+	if state != "" && !slices.Contains(testStates(), state) {
+		return nil, wrong("state", "the states are %v", testStates())
+	}
+	tests, err := s.store.Tests(r.Context())
+	tests = slices.DeleteFunc(tests, func(t store.Test) bool { return state != "" && cmp.Or(t.Verdict, untried) != state })
 	answers := make([]testAnswer, len(tests))
 	for i := 0; i < len(tests) && err == nil; i++ {
-		answers[i], err = s.examine(ctx, tests[i])
+		answers[i], err = s.examine(r.Context(), tests[i])
 	}
 	return answers, err
 }
 
 func (s *server) listTests(w http.ResponseWriter, r *http.Request) error {
-	tests, err := s.examineAll(r.Context())
+	tests, err := s.examineAll(r)
 	if err != nil {
 		return err
 	}
@@ -61,19 +77,26 @@ func (s *server) getTest(w http.ResponseWriter, r *http.Request, test store.Test
 	return reply(w, http.StatusOK, answer)
 }
 
-func (s *server) acceptTest(r *http.Request) (test store.Test, err error) {
+// acceptTest returns the test that a request makes of a saved one, or of none.
+func (s *server) acceptTest(r *http.Request, saved store.Test) (test store.Test, err error) {
 	var d draft
 	if err := decode(r, &d); err != nil {
 		return test, err
 	}
-	if test.Plan, err = s.accept(r.Context(), d); err != nil {
+	test = saved
+	if test.Plan, err = s.accept(r.Context(), d, saved); err != nil {
 		return test, err
+	}
+	test.Schedule, test.Version = strings.Join(strings.Fields(d.Schedule), " "), cmp.Or(d.Version, saved.Version)
+	if test.Schedule == "" && d.Schedule != "" {
+		return test, wrong("schedule", "the schedule is blank: give its five fields, or choose none")
+	} else if test.Schedule == saved.Schedule {
+		return test, nil
 	}
 	now, err := s.store.Now(r.Context())
 	if err != nil {
 		return test, err
 	}
-	test.Schedule, test.Version = strings.Join(strings.Fields(d.Schedule), " "), d.Version
 	if test.DueAt, err = jobs.NextRun(test.Schedule, now.Time); err != nil {
 		return test, wrong("schedule", "%v", err)
 	}
@@ -95,7 +118,7 @@ func (s *server) save(ctx context.Context, tests []store.Test) error {
 }
 
 func (s *server) addTest(w http.ResponseWriter, r *http.Request) error {
-	test, err := s.acceptTest(r)
+	test, err := s.acceptTest(r, store.Test{})
 	if err != nil {
 		return err
 	}
@@ -106,18 +129,37 @@ func (s *server) addTest(w http.ResponseWriter, r *http.Request) error {
 	return reply(w, http.StatusCreated, tests[0])
 }
 
-func (s *server) updateTest(w http.ResponseWriter, r *http.Request, old store.Test) error {
-	test, err := s.acceptTest(r)
+func (s *server) updateTest(w http.ResponseWriter, r *http.Request, saved store.Test) error {
+	test, err := s.acceptTest(r, saved)
 	if err != nil {
 		return err
 	}
-	test.ID = old.ID
+	differing := differences(saved, test)
+	if differing == nil {
+		return reply(w, http.StatusOK, saved)
+	}
+	if test.URL != saved.URL || !editor.DoTheSame(saved.Steps, test.Steps) {
+		test.StepsVersion++
+	}
 	if test, err = s.store.UpdateTest(r.Context(), test); errors.Is(err, store.ErrNotFound) {
-		return refuse(http.StatusConflict, "Someone has changed this test since you opened it. Export your version, and reload the page to see theirs.")
+		return refuse(http.StatusConflict, "Someone has saved this test since you opened it, so yours was not saved. The two differ in: %s. "+
+			"Open the test in another tab, and make your change there.", strings.Join(differing, ", "))
 	} else if err != nil {
 		return err
 	}
 	return reply(w, http.StatusOK, test)
+}
+
+func differences(a, b store.Test) (fields []string) {
+	for field, differs := range map[string]bool{
+		"address": a.URL != b.URL, "name": a.Name != b.Name, "options": a.A11y != b.A11y || a.Chaos != b.Chaos, "schedule": a.Schedule != b.Schedule, "steps": a.Steps != b.Steps,
+	} {
+		if differs {
+			fields = append(fields, field)
+		}
+	}
+	slices.Sort(fields)
+	return fields
 }
 
 func (s *server) deleteTest(w http.ResponseWriter, r *http.Request, test store.Test) error {
@@ -150,14 +192,14 @@ func (s *server) saveFound(w http.ResponseWriter, r *http.Request, run store.Run
 	} else if len(found) < len(wanted.Names) {
 		return wrong("names", "this run has not found all of these tests")
 	}
-	saved, err := s.store.Tests(r.Context())
+	saved, err := s.store.TestsOf(r.Context(), run.URL)
 	if err != nil {
 		return err
 	}
 	tests := []store.Test{}
 	for _, f := range found {
-		if !isSaved(saved, run, f) {
-			tests = append(tests, store.Test{Plan: store.Plan{Name: f.Name, URL: run.URL, Steps: f.Steps}})
+		if !isSaved(saved, f) {
+			tests = append(tests, store.Test{Plan: store.Plan{Name: freeName(saved, f.Name), URL: run.URL, Steps: f.Steps}})
 		}
 	}
 	if err := s.save(r.Context(), tests); err != nil {
@@ -166,6 +208,15 @@ func (s *server) saveFound(w http.ResponseWriter, r *http.Request, run store.Run
 	return reply(w, http.StatusCreated, map[string]any{"tests": tests})
 }
 
-func isSaved(saved []store.Test, run store.Run, found jobs.Found) bool {
-	return slices.ContainsFunc(saved, func(t store.Test) bool { return t.Name == found.Name && t.URL == run.URL })
+// isSaved goes by the steps, since explorations give one name to different tests.
+func isSaved(saved []store.Test, found jobs.Found) bool {
+	return slices.ContainsFunc(saved, func(t store.Test) bool { return strings.TrimSpace(t.Steps) == strings.TrimSpace(found.Steps) })
+}
+
+func freeName(saved []store.Test, name string) string {
+	free := name
+	for n := 2; slices.ContainsFunc(saved, func(t store.Test) bool { return t.Name == free }); n++ {
+		free = fmt.Sprintf("%s (%d)", name, n)
+	}
+	return free
 }

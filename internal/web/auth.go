@@ -65,13 +65,13 @@ func (s *server) signIn(w http.ResponseWriter, r *http.Request) error {
 		token, _ = url.QueryUnescape(pasted)
 	}
 	if token == "" {
-		return s.render(w, http.StatusOK, "signin", page{Title: "Sign in", Public: true, Data: view})
+		return s.render(w, r, http.StatusOK, "signin", page{Title: "Sign in", Public: true, Data: view})
 	}
 	if known, err := s.store.IsToken(r.Context(), token); err != nil {
 		return err
 	} else if !known {
 		view.Refused = true
-		return s.render(w, http.StatusUnauthorized, "signin", page{Title: "Sign in", Public: true, Data: view})
+		return s.render(w, r, http.StatusUnauthorized, "signin", page{Title: "Sign in", Public: true, Data: view})
 	}
 	session, err := s.store.StartSession(r.Context(), sessionLifetime)
 	if err != nil {

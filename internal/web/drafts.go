@@ -3,9 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io"
-	"mime"
 	"net/http"
 	"net/url"
 	"strings"
@@ -17,7 +14,6 @@ import (
 	"github.com/plainstep/plainstep/internal/scenario"
 	"github.com/plainstep/plainstep/internal/store"
 	"github.com/plainstep/plainstep/internal/testfile"
-	"github.com/plainstep/plainstep/internal/workspace"
 )
 
 const (
@@ -33,57 +29,91 @@ type draft struct {
 	// Schedule and Version belong to a saved test.
 	Schedule string `json:"schedule"`
 	Version  int64  `json:"version"`
+	// Editor is set by the dashboard's own editor, whose URL may be a guess and so loses to one in the steps.
+	Editor *struct {
+		// Rows are those that the text was written from.
+		Rows []editor.Row `json:"rows"`
+	} `json:"editor"`
 }
 
-// read gives a draft its Steps, and returns their tests or their mistakes.
-func (s *server) read(ctx context.Context, d *draft) ([]*testfile.Test, []editor.Mistake, error) {
-	var ofRows []editor.Mistake
+// reading is what a draft's steps turn out to be.
+type reading struct {
+	// Rows is nil if rows could not hold all of the steps.
+	Rows     []editor.Row     `json:"rows"`
+	Mistakes []editor.Mistake `json:"mistakes,omitempty"`
+	Comments []editor.Mistake `json:"comments,omitempty"`
+}
+
+// read gives a draft its Steps, and the URL that they would run on.
+func (s *server) read(ctx context.Context, d *draft) (read reading, err error) {
+	var ofRows, ofStrays []editor.Mistake
 	switch {
-	case len(d.Rows) > editor.MaxSteps:
-		return nil, nil, wrong("steps", "one run holds at most %d steps", editor.MaxSteps)
+	case len(d.Rows) > editor.MaxSteps || d.Editor != nil && len(d.Editor.Rows) > editor.MaxSteps:
+		return read, wrong("steps", "one run holds at most %d steps", editor.MaxSteps)
 	case d.Template != "" && (d.Steps != "" || d.Rows != nil):
-		return nil, nil, wrong("template", "give a template or steps, not both")
+		return read, wrong("template", "give a template or steps, not both")
 	case d.Template != "":
 		template, err := scenario.Find(d.Template)
 		if err != nil {
-			return nil, nil, wrong("template", "%v", err)
+			return read, wrong("template", "%v", err)
 		}
 		d.Steps, d.Name = template.Steps, cmp.Or(d.Name, template.Title)
 	case d.Rows != nil:
+		read.Rows = d.Rows
 		d.Steps, ofRows = editor.Text(d.Rows)
+	case d.Editor != nil && len(d.Steps) <= editor.MaxBytes:
+		read.Rows, ofRows = editor.Recall(d.Steps, d.Editor.Rows)
+		var stray bool
+		if read.Comments, stray = editor.Comments(d.Steps); stray {
+			ofStrays, read.Comments = read.Comments, nil
+		}
+	}
+	if own := editor.Address(d.Steps); own != "" && (d.Editor != nil || strings.TrimSpace(d.URL) == "") {
+		d.URL = own
 	}
 	secrets, err := s.Queue.Secrets(ctx)
 	reader := editor.Reader{FreeForm: s.Model != "", Devices: browser.DeviceNames()}
 	for _, secret := range secrets {
 		reader.Secrets = append(reader.Secrets, secret.Name)
 	}
-	tests, ofText := reader.Read("Untitled test", d.Steps)
-	return tests, editor.Merge(ofRows, ofText), err
+	_, ofText := reader.Read("", d.Steps)
+	read.Mistakes = editor.Merge(ofRows, ofText, ofStrays)
+	return read, err
 }
 
-// accept returns what a draft is to do, or why it cannot be run.
-func (s *server) accept(ctx context.Context, d draft) (store.Plan, error) {
-	tests, mistakes, err := s.read(ctx, &d)
-	if err != nil {
+// accept returns what a draft is to do, or why it cannot be run. What it keeps of a saved test is not judged anew, so
+// that a test which can no longer run can still be renamed, or taken off its schedule.
+func (s *server) accept(ctx context.Context, d draft, saved store.Test) (store.Plan, error) {
+	read, err := s.read(ctx, &d)
+	switch {
+	case err != nil:
 		return d.Plan, err
-	} else if len(mistakes) > 0 {
-		refused := wrong("steps", "%s", mistakes[0].Message)
-		if refused.Mistakes = mistakes; mistakes[0].Line > 0 {
-			refused.Message = fmt.Sprintf("Line %d: %s", mistakes[0].Line, mistakes[0].Message)
-		}
-		return d.Plan, refused
+	case saved.ID != "" && editor.Untouched(saved.Steps, d.Steps):
+		d.Steps = saved.Steps
+	case len(read.Mistakes) > 0:
+		return d.Plan, &refusal{status: http.StatusUnprocessableEntity, Field: "steps", Message: read.Mistakes[0].String(), Mistakes: read.Mistakes}
 	}
-	d.Name = redact.Title(strings.Join(strings.Fields(d.Name), " "), tests...)
-	if d.Name = cmp.Or(d.Name, tests[0].Title); utf8.RuneCountInString(d.Name) > maxNameLetters {
+	tests := editor.Outline("Untitled test", d.Steps)
+	if d.Name = redact.Title(strings.Join(strings.Fields(d.Name), " "), tests...); d.Name == "" && len(tests) > 0 {
+		d.Name = tests[0].Title
+	}
+	if d.Name = cmp.Or(d.Name, saved.Name); utf8.RuneCountInString(d.Name) > maxNameLetters {
 		return d.Plan, wrong("name", "a name has at most %d letters", maxNameLetters)
 	}
-	d.URL, err = s.target("url", cmp.Or(d.URL, tests[0].URL))
-	return d.Plan, err
+	if saved.ID == "" || d.URL != saved.URL {
+		if d.URL, err = s.target("url", d.URL); err != nil {
+			return d.Plan, err
+		}
+	}
+	d.Steps = editor.ForAddress(d.Steps, d.URL)
+	return d.Plan, nil
 }
 
 // target checks an address that the dashboard is asked to connect to.
 func (s *server) target(field, text string) (string, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	if text = strings.TrimSpace(text); text == "" && field == "webhook" {
+		return "", wrong(field, "give the address that the webhook is to call")
+	} else if text == "" {
 		return "", wrong(field, "give the address of the app to test, such as https://shop.example.com")
 	} else if len(text) > maxURLBytes {
 		return "", wrong(field, "an address has at most %d letters", maxURLBytes)
@@ -100,60 +130,4 @@ func (s *server) target(field, text string) (string, error) {
 		return "", wrong(field, "%v", err)
 	}
 	return text, nil
-}
-
-// check gives the editor a draft in both its forms, with its mistakes.
-func (s *server) check(w http.ResponseWriter, r *http.Request) error {
-	var d draft
-	if err := decode(r, &d); err != nil {
-		return err
-	}
-	_, mistakes, err := s.read(r.Context(), &d)
-	if err != nil {
-		return err
-	}
-	if d.Rows == nil && len(d.Steps) <= editor.MaxBytes {
-		d.Rows = editor.Rows(d.Steps)
-	}
-	return reply(w, http.StatusOK, map[string]any{"steps": d.Steps, "rows": d.Rows, "mistakes": append([]editor.Mistake{}, mistakes...)})
-}
-
-func (s *server) importFile(w http.ResponseWriter, r *http.Request) error {
-	data, err := io.ReadAll(r.Body)
-	if err != nil {
-		return err
-	}
-	file, err := editor.Import(r.URL.Query().Get("name"), data)
-	if err != nil {
-		return wrong("steps", "%v", err)
-	}
-	return reply(w, http.StatusOK, file)
-}
-
-// exportDraft takes steps with mistakes too, so that nobody's work is held back.
-func (s *server) exportDraft(w http.ResponseWriter, r *http.Request) error {
-	var d draft
-	if err := decode(r, &d); err != nil {
-		return err
-	}
-	if _, _, err := s.read(r.Context(), &d); err != nil {
-		return err
-	}
-	return export(w, d.Plan)
-}
-
-func export(w http.ResponseWriter, plan store.Plan) error {
-	name := strings.Join(strings.Fields(plan.Name), " ")
-	mediaType, extension := "text/markdown", ".md"
-	if testfile.IsGherkin(plan.Steps) {
-		mediaType, extension = "text/plain", testfile.FeatureExtension
-	}
-	w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": cmp.Or(workspace.Slug(name), "test") + extension}))
-	_, _ = io.WriteString(w, editor.Export(editor.File{Name: name, URL: strings.TrimSpace(plan.URL), Steps: plan.Steps}))
-	return nil
-}
-
-func (s *server) listTemplates(w http.ResponseWriter, _ *http.Request) error {
-	return reply(w, http.StatusOK, map[string]any{"templates": scenario.All()})
 }

@@ -98,7 +98,7 @@ func TestHostileTextStaysTextOnEveryPage(t *testing.T) {
 	d.work(nil)
 	test, run := d.runSaved(store.Plan{Name: `"` + hostile, URL: app, Steps: "---\ntimeout: 300ms\n---\n1. Expect the title to be \"not " + hostile + "\"\n"})
 	for _, path := range []string{
-		"/", "/tests", "/explore", "/tests/" + test, "/tests/" + test + "/edit", "/runs/" + run.ID, "/runs/" + run.ID + "/live", "/new?run=" + run.ID, strings.TrimPrefix(run.ShareLink, d.url),
+		"/", "/tests", "/explore", "/tests/" + test, "/tests/" + test + "/edit", "/runs/" + run.ID, "/new?run=" + run.ID, strings.TrimPrefix(run.ShareLink, d.url),
 	} {
 		if page, _ := d.ask(200, "GET "+path, ""); strings.Contains(page, "<marquee") || !strings.Contains(page, "&lt;marquee") {
 			t.Errorf("%s does not show the text as text", path)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -57,12 +58,12 @@ func (s *server) metrics(w http.ResponseWriter, r *http.Request) error {
 	}
 	verdicts := map[store.State]int{}
 	for _, test := range tests {
-		verdicts[test.Verdict]++
+		verdicts[cmp.Or(test.Verdict, untried)]++
 	}
 	saved := gauge("tests", "Saved tests, by their latest result.")
-	saved(`{state="passed"}`, verdicts[store.Passed])
-	saved(`{state="failed"}`, verdicts[store.Failed])
-	saved(`{state="new"}`, verdicts[""])
+	for _, state := range testStates() {
+		saved(fmt.Sprintf("{state=%q}", state), verdicts[state])
+	}
 
 	workers, err := s.workers(ctx)
 	if err != nil {

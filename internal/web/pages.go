@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -19,27 +20,39 @@ type runList struct {
 	// Next is the "before" of the next page, and Paged says that this page is not the first.
 	Next  int64
 	Paged bool
+	// StepsVersion is that of the test whose runs these are.
+	StepsVersion int64
 }
 
-func (s *server) runList(r *http.Request, testID string) (runList, error) {
-	runs, next, err := s.pageOfRuns(r, testID)
-	return runList{runs, r.URL.Query().Get("state"), next, r.URL.Query().Has("before")}, err
+func (s *server) runList(r *http.Request, test store.Test) (runList, error) {
+	runs, next, err := s.pageOfRuns(r, test.ID)
+	return runList{runs, r.URL.Query().Get("state"), next, r.URL.Query().Has("before"), test.StepsVersion}, err
 }
 
 func (s *server) runsPage(w http.ResponseWriter, r *http.Request) error {
-	list, err := s.runList(r, "")
+	list, err := s.runList(r, store.Test{})
 	if err != nil {
 		return err
 	}
-	queued, queuedErr := s.store.Count(r.Context(), store.Queued)
-	running, runningErr := s.store.Count(r.Context(), store.Running)
-	workers, err := s.workers(r.Context())
-	if err = errors.Join(queuedErr, runningErr, err); err != nil {
+	status, err := s.status(r.Context())
+	if err != nil {
 		return err
 	}
-	return s.show(w, "runs", "Runs", "runs", map[string]any{
-		"List": list, "Queued": queued, "Running": running, "Workers": len(workers), "Templates": scenario.All(),
-	})
+	return s.show(w, r, "runs", "Runs", "runs", map[string]any{"List": list, "Status": status, "Templates": scenario.All()})
+}
+
+// status is what may keep runs from starting, or their news from arriving.
+type status struct {
+	settings
+	Queued, Running int
+}
+
+func (s *server) status(ctx context.Context) (now status, err error) {
+	var errs [3]error
+	now.settings, errs[0] = s.settings(ctx)
+	now.Queued, errs[1] = s.store.Count(ctx, store.Queued)
+	now.Running, errs[2] = s.store.Count(ctx, store.Running)
+	return now, errors.Join(errs[:]...)
 }
 
 // newPage starts from an earlier run's steps if it is given one, and else from a template and the latest address.
@@ -53,17 +66,17 @@ func (s *server) newPage(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		return s.showEditor(w, "New run", store.Test{Plan: run.Plan}, scenario.Template{})
+		return s.showEditor(w, r, "New run", store.Test{Plan: run.Plan}, scenario.Template{})
 	}
 	template, err := scenario.Find(cmp.Or(query.Get("template"), scenario.Names()[0]))
 	if err != nil {
-		return store.ErrNotFound
+		return refuse(http.StatusNotFound, "%s", editor.AsSentence(err.Error()))
 	}
 	address, err := s.latestURL(r)
 	if err != nil {
 		return err
 	}
-	return s.showEditor(w, "New run", store.Test{Plan: store.Plan{Name: template.Title, URL: address, Steps: template.Steps}}, template)
+	return s.showEditor(w, r, "New run", store.Test{Plan: store.Plan{Name: template.Title, URL: address, Steps: template.Steps}}, template)
 }
 
 func (s *server) latestURL(r *http.Request) (string, error) {
@@ -74,11 +87,12 @@ func (s *server) latestURL(r *http.Request) (string, error) {
 	return latest[0].URL, nil
 }
 
-func (s *server) editPage(w http.ResponseWriter, _ *http.Request, test store.Test) error {
-	return s.showEditor(w, "Edit test", test, scenario.Template{})
+func (s *server) editPage(w http.ResponseWriter, r *http.Request, test store.Test) error {
+	return s.showEditor(w, r, "Edit test", test, scenario.Template{})
 }
 
-func (s *server) showEditor(w http.ResponseWriter, title string, test store.Test, chosen scenario.Template) error {
+func (s *server) showEditor(w http.ResponseWriter, r *http.Request, title string, test store.Test, chosen scenario.Template) error {
+	test.Steps = editor.ForAddress(test.Steps, test.URL)
 	start, err := json.Marshal(map[string]any{"actions": editor.Actions(), "templates": scenario.All(), "rows": editor.Rows(test.Steps)})
 	if err != nil {
 		return err
@@ -87,17 +101,18 @@ func (s *server) showEditor(w http.ResponseWriter, title string, test store.Test
 	if test.ID != "" {
 		section = "tests"
 	}
-	return s.show(w, "editor", title, section, map[string]any{
+	return s.show(w, r, "editor", title, section, map[string]any{
 		"Title": title, "Test": test, "Chosen": chosen, "Templates": scenario.All(), "Start": string(start), "Guard": s.Site.Guard,
 	})
 }
 
 func (s *server) testsPage(w http.ResponseWriter, r *http.Request) error {
-	tests, err := s.examineAll(r.Context())
-	if err != nil {
+	tests, testsErr := s.examineAll(r)
+	status, err := s.status(r.Context())
+	if err = cmp.Or(testsErr, err); err != nil {
 		return err
 	}
-	return s.show(w, "tests", "Tests", "tests", tests)
+	return s.show(w, r, "tests", "Tests", "tests", map[string]any{"Tests": tests, "State": r.URL.Query().Get("state"), "Status": status})
 }
 
 func (s *server) testPage(w http.ResponseWriter, r *http.Request, test store.Test) error {
@@ -105,11 +120,13 @@ func (s *server) testPage(w http.ResponseWriter, r *http.Request, test store.Tes
 	if err != nil {
 		return err
 	}
-	list, err := s.runList(r, test.ID)
-	if err != nil {
+	list, listErr := s.runList(r, test)
+	status, err := s.status(r.Context())
+	if err = cmp.Or(listErr, err); err != nil {
 		return err
 	}
-	return s.show(w, "test", test.Name, "tests", map[string]any{"Test": examined, "List": list})
+	examined.Steps = editor.ForAddress(test.Steps, test.URL)
+	return s.show(w, r, "test", test.Name, "tests", map[string]any{"Test": examined, "List": list, "Status": status})
 }
 
 func (s *server) explorePage(w http.ResponseWriter, r *http.Request) error {
@@ -118,7 +135,7 @@ func (s *server) explorePage(w http.ResponseWriter, r *http.Request) error {
 	if err = errors.Join(testsErr, err); err != nil {
 		return err
 	}
-	return s.show(w, "explore", "Explore", "explore", map[string]any{
+	return s.show(w, r, "explore", "Explore", "explore", map[string]any{
 		"Tests": tests, "URL": address, "Minutes": defaultMinutes, "MaxMinutes": jobs.MaxExploreMinutes, "Guard": s.Site.Guard,
 	})
 }
@@ -129,7 +146,7 @@ func (s *server) settingsPage(w http.ResponseWriter, r *http.Request) error {
 	if err = errors.Join(settingsErr, err); err != nil {
 		return err
 	}
-	return s.show(w, "settings", "Settings", "settings", map[string]any{
+	return s.show(w, r, "settings", "Settings", "settings", map[string]any{
 		"Now": now, "Secrets": secrets, "Guard": s.Site.Guard, "Model": s.Model, "SQLite": s.store.Alone(), "MaxKeepDays": maxKeepDays,
 	})
 }

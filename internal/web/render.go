@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"embed"
 	"fmt"
 	"html/template"
@@ -13,7 +14,9 @@ import (
 	"time"
 
 	"github.com/plainstep/plainstep/internal/editor"
+	"github.com/plainstep/plainstep/internal/jobs"
 	"github.com/plainstep/plainstep/internal/report"
+	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/store"
 )
 
@@ -32,7 +35,7 @@ type page struct {
 
 func parsePages() map[string]*template.Template {
 	layout := template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"count": report.Count, "label": stateLabel, "took": took, "site": site, "schedules": schedules, "describeSchedule": describeSchedule,
+		"count": report.Count, "label": stateLabel, "took": took, "site": site, "presets": presets, "describeSchedule": jobs.DescribeSchedule,
 		"oldestFirst": oldestFirst, "lines": stepLines, "percent": func(part, whole int) int { return 100 * part / max(whole, 1) },
 	}).ParseFS(files, "pages/layout.html"))
 	pages := map[string]*template.Template{}
@@ -43,23 +46,25 @@ func parsePages() map[string]*template.Template {
 	return pages
 }
 
-func (s *server) render(w http.ResponseWriter, status int, name string, p page) error {
-	return write(w, status, s.pages[name], p)
-}
-
-func (s *server) show(w http.ResponseWriter, name, title, section string, data any) error {
-	return s.render(w, http.StatusOK, name, page{Title: title, Section: section, Data: data})
-}
-
-func write(w http.ResponseWriter, status int, t *template.Template, data any) error {
+// render gives a page a tag, by which a live page asks whether it has changed.
+func (s *server) render(w http.ResponseWriter, r *http.Request, status int, name string, p page) error {
 	var markup bytes.Buffer
-	if err := t.Execute(&markup, data); err != nil {
+	if err := s.pages[name].Execute(&markup, p); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	if status == http.StatusOK {
+		w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(markup.Bytes())))
+		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(markup.Bytes()))
+		return nil
+	}
 	w.WriteHeader(status)
 	_, _ = markup.WriteTo(w)
 	return nil
+}
+
+func (s *server) show(w http.ResponseWriter, r *http.Request, name, title, section string, data any) error {
+	return s.render(w, r, http.StatusOK, name, page{Title: title, Section: section, Data: data})
 }
 
 func stateLabel(run store.Run) string {
@@ -84,9 +89,9 @@ func took(run store.Run) string {
 	return fmt.Sprintf("%d min %d s", d/time.Minute, d%time.Minute/time.Second)
 }
 
-// site is an address as a heading shows it, on a public page too. The query and the fragment may hold a token.
+// site is an address as a heading shows it, on a public page too. The query and the fragment may hold any token.
 func site(address string) string {
-	_, rest, _ := strings.Cut(address, "://")
+	_, rest, _ := strings.Cut(new(secret.Set).Mask(address), "://")
 	rest, _, _ = strings.Cut(rest, "?")
 	rest, _, _ = strings.Cut(rest, "#")
 	return strings.TrimSuffix(rest, "/")
@@ -106,20 +111,7 @@ func stepLines(text string) []string {
 	return nil
 }
 
-type preset struct{ Cron, Label string }
-
-func schedules() []preset {
-	return []preset{
-		{"", "Only when started"}, {"*/5 * * * *", "Every 5 minutes"}, {"*/15 * * * *", "Every 15 minutes"}, {"0 * * * *", "Every hour"},
-		{"0 6 * * *", "Every day at 06:00 UTC"}, {"0 6 * * mon-fri", "Weekdays at 06:00 UTC"}, {"0 6 * * mon", "Mondays at 06:00 UTC"},
-	}
-}
-
-func describeSchedule(cron string) string {
-	for _, p := range schedules() {
-		if p.Cron == cron {
-			return p.Label
-		}
-	}
-	return cron
+// presets are the schedules that the editor offers.
+func presets() []string {
+	return []string{"", "*/5 * * * *", "*/15 * * * *", "0 * * * *", "0 6 * * *", "0 6 * * mon-fri", "0 6 * * mon"}
 }

@@ -1,11 +1,11 @@
 package web
 
 import (
+	"errors"
 	"html/template"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 
 	"github.com/plainstep/plainstep/internal/jobs"
 	"github.com/plainstep/plainstep/internal/report"
@@ -15,25 +15,28 @@ import (
 
 type runView struct {
 	runAnswer
-	// Public says that the reader came by the run's public link, and Path is the address that they came by.
+	// Public says that the reader came by the run's public link.
 	Public bool
-	Path   string
 	Report template.HTML
-	// Single says that the run has one test, and Staged that Frames holds all its pictures.
-	Single, Staged bool
-	Frames         []frame
-	Found          []foundView
+	// Single says that the run has one test.
+	Single bool
+	Frames []frame
+	Found  []foundView
 	// Explained says that the report tells why the run failed, so that its message need not.
 	Explained, NoWorkers bool
+	// Outdated says that its saved test has been given other steps since.
+	Outdated bool
 }
 
 // frame is the picture of one step.
 type frame struct {
 	result.Step
-	Number  int
-	Picture string
-	Text    string
-	Shown   bool
+	// Try tells the tries of a run apart, and Test is the title of this one.
+	Try, Test string
+	Number    int
+	Picture   string
+	Text      string
+	Shown     bool
 }
 
 type foundView struct {
@@ -46,62 +49,64 @@ func (s *server) viewRun(r *http.Request, run store.Run) (runView, error) {
 	if err != nil {
 		return runView{}, err
 	}
-	view := runView{runAnswer: s.describe(run), Public: r.PathValue("share") != "", Path: "/runs/" + run.ID}
+	view := runView{runAnswer: s.describe(run), Public: r.PathValue("share") != ""}
 	view.Record = &record
-	folder := "/api/runs/" + run.ID + "/files/"
-	if view.Public {
-		view.Path = "/s/" + run.Share
-		folder = view.Path + "/files/"
+	if test, err := s.store.Test(r.Context(), run.TestID); err == nil {
+		view.Outdated = test.StepsVersion != run.TestVersion
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return view, err
 	}
-	if run.State == store.Queued {
+	switch {
+	case run.State == store.Queued:
 		workers, err := s.workers(r.Context())
 		view.NoWorkers = len(workers) == 0
 		return view, err
-	}
-	if run.Explores() {
-		saved, err := s.store.Tests(r.Context())
+	case run.Explores():
+		saved, err := s.store.TestsOf(r.Context(), run.URL)
 		for _, found := range record.Found {
-			view.Found = append(view.Found, foundView{found, isSaved(saved, run, found)})
+			view.Found = append(view.Found, foundView{found, isSaved(saved, found)})
 		}
 		return view, err
-	}
-	outcomes := record.Result()
-	all := slices.Concat(outcomes.Aside, outcomes.Outcomes)
-	if len(all) == 0 {
+	case len(record.Tests) == 0:
 		return view, nil
 	}
-	link := func(try result.Try, name string) string {
-		if view.Public && isTrace(name) {
-			return ""
-		}
-		return folder + url.PathEscape(try.Dir+name)
+	if !run.State.Final() {
+		record.AddStepsToCome(run.Plan)
 	}
-	last := all[len(all)-1]
-	view.Single, view.Explained = len(all) == 1 && len(outcomes.Aside) == 0, len(outcomes.Groups()) > 0 && run.State == store.Failed && !last.Last().Interrupted
-	if view.Staged = view.Single && len(last.Tries) == 1; view.Staged || !run.State.Final() {
-		view.Frames = frames(last.Last(), link)
-	}
-	view.Report, err = report.RunHTML(outcomes, link)
+	outcomes := record.Result()
+	view.Single = len(record.Tests)+len(record.Left) == 1 && len(outcomes.Aside) == 0
+	view.Explained = len(outcomes.Groups()) > 0 && run.State == store.Failed && outcomes.Counts().Interrupted == 0
+	view.Frames = frames(record, view.link)
+	view.Report, err = report.RunHTML(outcomes, view.link, !run.State.Final())
 	return view, err
 }
 
-// frames shows the step that failed, or else the latest.
-func frames(try result.Try, link report.EvidenceURL) (all []frame) {
-	shown := 0
-	for i, s := range try.Steps {
-		if s.Screenshot == "" {
-			continue
-		}
-		f := frame{Step: s, Number: i + 1, Picture: link(try, s.Screenshot)}
-		if s.Snapshot != "" {
-			f.Text = link(try, s.Snapshot)
-		}
-		if all = append(all, f); all[shown].Status != result.Failed {
-			shown = len(all) - 1
+func (v runView) link(try result.Try, name string) string {
+	switch {
+	case name == "" || v.Public && isTrace(name):
+		return ""
+	case v.Public:
+		return "/s/" + v.Share + "/files/" + url.PathEscape(try.Dir+name)
+	}
+	return "/api/runs/" + v.ID + "/files/" + url.PathEscape(try.Dir+name)
+}
+
+// frames shows the first step that failed, or else the latest.
+func frames(record jobs.Record, link report.EvidenceURL) (all []frame) {
+	for _, test := range record.Tests {
+		for _, try := range test.Tries {
+			stored := result.Try{Test: try.Test, Dir: try.Prefix}
+			for i, s := range try.Steps {
+				if s.Screenshot != "" {
+					all = append(all, frame{Step: s, Try: try.Prefix, Test: try.Test.Test, Number: i + 1, Picture: link(stored, s.Screenshot), Text: link(stored, s.Snapshot)})
+				}
+			}
 		}
 	}
-	if all != nil {
-		all[shown].Shown = true
+	if failed := slices.IndexFunc(all, func(f frame) bool { return f.Status == result.Failed }); failed >= 0 {
+		all[failed].Shown = true
+	} else if all != nil {
+		all[len(all)-1].Shown = true
 	}
 	return all
 }
@@ -111,17 +116,5 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request, run store.Run) 
 	if err != nil {
 		return err
 	}
-	return s.render(w, http.StatusOK, "run", page{Title: run.Name, Section: "runs", Public: view.Public, Data: view})
-}
-
-// liveRun answers with the changing part of a run's page, or with nothing if the reader's revision is the latest.
-func (s *server) liveRun(w http.ResponseWriter, r *http.Request, run store.Run) error {
-	if r.URL.Query().Get("revision") == strconv.FormatInt(run.Revision, 10) {
-		return done(w, nil)
-	}
-	view, err := s.viewRun(r, run)
-	if err != nil {
-		return err
-	}
-	return write(w, http.StatusOK, s.pages["run"].Lookup("main"), view)
+	return s.render(w, r, http.StatusOK, "run", page{Title: run.Name, Section: "runs", Public: view.Public, Data: view})
 }

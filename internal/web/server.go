@@ -55,7 +55,7 @@ func New(options Options) http.Handler {
 	mux.Handle("GET /report/{name}", http.StripPrefix("/report", http.FileServerFS(report.Assets())))
 	for pattern, handle := range map[string]handler{
 		"GET /signin": s.signIn, "POST /signin": s.signIn,
-		"GET /s/{share}": s.shared(s.runPage), "GET /s/{share}/live": s.shared(s.liveRun), "GET /s/{share}/files/{name}": s.shared(s.evidence),
+		"GET /s/{share}": s.shared(s.runPage), "GET /s/{share}/files/{name}": s.shared(s.evidence),
 	} {
 		mux.Handle(pattern, s.answer(s.limited(s.strangers, handle)))
 	}
@@ -74,8 +74,8 @@ func (s *server) privateRoutes() map[string]handler {
 	return map[string]handler{
 		"/":        func(http.ResponseWriter, *http.Request) error { return store.ErrNotFound },
 		"GET /{$}": s.runsPage, "GET /new": s.newPage, "GET /explore": s.explorePage, "GET /settings": s.settingsPage,
-		"GET /runs/{id}": s.withRun(s.runPage), "GET /runs/{id}/live": s.withRun(s.liveRun),
-		"GET /tests": s.testsPage, "GET /tests/{id}": s.withTest(s.testPage), "GET /tests/{id}/edit": s.withTest(s.editPage),
+		"GET /runs/{id}": s.withRun(s.runPage),
+		"GET /tests":     s.testsPage, "GET /tests/{id}": s.withTest(s.testPage), "GET /tests/{id}/edit": s.withTest(s.editPage),
 		"POST /signout": s.signOut, "GET /metrics": s.metrics,
 
 		"GET /api/runs": s.listRuns, "POST /api/runs": s.startRun, "POST /api/explorations": s.startExploration,
@@ -89,8 +89,9 @@ func (s *server) privateRoutes() map[string]handler {
 		"POST /api/tests/{id}/runs": s.withTest(s.runTest), "GET /api/tests/{id}/markdown": s.withTest(s.exportTest),
 
 		"GET /api/templates": s.listTemplates, "POST /api/editor/check": s.check, "POST /api/editor/import": s.importFile, "POST /api/editor/export": s.exportDraft,
+		"POST /api/editor/secret": s.keepPassword,
 
-		"GET /api/secrets": s.listSecrets, "PUT /api/secrets/{name}": s.putSecret, "DELETE /api/secrets/{name}": s.deleteSecret,
+		"GET /api/secrets": s.listSecrets, "POST /api/secrets": s.addSecret, "PUT /api/secrets/{name...}": s.putSecret, "DELETE /api/secrets/{name}": s.deleteSecret,
 		"GET /api/settings": s.getSettings, "PUT /api/settings": s.putSettings, "POST /api/webhook/ping": s.ping,
 	}
 }

@@ -1,102 +1,19 @@
 package web
 
 import (
-	"context"
 	"encoding/json"
-	"io"
-	"log/slog"
 	"net/http"
-	"net/http/httptest"
-	"net/netip"
 	"strings"
 	"testing"
 
-	"github.com/plainstep/plainstep/internal/browser"
 	"github.com/plainstep/plainstep/internal/browser/browsertest"
-	"github.com/plainstep/plainstep/internal/egress"
 	"github.com/plainstep/plainstep/internal/jobs"
-	"github.com/plainstep/plainstep/internal/llm"
-	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
 	"github.com/plainstep/plainstep/internal/store"
-	"github.com/plainstep/plainstep/internal/store/storetest"
 	"github.com/plainstep/plainstep/internal/suite"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
-
-const token = "a-token-for-these-tests"
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-type dashboard struct {
-	t     *testing.T
-	url   string
-	queue *jobs.Queue
-}
-
-func serve(t *testing.T) dashboard {
-	s, listening := storetest.SQLite(t), httptest.NewUnstartedServer(nil)
-	queue := must(jobs.New(s, must(s.Vault(t.Context(), store.NewKey())), slog.New(slog.NewTextHandler(t.Output(), nil))))
-	own := netip.MustParseAddrPort(listening.Listener.Addr().String())
-	site := jobs.Site{URL: "http://" + own.String(), Guard: egress.Guard{Own: []netip.AddrPort{own}}}
-	check(queue.Publish(t.Context(), site))
-	check(s.SetToken(t.Context(), token))
-	listening.Config.Handler = New(Options{Queue: queue, Site: site})
-	listening.Start()
-	t.Cleanup(listening.Close)
-	return dashboard{t, site.URL, queue}
-}
-
-// work starts a worker that lasts as long as the test.
-func (d dashboard) work(model llm.Model) *suite.Browsers {
-	browsers := must(suite.Launch(context.Background(), browser.Options{Args: egress.BrowserArgs()}))
-	ended := make(chan error)
-	go func() {
-		ended <- jobs.Worker{Queue: d.queue, Slots: 2, Project: project.Open(""), Engine: &project.Engine{Browsers: browsers, Model: model}}.Run(d.t.Context())
-	}()
-	d.t.Cleanup(func() {
-		check(<-ended)
-		browsers.Close()
-	})
-	return browsers
-}
-
-// ask sends "METHOD /path" with the token, unless headers say otherwise, and checks the status.
-func (d dashboard) ask(status int, line, body string, headers ...string) (string, http.Header) {
-	d.t.Helper()
-	method, path, _ := strings.Cut(line, " ")
-	request := must(http.NewRequest(method, d.url+path, strings.NewReader(body)))
-	request.Header.Set("Authorization", "Bearer "+token)
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	request.Host = request.Header.Get("Host")
-	response, err := http.DefaultTransport.RoundTrip(request)
-	check(err)
-	defer response.Body.Close()
-	text := string(must(io.ReadAll(response.Body)))
-	if response.StatusCode != status {
-		d.t.Errorf("%s %.60s: got %d, want %d: %.200s", line, body, response.StatusCode, status, text)
-	}
-	return text, response.Header
-}
-
-func (d dashboard) run(status int, line, body string) (run runAnswer) {
-	d.t.Helper()
-	text, _ := d.ask(status, line, body)
-	check(json.Unmarshal([]byte(text), &run))
-	return run
-}
 
 func TestEveryRouteNeedsTheTokenAndItsOwnSite(t *testing.T) {
 	d := serve(t)
@@ -171,7 +88,7 @@ func TestAPublicLinkShowsOneRunUntilItIsRevoked(t *testing.T) {
 	d.ask(200, "GET /api/runs/"+run.ID+"/files/1-trace.html", "")
 	d.ask(404, link+"/files/"+other.ID+".html", "", "Authorization", "")
 	d.ask(200, "DELETE /api/runs/"+run.ID+"/share", "")
-	for _, path := range []string{"", "/live", "/files/" + run.ID + ".html"} {
+	for _, path := range []string{"", "/files/" + run.ID + ".html"} {
 		d.ask(404, link+path, "", "Authorization", "")
 	}
 }
@@ -187,22 +104,6 @@ func TestStrangersUseUpOnlyTheirOwnRate(t *testing.T) {
 		}
 	}
 	d.ask(http.StatusCreated, "POST /api/runs", `{"url": "http://app.test", "template": "smoke"}`)
-}
-
-func TestFoundTestsAreSavedOnce(t *testing.T) {
-	d, ctx := serve(t), t.Context()
-	run := d.run(201, "POST /api/explorations", `{"url": "http://app.test"}`)
-	record := must(json.Marshal(jobs.Record{Found: []jobs.Found{{Name: "One", Steps: "1. Go to /"}, {Name: "Two", Steps: "1. Go to /two"}}}))
-	must(d.queue.Store.Claim(ctx, run.ID, "worker", "claim"))
-	check(d.queue.Store.Atomically(ctx, func(tx store.Tx) error { return tx.Progress(ctx, run.ID, "claim", record, nil) }))
-	d.ask(201, "POST /api/runs/"+run.ID+"/save", `{"names": ["Two"]}`)
-	if page, _ := d.ask(200, "GET /runs/"+run.ID, ""); strings.Count(page, ">saved<") != 1 {
-		t.Error("the page does not mark just the saved test")
-	}
-	d.ask(201, "POST /api/runs/"+run.ID+"/save", "")
-	if tests := must(d.queue.Store.Tests(ctx)); len(tests) != 2 {
-		t.Errorf("saved: %+v", tests)
-	}
 }
 
 func TestSecretsAreWriteOnly(t *testing.T) {
@@ -221,7 +122,7 @@ func TestInABrowser(t *testing.T) {
 	app, mux := browsertest.Serve(t, `<h1>Shop</h1><a href="/prices">Prices</a>`)
 	mux.Handle("/prices", browsertest.Page("<h1>Prices</h1>"))
 	mux.HandleFunc("/broken", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "Broken", http.StatusInternalServerError) })
-	browsers := d.work(nil)
+	d.work(nil)
 
 	vars := map[string]string{"TOKEN": token, "APP": app}
 	tests, mistakes := testfile.Load([]string{"testdata/dashboard.md"}, testfile.Options{KnownVar: func(name string) bool { return vars[name] != "" }})

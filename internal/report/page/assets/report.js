@@ -1,16 +1,33 @@
 // The report reads well without this script. It listens on the document, so that parts of the page can be replaced.
 "use strict";
 {
-  const filter = (run) => {
-    const words = run.querySelector(".filter input").value.toLowerCase().split(/\s+/);
-    const state = run.querySelector('.tabs [aria-pressed="true"]').dataset.state;
-    let shown = 0;
-    for (const test of run.querySelectorAll(".test")) {
-      const text = test.textContent.toLowerCase();
+  const box = () => document.querySelector(".ps .filter input");
+  const rows = () => [...document.querySelectorAll(".ps .test:not([hidden]) > summary")];
+
+  // Logs and timings are left out, since every test has a "200" in those.
+  const searched = (test) => [...test.querySelectorAll(".name, .steps p > span")].map((part) => part.textContent).join("\n").toLowerCase();
+
+  /** What the reader has chosen. It is kept with this entry of the history, so that Back brings it back. */
+  const chosen = { words: "", state: "", opened: [], ...history.state?.report };
+  const remember = () => history.replaceState({ report: chosen }, "");
+
+  const filter = () => {
+    if (!box()) return;
+    const tabs = [...document.querySelectorAll(".ps .tabs button")];
+    const state = tabs.some((tab) => tab.dataset.state === chosen.state) ? chosen.state : "";
+    const words = chosen.words.toLowerCase().split(/\s+/).filter(Boolean);
+    for (const tab of tabs) tab.setAttribute("aria-pressed", String(tab.dataset.state === state));
+    for (const test of document.querySelectorAll(".ps .test")) {
+      const text = words.length ? searched(test) : "";
       test.hidden = (state !== "" && !test.classList.contains(state)) || !words.every((word) => text.includes(word));
-      shown += test.hidden ? 0 : 1;
     }
-    run.querySelector(".none").textContent = shown ? "" : "No test fits the filter.";
+    document.querySelector(".ps .none").textContent = rows().length ? "" : "No test fits the filter.";
+  };
+
+  const choose = (changes) => {
+    Object.assign(chosen, changes);
+    filter();
+    remember();
   };
 
   const reveal = () => {
@@ -22,14 +39,15 @@
   };
 
   document.addEventListener("input", ({ target }) => {
-    if (target.matches(".ps .filter input")) filter(target.closest(".run"));
+    if (target.matches(".ps .filter input")) choose({ words: target.value });
   });
 
   document.addEventListener("click", ({ target }) => {
     const tab = target.closest(".ps .tabs button");
     if (tab) {
-      for (const each of tab.parentElement.children) each.setAttribute("aria-pressed", String(each === tab));
-      filter(tab.closest(".run"));
+      choose({ state: tab.dataset.state });
+    } else if (target.closest(".ps .run a")) {
+      choose({ opened: [...document.querySelectorAll(".ps .test[open]")].map((test) => test.id) });
     } else if (target.closest("[data-theme-switch]")) {
       const { dataset } = document.documentElement;
       const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
@@ -47,15 +65,24 @@
   }, true);
 
   document.addEventListener("keydown", (event) => {
-    if (event.target.matches("input, textarea, select") || event.ctrlKey || event.metaKey || event.altKey) return;
-    const rows = [...document.querySelectorAll(".ps .test:not([hidden]) > summary")];
-    const at = rows.findIndex((row) => row.parentElement.contains(event.target));
-    const next = { "/": document.querySelector(".ps .filter input"), j: rows[at + 1], k: rows[at - 1] }[event.key];
-    if (!next) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    const shown = rows();
+    const at = shown.findIndex((row) => row.parentElement.contains(event.target));
+    let keys = { "/": box(), j: shown[at + 1], k: shown[at - 1] };
+    if (event.target === box()) keys = { Enter: shown[0], ArrowDown: shown[0], Escape: shown[0] ?? document.querySelector(".ps .tabs button") };
+    else if (event.target.matches("input, textarea, select")) return;
+    if (!keys[event.key]) return;
     event.preventDefault();
-    next.focus();
+    keys[event.key].focus();
   });
 
-  addEventListener("hashchange", reveal);
+  document.addEventListener("updated", filter);
+  addEventListener("hashchange", () => {
+    remember();
+    reveal();
+  });
+  if (box()) box().value = chosen.words;
+  for (const id of chosen.opened) document.getElementById(id)?.setAttribute("open", "");
+  filter();
   reveal();
 }

@@ -1,0 +1,43 @@
+package editor
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/testfile"
+)
+
+// Untouched says whether two texts differ only as the editor itself makes them: in their numbers, their line ends and their address.
+func Untouched(before, after string) bool {
+	evened := func(text string) string {
+		text = strings.Join(sourceOf(text).WithAddress("").Lines, "\n")
+		if lines, plain := Lines(text); plain {
+			return Numbered(lines)
+		}
+		return strings.TrimSpace(text)
+	}
+	return evened(before) == evened(after)
+}
+
+// DoTheSame says whether two texts run the same steps, whatever their titles and comments.
+func DoTheSame(before, after string) bool {
+	was, now := doings(before), doings(after)
+	return Untouched(before, after) || was != nil && reflect.DeepEqual(was, now)
+}
+
+func doings(text string) (all []any) {
+	tests := Outline("", text)
+	for _, t := range slices.Concat(tests, testfile.HooksOf(tests)) {
+		t.URL = ""
+		all = append(all, t.Settings, t.Vars, t.Skip, t.KnownBug, t.Hook, len(t.After))
+		steps := slices.Concat(t.Steps, t.After)
+		for _, session := range t.Sessions() {
+			steps = append(steps, session.Steps...)
+		}
+		for _, s := range steps {
+			all = append(all, s.Text)
+		}
+	}
+	return all
+}

@@ -1,0 +1,36 @@
+// Calls to the dashboard's API.
+
+export interface Mistake {
+  line: number;
+  message: string;
+  suggestion?: string;
+  before?: string;
+  marked?: string;
+  secret?: string;
+}
+
+/** Why a request was not carried out. */
+export class Refusal extends Error {
+  field?: string;
+  mistakes?: Mistake[];
+  question?: string;
+}
+
+export async function call(method: string, path: string, body?: object): Promise<Response> {
+  const response = await fetch(path, { method, body: body instanceof Blob ? body : JSON.stringify(body) }).catch(() => {
+    throw new Refusal("The dashboard does not answer. Nothing on this page is lost: try again in a moment.");
+  });
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => ({ error: `The dashboard answered ${response.status}.` }));
+  const signedOut = "You are signed out. Sign in again in another tab, and then try once more.";
+  throw Object.assign(new Refusal(response.status === 401 ? signedOut : refusal.error), refusal);
+}
+
+/** Calls the API, and returns its answer. A refusal that is a question is put to the reader. */
+export async function ask<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+  const response = await call(method, path, body).catch((refusal: Refusal) => {
+    if (!refusal.question || !confirm(refusal.question)) throw refusal;
+    return call(method, path, { ...body, replace: true });
+  });
+  return response.status === 204 ? ({} as Answer) : response.json();
+}

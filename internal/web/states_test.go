@@ -1,0 +1,224 @@
+package web
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/browser/browsertest"
+	"github.com/plainstep/plainstep/internal/jobs"
+	"github.com/plainstep/plainstep/internal/project"
+	"github.com/plainstep/plainstep/internal/store"
+	"github.com/plainstep/plainstep/internal/suite"
+)
+
+// hook sets a webhook, which refuses messages while it is not open.
+func (d dashboard) hook() (events chan jobs.Event, open *atomic.Bool) {
+	events, open = make(chan jobs.Event, 20), new(atomic.Bool)
+	open.Store(true)
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var event jobs.Event
+		if check(json.NewDecoder(r.Body).Decode(&event)); open.Load() {
+			events <- event
+			return
+		}
+		w.WriteHeader(http.StatusGone)
+		_, _ = w.Write([]byte("channel_is_archived"))
+	}))
+	d.t.Cleanup(receiver.Close)
+	check(d.queue.SetWebhook(d.t.Context(), receiver.URL))
+	return events, open
+}
+
+func (d dashboard) next(events chan jobs.Event) jobs.Event {
+	d.t.Helper()
+	select {
+	case event := <-events:
+		return event
+	case <-time.After(time.Minute):
+		d.t.Fatal("no message came")
+		return jobs.Event{}
+	}
+}
+
+func TestATestTellsOneStoryThroughItsEdits(t *testing.T) {
+	d := serve(t)
+	app, _ := browsertest.Serve(t, `<title>Shop</title><h1>Shop</h1>`)
+	events, _ := d.hook()
+	d.work(nil)
+	id := d.save("Home", app, "Go to /\r\nSend GET to /missing\r\nExpect the response status to be 200")
+	failed := d.runTest(id)
+	p := d.visit("/tests/" + id + "/edit")
+	p.does(`
+		Select "Mondays at 06:00 UTC" from Schedule
+		Click Save changes
+		Expect the page to show "Failing"
+		Expect the page to show "0%"
+		Click the Edit link
+		Click "Remove step 3"
+		Click "Remove step 2"
+		Click Save changes
+		Expect the page to show "Edited, not run"
+		Expect the page not to show "Failing"
+		Expect the page to show "earlier steps"
+		Go to /runs/` + failed.ID + `
+		Expect the page to show "have been changed since this run began"
+		Click "Run these earlier steps"
+		Expect "Run again" to be visible
+		Go to /runs/` + failed.ID + `
+		Click "Run the test as it is now"
+		Expect the page to show "Passed"
+		Click "test history"
+		Expect the page to show "Passing"
+		Expect the page to show "100%"`)
+	if red, green := d.next(events), d.next(events); red.Event != "test.failed" || green.Event != "test.recovered" {
+		t.Errorf("got %+v and %+v", red, green)
+	}
+}
+
+func TestATestThatCannotRunDoesNotStayGreen(t *testing.T) {
+	d := serve(t)
+	app, _ := browsertest.Serve(t, `<h1>Shop</h1>`)
+	program := filepath.Join(t.TempDir(), "browser")
+	check(os.Symlink(must(browser.Find("")), program))
+	fragile := must(suite.Launch(t.Context(), browser.Options{Path: program}))
+	defer fragile.Close()
+	events, _ := d.hook()
+	d.workWith(&project.Engine{Browsers: fragile})
+	id, other := d.save("Home", app, "Go to /"), d.save("Other", app, "Go to /")
+	d.runTest(other)
+	d.runTest(id)
+	check(os.Remove(program))
+	fragile.Close()
+	test := must(d.queue.Store.Test(t.Context(), id))
+	test.Schedule, test.DueAt = "0 0 1 6 *", store.Time{Time: time.Now().Add(-time.Hour)}
+	must(d.queue.Store.UpdateTest(t.Context(), test))
+	if event := d.next(events); event.Event != "test.error" || !strings.Contains(event.Text, "Home could not be run") {
+		t.Errorf("got %+v", event)
+	}
+	p := d.visit("/tests")
+	p.does(`Click the "Could not run" link`)
+	p.finds(`document.querySelectorAll('.saved li').length == 1 && /Could not run\s+Home/.test(one('.saved').innerText)`)
+	p.does("Click the Runs link\nClick the Error link")
+	p.finds(`document.querySelectorAll('.runs li').length == 1 && /scheduled[^]*browser/.test(one('.runs').innerText)`)
+}
+
+func TestMessagesKeepTheirOrderAndAFailedOneShows(t *testing.T) {
+	d := serve(t)
+	var status atomic.Int64
+	app, mux := browsertest.Serve(t, "")
+	mux.HandleFunc("/health", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) })
+	events, open := d.hook()
+	open.Store(false)
+	d.work(nil)
+	id := d.save("Health", app, "Send GET to /health\nExpect the response status to be 200")
+	list, settings := d.visit("/tests"), d.visit("/settings")
+	status.Store(http.StatusTeapot)
+	failed := d.runTest(id)
+	list.finds(`one('#undelivered')?.innerText.includes('410 Gone: channel_is_archived')`)
+	settings.finds(`one('.fault')`)
+	// Its next try is an hour off.
+	check(d.queue.Store.Atomically(t.Context(), func(tx store.Tx) error {
+		_, err := tx.SQL.Exec(`UPDATE river_job SET state = 'retryable', scheduled_at = datetime('now', '+1 hour') WHERE kind = 'webhook'`)
+		return err
+	}))
+	status.Store(http.StatusOK)
+	open.Store(true)
+	passed := d.runTest(id)
+	red, green := d.next(events), d.next(events)
+	if red.Number != failed.Number || green.Number != passed.Number || !regexp.MustCompile(`^Health passes again \(run #2, \d+ \w+ \d\d:\d\d UTC\)\. http`).MatchString(green.Text) {
+		t.Errorf("got %+v and then %+v", red, green)
+	}
+	list.finds(`!one('#undelivered')`)
+}
+
+func TestACancelledRunCountsEveryTest(t *testing.T) {
+	d := serve(t)
+	app, _ := browsertest.Serve(t, `<h1>Shop</h1>`)
+	d.work(nil)
+	run := d.start(app, "## One\n- Go to /\n## Two\n- Go to /\n- Wait 5 minutes\n- Type \"Zq8kTWm3vB\" into Password\n## Three\n- Go to /\n## Four\n- Go to /\n")
+	p := d.visit("/runs/" + run.ID)
+	p.finds(`one('.tabs').textContent == 'All 4Running 1Passed 1To come 2' && /Wait 5 minutes\s+Running…\s+Type "\*{8}" into Password\s+to come/.test(one('#t2').innerText)`)
+	p.does(`
+		Click Cancel
+		Expect the page to show "1 passed, 1 stopped, 2 not run"`)
+	p.finds(`one('.tabs').textContent == 'All 4Passed 1Stopped 1Not run 2' && !one('.steps .failed')`)
+}
+
+func TestAnAppThatIsDownIsCalledUnreachable(t *testing.T) {
+	d, gone := serve(t), httptest.NewServer(nil)
+	gone.Close()
+	d.work(nil)
+	p := d.visit("/runs/" + d.awaitEnd(d.start(gone.URL, "Go to /")).ID)
+	p.finds(`/environment[^]*The app is unreachable/.test(one('.why').innerText) && !/CORS|SOCKS|app bug| --\w/.test(one('main').innerText)`)
+}
+
+func TestFoundTestsAreKnownByTheirSteps(t *testing.T) {
+	d, ctx := serve(t), t.Context()
+	explore := func(found ...jobs.Found) string {
+		run := d.run(201, "POST /api/explorations", `{"url": "http://app.test"}`)
+		must(d.queue.Store.Claim(ctx, run.ID, "worker", "claim"))
+		check(d.queue.Store.Atomically(ctx, func(tx store.Tx) error {
+			return tx.Progress(ctx, run.ID, "claim", []byte(asJSON(jobs.Record{Found: found})), nil)
+		}))
+		return run.ID
+	}
+	help := jobs.Found{Name: "Open help", Steps: "1. Go to /help"}
+	d.ask(201, "POST /api/runs/"+explore(help, jobs.Found{Name: "Open home", Steps: "1. Go to /"})+"/save", "")
+	second := explore(help, jobs.Found{Name: "Open home", Steps: "1. Click Sign in\n2. Go to /"})
+	p := d.visit("/runs/" + second)
+	p.finds(`[...document.querySelectorAll('.found label')].map(label => label.textContent) == 'Open help saved,Open home'`)
+	p.does(`
+		Click "Save the ticked tests"
+		Expect the page to show "Open home (2)"`)
+	d.ask(201, "POST /api/runs/"+second+"/save", "")
+	if tests := must(d.queue.Store.Tests(ctx)); len(tests) != 3 {
+		t.Errorf("saved: %+v", tests)
+	}
+}
+
+func TestAPictureHasItsOwnAddressAndIsNearItsStep(t *testing.T) {
+	d := serve(t)
+	app, mux := browsertest.Serve(t, `<a href="/contact">Contact</a>`)
+	mux.HandleFunc("/contact", func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(200 * time.Millisecond)
+		browsertest.Page("<h1>Write to us</h1>")(w, r)
+	})
+	d.work(nil)
+	p := d.visit("/runs/" + d.awaitEnd(d.start(app, "Go to /\nClick Contact\n"+strings.Repeat("Press Tab\n", 25))).ID)
+	const shown = `one('.viewer figure:not([hidden]) .address').textContent == '`
+	p.does(`Click "css=.steps > li:nth-child(1)"`)
+	p.finds(shown + app + `/'`)
+	p.does(`Click "css=.steps > li:nth-child(2)"`)
+	p.finds(shown + app + `/contact'`)
+
+	p.does("Resize the window to 360x700\n" + `Click "css=.steps > li:nth-child(1) > p"`)
+	p.finds(`(img => img.checkVisibility() && img.naturalWidth && img.getBoundingClientRect().bottom <= innerHeight)(one('.steps img'))`)
+	check(p.runs(`document.documentElement.style.fontSize = '200%'`))
+	p.finds(`[...document.querySelectorAll('.bar nav a')].every(link => { const words = new Range(); words.selectNodeContents(link); return words.getClientRects().length == 1 })`)
+	p.finds(`document.documentElement.scrollWidth <= innerWidth`)
+}
+
+func TestASharedRunShowsNoTokenAndNoPassword(t *testing.T) {
+	d := serve(t)
+	app, mux := browsertest.Serve(t, "")
+	mux.Handle("/invite/", browsertest.Page(`<label>Name <input></label>`))
+	d.work(nil)
+	run := d.awaitEnd(d.start(app+"/invite/9f86d081884c7d65?token=opensesame", "---\ntimeout: 300ms\n---\nType \"Ana\" into Name\nType \"swordfish\" into Pasword"))
+	link := strings.TrimPrefix(d.run(200, "POST /api/runs/"+run.ID+"/share", "").ShareLink, d.url)
+	p := d.visitUnknown(link)
+	p.finds(`one('.address').textContent.endsWith('token=********') && !/opensesame|swordfish|9f86d081884c7d65/.test(document.documentElement.outerHTML)`)
+	if text, header := d.ask(200, "GET "+link+"/files/test1-try1-step-2.md", ""); strings.Contains(text, "opensesame") || header.Get("Cache-Control") != "no-store" {
+		t.Errorf("a file holds the token, or would outlast its link: %v\n%s", header, text)
+	}
+	d.ask(200, "DELETE /api/runs/"+run.ID+"/share", "")
+	p.finds(`!one('main img') && one('main').innerText.includes('revoked')`)
+}
