@@ -76,7 +76,7 @@ func (s *server) viewRun(r *http.Request, run store.Run) (runView, error) {
 	outcomes := record.Result()
 	view.Single = len(record.Tests)+len(record.Left) == 1 && len(outcomes.Aside) == 0
 	view.Explained = len(outcomes.Groups()) > 0 && run.State == store.Failed && outcomes.Counts().Interrupted == 0
-	view.Frames = frames(record, view.link)
+	view.Frames = frames(record, view.link, run.State == store.Failed)
 	view.Report, err = report.RunHTML(outcomes, view.link, !run.State.Final())
 	return view, err
 }
@@ -91,8 +91,8 @@ func (v runView) link(try result.Try, name string) string {
 	return "/api/runs/" + v.ID + "/files/" + url.PathEscape(try.Dir+name)
 }
 
-// frames shows the first step that failed, or else the latest.
-func frames(record jobs.Record, link report.EvidenceURL) (all []frame) {
+// frames shows the latest step, or the first that failed once the run has.
+func frames(record jobs.Record, link report.EvidenceURL, failed bool) (all []frame) {
 	for _, test := range record.Tests {
 		for _, try := range test.Tries {
 			stored := result.Try{Test: try.Test, Dir: try.Prefix}
@@ -103,8 +103,8 @@ func frames(record jobs.Record, link report.EvidenceURL) (all []frame) {
 			}
 		}
 	}
-	if failed := slices.IndexFunc(all, func(f frame) bool { return f.Status == result.Failed }); failed >= 0 {
-		all[failed].Shown = true
+	if at := slices.IndexFunc(all, func(f frame) bool { return f.Status == result.Failed }); failed && at >= 0 {
+		all[at].Shown = true
 	} else if all != nil {
 		all[len(all)-1].Shown = true
 	}

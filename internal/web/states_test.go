@@ -66,7 +66,7 @@ func TestATestTellsOneStoryThroughItsEdits(t *testing.T) {
 		Click "Remove step 3"
 		Click "Remove step 2"
 		Click Save changes
-		Expect the page to show "Edited, not run"
+		Expect the page to show "Edited, no result"
 		Expect the page not to show "Failing"
 		Expect the page to show "earlier steps"
 		Go to /runs/` + failed.ID + `
