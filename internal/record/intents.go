@@ -82,6 +82,7 @@ func (r *Recorder) use(g browser.Gesture, node *dom.Node) {
 	if r.intents = append(r.intents, next); next.isNameless() {
 		r.doubt("an element that no words single out was clicked, and that is not recorded")
 	}
+	r.dropStrayTyping()
 }
 
 func (r *Recorder) beginOffers(node *dom.Node) {

@@ -30,6 +30,8 @@ func (i *intent) moveSentences() (sentences []string) {
 			sentences, typed = append(sentences, m.typing(typed)), true
 		case m.kind == browser.Pressed && !m.inPopup && i.control != nil && (i.control.Editable || i.control.Tag == "select" || i.control.InputType() == "file") && !next.inPopup && (next.kind != browser.Keyed || next.selects) && !i.hasOpenedSomething():
 			// It has only put the focus there.
+		case m.isLetter() && i.control != nil && i.control.Tag == "select":
+			// It has looked for an option, and chosen none.
 		case m.kind == browser.Keyed && at == 0 && !m.selects && i.control != nil && i.control.Editable && !leavesControl(strings.TrimPrefix(m.sentence, "Press ")):
 			sentences = append(sentences, cmp.Or(sentenceFor(m.sentence+" in %s", i.control, match.ReadField), m.sentence))
 		default:

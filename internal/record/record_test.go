@@ -130,3 +130,11 @@ func TestARecordingGoesOnFromATestAndSurvivesItsWindow(t *testing.T) {
 		t.Errorf("the file is %q", got)
 	}
 }
+
+func TestTypingThatMissesItsFieldIsNotSpelledOut(t *testing.T) {
+	t.Parallel()
+	p := visit(t, `<body onkeydown="if (event.target == this && /[+-]/.test(event.key)) did(count.textContent += event.key)"><p id=count>0</p>
+		<button id=go onclick="did('go'); blur()">Go</button> <label>Size <select id=size><option>Small<option>Large</select></label>`)
+	p.press("x", "q", "7", "z").click("#go").press("+", "+", "-", "Tab").press("x", "q")
+	p.wrote("Click Go", "Press +", "Press +", "Press -")
+}
