@@ -193,3 +193,18 @@ func TestAPasswordBecomesASecret(t *testing.T) {
 		}
 	}
 }
+
+func TestACheckOfAPasswordNamesTheSecretToo(t *testing.T) {
+	got := WithSecret("Type \"sword-fish\" into Password\nExpect the page not to show \"sword-fish\"", "sword-fish", "KEPT")
+	if got != "Type ${KEPT} into Password\nExpect the page not to show \"${KEPT}\"" {
+		t.Error(got)
+	}
+}
+
+func TestAnyNameIsExportedAsATest(t *testing.T) {
+	for _, name := range []string{"Steps: x", "Before each", "After all", "Notes", "Click Save"} {
+		if tests, mistakes := (Reader{}).Read("", Export(File{Name: name, Steps: "Go to /"})); len(tests) != 1 || !strings.HasSuffix(tests[0].Title, name) {
+			t.Errorf("%s: got %v", name, mistakes)
+		}
+	}
+}

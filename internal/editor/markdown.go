@@ -105,7 +105,11 @@ func Export(file File) string {
 		body = Numbered(lines)
 	}
 	if !heading.MatchString(cmp.Or(titleAbove(text), body)) {
-		body = "# " + cmp.Or(file.Name, "Test") + "\n\n" + strings.TrimLeft(body, "\n")
+		title := cmp.Or(file.Name, "Test")
+		if len(Outline("", "# "+title+"\n\n1. Reload\n")) != 1 {
+			title = "Test: " + title // It would be taken for a special heading.
+		}
+		body = "# " + title + "\n\n" + strings.TrimLeft(body, "\n")
 	}
 	if file.URL == "" {
 		return front + body

@@ -67,5 +67,11 @@ func WithSecret(text, password, name string) string {
 	for _, p := range slices.DeleteFunc(Passwords(text), func(p Password) bool { return p.Value != password }) {
 		lines[p.Line-1] = p.before + "${" + name + "}" + p.after
 	}
+	for i, line := range lines {
+		// A check may name it too. A stock word may as well be a user's name.
+		if !secret.IsStock(password) && slices.ContainsFunc(stepsOf(line), func(s step.Step) bool { return s.Verb.IsCheck() && s.Value == password }) {
+			lines[i] = strings.ReplaceAll(line, step.Quote(password), `"${`+name+`}"`)
+		}
+	}
 	return strings.Join(lines, "\n")
 }

@@ -51,8 +51,11 @@ func (a *app) hasPage(address string) bool {
 	return address != "" && a.pages.At(address) != nil
 }
 
+// namesPage reports whether a heading is that of a page, and not of much of the site.
 func (a *app) namesPage(heading string) bool {
-	return a.pages.Find(func(p *appmap.Page) bool { return p.Name == heading }) != nil
+	const mostNamesakes = 3
+	named := len(slices.DeleteFunc(slices.Clone(a.pages), func(p *appmap.Page) bool { return p.Overlay || p.Name != heading }))
+	return named > 0 && named <= mostNamesakes
 }
 
 func (a *app) showsRecords(id string) bool {

@@ -41,6 +41,8 @@ type entry struct {
 	// wording is from before any complaint stood beside the field.
 	wording, sentence, value string
 	tried                    []string
+	// unfit says that it has refused every name, and is left empty.
+	unfit bool
 }
 
 // sendForm fills a form in and sends it, with better values for as long as it complains.
@@ -142,12 +144,16 @@ func (f *filling) refused(form appmap.LiveForm, pristine *dom.Snapshot, said *co
 
 // fill gives each field what it needs, and reports whether it tried anything new.
 func (f *filling) fill(ctx context.Context, form appmap.LiveForm, said complaints, round int, to intent) (changed bool, err error) {
-	ids, primary, optional := fieldIDs(form), form.Primary(), 0
+	ids, optional := fieldIDs(form), 0
 	for i, n := range form.Fields {
 		if f.entries[ids[i]] == nil {
 			wording, _ := f.wording(n, purposeOf(n))
 			f.entries[ids[i]], f.order = &entry{wording: wording}, append(f.order, ids[i])
 		}
+	}
+	primary, err := f.nameField(ctx, form, ids, said)
+	if err != nil {
+		return false, err
 	}
 	// A complaint that names no field is first about the choices that were left out, then about the texts, and then about the name.
 	vague := round > 0 && len(said.byField) == 0
@@ -159,7 +165,7 @@ func (f *filling) fill(ctx context.Context, form appmap.LiveForm, said complaint
 	}
 	for i, was := range form.Fields {
 		e, field, complaint := f.entries[ids[i]], f.Page.Successor(was), said.byField[was]
-		if field == nil || field.Secret {
+		if field == nil || field.Secret || e.unfit {
 			continue
 		}
 		names := was == primary && (to == creating || field.Value == "")
@@ -191,6 +197,24 @@ func (f *filling) fill(ctx context.Context, form appmap.LiveForm, said complaint
 		changed = changed || put
 	}
 	return changed, err
+}
+
+// nameField returns the field for the record's mark, or nil. An optional one that refuses every name wants something
+// else, such as another record's number, and gives way to the next.
+func (f *filling) nameField(ctx context.Context, form appmap.LiveForm, ids []string, said complaints) (*dom.Node, error) {
+	entryOf := func(n *dom.Node) *entry { return f.entries[ids[slices.Index(form.Fields, n)]] }
+	without := func(unwanted *dom.Node) *dom.Node {
+		rest := form
+		rest.Fields = slices.DeleteFunc(slices.Clone(form.Fields), func(n *dom.Node) bool { return n == unwanted || entryOf(n).unfit })
+		return rest.Primary()
+	}
+	primary := without(nil)
+	if primary == nil || primary.Required || said.byField[primary] == "" || !slices.Contains(entryOf(primary).tried, joined(f.mark)) || without(primary) == nil {
+		return primary, nil
+	}
+	next := without(primary)
+	*entryOf(primary), *entryOf(next) = entry{unfit: true}, entry{wording: entryOf(next).wording}
+	return next, f.use(ctx, "Clear", cmp.Or(f.Page.Successor(primary), primary), match.Fill)
 }
 
 // put tries the values that a field has not had yet until it takes one, and reports whether it has.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -252,6 +253,19 @@ func (d *draft) expectGone(ctx context.Context, r *record) error {
 	return d.firstOf(ctx, ways...)
 }
 
+// anchor returns a check that this is the page, or "". A heading that most pages have is the site's, and stands over its sign-in form too.
+func (d *draft) anchor() string {
+	for _, n := range d.Page.Nodes {
+		if title := n.PlainText(); n.IsTitle() && n.Visible && !appmap.Aside(n) && appmap.Steady(title) && !dom.SoundsEmpty(title) && d.app.namesPage(title) && d.shows(title) {
+			return d.shown(title)
+		}
+	}
+	if address, err := url.Parse(d.Page.URL); err == nil && len(address.Path) > 1 && appmap.Lasting(d.Page.URL) && d.app.hasPage(d.Page.URL) {
+		return "Expect the URL to contain " + d.quote(address.Path)
+	}
+	return ""
+}
+
 func (d *draft) expectAbsent(ctx context.Context) error {
 	if status := d.Tab().Arrival().Status; status == http.StatusNotFound || status == http.StatusGone {
 		return d.guess(ctx, fmt.Sprint("The response status code should be ", status))
@@ -260,8 +274,8 @@ func (d *draft) expectAbsent(ctx context.Context) error {
 		return errStillThere
 	}
 	// A page that asks to sign in would not show the record either.
-	if heading := appmap.Heading(d.Page); appmap.Steady(heading) && !dom.SoundsEmpty(heading) && d.app.namesPage(heading) {
-		if err := d.guess(ctx, d.shown(heading)); err != nil {
+	if anchor := d.anchor(); anchor != "" {
+		if err := d.guess(ctx, anchor); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/plainstep/plainstep/internal/crawl"
 	"github.com/plainstep/plainstep/internal/editor"
@@ -59,7 +60,7 @@ func (a *attempt) explore(ctx context.Context, p *project.Project, loginSteps st
 	a.change(func(record *Record) { record.Found = found })
 	switch {
 	case ctx.Err() == nil && (errors.Is(err, visit.ErrSignIn) || errors.Is(err, crawl.ErrUnreachable)):
-		return store.Ending{State: store.Failed, Message: summary(err.Error())}, nil
+		return store.Ending{State: store.Failed, Message: summary(strings.ReplaceAll(err.Error(), filepath.Join(root, "login.md")+":", "step "))}, nil
 	case err == nil && found == nil:
 		return store.Ending{State: store.Failed, Message: "No test could be proven."}, nil
 	}

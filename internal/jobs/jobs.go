@@ -62,6 +62,9 @@ func (runJob) Kind() string { return "run" }
 
 // Submit stores a run and its job together, so that neither can be there without the other.
 func (q *Queue) Submit(ctx context.Context, run store.Run) (added store.Run, err error) {
+	if err := q.MaskName(ctx, &run.Plan); err != nil {
+		return run, err
+	}
 	err = q.Store.Atomically(ctx, func(tx store.Tx) error {
 		added, err = q.submit(ctx, tx, run)
 		return err

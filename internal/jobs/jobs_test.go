@@ -167,7 +167,7 @@ func TestARunOfOnlySkippedTestsHasNoVerdict(t *testing.T) {
 		url, _ := browsertest.Serve(t, "Hello")
 		skipped, seen, gone := r.add(url, "Skip: soon\n- Reload"), r.add(url, "Known bug: some\n- Send GET /\n- Expect the response status to be 201"), r.add(url, "Known bug: some\n- Reload")
 		r.work(0)
-		r.ends(skipped, store.Cancelled)
+		r.ends(skipped, store.Skipped)
 		r.ends(seen, store.Passed)
 		r.ends(gone, store.Failed)
 	})

@@ -44,7 +44,7 @@ func (Event) Kind() string { return "webhook" }
 func (q *Queue) judge(ctx context.Context, tx store.Tx, run store.Run) error {
 	verdict, event, happened := run.State, "test.recovered", "passes again"
 	switch {
-	case run.TestID == "" || run.State == store.Cancelled:
+	case run.TestID == "" || run.State == store.Cancelled || run.State == store.Skipped:
 		return nil
 	case run.State == store.Failed:
 		event, happened = "test.failed", "failed"

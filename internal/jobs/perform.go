@@ -14,6 +14,7 @@ import (
 	"github.com/plainstep/plainstep/internal/explain"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/project"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/runner"
@@ -33,6 +34,7 @@ type inputs struct {
 	site    Site
 	steps   string
 	secrets map[string]string
+	masked  *secret.Set
 	memory  []byte
 }
 
@@ -40,18 +42,8 @@ func (a *attempt) gather(ctx context.Context) (in inputs, err error) {
 	if in.steps, err = a.Vault.Steps(ctx, a.run.ID); err != nil {
 		return in, err
 	}
-	names, err := a.Secrets(ctx)
-	if err != nil {
+	if in.secrets, in.masked, err = a.SecretsOf(ctx, in.steps); err != nil {
 		return in, err
-	}
-	in.secrets = map[string]string{}
-	// A run is given only the secrets that it names.
-	for _, s := range names {
-		if strings.Contains(in.steps, s.Name) {
-			if in.secrets[s.Name], err = a.Vault.Get(ctx, s.Name); err != nil {
-				return in, err
-			}
-		}
 	}
 	if in.site, err = a.site(ctx); err == nil && a.run.TestID != "" {
 		in.memory, err = a.Store.Memory(ctx, a.run.TestID)
@@ -72,16 +64,14 @@ func (a *attempt) perform(ctx context.Context) (store.Ending, error) {
 	defer proxy.Close()
 	p := *a.Project
 	p.File, p.Tests, p.LookupEnv, p.Locks = "", nil, nil, nil
-	p.BaseURL, p.Vars, p.Secrets = a.run.URL, in.secrets, slices.Collect(maps.Values(in.secrets))
+	p.BaseURL, p.Vars, p.Secrets = a.run.URL, in.secrets, in.masked.Values()
 	p.Confine = runner.Confinement{
 		CheckPage: in.site.Guard.CheckURL, Proxy: proxy.URL(),
 		ResolveFile: func(_, _ string) (string, error) { return "", errors.New("steps on the dashboard cannot read files") },
 	}
 	defer func() {
-		var known secret.Set
-		known.Add(p.Secrets...)
 		troubles := proxy.Troubles()
-		known.MaskAll(&troubles)
+		in.masked.MaskAll(&troubles)
 		a.note(troubles...)
 	}()
 	var tests []*testfile.Test
@@ -92,6 +82,9 @@ func (a *attempt) perform(ctx context.Context) (store.Ending, error) {
 		if tests, mistakes = reader.Read(a.run.Name, in.steps); mistakes != nil {
 			return store.Ending{State: store.Failed, Message: summary(mistakes[0].String())}, nil
 		}
+	}
+	for _, t := range tests {
+		t.Title = redact.TitleBy(in.masked, t.Title)
 	}
 	if a.run.Explores() {
 		return a.explore(ctx, &p, in.steps, tests)
@@ -137,7 +130,9 @@ func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfil
 		}
 	case counts.Excused == len(tests):
 		// Nothing has run, so there is no verdict.
-		end = store.Ending{State: store.Cancelled, Message: summary(run.Aside[0].Last().Excuse())}
+		if end = (store.Ending{State: store.Skipped, Message: summary(report.Tally(run))}); len(tests) == 1 {
+			end.Message = summary(run.Aside[0].Last().Excuse())
+		}
 	case end.State == store.Passed && counts.Excused+counts.KnownBugs > 0:
 		end.Message = summary(report.Tally(run))
 	}

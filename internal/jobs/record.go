@@ -73,6 +73,7 @@ func ReadRecord(data []byte, ended bool) (record Record, err error) {
 		for _, try := range test.Tries {
 			if ended && try.Status == result.Running {
 				try.Status, try.Interrupted = result.Failed, true
+				record.Notes = append(record.Notes, fmt.Sprintf("What %q did after its last listed step is not known.", try.Test.Test))
 			}
 		}
 	}

@@ -12,6 +12,9 @@ import (
 func (w Worker) startDue(ctx context.Context) error {
 	due, err := w.Store.DueTests(ctx)
 	for _, test := range due {
+		if fault := w.MaskName(ctx, &test.Plan); fault != nil {
+			return errors.Join(err, fault)
+		}
 		err = errors.Join(err, unlessGone(w.Store.Atomically(ctx, func(tx store.Tx) error { return w.startScheduled(ctx, tx, test) })))
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/store"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -13,10 +14,10 @@ import (
 
 // AddStepsToCome gives the try that is under way the rest of its steps, as NotRun. They are never stored, since only
 // the page may tell that one of them holds a password.
-func (r Record) AddStepsToCome(plan store.Plan) {
+func (r Record) AddStepsToCome(plan store.Plan, stored *secret.Set) {
 	try, tests := r.lastTry(), editor.Outline(plan.Name, plan.Steps)
 	tests = append(tests, testfile.HooksOf(tests)...)
-	at := slices.IndexFunc(tests, func(t *testfile.Test) bool { return t.Title == try.Test.Test && t.Hook == try.Hook })
+	at := slices.IndexFunc(tests, func(t *testfile.Test) bool { return t.Line == try.Line && t.Hook == try.Hook })
 	if at < 0 || try.Status != result.Running {
 		return
 	}
@@ -24,7 +25,8 @@ func (r Record) AddStepsToCome(plan store.Plan) {
 	for _, done := range try.Steps {
 		left = left[slices.IndexFunc(left, func(s step.Step) bool { return s.Place.Line == done.Line })+1:]
 	}
-	secrets := redact.Secrets(tests[at])
+	secrets := redact.Secrets(tests...)
+	secrets.Add(stored.Values()...)
 	for _, s := range left {
 		try.NotRun = append(try.NotRun, secrets.Mask(tests[at].Readable(s.Text)))
 	}

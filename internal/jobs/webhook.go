@@ -9,12 +9,10 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/plainstep/plainstep/internal/egress"
-	"github.com/plainstep/plainstep/internal/store"
 )
 
 const (
@@ -29,12 +27,6 @@ type Delivery struct {
 	At time.Time `json:"at"`
 	// Problem is empty if it arrived.
 	Problem string `json:"problem,omitempty"`
-}
-
-// Secrets lists the secrets that steps may use.
-func (q *Queue) Secrets(ctx context.Context) ([]store.Secret, error) {
-	all, err := q.Vault.List(ctx)
-	return slices.DeleteFunc(all, func(s store.Secret) bool { return s.Name == webhookSecret }), err
 }
 
 // SetWebhook sets the webhook's address. An empty one removes it.

@@ -105,7 +105,7 @@ func headline(run *result.Run) string {
 	case slices.ContainsFunc(run.Outcomes, func(o result.Outcome) bool { return o.Last().Status == result.Running }):
 		return "Running"
 	case counts.Failed > len(failedHooks):
-		return fmt.Sprintf("%d of %s failed", counts.Failed-len(failedHooks), Count(tests, "test"))
+		return fmt.Sprintf("%d of %s failed", counts.Failed-len(failedHooks), Count(tests+counts.Skipped+counts.Blocked+counts.Excused+counts.KnownBugs, "test"))
 	case len(failedHooks) > 0:
 		return fmt.Sprintf("%q failed", failedHooks[0])
 	case len(run.Missing) > 0:
@@ -238,7 +238,7 @@ func viewTry(t result.Try, e *result.Explanation, evidence EvidenceURL, full boo
 			shown.State, shown.Outcome, shown.Error = stateStopped, "stopped", ""
 		}
 		view.Steps = append(view.Steps, shown)
-		if e != nil && t.Status == result.Failed && s.Sentence == e.Action && !s.After {
+		if e != nil && e.Cause != result.Unknown && t.Status == result.Failed && s.Sentence == e.Action && !s.After {
 			culprit = i
 		}
 		for _, r := range s.Requests {

@@ -34,6 +34,10 @@ func TestPointer(t *testing.T) {
 			page:  `<button onmousedown="this.onmousedown = null; scrollBy(0, 300)" onclick="did('send')">Send</button><div style="height:2000px" onclick="did('beside')"></div>`,
 			steps: `Click Send`, did: "send",
 		},
+		"a scroll that brings a small neighbour under the pointer": {
+			page:  `<form onsubmit="did('send'); return false" style="margin:100px 0 2000px"><input type=submit value=Send style="height:30px" onmousedown="this.onmousedown = null; scrollBy(0, 30)"><div style="height:40px">Files</div></form>`,
+			steps: `Click Send`, did: "send",
+		},
 		"a button that is aria-disabled": {
 			page:  `<div role=button aria-disabled=true onclick="did('pay')">Pay</div>`,
 			steps: `Click Pay`, fails: "is disabled",

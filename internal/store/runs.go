@@ -19,6 +19,8 @@ const (
 	Passed    State = "passed"
 	Failed    State = "failed"
 	Cancelled State = "cancelled"
+	// Skipped says that its author has marked every one of its tests so.
+	Skipped State = "skipped"
 	// Interrupted says that the run's worker stopped or was lost.
 	Interrupted State = "interrupted"
 	// Broken says that the browser or the machine failed, so that the run tells nothing of the app.
@@ -27,7 +29,7 @@ const (
 
 // States lists every state.
 func States() []State {
-	return []State{Queued, Running, Passed, Failed, Cancelled, Interrupted, Broken}
+	return []State{Queued, Running, Passed, Failed, Cancelled, Skipped, Interrupted, Broken}
 }
 
 // Final says that the run has ended.

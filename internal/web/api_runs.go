@@ -28,7 +28,9 @@ type runHandler func(w http.ResponseWriter, r *http.Request, run store.Run) erro
 func (s *server) withRun(next runHandler) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		run, err := s.store.Run(r.Context(), r.PathValue("id"))
-		if err != nil {
+		if errors.Is(err, store.ErrNotFound) {
+			return refuse(http.StatusNotFound, "There is no such run. It may have been deleted.")
+		} else if err != nil {
 			return err
 		}
 		return next(w, r, run)

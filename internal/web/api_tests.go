@@ -19,7 +19,11 @@ const maxSavedTests = 1000
 func (s *server) withTest(next func(http.ResponseWriter, *http.Request, store.Test) error) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		test, err := s.store.Test(r.Context(), r.PathValue("id"))
-		if err != nil {
+		if errors.Is(err, store.ErrNotFound) && r.Method == http.MethodPut {
+			return refuse(http.StatusNotFound, "This test has been deleted, so nothing was saved. Export your steps, and import them into a new run.")
+		} else if errors.Is(err, store.ErrNotFound) {
+			return refuse(http.StatusNotFound, "There is no such test. It may have been deleted.")
+		} else if err != nil {
 			return err
 		}
 		return next(w, r, test)
@@ -138,7 +142,7 @@ func (s *server) updateTest(w http.ResponseWriter, r *http.Request, saved store.
 	if differing == nil {
 		return reply(w, http.StatusOK, saved)
 	}
-	if test.URL != saved.URL || !editor.DoTheSame(saved.Steps, test.Steps) {
+	if !sameAddress(saved.URL, test.URL) || !editor.DoTheSame(saved.Steps, test.Steps) {
 		test.StepsVersion++
 	}
 	if test, err = s.store.UpdateTest(r.Context(), test); errors.Is(err, store.ErrNotFound) {
@@ -148,6 +152,11 @@ func (s *server) updateTest(w http.ResponseWriter, r *http.Request, saved store.
 		return err
 	}
 	return reply(w, http.StatusOK, test)
+}
+
+// sameAddress overlooks the slash after a bare host.
+func sameAddress(a, b string) bool {
+	return a == b || strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/") && strings.Count(strings.TrimSuffix(a, "/"), "/") == 2
 }
 
 func differences(a, b store.Test) (fields []string) {

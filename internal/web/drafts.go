@@ -106,7 +106,8 @@ func (s *server) accept(ctx context.Context, d draft, saved store.Test) (store.P
 		}
 	}
 	d.Steps = editor.ForAddress(d.Steps, d.URL)
-	return d.Plan, nil
+	err = s.Queue.MaskName(ctx, &d.Plan)
+	return d.Plan, err
 }
 
 // target checks an address that the dashboard is asked to connect to.

@@ -5,7 +5,6 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
-	"slices"
 
 	"github.com/plainstep/plainstep/internal/jobs"
 	"github.com/plainstep/plainstep/internal/report"
@@ -71,7 +70,11 @@ func (s *server) viewRun(r *http.Request, run store.Run) (runView, error) {
 		return view, nil
 	}
 	if !run.State.Final() {
-		record.AddStepsToCome(run.Plan)
+		_, secrets, err := s.Queue.SecretsOf(r.Context(), run.Steps)
+		if err != nil {
+			return view, err
+		}
+		record.AddStepsToCome(run.Plan, secrets)
 	}
 	outcomes := record.Result()
 	view.Single = len(record.Tests)+len(record.Left) == 1 && len(outcomes.Aside) == 0
@@ -91,20 +94,26 @@ func (v runView) link(try result.Try, name string) string {
 	return "/api/runs/" + v.ID + "/files/" + url.PathEscape(try.Dir+name)
 }
 
-// frames shows the latest step, or the first that failed once the run has.
+// frames shows the latest step, or the first that has made the run fail.
 func frames(record jobs.Record, link report.EvidenceURL, failed bool) (all []frame) {
+	shown := -1
 	for _, test := range record.Tests {
+		last := test.Tries[len(test.Tries)-1]
+		counts := failed && last.Status == result.Failed && last.Bug != result.BugSeen
 		for _, try := range test.Tries {
 			stored := result.Try{Test: try.Test, Dir: try.Prefix}
 			for i, s := range try.Steps {
 				if s.Screenshot != "" {
+					if shown < 0 && counts && s.Status == result.Failed {
+						shown = len(all)
+					}
 					all = append(all, frame{Step: s, Try: try.Prefix, Test: try.Test.Test, Number: i + 1, Picture: link(stored, s.Screenshot), Text: link(stored, s.Snapshot)})
 				}
 			}
 		}
 	}
-	if at := slices.IndexFunc(all, func(f frame) bool { return f.Status == result.Failed }); failed && at >= 0 {
-		all[at].Shown = true
+	if shown >= 0 {
+		all[shown].Shown = true
 	} else if all != nil {
 		all[len(all)-1].Shown = true
 	}

@@ -68,10 +68,10 @@ func TestATestTellsOneStoryThroughItsEdits(t *testing.T) {
 		Click Save changes
 		Expect the page to show "Edited, no result"
 		Expect the page not to show "Failing"
-		Expect the page to show "earlier steps"
+		Expect the page to show "before the last edit"
 		Go to /runs/` + failed.ID + `
-		Expect the page to show "have been changed since this run began"
-		Click "Run these earlier steps"
+		Expect the page to show "have been edited since this run began"
+		Click "Repeat this run’s steps"
 		Expect "Run again" to be visible
 		Go to /runs/` + failed.ID + `
 		Click "Run the test as it is now"

@@ -35,7 +35,7 @@ function boxesOf(element: Element): DOMRect[] {
 }
 
 /** Whether a press on hit is, to a person, a press on target. */
-export function reaches(target: Element, hit: Element | null): boolean {
+function reaches(target: Element, hit: Element | null): boolean {
   if (!hit) return false;
   if (holds(target, hit) || hit.closest("label")?.control === target) return true;
   if (target.closest("label")?.control === hit) return true;
@@ -53,6 +53,13 @@ export function reaches(target: Element, hit: Element | null): boolean {
   if (passive) return true;
   const [own, cover] = [target.getBoundingClientRect(), hit.getBoundingClientRect()];
   return !hit.closest(CONTROL) && cover.height <= own.height * 2 + 8;
+}
+
+/** Whether a press at a point is one on target. Once target has moved, what lies there may be a neighbour, and no part of its widget. */
+export function takesPressAt(target: Element, x: number, y: number): boolean {
+  const hit = elementAt(x, y);
+  const covers = (box: DOMRect): boolean => x >= box.left - 1 && x <= box.right + 1 && y >= box.top - 1 && y <= box.bottom + 1;
+  return !!hit && reaches(target, hit) && (holds(target, hit) || hit.closest("label")?.control === target || boxesOf(target).some(covers));
 }
 
 /** A row's Delete button must not get the click that is meant for the row. */
@@ -165,7 +172,7 @@ export async function holdsStill(id: number): Promise<Aim> {
     const hit = elementAt(point.x, point.y);
     const [nowX, nowY] = middle(target);
     const moved = Math.hypot(nowX - x, nowY - y) > 0.5;
-    if (!reaches(target, hit)) return refusal(moved || !hit ? "is moving" : `is covered by ${describe(hit)}`);
+    if (!takesPressAt(target, point.x, point.y)) return refusal(moved || !hit ? "is moving" : `is covered by ${describe(hit)}`);
     [x, y] = [nowX, nowY];
     calmFrames = moved || carriers(target).some((each) => timeLeft(each) < 2000) ? 0 : calmFrames + 1;
     // A script that moves things by a timer may skip a frame.

@@ -1,8 +1,7 @@
 // The last defence against a wrong click: a press that lands on anything but its target never reaches the page.
 
-import { type Aim, GONE, lastAim, reaches } from "./aim";
+import { type Aim, GONE, lastAim, takesPressAt } from "./aim";
 import { elementOf } from "./registry";
-import { elementAt } from "./tree";
 
 type Verdict = "unseen" | "reached" | "swallowed";
 
@@ -19,9 +18,9 @@ function judge(event: Event): void {
   if (!guarded || !event.isTrusted) return;
   const { clientX, clientY } = event as PointerEvent;
   if (verdict === "unseen" && event.type === "pointerdown") {
-    verdict = guarded.isConnected && reaches(guarded, elementAt(clientX, clientY)) ? "reached" : "swallowed";
+    verdict = guarded.isConnected && takesPressAt(guarded, clientX, clientY) ? "reached" : "swallowed";
     scrolledAtPress = scrollY;
-  } else if (event.type === "pointerup" && scrollY !== scrolledAtPress && guarded.isConnected && guarded.matches(ACTS_ON_RELEASE) && !reaches(guarded, elementAt(clientX, clientY))) {
+  } else if (event.type === "pointerup" && scrollY !== scrolledAtPress && guarded.isConnected && guarded.matches(ACTS_ON_RELEASE) && !takesPressAt(guarded, clientX, clientY)) {
     // The page has scrolled it away in mid-press, so it gets no click and may be pressed again.
     verdict = "swallowed";
   }
@@ -46,7 +45,7 @@ export function listen(): void {
 export function hasPointer(id: number): boolean {
   listen();
   const target = elementOf(id);
-  return !!target && !Number.isNaN(pointer.x) && reaches(target, elementAt(pointer.x, pointer.y));
+  return !!target && !Number.isNaN(pointer.x) && takesPressAt(target, pointer.x, pointer.y);
 }
 
 export function guard(id: number): Aim {
@@ -57,7 +56,7 @@ export function guard(id: number): Aim {
   guarded = undefined;
   if (!target) return { ...point, reason: GONE };
   if (target.closest(':disabled:not(fieldset), [aria-disabled="true"]')) return { ...point, reason: "is disabled" };
-  if (!reaches(target, elementAt(point.x, point.y))) return { ...point, reason: "moved away from under the pointer" };
+  if (!takesPressAt(target, point.x, point.y)) return { ...point, reason: "moved away from under the pointer" };
   guarded = target;
   return point;
 }
