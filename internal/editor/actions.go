@@ -135,6 +135,9 @@ func Actions() []Action {
 		step.AssertOpen, step.AssertClosed, step.AssertEmpty, step.AssertIsSelected, step.AssertLoaded, step.AssertFocused,
 	} {
 		state := string(verb[strings.LastIndex(string(verb), "-")+1:])
+		if verb == step.AssertMixed {
+			state = "partly checked"
+		}
 		add("Assert "+state, verb, "Assert {T} is "+state)
 	}
 	add("Assert read-only", step.AssertReadOnly, "Assert {F} is read-only")

@@ -208,3 +208,22 @@ func TestAnyNameIsExportedAsATest(t *testing.T) {
 		}
 	}
 }
+
+func TestNoTwoActionsHaveOneName(t *testing.T) {
+	names := map[string]bool{}
+	for _, a := range Actions() {
+		if names[a.Name] {
+			t.Error(a.Name)
+		}
+		names[a.Name] = true
+	}
+}
+
+func TestARunOfSeveralTestsIsNotNamedAfterOne(t *testing.T) {
+	const two = "## One\n- Reload\n## Two\n- Reload\n"
+	for text, want := range map[string]string{"# Shop\n" + two: "Shop", two: "One and 1 more", "# Shop\n## One\n- Reload": "One"} {
+		if got := Name(text, Outline("", text)); got != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}

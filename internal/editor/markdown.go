@@ -3,6 +3,7 @@ package editor
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"regexp"
 	"strings"
@@ -81,6 +82,23 @@ func Import(fileName string, data []byte) (File, error) {
 		}
 	}
 	return file, nil
+}
+
+// Name is what a run of a text's tests is called, unless it is given a name.
+func Name(text string, tests []*testfile.Test) string {
+	_, body := splitFrontMatter(text)
+	title := cmp.Or(featureName.FindString(text), heading.FindString(cmp.Or(titleAbove(text), body)))
+	switch {
+	case len(tests) == 0:
+		return ""
+	case len(tests) == 1:
+		return tests[0].Title
+	case testfile.IsGherkin(text) && featureName.MatchString(title):
+		return featureName.FindStringSubmatch(title)[1]
+	case strings.HasPrefix(title, "# "):
+		return strings.TrimSpace(title[1:])
+	}
+	return fmt.Sprintf("%s and %d more", tests[0].Title, len(tests)-1)
 }
 
 // titleAbove returns a text if it starts with a heading, which may stand above its front matter.

@@ -106,7 +106,11 @@ func (s *story) wrongText() *verdict {
 	if sameValues && (date.MatchString(expected) || alike(expected, actual) || len(wording(expected)) == 0) {
 		return s.reworded(fmt.Sprintf("The value is the same, in a new format: the page shows %s where the test expects %s.", quote(actual), quote(expected)), actual)
 	}
-	v := s.reworded(fmt.Sprintf("The wording has changed: the page says %s where the test expects %s.", quote(actual), quote(expected)), actual)
+	opening := "The wording has changed: the page"
+	if !s.HasPassed {
+		opening = "The page"
+	}
+	v := s.reworded(fmt.Sprintf("%s says %s where the test expects %s.", opening, quote(actual), quote(expected)), actual)
 	// What the page also said when the test passed is no new wording of something else.
 	if !s.saysTheSame(expected, actual) || slices.Contains(s.usual.Appeared, actual) {
 		// A message that takes the place of the usual one, after the usual request, is most likely that message.

@@ -63,7 +63,7 @@ func (e *Explorer) confirm(ctx context.Context, app visit.App, ids, crowding []s
 
 func (t *trial) run(ctx context.Context, ids []string) error {
 	if len(ids) == 0 || ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // The tests that time leaves out keep their reason.
 	}
 	reports, err := t.Run(ctx, ids)
 	for _, r := range reports {

@@ -78,13 +78,13 @@ func (a *attempt) perform(ctx context.Context) (store.Ending, error) {
 	if in.steps != "" || !a.run.Explores() {
 		var mistakes []editor.Mistake
 		reader := editor.Reader{Secrets: slices.Collect(maps.Keys(in.secrets)), FreeForm: a.Engine.Model != nil, Devices: browser.DeviceNames()}
-		// A secret may have been deleted since the steps were checked, and then they fail: a schedule must not go quiet.
+		// A secret may have been deleted since the steps were checked.
 		if tests, mistakes = reader.Read(a.run.Name, in.steps); mistakes != nil {
-			return store.Ending{State: store.Failed, Message: summary(mistakes[0].String())}, nil
+			return store.Ending{State: store.Broken, Message: summary(mistakes[0].String())}, nil
 		}
 	}
 	for _, t := range tests {
-		t.Title = redact.TitleBy(in.masked, t.Title)
+		t.Title, t.Skip = redact.TitleBy(in.masked, t.Title), redact.TitleBy(in.masked, t.Skip)
 	}
 	if a.run.Explores() {
 		return a.explore(ctx, &p, in.steps, tests)

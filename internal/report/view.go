@@ -238,7 +238,7 @@ func viewTry(t result.Try, e *result.Explanation, evidence EvidenceURL, full boo
 			shown.State, shown.Outcome, shown.Error = stateStopped, "stopped", ""
 		}
 		view.Steps = append(view.Steps, shown)
-		if e != nil && e.Cause != result.Unknown && t.Status == result.Failed && s.Sentence == e.Action && !s.After {
+		if e != nil && e.Cause != result.Unknown && e.Confidence != "low" && t.Status == result.Failed && s.Sentence == e.Action && !s.After {
 			culprit = i
 		}
 		for _, r := range s.Requests {

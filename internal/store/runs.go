@@ -170,9 +170,16 @@ func (q Queries) Revoke(ctx context.Context, id string) error {
 	return q.change(ctx, `UPDATE runs SET share = NULL WHERE id = $1`, id)
 }
 
-// DeleteRun removes a run that has ended, with its evidence.
-func (q Queries) DeleteRun(ctx context.Context, id string) error {
-	return q.change(ctx, `DELETE FROM runs WHERE id = $1 AND finished_at > 0`, id)
+// DeleteRun removes a run that has ended, with its evidence. Its test then goes by the runs that are left.
+func (s *Store) DeleteRun(ctx context.Context, id string) error {
+	return s.Atomically(ctx, func(tx Tx) error {
+		if _, err := tx.exec(ctx, `UPDATE tests SET verdict = COALESCE((SELECT CASE state WHEN 'interrupted' THEN 'error' ELSE state END FROM runs
+			WHERE test_id = tests.id AND test_version = steps_version AND id <> $1 AND state IN ('passed', 'failed', 'error', 'interrupted') ORDER BY number DESC LIMIT 1), '')
+			WHERE id = (SELECT test_id FROM runs WHERE id = $1)`, id); err != nil {
+			return err
+		}
+		return tx.change(ctx, `DELETE FROM runs WHERE id = $1 AND finished_at > 0`, id)
+	})
 }
 
 // Prune removes up to limit of the runs that ended longer ago than age.

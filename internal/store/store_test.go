@@ -213,3 +213,19 @@ func TestAnOldVerdictStaysOnlyWithItsSteps(t *testing.T) {
 		}))
 	})
 }
+
+func TestATestGoesByTheRunsThatAreLeft(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s *store.Store) {
+		ctx := t.Context()
+		first, second := addRun(t, s), addRun(t, s)
+		test := must(s.AddTest(ctx, store.Test{}))
+		execute(t, s, `UPDATE runs SET state = 'failed', finished_at = 1, test_version = 1, test_id = '`+test.ID+`'`,
+			`UPDATE runs SET state = 'passed' WHERE id = '`+second.ID+`'`, `UPDATE tests SET verdict = 'passed'`)
+		check(s.DeleteRun(ctx, second.ID))
+		afterOne := must(s.Test(ctx, test.ID)).Verdict
+		check(s.DeleteRun(ctx, first.ID))
+		if afterBoth := must(s.Test(ctx, test.ID)).Verdict; afterOne != store.Failed || afterBoth != "" {
+			t.Errorf("got %q and %q", afterOne, afterBoth)
+		}
+	})
+}

@@ -37,7 +37,9 @@ func (s *server) check(w http.ResponseWriter, r *http.Request) error {
 		Passwords []editor.Password `json:"passwords,omitempty"`
 		Schedule  string            `json:"schedule,omitempty"`
 	}{reading: read, Steps: d.Steps, Address: editor.Address(d.Steps), Passwords: editor.Passwords(d.Steps)}
-	if due, _ := jobs.NextRun(d.Schedule, time.Now()); !due.IsZero() {
+	if due, err := jobs.NextRun(strings.TrimSpace(d.Schedule), time.Now()); err != nil {
+		answer.Schedule = editor.AsSentence(err.Error())
+	} else if !due.IsZero() {
 		answer.Schedule = jobs.DescribeSchedule(d.Schedule)
 	}
 	return reply(w, http.StatusOK, answer)

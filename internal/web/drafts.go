@@ -94,10 +94,8 @@ func (s *server) accept(ctx context.Context, d draft, saved store.Test) (store.P
 		return d.Plan, &refusal{status: http.StatusUnprocessableEntity, Field: "steps", Message: read.Mistakes[0].String(), Mistakes: read.Mistakes}
 	}
 	tests := editor.Outline("Untitled test", d.Steps)
-	if d.Name = redact.Title(strings.Join(strings.Fields(d.Name), " "), tests...); d.Name == "" && len(tests) > 0 {
-		d.Name = tests[0].Title
-	}
-	if d.Name = cmp.Or(d.Name, saved.Name); utf8.RuneCountInString(d.Name) > maxNameLetters {
+	d.Name = cmp.Or(strings.Join(strings.Fields(d.Name), " "), editor.Name(d.Steps, tests), saved.Name)
+	if d.Name = redact.Title(d.Name, tests...); utf8.RuneCountInString(d.Name) > maxNameLetters {
 		return d.Plan, wrong("name", "a name has at most %d letters", maxNameLetters)
 	}
 	if saved.ID == "" || d.URL != saved.URL {

@@ -133,12 +133,13 @@ func TestAStoredSecretIsInNoNameAndNoOtherRun(t *testing.T) {
 	d := serve(t)
 	app, _ := browsertest.Serve(t, `<label>Note <input></label>`)
 	d.work(nil)
-	test := d.save("With Zq8kTWm3vB", app, "## Also Zq8kTWm3vB\n- Type \"plain words here\" into Note\n")
+	test := d.save("With Zq8kTWm3vB", app, "## Also Zq8kTWm3vB\n- Type \"plain words here\" into Note\n- Go to /?p=hunter2xyz\n"+
+		"## Other\nSkip: Zq8kTWm3vB has expired\n- Type \"hunter2xyz\" into Password\n")
 	d.ask(204, "PUT /api/secrets/FIRST", `{"value": "Zq8kTWm3vB"}`)
 	d.ask(204, "PUT /api/secrets/SECOND", `{"value": "plain words here"}`)
 	link := d.run(200, "POST /api/runs/"+d.runTest(test).ID+"/share", "").ShareLink
 	page, _ := d.ask(200, "GET "+strings.TrimPrefix(link, d.url), "", "Authorization", "")
-	if strings.Contains(page, "Zq8kTWm3vB") || strings.Contains(page, "plain words") || !strings.Contains(page, "Also ********") {
+	if strings.Contains(page, "Zq8kTWm3vB") || strings.Contains(page, "plain words") || strings.Contains(page, "hunter2xyz") || !strings.Contains(page, "Also ********") {
 		t.Error(page)
 	}
 }

@@ -36,7 +36,7 @@ type page struct {
 func parsePages() map[string]*template.Template {
 	layout := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"count": report.Count, "label": stateLabel, "took": took, "site": site, "presets": presets, "describeSchedule": jobs.DescribeSchedule,
-		"oldestFirst": oldestFirst, "lines": stepLines, "percent": func(part, whole int) int { return 100 * part / max(whole, 1) },
+		"oldestFirst": oldestFirst, "lines": stepLines, "percent": func(part, whole int) int { return (100*part + whole/2) / max(whole, 1) },
 	}).ParseFS(files, "pages/layout.html"))
 	pages := map[string]*template.Template{}
 	names, _ := fs.Glob(files, "pages/*.html") // The pattern is a valid one.

@@ -146,7 +146,7 @@ export function startEditor(form: HTMLFormElement): void {
     await show({ rows, text: written, earlier, stock });
   }
 
-  const mayReplace = () => steps.stock || (steps.rows ? !steps.rows.length : !steps.text.trim()) || confirm("Replace the steps that are in the editor?");
+  const mayReplace = () => steps.stock || (steps.rows ? !steps.rows.length : !steps.text.trim()) || confirm("Replace what is in the editor?");
 
   text.addEventListener("input", () => {
     drawMarks(text.value, [], []);
@@ -194,7 +194,7 @@ export function startEditor(form: HTMLFormElement): void {
 
   byId("export").addEventListener("click", () => attempt(async () => {
     const response = await call("POST", "/api/editor/export", valuesOf(form));
-    const download = /filename="?([^";]+)/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "test.md";
+    const download = decodeURIComponent(/filename(?:\*=utf-8''|="?)([^";]+)/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "test.md");
     element("a", { href: URL.createObjectURL(await response.blob()), download }).click();
   }));
 
