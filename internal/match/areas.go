@@ -20,7 +20,7 @@ func (p *page) areaFit(n *dom.Node, k target.Kind) grade {
 		return 0
 	}
 	if k.IsRegion() {
-		if len(n.Children) == 0 || n.Widget() {
+		if n.Widget() || len(n.Children) == 0 && !p.isPlainRegion(n, k) {
 			return 0
 		}
 		return p.regionFit(n, k)
@@ -76,6 +76,12 @@ func (p *page) areaFit(n *dom.Node, k target.Kind) grade {
 		return gradeOf(stated || n.ClassEndsIn("section", "panel", "card", "column", "pane", "box", "module", "lane"), len(n.Children) > 1 && !n.IsTitle() && p.of(n).role == structure && n.Box.Height > largestIcon)
 	}
 	return 0
+}
+
+// isPlainRegion reports whether an element that holds nothing but text is a region all the same, as a footer of one line is.
+func (p *page) isPlainRegion(n *dom.Node, k target.Kind) bool {
+	stated := slices.Contains([]string{"banner", "contentinfo", "complementary", "main", "navigation"}, n.Role) || hasClass(n, string(k)) || n.Attr("id") == string(k)
+	return stated && n.HasText() && !n.Inline() && p.regionFit(n, k) >= nearly
 }
 
 func (p *page) regionFit(n *dom.Node, k target.Kind) grade {

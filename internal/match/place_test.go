@@ -90,3 +90,10 @@ func TestCaptionsAndCountsThatTheMarkupHides(t *testing.T) {
 		t.Errorf("the cell of a column is %s", verdict(found))
 	}
 }
+
+func TestARegionOfPlainText(t *testing.T) {
+	page := browsertest.Snapshot(t, chromium, `<header rel="top">Shop</header><div rel="trail" class="breadcrumb">Home / Tools</div><main rel="main">Hello</main><footer rel="foot">Made by us</footer>`)
+	expect(t, page, match.Read, map[string]string{`the header`: "top", `the breadcrumb`: "trail", `the main area`: "main", `the footer`: "foot", `the sidebar`: none})
+	page = browsertest.Snapshot(t, chromium, `<h1>Shop</h1><p>Hello</p><footer style="height:40px"></footer>`)
+	expect(t, page, match.Read, map[string]string{`the header`: none, `the main area`: none})
+}
