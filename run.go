@@ -39,7 +39,7 @@ func (c Config) Run(t *testing.T, baseURL string, paths ...string) {
 	if err != nil {
 		fatal(t, batch.Masked(err))
 	}
-	options := p.SuiteOptions(engine, p.RunnerOptions(engine, nil).ForSessions(batch.Tests))
+	options := p.SuiteOptions(engine, p.RunnerOptions(engine, nil).ForTests(batch.Tests))
 	options.Store = store
 	tests := batch.Tests
 	for _, warning := range tests[0].Warnings {

@@ -48,7 +48,7 @@ func (f *explainFlags) tryFixes(cmd *cobra.Command, s *runSettings, run *result.
 			edit.Remark = edit.File + " can't be read from here; run explain in the folder where the tests ran"
 			continue
 		}
-		options := s.RunnerOptions(engine, nil).ForSessions(tests)
+		options := s.RunnerOptions(engine, nil).ForTests(tests)
 		options.BaseURL = cmp.Or(s.BaseURL, o.Last().BaseURL)
 		if err := suite.Verify(cmd.Context(), edit, tests, s.SuiteOptions(engine, options)); err != nil {
 			return machineFault(err)

@@ -102,7 +102,7 @@ func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfil
 		p.ChaosSeed = 1 + rand.IntN(maxChaosSeed)
 	}
 	end := store.Ending{State: store.Passed}
-	options := p.SuiteOptions(a.Engine, p.RunnerOptions(a.Engine, func(text string) { a.note(text) }).ForSessions(tests))
+	options := p.SuiteOptions(a.Engine, p.RunnerOptions(a.Engine, func(text string) { a.note(text) }).ForTests(tests))
 	options.Hooks = suite.Hooks{
 		OnStart: a.startTry, OnStep: a.addStep, OnAttachment: a.addEvidence,
 		OnFinish: func(_ int, o result.Outcome) {

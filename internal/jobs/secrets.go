@@ -11,11 +11,6 @@ import (
 	"github.com/plainstep/plainstep/internal/store"
 )
 
-// minTelling is the length from which a secret is masked in tests that do not use it. A shorter one would blot out ordinary words.
-const minTelling = 6
-
-func isTelling(value string) bool { return len(value) >= minTelling && !secret.IsStock(value) }
-
 // Secrets lists the secrets that steps may use.
 func (q *Queue) Secrets(ctx context.Context) ([]store.Secret, error) {
 	all, err := q.Vault.List(ctx)
@@ -34,13 +29,13 @@ func (q *Queue) SecretsOf(ctx context.Context, steps string) (named map[string]s
 		case err == nil && strings.Contains(steps, s.Name):
 			named[s.Name] = value
 			masked.Add(value)
-		case isTelling(value):
+		case secret.IsTelling(value):
 			masked.Add(value)
 		}
 	}
 	// One page shows all the tests of a run.
 	for _, value := range redact.Secrets(editor.Outline("", steps)...).Values() {
-		if isTelling(value) {
+		if secret.IsTelling(value) {
 			masked.Add(value)
 		}
 	}

@@ -171,7 +171,7 @@ func (p *Project) DraftOptions(e *Engine, address string, login *testfile.Test, 
 	options := draft.Options{URL: address, Login: login, Runner: p.RunnerOptions(e, note), Permit: p.Permit}
 	options.Runner.EvidenceAll, options.Runner.Trace, options.Runner.A11y = false, false, false
 	if login != nil {
-		options.Runner = options.Runner.ForSessions([]*testfile.Test{login})
+		options.Runner = options.Runner.ForTests([]*testfile.Test{login})
 	}
 	return options
 }

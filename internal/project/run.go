@@ -28,7 +28,7 @@ func (p *Project) SuiteOptions(e *Engine, options runner.Options) suite.Options 
 
 // execute returns the tests that had finished even with an error, which is the machine's.
 func (p *Project) execute(ctx context.Context, e *Engine, b *Batch, store *result.Store, o Observer) (*result.Run, error) {
-	options := p.RunnerOptions(e, o.Note).ForSessions(b.Tests)
+	options := p.RunnerOptions(e, o.Note).ForTests(b.Tests)
 	settings := p.SuiteOptions(e, options)
 	settings.Store, settings.Expected, settings.Hooks, settings.Repeat, settings.FailFast = store, expectedTimes(store.Dir()), o.Hooks, b.Repeat, b.FailFast
 	var mu sync.Mutex

@@ -12,21 +12,26 @@ import (
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
-// Secrets returns the secrets that tests spell out, in their steps and in their rows of data.
+// Secrets returns the secrets that tests spell out, and the typed values that look like one.
 func Secrets(tests ...*testfile.Test) *secret.Set {
+	found := Certain(tests...)
+	for _, t := range tests {
+		for _, s := range stepsOf(t) {
+			// Only the page will tell what such a field is, and by then the title has been shown.
+			if value := expander(t)(s.Value); s.Types() && secret.LooksLikePassword(value) {
+				found.Add(value)
+			}
+		}
+	}
+	return found
+}
+
+// Certain returns the values that tests call secrets, in their steps and in their rows of data.
+func Certain(tests ...*testfile.Test) *secret.Set {
 	var found secret.Set
 	for _, t := range tests {
-		expand := func(text string) string {
-			if expanded, err := step.Expand(text, func(name string) (string, bool) { value, ok := t.Vars[name]; return value, ok }); err == nil {
-				return expanded
-			}
-			return text
-		}
-		steps := slices.Concat(t.Steps, t.After)
-		for _, session := range t.Sessions() {
-			steps = slices.Concat(session.Steps, steps)
-		}
-		found.Add(step.Secrets(steps, expand)...)
+		expand := expander(t)
+		found.Add(step.Secrets(stepsOf(t), expand)...)
 		for _, written := range t.SecretValues {
 			if value := expand(written); value != written {
 				found.Add(value)
@@ -37,14 +42,26 @@ func Secrets(tests ...*testfile.Test) *secret.Set {
 				found.Add(value)
 			}
 		}
-		for _, s := range steps {
-			// Only the page will tell what such a field is, and by then the title has been shown.
-			if value := expand(s.Value); s.Types() && secret.LooksLikePassword(value) {
-				found.Add(value)
-			}
-		}
 	}
 	return &found
+}
+
+func stepsOf(t *testfile.Test) []step.Step {
+	steps := slices.Concat(t.Steps, t.After)
+	for _, session := range t.Sessions() {
+		steps = slices.Concat(session.Steps, steps)
+	}
+	return steps
+}
+
+// expander fills in a test's own variables, and leaves a text that needs others as it is.
+func expander(t *testfile.Test) func(string) string {
+	return func(text string) string {
+		if expanded, err := step.Expand(text, func(name string) (string, bool) { value, ok := t.Vars[name]; return value, ok }); err == nil {
+			return expanded
+		}
+		return text
+	}
 }
 
 // Title masks a name for the tests. It depends on their text alone, since locks, histories and plans know a test by its title.

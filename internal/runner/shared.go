@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
@@ -70,8 +72,10 @@ func (l *Live) learnSecretValues() {
 	}
 }
 
-// ForSessions returns options that also hold the values which the sessions of these tests are given.
-func (o Options) ForSessions(tests []*testfile.Test) Options {
+// ForTests returns options that also hold the values which the sessions of these tests are given, and the secrets that
+// any of the tests spells out, since one report shows them all.
+func (o Options) ForTests(tests []*testfile.Test) Options {
+	o.Secrets = slices.Concat(o.Secrets, slices.DeleteFunc(redact.Certain(tests...).Values(), func(value string) bool { return !secret.IsTelling(value) }))
 	sessions := map[*testfile.Session]bool{}
 	for _, t := range tests {
 		for _, session := range t.Sessions() {

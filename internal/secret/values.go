@@ -80,6 +80,12 @@ func LooksLikePassword(value string) bool {
 // IsStock says that a password is a word such as "admin" or "wrong", which a title may well use for its meaning.
 func IsStock(value string) bool { return stockPassword.MatchString(value) }
 
+// minTelling is the length from which a secret is masked in tests that do not use it. A shorter one would blot out ordinary words.
+const minTelling = 6
+
+// IsTelling says that a secret is unlikely to stand in a text by chance.
+func IsTelling(value string) bool { return len(value) >= minTelling && !IsStock(value) }
+
 func isAlphanumeric(c rune) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
 }
