@@ -50,6 +50,7 @@ func (e *Explorer) confirm(ctx context.Context, app visit.App, ids, crowding []s
 		err = t.run(limited, t.open)
 	}
 	if t.withoutReports = false; err == nil {
+		e.tell(0, 0, "Running the tests once more, for their reports")
 		err = t.run(limited, slices.DeleteFunc(ids, func(id string) bool { return t.dropped[id] != "" }))
 	}
 	// An interrupted trial drops nothing.

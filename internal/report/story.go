@@ -101,7 +101,11 @@ func failure(t result.Try) []string {
 	}
 	var facts []string
 	if failed.Expected != "" && failed.Actual != "" {
-		facts = []string{"expected: " + green(Clean(shorten(failed.Expected))), "actual:   " + red(Clean(shorten(failed.Actual)))}
+		// What a denial names is what it did not expect.
+		if !failed.Negated {
+			facts = []string{"expected: " + green(Clean(shorten(failed.Expected)))}
+		}
+		facts = append(facts, "actual:   "+red(Clean(shorten(failed.Actual))))
 	}
 	lines := diagnostic(d, facts)
 	var evidence []string

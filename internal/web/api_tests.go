@@ -201,14 +201,15 @@ func (s *server) saveFound(w http.ResponseWriter, r *http.Request, run store.Run
 	} else if len(found) < len(wanted.Names) {
 		return wrong("names", "this run has not found all of these tests")
 	}
-	saved, err := s.store.TestsOf(r.Context(), run.URL)
-	if err != nil {
+	saved, savedErr := s.store.TestsOf(r.Context(), run.URL)
+	named, err := s.store.Tests(r.Context())
+	if err = errors.Join(savedErr, err); err != nil {
 		return err
 	}
 	tests := []store.Test{}
 	for _, f := range found {
 		if !isSaved(saved, f) {
-			tests = append(tests, store.Test{Plan: store.Plan{Name: freeName(saved, f.Name), URL: run.URL, Steps: f.Steps}})
+			tests = append(tests, store.Test{Plan: store.Plan{Name: freeName(named, f.Name), URL: run.URL, Steps: f.Steps}})
 		}
 	}
 	if err := s.save(r.Context(), tests); err != nil {

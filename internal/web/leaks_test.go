@@ -143,3 +143,14 @@ func TestAStoredSecretIsInNoNameAndNoOtherRun(t *testing.T) {
 		t.Error(page)
 	}
 }
+
+func TestARunThatHasNotStartedMasksItsSteps(t *testing.T) {
+	d := serve(t)
+	d.ask(204, "PUT /api/secrets/KEY", `{"value": "plumtree"}`)
+	run := d.start("http://app.test", "Type \"plumtree\" into Email\nType \"zebra\" into Password")
+	p := d.visit("/runs/" + run.ID)
+	const masked = `/Type "\*{8}" into Email\s+Type "\*{8}" into Password/.test(one('.script').innerText)`
+	p.finds(masked)
+	p.does("Click Cancel")
+	p.finds(`!one('#cancel') && ` + masked)
+}

@@ -51,3 +51,15 @@ func TestAListStaysLiveAndSaysWhenItIsNot(t *testing.T) {
 	check(d.queue.Store.SetToken(t.Context(), "another-token-for-these-tests"))
 	p.finds(`one('#stale').innerText.includes('signed out') && one('#stale a')`)
 }
+
+func TestTheEditorNoticesThatTheDashboardIsBack(t *testing.T) {
+	d := serve(t)
+	p := d.visit("/new")
+	p.writes("Go to /")
+	p.finds(`one('#summary').innerText.includes('understood')`)
+	d.down.Store(true)
+	check(p.runs(`one('#text').dispatchEvent(new Event('input'))`))
+	p.finds(`one('#summary').innerText.includes('does not answer')`)
+	d.down.Store(false)
+	p.finds(`one('#summary').innerText.includes('understood')`)
+}

@@ -6,10 +6,14 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/jobs"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/store"
+	"github.com/plainstep/plainstep/internal/testfile"
 )
 
 type runView struct {
@@ -55,6 +59,16 @@ func (s *server) viewRun(r *http.Request, run store.Run) (runView, error) {
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return view, err
 	}
+	secrets := &secret.Set{}
+	// The steps as written show only until their results do.
+	if !run.State.Final() || len(record.Tests) == 0 {
+		if _, secrets, err = s.Queue.SecretsOf(r.Context(), run.Steps); err != nil {
+			return view, err
+		}
+		tests := editor.Outline(run.Name, run.Steps)
+		secrets.Add(redact.Secrets(append(tests, testfile.HooksOf(tests)...)...).Values()...)
+		view.Steps = secrets.Mask(run.Steps)
+	}
 	switch {
 	case run.State == store.Queued:
 		workers, err := s.workers(r.Context())
@@ -70,10 +84,6 @@ func (s *server) viewRun(r *http.Request, run store.Run) (runView, error) {
 		return view, nil
 	}
 	if !run.State.Final() {
-		_, secrets, err := s.Queue.SecretsOf(r.Context(), run.Steps)
-		if err != nil {
-			return view, err
-		}
 		record.AddStepsToCome(run.Plan, secrets)
 	}
 	outcomes := record.Result()

@@ -172,7 +172,8 @@ func TestFoundTestsAreKnownByTheirSteps(t *testing.T) {
 		return run.ID
 	}
 	help := jobs.Found{Name: "Open help", Steps: "1. Go to /help"}
-	d.ask(201, "POST /api/runs/"+explore(help, jobs.Found{Name: "Open home", Steps: "1. Go to /"})+"/save", "")
+	d.ask(201, "POST /api/runs/"+explore(help)+"/save", "")
+	d.save("Open home", "http://other.test", "1. Go to /")
 	second := explore(help, jobs.Found{Name: "Open home", Steps: "1. Click Sign in\n2. Go to /"})
 	p := d.visit("/runs/" + second)
 	p.finds(`[...document.querySelectorAll('.found label')].map(label => label.textContent) == 'Open help saved,Open home'`)
@@ -221,4 +222,12 @@ func TestASharedRunShowsNoTokenAndNoPassword(t *testing.T) {
 	}
 	d.ask(200, "DELETE /api/runs/"+run.ID+"/share", "")
 	p.finds(`!one('main img') && one('main').innerText.includes('revoked')`)
+}
+
+func TestADeniedValueIsNotCalledExpected(t *testing.T) {
+	d := serve(t)
+	app, _ := browsertest.Serve(t, `<title>Home</title><h1>Shop</h1>`)
+	d.work(nil)
+	run := d.start(app, "---\ntimeout: 200ms\n---\n## Denies\n- Expect the title not to be \"Home\"\n## Claims\n- Expect the title to be \"Away\"\n")
+	d.visit("/runs/" + d.awaitEnd(run).ID).finds(`[...document.querySelectorAll('.compare')].map(pair => pair.textContent) == 'ActualHome,ExpectedAwayActualHome'`)
 }

@@ -14,16 +14,18 @@ export class Refusal extends Error {
   field?: string;
   mistakes?: Mistake[];
   question?: string;
+  /** The cause is not in the request: the dashboard is down, or the reader is signed out. */
+  passing?: boolean;
 }
 
 export async function call(method: string, path: string, body?: object): Promise<Response> {
   const response = await fetch(path, { method, body: body instanceof Blob ? body : JSON.stringify(body) }).catch(() => {
-    throw new Refusal("The dashboard does not answer. Nothing on this page is lost: try again in a moment.");
+    throw Object.assign(new Refusal("The dashboard does not answer. Nothing on this page is lost: try again in a moment."), { passing: true });
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ error: `The dashboard answered ${response.status}.` }));
   const signedOut = "You are signed out. Sign in again in another tab, and then try once more.";
-  throw Object.assign(new Refusal(response.status === 401 ? signedOut : refusal.error), refusal);
+  throw Object.assign(new Refusal(response.status === 401 ? signedOut : refusal.error), refusal, { passing: response.status === 401 || response.status >= 500 });
 }
 
 /** Calls the API, and returns its answer. A refusal that is a question is put to the reader. */

@@ -7,6 +7,7 @@ import { drawMarks, drawOffers, listMistakes, type Offer, summarize } from "./re
 import { type Action, type Row, RowList } from "./rows";
 
 const CHECK_AFTER_MS = 300;
+const RETRY_AFTER_MS = 2000;
 
 interface Start {
   actions: Action[];
@@ -51,7 +52,7 @@ export function startEditor(form: HTMLFormElement): void {
 
   function drawFields(): void {
     template = templates.find(({ name }) => name === chooser?.value);
-    if (chooser) byId("about").textContent = template?.about ?? "";
+    if (chooser) byId("about").textContent = (steps.stock && template?.about) || "";
     if (preset) byId("custom").hidden = preset.value !== "custom";
     Object.assign(byId("undo"), { hidden: !undoable.length, textContent: `Undo ${undoable.at(-1)?.change}` });
   }
@@ -92,6 +93,7 @@ export function startEditor(form: HTMLFormElement): void {
     const asked = changes;
     const reading = await ask<Reading>("POST", "/api/editor/check", { ...asSent(), schedule: field("schedule")?.value }).catch((refusal: Refusal) => {
       byId("summary").textContent = refusal.message;
+      if (refusal.passing && asked === changes) checkTimer = setTimeout(check, RETRY_AFTER_MS);
     });
     if (!reading || asked !== changes) return undefined;
     drawMistakes(reading.mistakes ?? [], reading.comments ?? [], false);
