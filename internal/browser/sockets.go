@@ -132,3 +132,8 @@ func (t *Tab) MuteSockets(ctx context.Context, mute bool) (withheld int, err err
 	}
 	return withheld, err
 }
+
+// Seal keeps the tab's present documents from making any further request.
+func (t *Tab) Seal(ctx context.Context) error {
+	return t.askFrames(ctx, func(json.RawMessage) {}, "seal")
+}

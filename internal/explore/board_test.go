@@ -1,6 +1,7 @@
 package explore_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -84,6 +85,24 @@ func TestAClickSendsNothingOverAWebSocketUnlessWritesAreAllowed(t *testing.T) {
 	writeTests(t, e, "---\ntests:\n  - {id: lamps, name: Lamps, steps: [Go to /, Click Hallway, Click Porch, Wait 0.2 seconds]}\n---\n")
 	if must(e.Run(t.Context(), nil)); others.Load() != 2 {
 		t.Errorf("a run sent %d messages", others.Load())
+	}
+}
+
+func TestAPageThatSavesAsItIsLeftSavesNothingAfterAClick(t *testing.T) {
+	t.Parallel()
+	url, mux := browsertest.Serve(t, `<h1>Lamps</h1><button onclick="dirty = true">Hallway</button><button onclick="dirty = true">Porch</button>
+		<button onclick="dirty = true; location = '/?away'">Garden</button><script>
+		let dirty;
+		for (const type of ['pagehide', 'visibilitychange', 'beforeunload', 'unload'])
+			addEventListener(type, () => dirty && fetch('/facts', {method: 'POST', body: '"' + type + '"', keepalive: true}));</script>`)
+	written := keepFacts(mux)
+	e := explorer(t, explore.Setup{URL: url})
+	if found := must(e.Crawl(t.Context(), explore.CrawlOptions{})); len(found.ActionHistory) < 4 || written() != "[]" || strings.Contains(fmt.Sprint(found.Problems), "fetch") || strings.Contains(fmt.Sprint(found.Problems), "Policy") {
+		t.Errorf("%d steps wrote %s, and met %v", len(found.ActionHistory), written(), found.Problems)
+	}
+	writeTests(t, e, "---\ntests:\n  - {id: lamps, name: Lamps, steps: [Go to /, Click Hallway, Reload the page]}\n---\n")
+	if must(e.Run(t.Context(), nil)); written() == "[]" {
+		t.Error("a run wrote nothing")
 	}
 }
 

@@ -51,6 +51,8 @@ type Visit struct {
 	// withheld counts the messages that were kept from the page's sockets while those were muted.
 	muted    bool
 	withheld int
+	// sealed says that a page has been sealed since trouble was last taken.
+	sealed bool
 }
 
 // Open signs in. With write set, the visit may change the app. It must be closed unless there is an error.
@@ -84,6 +86,7 @@ func (a App) Open(ctx context.Context, write bool) (*Visit, error) {
 func (v *Visit) Leave(ctx context.Context) {
 	// The last step's write must not be cut off.
 	_ = v.look(ctx)
+	v.seal(ctx)
 	v.Abandon(ctx)
 }
 
@@ -113,6 +116,9 @@ func (v *Visit) Replay(ctx context.Context, steps []step.Step) error {
 			_ = v.look(ctx)
 		}
 		if loads {
+			if s.Verb == step.Reload || !v.staysInDocument(s.Value) {
+				v.seal(ctx)
+			}
 			v.guard.enter(loading)
 		} else if !s.Verb.IsCheck() {
 			v.guard.enter(acting)

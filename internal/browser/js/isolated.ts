@@ -15,6 +15,7 @@ export { scrollAround, scrollBox, scrollPage, scrollTo, scrollToOffset } from ".
 export { isAsLastSeen } from "./stillness";
 export { evict, itemsUpTo, restoreStorage, saveStorage, wipeTab } from "./storage";
 export { elementAt, focused, parentOf } from "./tree";
+export { seal } from "./seal";
 export { hasChanged, hasSlowTimer, muteSockets, nextChange, nextFrame, stopWaiting, ticking, work } from "./work";
 
 listen();
