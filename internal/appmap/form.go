@@ -242,6 +242,16 @@ func (f LiveForm) Pays() bool {
 	return slices.ContainsFunc(f.Fields, asksToPay) || Paying.In(f.submitName())
 }
 
+var uploading = vocabulary(`upload|attach|attachments?`)
+
+// Uploads reports whether the form's button says that it is for a file, whatever else it takes.
+func (f LiveForm) Uploads() bool { return uploading.In(f.submitName()) }
+
+// IsDocument reports whether the form is mainly one long text.
+func (f LiveForm) IsDocument() bool {
+	return f.Primary() != nil && f.Primary().Tag != "input" && cmp.Or(f.Primary().FieldBox, f.Primary()).Box.Height > tallestRemark
+}
+
 // Primary returns the field by whose text a record will be known, or nil.
 func (f LiveForm) Primary() (best *dom.Node) {
 	bestScore := 0

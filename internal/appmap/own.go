@@ -1,10 +1,12 @@
 package appmap
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // Own tells what belongs to a record that a test has made. Nothing else may be changed.
@@ -185,7 +187,23 @@ func (o Own) Holds(n *dom.Node, fresh func(*dom.Node) bool) bool {
 	if fresh != nil && fresh(n) {
 		return !o.isAnothers(n, Front(page))
 	}
-	return o.Fills(page) && (!o.Frame[frameID(n)] || o.IsNamedBy(n.Name()) && n.Href() == "") && (!o.Outside(n) || n.Role == "tab" || Under(n.Href(), o.Page) || o.Frame != nil && n.Closest(isSiteFrame) == nil) && !o.isAnothers(n, Front(page))
+	return o.Fills(page) && (!o.Frame[frameID(n)] || o.IsNamedBy(n.Name()) && n.Href() == "") && (!o.Outside(n) || n.Role == "tab" || Under(n.Href(), o.Page) || o.Frame != nil && n.Closest(isSiteFrame) == nil) &&
+		(!o.isAnothers(n, Front(page)) || o.IsAddressedBy(n.Href()))
+}
+
+// IsAddressedBy reports whether an address lies under the record's page, or has its noun and then the number of that page.
+func (o Own) IsAddressedBy(address string) bool {
+	page, err := url.Parse(o.Page)
+	if err != nil || address == "" || o.Borrowed {
+		return false
+	}
+	numbers, parts := digits.FindAllString(page.Path, -1), strings.Split(address, "/")
+	for i := 1; i < len(parts) && len(numbers) > 0; i++ {
+		if parts[i] == numbers[len(numbers)-1] && o.IsNamedBy(lexicon.Singular(parts[i-1])) {
+			return true
+		}
+	}
+	return Under(address, o.Page)
 }
 
 // Outside is Aside for all but a header that has the record's name for its title.

@@ -99,6 +99,9 @@ var afterNoun = regexp.MustCompile(` (in|for|to|on|from|with|and) .*`)
 func Noun(label string) string {
 	filler := []string{"new", "add", "create", "compose", "write", "plus", "a", "an", "another", "the", "select", "to", "change", "all", "my", "your", "our", "of", "this", "upload", "attach", "save", "submit", "start", "leave", "ask", "for", "in", "one"}
 	label = afterNoun.ReplaceAllString(words(label), "")
+	if rest, posts := strings.CutPrefix(label, "post "); posts && remarking.In(rest) {
+		label = rest
+	}
 	kept := slices.DeleteFunc(strings.Fields(label), func(word string) bool { return slices.Contains(filler, word) })
 	return strings.Join(kept[:min(len(kept), 3)], " ")
 }
@@ -113,6 +116,7 @@ func SaysCreate(name string) bool {
 	said := strings.Fields(words(name))
 	// "CreateOption" is a name in some code.
 	opens := len(said) > 0 && (len(said) < 3 || strings.Contains(name, " ")) && len(said) <= 5 && (Creating.In(said[0]) || len(said) > 1 && len(said[1]) <= 2 && Creating.In(said[0]+" "+said[1]))
+	opens = opens || len(said) == 2 && said[0] == "post" && remarking.In(said[1])
 	// "Write the report" is the title of a record.
 	opens = opens && (said[0] != "write" || len(said) < 3 || len(said[1]) <= 2)
 	return strings.TrimSpace(name) == "+" || opens && !Collecting.In(name) && !Searching.In(name)

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,6 +84,9 @@ const (
 	elsewhere = "it leads to another site"
 )
 
+// shortcutHint matches the key that a name such as "Edit page (e)" ends with.
+var shortcutHint = regexp.MustCompile(`(?i) [(\[]((ctrl|alt|shift|cmd)[+-])*\D[)\]]$`)
+
 // consider plans an action if it only reads, and otherwise may say why no test will do it.
 func (p *planner) consider(a appmap.LiveAction) (reason string) {
 	address, err := url.Parse(a.Address)
@@ -100,7 +104,7 @@ func (p *planner) consider(a appmap.LiveAction) (reason string) {
 	case a.Address != "" && !appmap.Allowed(address, p.App.Domains):
 		return elsewhere
 	}
-	move := workspace.Move{From: p.page.ID, Label: p.visit.Mask(a.Name), Address: a.Address, Key: p.visit.Mask(a.Key), Priority: p.priority(a)}
+	move := workspace.Move{From: p.page.ID, Label: p.visit.Mask(shortcutHint.ReplaceAllString(a.Name, "")), Address: a.Address, Key: p.visit.Mask(a.Key), Priority: p.priority(a)}
 	switch a.Kind {
 	case appmap.Send:
 		return p.noteForm(*a.Form)
@@ -131,6 +135,8 @@ func (p *planner) noteForm(live appmap.LiveForm) (reason string) {
 	return map[appmap.FormKind]string{appmap.SignIn: private, appmap.Sensitive: private, appmap.Edit: existing, appmap.Other: existing}[form.Kind]
 }
 
+var pointing = regexp.MustCompile(`\b(arrow|chevron|angle|caret)\b`)
+
 func (p *planner) considerLink(a appmap.LiveAction, move workspace.Move) {
 	switch family := appmap.Family(move.Address); {
 	case a.LeadsToRecord():
@@ -144,7 +150,10 @@ func (p *planner) considerLink(a appmap.LiveAction, move workspace.Move) {
 		return
 	}
 	p.groups[move.Group]++
-	if a.Node.Attr("target") != "_blank" {
+	// A row's bare arrow leads to its latest something, and the name of its picture says nothing of that.
+	if !a.Node.HasText() && a.Node.AriaName()+a.Node.Tooltip() == "" && appmap.RecordOf(a.Node) != nil && pointing.MatchString(a.Name) {
+		move.Label, move.Priority = "", move.Priority-privatePenalty
+	} else if a.Node.Attr("target") != "_blank" {
 		move.Step = p.click(a.Node)
 	}
 	p.noteCreator(a, move)
@@ -170,7 +179,7 @@ func (p *planner) considerButton(a appmap.LiveAction, move workspace.Move) (reas
 		return noAction
 	case p.page.Sensitive && !shows:
 		return private
-	case a.Form != nil && !shows:
+	case !shows && (a.Form != nil || slices.ContainsFunc(appmap.Forms(p.now), editsDocument)):
 		return partOfIt
 	case n.Checked != dom.NotApplicable:
 		return existing
@@ -194,6 +203,9 @@ func (p *planner) considerButton(a appmap.LiveAction, move workspace.Move) (reas
 	}
 	return ""
 }
+
+// editsDocument recognises a page that is an editor, whose buttons change its text wherever they stand.
+func editsDocument(form appmap.LiveForm) bool { return form.Kind == appmap.Edit && form.IsDocument() }
 
 // planTick tries a box that stands beside a list, and may narrow it. One that would write is blocked like any other.
 func (p *planner) planTick(a appmap.LiveAction, move workspace.Move) bool {

@@ -49,7 +49,7 @@ func (e *Explorer) confirm(ctx context.Context, app visit.App, ids, crowding []s
 	if t.leftOut = app.Welcome(); err == nil {
 		err = t.run(limited, t.open)
 	}
-	if t.withoutReports = false; err == nil {
+	if t.withoutReports = false; err == nil && limited.Err() == nil {
 		e.tell(0, 0, "Running the tests once more, for their reports")
 		err = t.run(limited, slices.DeleteFunc(ids, func(id string) bool { return t.dropped[id] != "" }))
 	}

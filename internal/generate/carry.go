@@ -82,6 +82,10 @@ func (d *draft) goOn(ctx context.Context, to intent, noun string) (bool, error) 
 	case forward != nil && (form == nil || !leadsOn(form)):
 		return true, d.click(ctx, forward)
 	case form == nil:
+	case d.asksAgain(*form):
+		return true, d.sendOn(ctx, *form, noun)
+	case to == creating && d.isStillToWrite(*form):
+		return true, d.sendForm(ctx, *form, to, noun)
 	case onward && leadsOn(form), to == creating && (len(d.typed) == 0 || d.write < 0 && form.Kind == appmap.Create), to == changing && !d.sent && len(d.typed) == 0 && form.Kind != appmap.Create:
 		return true, d.sendForm(ctx, *form, to, noun)
 	}
@@ -89,6 +93,25 @@ func (d *draft) goOn(ctx context.Context, to intent, noun string) (bool, error) 
 		return went, err
 	}
 	return d.pickOffered(ctx, fresh)
+}
+
+// asksAgain recognises a dialog that a Save has opened in place of saving, mostly for a word on what was changed.
+func (d *draft) asksAgain(form appmap.LiveForm) bool {
+	verb, _, _ := strings.Cut(strings.ToLower(d.pressed), " ")
+	return form.Node.IsDialog() && d.previous.Modal() == nil && len(d.typed) > 0 && appmap.Saving.In(verb) &&
+		form.Kind != appmap.Sensitive && form.Submit != nil && strings.HasPrefix(strings.ToLower(form.Submit.Name()), verb)
+}
+
+// isStillToWrite recognises the editor of a record for which the last form took only a name, as a wiki's does.
+func (d *draft) isStillToWrite(form appmap.LiveForm) bool {
+	return len(d.typed) == 1 && d.previous.URL != d.Page.URL && appmap.Editing.In(appmap.Local(d.Page.URL, d.Page.URL)) && form.IsDocument() && form.Kind != appmap.Sensitive
+}
+
+// sendOn sends a form whose own texts are not what the test is about.
+func (d *draft) sendOn(ctx context.Context, form appmap.LiveForm, noun string) error {
+	typed := d.typed
+	defer func() { d.typed = typed }()
+	return d.sendForm(ctx, form, changing, noun)
 }
 
 // pickOffered takes the first item of a menu that a command has opened, as "Move to" does.

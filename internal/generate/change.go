@@ -115,9 +115,7 @@ func (d *draft) save(ctx context.Context, form appmap.LiveForm, pristine *dom.Sn
 		return errors.New("the form's button stays disabled")
 	}
 	if d.sent = false; slices.ContainsFunc(again.Fields, func(n *dom.Node) bool { return n.Required && isEmpty(n) && purposeOf(n) == match.Fill }) {
-		typed := d.typed
-		defer func() { d.typed = typed }()
-		return d.sendForm(ctx, *again, changing, d.noun)
+		return d.sendOn(ctx, *again, d.noun)
 	} else if again.Submit == nil && d.purpose == match.Fill && d.Page.Successor(form.Fields[0]) != nil && form.Fields[0].Tag != "input" && len(form.Fields) == 1 {
 		return d.do(ctx, "Press Tab")
 	} else if err := d.submit(ctx, *again); err != nil || d.Asks() {

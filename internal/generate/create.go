@@ -68,11 +68,17 @@ func (d *draft) create(ctx context.Context) error {
 		r.noun = cmp.Or(objectOf(d.pressed), r.noun)
 		name = titleOf(d.pressed, r.noun)
 	}
-	write := d.lastWrite()
+	write, typed := d.lastWrite(), d.typed
 	if err := d.readBack(ctx, r, origin); err != nil {
 		return err
 	}
-	return d.openUp(ctx, r, name, write)
+	// A page may repeat whatever name its address has.
+	others := slices.DeleteFunc(slices.Clone(typed), func(text string) bool { return text == r.mark || !d.shows(d.expand(text)) })
+	err = d.openUp(ctx, r, name, write)
+	if len(others) > 0 {
+		d.found[0].spares = slices.Insert(d.found[0].spares, 0, spare{check: d.shown(d.expand(others[0]))})
+	}
+	return err
 }
 
 // collect puts a thing into a basket or a list, where it is the test's own for as long as the test lasts.

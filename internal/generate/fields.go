@@ -143,6 +143,10 @@ func buttonOf(page *dom.Snapshot, was appmap.LiveForm) *appmap.LiveForm {
 func fieldIDs(form appmap.LiveForm) (ids []string) {
 	for _, n := range form.Fields {
 		id := cmp.Or(n.Attr("name"), n.Name())
+		// An editor with no label goes by its text.
+		if n.Family == dom.Editor && n.LabelText()+n.AriaName()+n.Attr("name") == "" {
+			id = "editor"
+		}
 		for slices.Contains(ids, id) {
 			id += "+"
 		}

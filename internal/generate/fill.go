@@ -183,7 +183,7 @@ func (f *filling) fill(ctx context.Context, form appmap.LiveForm, said complaint
 			continue
 		case e.sentence != "", !names && !isEmpty(field):
 			continue
-		case names, needed && (field.Checked == dom.NotApplicable || field.Required), appmap.TakesFile(field) && (primary == nil || f.attaches):
+		case names, needed && (field.Checked == dom.NotApplicable || field.Required), appmap.TakesFile(field) && (primary == nil || f.attaches || to == creating && form.Uploads()):
 		case to == changing && round == 0 && i == 0 && field.Checked == dom.NotApplicable:
 		case optional < mostOptional && round == 0 && !namesakes(form, field) && (isWorthFilling(field) || f.advised[field.Name()] != ""):
 			optional++

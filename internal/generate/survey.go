@@ -41,6 +41,8 @@ type probe struct {
 	action       appmap.Action
 	step, leadTo string
 	worth, depth int
+	// sitewide says that it is a menu of every page, in which only a link can show that it is the record's.
+	sitewide bool
 }
 
 // survey returns the ways in which a record may be deleted.
@@ -89,7 +91,9 @@ func (s *surveyor) try(ctx context.Context, p probe) {
 		err = s.attemptProbe(ctx, p)
 	}
 	if p.leadTo == "" && (len(s.Blocked(ctx)) > 0 || s.Asks()) {
-		s.addCommand(p.from, p.action, p.step)
+		if !p.sitewide {
+			s.addCommand(p.from, p.action, p.step)
+		}
 		return
 	} else if err != nil || !s.Allows(s.Page.URL) {
 		return
@@ -143,8 +147,12 @@ func (s *surveyor) read(by probe, at spot, fresh func(*dom.Node) bool) {
 	opened := at.base < len(at.route)
 	for _, a := range appmap.Actions(s.Page) {
 		held := s.own.Holds(a.Node, fresh)
+		if by.sitewide {
+			held = s.own.IsAddressedBy(a.Address)
+		}
 		switch {
 		case opened && !fresh(a.Node) && (a.Kind != appmap.Send || !slices.ContainsFunc(a.Form.Fields, fresh)), appmap.Leaving.In(a.Name, a.Address):
+		case by.sitewide && !held:
 		case a.Kind == appmap.Send:
 			s.readForm(by, at, a, held)
 		case s.record.borrowed && held:
@@ -153,6 +161,10 @@ func (s *surveyor) read(by probe, at spot, fresh func(*dom.Node) bool) {
 			s.readControl(by, at, a)
 		case a.Creates && !appmap.Aside(a.Node) && (s.own.Fills(s.Page) || !s.app.seen.Has(a.Key)) && !s.record.borrowed:
 			s.addProbe(by, at, a, "Click", match.Click)
+		case a.Kind == appmap.Button && appmap.More.In(a.Name) && by.step == "" && s.own.Fills(s.Page) && appmap.Aside(a.Node):
+			if p := s.addProbe(by, at, a, "Click", match.Click); p != nil {
+				p.sitewide = true
+			}
 		}
 	}
 	if labels := s.own.Labels(s.Page); len(labels) > 0 && !opened && !s.record.borrowed {
@@ -184,7 +196,8 @@ func (s *surveyor) addGestures(at spot, label *dom.Node) {
 	}
 }
 
-func (s *surveyor) addProbe(by probe, at spot, a appmap.LiveAction, verb string, purpose match.Purpose) {
+// addProbe returns nil if the control needs no trying.
+func (s *surveyor) addProbe(by probe, at spot, a appmap.LiveAction, verb string, purpose match.Purpose) *probe {
 	id := a.Key + a.Name
 	if a.Address != "" {
 		id = appmap.Pattern(a.Address)
@@ -192,11 +205,11 @@ func (s *surveyor) addProbe(by probe, at spot, a appmap.LiveAction, verb string,
 		id += appmap.PathPattern(s.Page.URL)
 	}
 	if s.tried[id] || by.depth >= deepestProbe || a.Address == s.Page.URL || a.Address != "" && a.Address == s.own.Page || appmap.Technical.In(a.Name) && !appmap.Under(a.Address, s.own.Page) || a.Node.Attr("target") == "_blank" || s.app.hasPage(a.Address) {
-		return
+		return nil
 	}
 	wording, err := s.wording(a.Node, purpose)
 	if err != nil {
-		return
+		return nil
 	}
 	s.tried[id] = true
 	p := probe{from: at, page: s.Page, action: a.Action, step: verb + " " + wording, leadTo: a.Address, depth: by.depth + 1, worth: 30 - 6*by.depth}
@@ -216,4 +229,5 @@ func (s *surveyor) addProbe(by probe, at spot, a appmap.LiveAction, verb string,
 		}
 	}
 	s.probes = append(s.probes, p)
+	return &s.probes[len(s.probes)-1]
 }

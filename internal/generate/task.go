@@ -2,6 +2,7 @@ package generate
 
 import (
 	"context"
+	"regexp"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/appmap"
@@ -98,6 +99,9 @@ func (t *task) runsAlone() bool { return t.retried || t.on.unsettles() }
 // shared reports whether it changes something that other tests use too.
 func (t *task) shared() bool { return t.kind == collectKind || t.on.shared() }
 
+// response matches what is always left on another record.
+var response = regexp.MustCompile(`^(comment|reply|answer)$`)
+
 // tasksOf returns the tasks that a flow begins with.
 func (a *app) tasksOf(flow *workspace.Flow) []*task {
 	t := task{
@@ -124,7 +128,7 @@ func (a *app) tasksOf(flow *workspace.Flow) []*task {
 		if flow.Nameless {
 			t.priority = namelessPriority
 		}
-		t.last = flow.Nameless || a.pages.Name(flow.EntryPoint)
+		t.last = flow.Nameless || depth > 1 && response.MatchString(flow.Subject) || a.pages.Name(flow.EntryPoint)
 	case workspace.Collect:
 		t.priority, t.draft = createPriority, (*draft).collect
 	case workspace.Preview:
