@@ -126,10 +126,12 @@ func listKey(page *dom.Snapshot) (key string) {
 
 // isTool recognises the icons that format what is typed, by their role or because they stand in a row in a form.
 func isTool(n *dom.Node) bool {
+	// With no text to format, a toolbar holds the page's own actions.
+	inToolbar := n.InToolbar() && (!n.HasLetters() || slices.ContainsFunc(Forms(n.Page()), LiveForm.hasTextArea))
 	if n.Form() == nil || n.HasLetters() || RecordOf(n) != nil {
-		return n.InToolbar()
+		return inToolbar
 	}
-	return n.InToolbar() || len(slices.DeleteFunc(slices.Clone(n.Parent.Children), func(other *dom.Node) bool { return !other.Interactive() || other.HasLetters() })) > 3
+	return inToolbar || len(slices.DeleteFunc(slices.Clone(n.Parent.Children), func(other *dom.Node) bool { return !other.Interactive() || other.HasLetters() })) > 3
 }
 
 func isOrder(address string) bool {
@@ -164,7 +166,7 @@ func readControl(n *dom.Node, forms []LiveForm) LiveAction {
 		a.Kind, place = Collect, ""
 	case a.Address != "" && shelves.In(name) && !isOrder(a.Address) && Lasting(a.Address) && Aside(n):
 		a.Kind, name, place = Link, "", Pattern(a.Address)
-	case Exporting.In(name) && short && n.Expanded == dom.NotApplicable || n.HasAttr("download") || address != nil && IsDownload(address) && a.Address != "":
+	case Exporting.In(name) && short && len(strings.Fields(name)) <= 5 && n.Expanded == dom.NotApplicable || n.HasAttr("download") || address != nil && IsDownload(address) && a.Address != "":
 		a.Kind = Download
 	case isOrder(a.Address) || !a.Creates && short && (a.Address == "" || !MadeByATest(a.Name) || !n.HasLetters()) && saysChange(name, a.Address != "") && n.Expanded == dom.NotApplicable || n.Submits() && !a.Creates && strings.EqualFold(n.Form().Attr("method"), "post"):
 		a.Kind = Command

@@ -247,6 +247,10 @@ var uploading = vocabulary(`upload|attach|attachments?`)
 // Uploads reports whether the form's button says that it is for a file, whatever else it takes.
 func (f LiveForm) Uploads() bool { return uploading.In(f.submitName()) }
 
+func (f LiveForm) hasTextArea() bool {
+	return slices.ContainsFunc(f.Fields, func(n *dom.Node) bool { return n.Editable && n.Tag != "input" })
+}
+
 // IsDocument reports whether the form is mainly one long text.
 func (f LiveForm) IsDocument() bool {
 	return f.Primary() != nil && f.Primary().Tag != "input" && cmp.Or(f.Primary().FieldBox, f.Primary()).Box.Height > tallestRemark

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
 
@@ -20,7 +22,7 @@ func Untouched(before, after string) bool {
 	return evened(before) == evened(after)
 }
 
-// DoTheSame says whether two texts run the same steps, whatever their titles and comments.
+// DoTheSame says whether two texts run the same steps, whatever their wording, titles and comments.
 func DoTheSame(before, after string) bool {
 	was, now := doings(before), doings(after)
 	return Untouched(before, after) || was != nil && reflect.DeepEqual(was, now)
@@ -36,8 +38,19 @@ func doings(text string) (all []any) {
 			steps = append(steps, session.Steps...)
 		}
 		for _, s := range steps {
-			all = append(all, s.Text)
+			all = append(all, unworded(s))
 		}
 	}
 	return all
+}
+
+// unworded is a step without its wording and its place.
+func unworded(s step.Step) step.Step {
+	if s.Place = (diag.Place{}); !s.Verb.IsFreeForm() {
+		s.Text = ""
+	}
+	if s.If != nil {
+		s.If = new(unworded(*s.If))
+	}
+	return s
 }

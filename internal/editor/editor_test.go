@@ -195,8 +195,8 @@ func TestAPasswordBecomesASecret(t *testing.T) {
 }
 
 func TestACheckOfAPasswordNamesTheSecretToo(t *testing.T) {
-	got := WithSecret("Type \"sword-fish\" into Password\nExpect the page not to show \"sword-fish\"", "sword-fish", "KEPT")
-	if got != "Type ${KEPT} into Password\nExpect the page not to show \"${KEPT}\"" {
+	got := WithSecret("Type \"sword-fish\" into Password\nExpect the page not to show \"sword-fish\"\nExpect the page to show \"Got sword-fish\"", "sword-fish", "KEPT")
+	if got != "Type ${KEPT} into Password\nExpect the page not to show \"${KEPT}\"\nExpect the page to show \"Got ${KEPT}\"" {
 		t.Error(got)
 	}
 }
@@ -224,6 +224,14 @@ func TestARunOfSeveralTestsIsNotNamedAfterOne(t *testing.T) {
 	for text, want := range map[string]string{"# Shop\n" + two: "Shop", two: "One and 1 more", "# Shop\n## One\n- Reload": "One"} {
 		if got := Name(text, Outline("", text)); got != want {
 			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
+func TestAnotherWordingDoesTheSame(t *testing.T) {
+	for after, want := range map[string]bool{`Assert the page shows "Hi"`: true, `Assert the page shows "Ho"`: false, `Expect the page not to show "Hi"`: false} {
+		if got := DoTheSame(`Expect the page to show "Hi"`, after); got != want {
+			t.Errorf("%s: got %v", after, got)
 		}
 	}
 }

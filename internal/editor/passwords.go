@@ -68,9 +68,13 @@ func WithSecret(text, password, name string) string {
 		lines[p.Line-1] = p.before + "${" + name + "}" + p.after
 	}
 	for i, line := range lines {
-		// A check may name it too. A stock word may as well be a user's name.
-		if !secret.IsStock(password) && slices.ContainsFunc(stepsOf(line), func(s step.Step) bool { return s.Verb.IsCheck() && s.Value == password }) {
+		// Another step may name it too. A stock word may as well be a user's name, and a short one a part of any text.
+		switch steps := stepsOf(line); {
+		case secret.IsStock(password):
+		case slices.ContainsFunc(steps, func(s step.Step) bool { return s.Verb.IsCheck() && s.Value == password }):
 			lines[i] = strings.ReplaceAll(line, step.Quote(password), `"${`+name+`}"`)
+		case secret.IsTelling(password) && slices.ContainsFunc(steps, func(s step.Step) bool { return strings.Contains(s.Value, password) }):
+			lines[i] = strings.ReplaceAll(line, password, "${"+name+"}")
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/testfile"
 )
@@ -132,8 +131,7 @@ func meaning(line string) (step.Step, bool) {
 	if err != nil || len(steps) != 1 {
 		return step.Step{}, false
 	}
-	steps[0].Text, steps[0].Place = "", diag.Place{}
-	return steps[0], true
+	return unworded(steps[0]), true
 }
 
 func part(s step.Step, name string) string {

@@ -181,7 +181,9 @@ func (d *draft) confirm(ctx context.Context, to intent, fresh func(*dom.Node) bo
 	asks := slices.ContainsFunc(lines, func(line string) bool { return appmap.Asking.In(line) || strings.HasSuffix(line, "?") })
 	// Once something is written, only a modal can still be a question: on a list, the next Delete is another record's.
 	inPlace := appmap.SamePath(d.previous.URL, d.Page.URL) && d.previous.SameDocument(d.Page)
-	if d.sent && (!asks || !front.IsDialog() || to == deleting) || !inPlace && !asks && (d.write >= 0 && !d.own.Shows(d.Page) || to == creating) {
+	// A question may be fetched by a POST. Then the record is still there behind it.
+	fetched := to == deleting && inPlace && front.IsDialog() && d.previous.Modal() == nil && d.shows(d.own.Mark)
+	if d.sent && !fetched && (!asks || !front.IsDialog() || to == deleting) || !inPlace && !asks && (d.write >= 0 && !d.own.Shows(d.Page) || to == creating) {
 		return false, nil
 	}
 	if text := strings.Join(lines, "\n"); to == deleting && !strings.Contains(text, d.own.Mark) && front.IsDialog() && d.app.namesOlder(dom.NewText(text)) {

@@ -147,6 +147,8 @@ func titleOf(label, noun string) string {
 	}
 	verb, rest := strings.ToUpper(string([]rune(words[0])[:1]))+string([]rune(words[0])[1:]), strings.Join(words[1:], " ")
 	switch {
+	case rest == "" && strings.HasSuffix(words[0], "subscribe"):
+		return verb + map[bool]string{true: " to ", false: " from "}[verb == "Subscribe"] + withArticle(noun)
 	case rest == "", rest == "to":
 		return strings.TrimSpace(verb+" "+rest) + " " + withArticle(noun)
 	case slices.Contains([]string{"as", "to", "for", "from", "in", "on", "up", "down"}, words[1]):

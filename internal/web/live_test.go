@@ -58,8 +58,8 @@ func TestTheEditorNoticesThatTheDashboardIsBack(t *testing.T) {
 	p.writes("Go to /")
 	p.finds(`one('#summary').innerText.includes('understood')`)
 	d.down.Store(true)
-	check(p.runs(`one('#text').dispatchEvent(new Event('input'))`))
-	p.finds(`one('#summary').innerText.includes('does not answer')`)
+	check(p.runs(`one('[name=url]').value = 'http://app.test'; one('#text').form.querySelector('button.primary').click()`))
+	p.finds(`one('#summary').innerText.includes('does not answer') && one('.problem').innerText.includes('does not answer')`)
 	d.down.Store(false)
-	p.finds(`one('#summary').innerText.includes('understood')`)
+	p.finds(`one('#summary').innerText.includes('understood') && !one('main').innerText.includes('does not answer')`)
 }

@@ -45,6 +45,8 @@ export function startEditor(form: HTMLFormElement): void {
   let checkTimer: number | undefined;
   /** Counts the changes, so that the answer about an older draft is dropped. */
   let changes = 0;
+  /** The dashboard was down or the reader signed out, which the page says until a check gets through. */
+  let outage = false;
 
   const asSent = () => (steps.rows ? { rows: steps.rows, editor: {} } : { steps: steps.text, editor: { rows: steps.earlier } });
   const attempt = (work: () => Promise<unknown>) => work().then(() => {}, (refusal: Refusal) => complain(form, refusal));
@@ -93,9 +95,12 @@ export function startEditor(form: HTMLFormElement): void {
     const asked = changes;
     const reading = await ask<Reading>("POST", "/api/editor/check", { ...asSent(), schedule: field("schedule")?.value }).catch((refusal: Refusal) => {
       byId("summary").textContent = refusal.message;
-      if (refusal.passing && asked === changes) checkTimer = setTimeout(check, RETRY_AFTER_MS);
+      outage = Boolean(refusal.passing);
+      if (outage && asked === changes) checkTimer = setTimeout(check, RETRY_AFTER_MS);
     });
     if (!reading || asked !== changes) return undefined;
+    if (outage) form.querySelector(".problem")?.replaceChildren();
+    outage = false;
     drawMistakes(reading.mistakes ?? [], reading.comments ?? [], false);
     drawOffers(offersOf(reading));
     byId("own-address").hidden = !reading.address;
@@ -226,7 +231,8 @@ export function startEditor(form: HTMLFormElement): void {
     remember();
   });
   form.addEventListener("refused", (event) => {
-    const { mistakes }: Refusal = (event as CustomEvent).detail;
+    const { mistakes, passing }: Refusal = (event as CustomEvent).detail;
+    if (passing) void check();
     if (!mistakes) return;
     void check().then(() => drawMistakes(mistakes, [], true)).then(() => (steps.rows ? form.querySelector<HTMLElement>('#rows [aria-invalid="true"]') : text)?.focus());
   });
