@@ -138,7 +138,11 @@ func (d *draft) download(ctx context.Context) error {
 		return err
 	}
 	var err error
-	if offered := d.actions(appmap.Download, d.action.Key); d.step != "" {
+	// The route to a record's page may bring it up in a dialog, at another address.
+	offered := slices.DeleteFunc(d.actions(appmap.Download, ""), func(a appmap.LiveAction) bool {
+		return d.action.Key != "" && !appmap.Alike(a.Key, d.action.Key) && a.Name != d.action.Name
+	})
+	if d.step != "" {
 		err = d.do(ctx, d.step)
 	} else if err = errNoWay; len(offered) > 0 {
 		err = d.click(ctx, offered[0].Node)
