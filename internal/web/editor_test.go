@@ -194,3 +194,12 @@ func TestSettingsNameTheCauseAndAskFirst(t *testing.T) {
 		Click Save changes
 		Expect the page to show "Set a schedule"`)
 }
+
+func TestATypedAddressComesBackWhenTheFileLosesItsOwn(t *testing.T) {
+	p := serve(t).visit("/new")
+	p.does(`Type "http://typed.test" into "Target URL"`)
+	p.writes("---\nurl: http://own.test\n---\n1. Go to /")
+	p.finds(`one('[name=url]').value.startsWith('http://own.test')`)
+	p.writes("1. Go to /")
+	p.finds(`one('[name=url]').value == 'http://typed.test'`)
+}

@@ -47,6 +47,7 @@ export function startEditor(form: HTMLFormElement): void {
   let changes = 0;
   /** The dashboard was down or the reader signed out, which the page says until a check gets through. */
   let outage = false;
+  let addresses = { own: "", typed: "" };
 
   const asSent = () => (steps.rows ? { rows: steps.rows, editor: {} } : { steps: steps.text, editor: { rows: steps.earlier } });
   const attempt = (work: () => Promise<unknown>) => work().then(() => {}, (refusal: Refusal) => complain(form, refusal));
@@ -67,6 +68,15 @@ export function startEditor(form: HTMLFormElement): void {
     else drawMarks(steps.text, shown, comments);
     listMistakes(shown.filter(({ line }) => !steps.rows || !line));
     byId("summary").textContent = mistakes.length && !shown.length ? "Fill in the new step." : summarize(shown, comments);
+  }
+
+  /** Shows the file's own address in place of the typed one, which comes back when the file has none. */
+  function drawAddress(own: string): void {
+    const url = field("url");
+    const typed = addresses.own && url.value === addresses.own ? addresses.typed : url.value;
+    addresses = { own, typed };
+    byId("own-address").hidden = !own;
+    Object.assign(url, { readOnly: Boolean(own), value: own || typed || url.value });
   }
 
   function offersOf({ mistakes = [], passwords = [] }: Reading): Offer[] {
@@ -103,8 +113,7 @@ export function startEditor(form: HTMLFormElement): void {
     outage = false;
     drawMistakes(reading.mistakes ?? [], reading.comments ?? [], false);
     drawOffers(offersOf(reading));
-    byId("own-address").hidden = !reading.address;
-    Object.assign(field("url"), { readOnly: Boolean(reading.address), value: reading.address || field("url").value });
+    drawAddress(reading.address);
     if (preset) byId("in-words").textContent = reading.schedule ?? "";
     remember();
     return reading;
