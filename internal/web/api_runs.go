@@ -170,6 +170,7 @@ func (s *server) record(r *http.Request, run *store.Run) (jobs.Record, error) {
 		return record, refuse(http.StatusConflict, "%s", editor.AsSentence(err.Error()))
 	}
 	if r.PathValue("share") != "" {
+		record.HideUntyped()
 		return record, nil
 	}
 	if run.Steps, err = s.Queue.Vault.Steps(r.Context(), run.ID); err != nil && !errors.Is(err, store.ErrWrongKey) {

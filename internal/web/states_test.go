@@ -224,6 +224,16 @@ func TestASharedRunShowsNoTokenAndNoPassword(t *testing.T) {
 	p.finds(`!one('main img') && one('main').innerText.includes('revoked')`)
 }
 
+func TestASharedRunHidesTheValuesThatNeverReachedAField(t *testing.T) {
+	d := serve(t)
+	app, _ := browsertest.Serve(t, `<label>Name <input></label>`)
+	d.work(nil)
+	run := d.awaitEnd(d.start(app, "---\ntimeout: 200ms\n---\nType \"Anabel\" into Name\nType \"marmalade\" into Code word\nType \"crumpets\" into Motto"))
+	link := strings.TrimPrefix(d.run(200, "POST /api/runs/"+run.ID+"/share", "").ShareLink, d.url)
+	d.visitUnknown(link).finds(`/Anabel[^]*Motto/.test(one('main').innerText) && !/marmalade|crumpets/.test(document.documentElement.outerHTML)`)
+	d.visit("/runs/" + run.ID).finds(`/marmalade[^]*crumpets/.test(one('main').innerText)`)
+}
+
 func TestADeniedValueIsNotCalledExpected(t *testing.T) {
 	d := serve(t)
 	app, _ := browsertest.Serve(t, `<title>Home</title><h1>Shop</h1>`)
