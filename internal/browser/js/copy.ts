@@ -34,6 +34,20 @@ function markupOf(roots: Node[]): string {
   return doctype + (shadowRoots.length === 0 ? html.outerHTML : (html.cloneNode() as Element).outerHTML.replace(/<\/html>$/, "") + html.getHTML({ shadowRoots }));
 }
 
+/** Empties the script elements, which a trace never shows, and whose templates and data are most of some pages. */
+function withoutScripts(markup: string): string {
+  const opening = /<script[ >]/g;
+  let kept = "";
+  let done = 0;
+  for (let found = opening.exec(markup); found; found = opening.exec(markup)) {
+    const end = markup.indexOf("</script>", found.index);
+    if (end < 0) break;
+    kept += `${markup.slice(done, found.index)}<script>`;
+    done = opening.lastIndex = end;
+  }
+  return kept + markup.slice(done);
+}
+
 /** The rules that scripts have added and that are in no markup, by the place of their sheet. */
 function newRules(roots: Node[]): Copy["rules"] {
   const found: Copy["rules"] = [];
@@ -60,7 +74,7 @@ export function forgetCopy(): void {
 /** The document as it differs from the last copy. A very large one is not copied. */
 export function copyDocument(roots: Node[]): Copy | undefined {
   if (!document.documentElement || document.getElementsByTagName("*").length > MOST_ELEMENTS) return undefined;
-  const now = markupOf(roots);
+  const now = withoutScripts(markupOf(roots));
   const was = sentSince > 2 * now.length ? "" : last;
   const shared = Math.min(was.length, now.length);
   let head = longest(shared, (from, to) => was.slice(from, to) === now.slice(from, to));
