@@ -81,11 +81,14 @@ func (c Case) likeliestLine() string {
 
 var timeAgo = regexp.MustCompile(`(?i)\b(second|minute)s? ago\b`)
 
-// answerAmong returns the first of the new lines that could be a message. The name of a control is none, and nor is a time that has moved on.
+// answerAmong returns the first of the new lines that could be a message. The name of a control is none, and nor is the
+// echo of what a field holds, or a time that has moved on.
 func answerAmong(fresh []string, page *dom.Snapshot) string {
 	for _, line := range fresh {
-		names := func(n *dom.Node) bool { return (n.Role == "link" || n.Role == "button") && n.Text().Equals(line) }
-		if !timeAgo.MatchString(line) && !slices.ContainsFunc(page.Nodes, names) {
+		ofControl := func(n *dom.Node) bool {
+			return (n.Role == "link" || n.Role == "button") && n.Text().Equals(line) || n.Editing() && dom.NewText(n.Value).Equals(line)
+		}
+		if !timeAgo.MatchString(line) && !slices.ContainsFunc(page.Nodes, ofControl) {
 			return line
 		}
 	}

@@ -68,7 +68,9 @@ func (s *runSettings) replacer(failed *step.Step, mask func(string) string) prom
 			return nil, errors.New("the line that failed is a check, and the last step here is none: the test would check less")
 		}
 		if edit.New = line; !testfile.IsFeatureFile(edit.File) {
-			edit.New = testfile.AsMarkdown(line)
+			if edit.New, err = testfile.AsMarkdown(line); err != nil {
+				return nil, err
+			}
 		}
 		if err := rewrite(&edit); errors.Is(err, explain.ErrOtherLine) {
 			// That error quotes the line, which may spell out a secret.

@@ -87,11 +87,8 @@ func (d *Draft) markdown(dir, title string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	content := fmt.Sprintf("---\n%s---\n# %s\n\n", settings, title)
-	for i, sentence := range sentences {
-		content += fmt.Sprintf("%d. %s\n", i+1, testfile.AsMarkdown(sentence))
-	}
-	return content, nil
+	list, err := testfile.AsList(sentences)
+	return fmt.Sprintf("---\n%s---\n# %s\n\n%s", settings, title, list), err
 }
 
 // sentences returns the lines as a file in a folder must have them.

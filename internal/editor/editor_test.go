@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/plainstep/plainstep/internal/step"
 )
 
@@ -48,12 +50,28 @@ func TestEveryActionSurvivesTheTripThroughText(t *testing.T) {
 	}
 }
 
-func TestAValueKeepsItsBackslash(t *testing.T) {
-	row := Rows(`Type "a\*b\_c" into Notes`)[0]
-	row.Text = ""
-	text, _ := Text([]Row{row})
-	if tests, _ := (Reader{}).Read("Test", text); len(tests) != 1 || tests[0].Steps[0].Value != `a\*b\_c` || Rows(text)[0].Fields != row.Fields {
-		t.Errorf("got %q", text)
+func TestARowRunsWithTheValueThatItShowsOrIsMarked(t *testing.T) {
+	marks := rapid.SampledFrom([]string{"a", "n", " ", `\`, `\_`, `\*`, "_", "*", "**", "`", "``", `"`, "'", "“", "|", "<!--", "-->", "[a.test](http://a.test)", "<http://a.test>", "&amp;"})
+	value := rapid.Map(rapid.SliceOfN(marks, 1, 6), func(parts []string) string { return strings.Join(parts, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		row := Rows(`Type "x" into Notes`)[0]
+		row.Text, row.Fields[slices.Index(row.Fields[:], "x")] = "", value.Draw(t, "value")
+		text, mistakes := Text([]Row{row})
+		tests, more := Reader{}.Read("Test", text)
+		if mistakes != nil || more != nil {
+			// Backticks can't hold every backtick, nor a backslash before a quote.
+			if !regexp.MustCompile("`|\\\\['“]").MatchString(text) {
+				t.Fatalf("%q is refused: %v %v", text, mistakes, more)
+			}
+		} else if ran := tests[0].Steps[0].Value; !slices.Contains(row.Fields[:], ran) || Rows(text)[0].Fields != row.Fields {
+			t.Fatalf("%q is written as %q, which types %q and is shown as %q", row.Fields, text, ran, Rows(text)[0].Fields)
+		}
+	})
+}
+
+func TestARowShowsATextsValueAsItWillRun(t *testing.T) {
+	if row := Rows(`Type "a\_b" into Notes`)[0]; !slices.Contains(row.Fields[:], "a_b") {
+		t.Errorf("got %q", row.Fields)
 	}
 }
 

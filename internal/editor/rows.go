@@ -109,7 +109,7 @@ func Recall(text string, earlier []Row) (rows []Row, mistakes []Mistake) {
 
 // toRow gives a line an action only if that action's sentence would mean exactly the same.
 func toRow(line string, actions []Action) Row {
-	if read, ok := meaning(line); ok {
+	if read, ok := meaning(testfile.SentenceOf(line)); ok {
 		for _, a := range actions {
 			if a.verb != read.Verb {
 				continue
@@ -169,11 +169,14 @@ func Text(rows []Row) (text string, mistakes []Mistake) {
 		}
 		line := cmp.Or(row.Text, actions[at].sentence(row))
 		// A row in its author's own words is Markdown already.
+		var err error
 		if row.Text == "" && row.Action != Sentence {
-			line = testfile.AsMarkdown(line)
+			line, err = testfile.AsMarkdown(line)
 		}
 		lines[i] = strings.NewReplacer("\r", " ", "\n", " ").Replace(line)
-		if message := actions[at].fault(row, lines[i]); message != "" {
+		if err != nil {
+			mistakes = append(mistakes, Mistake{Line: i + 1, Message: AsSentence(err.Error())})
+		} else if message := actions[at].fault(row, lines[i]); message != "" {
 			mistakes = append(mistakes, Mistake{Line: i + 1, Message: message})
 		}
 	}
@@ -187,7 +190,7 @@ func (a Action) fault(row Row, line string) string {
 			return "Fill in the empty field."
 		}
 	}
-	switch steps, err := step.Parse(line); {
+	switch steps, err := step.Parse(testfile.SentenceOf(line)); {
 	case err != nil || a.Name == Sentence || steps[0].Verb == a.verb:
 		return ""
 	case a.verb == step.Press:

@@ -27,9 +27,13 @@ func Rewrite(content string, edit *result.Edit) (string, error) {
 	lines := strings.SplitAfter(content, "\n")
 	at := edit.Line - 1
 	var item []string
-	stepLine := listItem
-	if testfile.IsFeatureFile(edit.File) {
-		stepLine = gherkinStep
+	stepLine, sentence := gherkinStep, edit.New
+	if !testfile.IsFeatureFile(edit.File) {
+		var err error
+		if sentence, err = testfile.AsMarkdown(sentence); err != nil {
+			return "", err
+		}
+		stepLine = listItem
 	}
 	if at >= 0 && at < len(lines) {
 		item = stepLine.FindStringSubmatch(lines[at])
@@ -37,7 +41,7 @@ func Rewrite(content string, edit *result.Edit) (string, error) {
 	if item == nil || item[4] != edit.Old || strings.ContainsAny(edit.New, "\r\n") {
 		return "", fmt.Errorf("line %d of %s is not, or no longer, just the step %s in UTF-8; %w", edit.Line, edit.File, quote(edit.Old), ErrOtherLine)
 	}
-	changed := item[1] + item[2] + item[3] + edit.New
+	changed := item[1] + item[2] + item[3] + sentence
 	if !edit.Insert {
 		lines[at] = changed + item[5]
 		return strings.Join(lines, ""), nil

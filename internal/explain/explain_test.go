@@ -126,16 +126,16 @@ func TestCauses(t *testing.T) {
 		"value left out":              {saving(expects("Your code is X7K"), shows("Your code is")), result.AppBug, "missing"},
 		"another person":              {saving(expects("Signed in as Ana"), shows("Signed in as Bo")), result.AppBug, "someone else"},
 		"a share as a percentage":     {saving(expects("Rate: 0.25"), shows("Rate: 25%")), result.OutdatedExpectation, "new format"},
-		"other words and numbers":     {saving(expects("Sent 1 note"), shows("We reply within 2 days")), result.OutdatedExpectation, "wording"},
+		"other words and numbers":     {saving(expects("Sent 1 note"), shows("We reply within 2 days")), result.OutdatedExpectation, "where the test expects"},
 		"escaped twice":               {saving(shows("Tom &amp; Jo")), result.AppBug, "&amp;"},
 		"a reworded complaint":        {saving(expects("Phone is required"), shows("Please enter your phone"), has(result.Field{Name: "Phone", Empty: true})), result.OutdatedExpectation, "wording"},
 		"wrong day":                   {saving(expects("Due 14 March 2026"), shows("Due 13 March 2026")), result.AppBug, "13 March"},
 		"entered value lost":          {saving(expects("Saved Kit"), shows("Saved")), result.AppBug, "has been lost"},
 		"opposite":                    {saving(shows("Profile unsaved")), result.AppBug, "opposite"},
 		"state of the data":           {saving(shows("That name is already in use")), result.MissingPrecondition, "already"},
-		"a sort order is no demand":   {saving(shows("Newest first"), has(result.Field{ControlType: "field", Name: "q", Empty: true})), result.OutdatedExpectation, "wording"},
+		"a sort order is no demand":   {saving(shows("Newest first"), has(result.Field{ControlType: "field", Name: "q", Empty: true})), result.OutdatedExpectation, "where the test expects"},
 		"a step that must come first": {saving(sendsNothing, shows("Upload a file first")), result.MissingPrecondition, "a step is missing"},
-		"a form that was taken":       {saving(answers(303), shows("Orders must ship by noon"), has(result.Field{ControlType: "field", Name: "q", Empty: true})), result.OutdatedExpectation, "wording"},
+		"a form that was taken":       {saving(answers(303), shows("Orders must ship by noon"), has(result.Field{ControlType: "field", Name: "q", Empty: true})), result.OutdatedExpectation, "where the test expects"},
 		"an empty list after a write": {saving(func(t *result.Test) {
 			t.HasPassed, t.Steps[2].Usual, t.Scene.Lines = false, nil, []string{"No orders found"}
 		}), result.Unknown, "whether the app lost"},
@@ -152,6 +152,21 @@ func TestCauses(t *testing.T) {
 				t.Errorf("an app bug comes with the edit %+v", e.Edit)
 			}
 		})
+	}
+}
+
+func TestARewordingIsClaimedOnlyOnEvidence(t *testing.T) {
+	wasThere := func(t *result.Test) { t.Steps[2].Usual.Appeared = t.Steps[2].Effects.Appeared }
+	onlyReads := func(t *result.Test) { t.Steps[2].Requests = nil }
+	for want, test := range map[string]*result.Test{
+		`The wording has changed: the page says "Your profile was saved"`: saving(shows("Your profile was saved")),
+		`The page says "Changes stored" where`:                            saving(shows("Changes stored")),
+		`It has "Newest first", which may or may not`:                     saving(shows("Newest first"), onlyReads),
+		`The page does not show "Profile saved" any more`:                 saving(shows("Newest first"), onlyReads, wasThere),
+	} {
+		if e := Outcome(outcome(test)); !strings.Contains(e.Summary, want) {
+			t.Errorf("got %s\nwant %s", e.Summary, want)
+		}
 	}
 }
 

@@ -106,23 +106,38 @@ func (s *story) wrongText() *verdict {
 	if sameValues && (date.MatchString(expected) || alike(expected, actual) || len(wording(expected)) == 0) {
 		return s.reworded(fmt.Sprintf("The value is the same, in a new format: the page shows %s where the test expects %s.", quote(actual), quote(expected)), actual)
 	}
-	opening := "The wording has changed: the page"
-	if !s.HasPassed {
-		opening = "The page"
-	}
-	v := s.reworded(fmt.Sprintf("%s says %s where the test expects %s.", opening, quote(actual), quote(expected)), actual)
+	return s.newWording(expected, actual)
+}
+
+// newWording is the verdict on a text that differs from the expected one. It claims a rewording only on evidence.
+func (s *story) newWording(expected, actual string) *verdict {
 	// What the page also said when the test passed is no new wording of something else.
-	if !s.saysTheSame(expected, actual) || slices.Contains(s.usual.Appeared, actual) {
-		// A message that takes the place of the usual one, after the usual request, is most likely that message.
-		replaced := slices.Contains(s.effects.Appeared, actual) && !slices.Contains(s.usual.Appeared, actual) &&
-			slices.ContainsFunc(s.usual.Appeared, func(line string) bool { return strings.Contains(line, expected) })
-		_, swapsWords := match.Rename(expected, actual).Conflict()
-		confirms := lexicon.SoundsLikeSuccess(expected) && !unfinishedWords.MatchString(actual) && (deedIn(actual) == "" || deedIn(actual) == deedIn(expected))
-		if v.unproven(); replaced && s.justWrote() && (confirms || !swapsWords || !related(expected, actual) && !unfinishedWords.MatchString(actual)) {
-			v.guess = false
+	wasThere := slices.Contains(s.usual.Appeared, actual)
+	says := fmt.Sprintf("says %s where the test expects %s.", quote(actual), quote(expected))
+	switch proven := !wasThere && s.saysTheSame(expected, actual); {
+	case proven && s.HasPassed:
+		return s.reworded("The wording has changed: the page "+says, actual)
+	case proven:
+		return s.reworded("The page "+says, actual)
+	}
+	v := s.reworded("The page "+says, actual)
+	v.unproven()
+	v.guess = wasThere || !s.replacesMessage(expected, actual)
+	if v.guess && is(*s.failed, step.AssertPageText) {
+		if wasThere && !related(expected, actual) {
+			return nil
 		}
+		v.summary = fmt.Sprintf("The page does not show %s. It has %s, which may or may not be a new wording of that.", quote(expected), quote(actual))
 	}
 	return v
+}
+
+// replacesMessage says whether a message has taken the place of the usual one, after the usual request. Then it is most likely that message.
+func (s *story) replacesMessage(expected, actual string) bool {
+	replaced := slices.Contains(s.effects.Appeared, actual) && slices.ContainsFunc(s.usual.Appeared, func(line string) bool { return strings.Contains(line, expected) })
+	_, swapsWords := match.Rename(expected, actual).Conflict()
+	confirms := lexicon.SoundsLikeSuccess(expected) && !unfinishedWords.MatchString(actual) && (deedIn(actual) == "" || deedIn(actual) == deedIn(expected))
+	return replaced && s.justWrote() && (confirms || !swapsWords || !related(expected, actual) && !unfinishedWords.MatchString(actual))
 }
 
 // saysTheSame is the evidence that the app did the same thing in other words: both texts confirm the same deed, both

@@ -67,7 +67,9 @@ func read(t *result.Test) *story {
 // is a better one than a look-alike that was there before, unless that has the very same words.
 func (s *story) preferFreshText() {
 	expected, actual := s.failed.Expected, s.failed.Actual
-	fresh := slices.DeleteFunc(slices.Clone(s.effects.Appeared), func(line string) bool { return slices.Contains(s.usual.Appeared, line) })
+	fresh := slices.DeleteFunc(slices.Clone(s.effects.Appeared), func(line string) bool {
+		return slices.Contains(s.usual.Appeared, line) || is(*s.action, step.Fill) && line == s.action.Detail
+	})
 	if !is(*s.failed, step.AssertPageText) || !s.checksText() || slices.Contains(fresh, actual) || actual != "" && len(wording(expected)) > 0 && within(wording(expected), wording(actual)) {
 		return
 	}
@@ -189,14 +191,16 @@ const maxBackground = 4
 func (s *story) background() []string {
 	var lines []string
 	// Of a whole page, what was found is only the line that comes nearest.
-	isGuess := is(*s.failed, step.AssertPageText) && !related(s.failed.Expected, s.failed.Actual) && (s.arrived() || !slices.Contains(s.effects.Appeared, s.failed.Actual))
+	isGuess := is(*s.failed, step.AssertPageText) && !related(s.failed.Expected, s.failed.Actual)
 	if s.failed.Expected != "" && s.failed.Actual != "" && !s.failed.Negated && !isGuess {
 		lines = append(lines, fmt.Sprintf("Expected %s, found %s", quote(s.failed.Expected), quote(s.failed.Actual)))
 	}
 	for _, f := range s.faults[:min(len(s.faults), maxBackground)] {
 		lines = append(lines, s.cite(f))
 	}
-	news := slices.DeleteFunc(slices.Clone(s.news), func(line string) bool { return line == s.failed.Actual })
+	news := slices.DeleteFunc(slices.Clone(s.news), func(line string) bool {
+		return line == s.failed.Actual && (!isGuess || !slices.Contains(s.effects.Appeared, line))
+	})
 	if len(news) > 0 {
 		lines = append(lines, "New on the page"+s.after()+": "+quoteAll(news[:min(len(news), maxBackground)]))
 	}

@@ -3,12 +3,12 @@ package jobs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/crawl"
-	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/explore"
 	"github.com/plainstep/plainstep/internal/project"
 	"github.com/plainstep/plainstep/internal/report"
@@ -55,7 +55,11 @@ func (a *attempt) explore(ctx context.Context, p *project.Project, loginSteps st
 				lines = append(lines, s.Text)
 			}
 		}
-		found = append(found, Found{Name: t.Title, Steps: editor.Numbered(lines), AfterLogin: true})
+		if steps, err := testfile.AsList(lines); err != nil {
+			a.note(fmt.Sprintf("Left out %q: %v.", t.Title, err))
+		} else {
+			found = append(found, Found{Name: t.Title, Steps: steps, AfterLogin: true})
+		}
 	}
 	a.change(func(record *Record) { record.Found = found })
 	switch {

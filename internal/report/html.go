@@ -25,7 +25,7 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"cause": causeName, "count": Count, "location": location, "shorten": shorten, "signal": describeSignal,
 		"headline": Headline, "diff": diff, "editStatus": editStatus, "source": analysisSource, "byModel": byModel,
-		"ms": Milliseconds,
+		"ms": Milliseconds, "actualLabel": actualLabel,
 	}).ParseFS(pageFiles, "page/*.html"))
 })
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/diag"
 	"github.com/plainstep/plainstep/internal/result"
+	"github.com/plainstep/plainstep/internal/step"
 )
 
 // AIBadge marks a step that a model decided.
@@ -89,6 +90,14 @@ func stepLines(s result.Step, verbose bool) []string {
 // maxSignalsShown keeps a noisy page from burying the failure.
 const maxSignalsShown = 3
 
+// actualLabel names what a failed check found. Of a whole page that is one line, which need not stand where the text was expected.
+func actualLabel(s result.Step) string {
+	if step.Verb(s.Action) == step.AssertPageText {
+		return "Page has"
+	}
+	return "Actual"
+}
+
 // failure returns the lines that say why a try failed, and where its evidence is.
 func failure(t result.Try) []string {
 	var failed result.Step
@@ -105,7 +114,7 @@ func failure(t result.Try) []string {
 		if !failed.Negated {
 			facts = []string{"expected: " + green(Clean(shorten(failed.Expected)))}
 		}
-		facts = append(facts, "actual:   "+red(Clean(shorten(failed.Actual))))
+		facts = append(facts, fmt.Sprintf("%-10s", strings.ToLower(actualLabel(failed))+":")+red(Clean(shorten(failed.Actual))))
 	}
 	lines := diagnostic(d, facts)
 	var evidence []string

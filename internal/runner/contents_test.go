@@ -60,6 +60,15 @@ func TestWhatStandsInPlaceOfAText(t *testing.T) {
 	}
 }
 
+func TestAnEchoOfAFieldStandsInPlaceOfNoText(t *testing.T) {
+	a := newApp(t, `<input aria-label=Note oninput="o.textContent=this.value"><input aria-label=Age oninput="o.textContent='Digits only'"><p id=o></p>`)
+	for field, want := range map[string]string{"Note": "", "Age": "Digits only"} {
+		if found := last(a.run(t, steps(t, `Type "milk" into `+field+` / I should see "Thank you"`), runner.Options{})).Actual; found != want {
+			t.Errorf("after typing into %s, %q was taken for the page's answer", field, found)
+		}
+	}
+}
+
 func TestAStateThatIsOnlyAWord(t *testing.T) {
 	record := newApp(t, `<dl><dt>Status<dd>closed</dl>`).run(t, steps(t, `The status should be "closed" / The status should be closed`), runner.Options{})
 	if len(record.Steps) != 2 || record.Failure == nil || !strings.Contains(record.Failure.Suggestion, `in quotes: "closed"`) {

@@ -102,11 +102,11 @@ func (l *loader) itemSteps(lines []block) []step.Step {
 			break
 		}
 		more := textOf(line.place)
-		isStep := understand(text) != nil || len(l.callsOf(sentenceOf(text), line.place.File, true)) > 0
+		isStep := understand(text) != nil || len(l.callsOf(SentenceOf(text), line.place.File, true)) > 0
 		switch complete := isStep && !danglingEnd.MatchString(text) && !continuation.MatchString(more); {
 		case complete && (line.likeness() >= likeSummary || line.likeness() == likeRemark && capitalWord.MatchString(more)):
 			l.unmarked(line.place)
-		case complete && len(l.callsOf(sentenceOf(more), line.place.File, true)) > 0 && capitalWord.MatchString(more) && understand(text+" "+more) == nil:
+		case complete && len(l.callsOf(SentenceOf(more), line.place.File, true)) > 0 && capitalWord.MatchString(more) && understand(text+" "+more) == nil:
 			l.unmarked(line.place)
 		case complete && line.place.Start == 0:
 			l.at(line.place, "this line may be a comment, or the rest of the step above it", "Put a blank line before a comment, and indent the rest of a step.")

@@ -158,7 +158,7 @@ func (l *loader) checkCallInProse(b block, begun bool) {
 	if isAside(text) || !begun && b.role == noRole && b.inSentence {
 		return
 	}
-	switch calls := l.callsOf(sentenceOf(text), b.place.File, true); {
+	switch calls := l.callsOf(SentenceOf(text), b.place.File, true); {
 	case len(calls) == 0 || calls[0].key == l.within:
 	case calls[0].pattern != nil:
 		l.unmarked(b.place)

@@ -145,12 +145,15 @@ func TestWhatAFormatterAddsMeansNothing(t *testing.T) {
 
 func TestABackslashSurvivesBeingWritten(t *testing.T) {
 	for sentence, want := range map[string]string{
-		`Type "a\*b c\_d" into "A"`: "Type `a\\*b c\\_d` into \"A\"",
-		`Click "a\_b"`:              "Click `a\\_b`",
-		`Type "${a}\_b" into A`:     "Type `${a}\\_b` into A",
-		`Type "C:\.git" into A`:     `Type "C:\.git" into A`,
+		`Type "a\*b c\_d" into "A"`:             "Type `a\\*b c\\_d` into \"A\"",
+		"Type \"a\\_b`c\" into A":               "Type ``a\\_b`c`` into A",
+		`Type "a\_b\nc" into A`:                 "Type `a\\_b\\nc` into A",
+		`Type "[a.test](http://a.test)" into A`: "Type `[a.test](http://a.test)` into A",
+		`Click "a\_b"`:                          "Click `a\\_b`",
+		`Type "${a}\_b" into A`:                 "Type `${a}\\_b` into A",
+		`Type "C:\.git" into A`:                 `Type "C:\.git" into A`,
 	} {
-		if got := AsMarkdown(sentence); got != want {
+		if got, err := AsMarkdown(sentence); got != want || err != nil {
 			t.Errorf("%s: got %s", sentence, got)
 		}
 	}

@@ -49,7 +49,11 @@ func WithSteps(test *Test, content string, sentences []string) (string, error) {
 		if marker[2] != "" {
 			opening = marker[1] + strconv.Itoa(number+i+1) + marker[3]
 		}
-		lines[last] += opening + AsMarkdown(sentence) + end
+		line, err := AsMarkdown(sentence)
+		if err != nil {
+			return "", fmt.Errorf("step %d: %w", i+1, err)
+		}
+		lines[last] += opening + line + end
 	}
 	return strings.Join(lines, ""), nil
 }

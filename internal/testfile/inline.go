@@ -1,6 +1,8 @@
 package testfile
 
 import (
+	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,8 +36,8 @@ var (
 	starsAsEmphasis = regexp.MustCompile(`(^|[^\w\\])_([^_\s](?:\S*?[^_\s\\])?)_(\W|$)`)
 )
 
-// sentenceOf returns the sentence that a line of Markdown stands for.
-func sentenceOf(line string) string {
+// SentenceOf returns the sentence that a line of Markdown stands for.
+func SentenceOf(line string) string {
 	if !strings.ContainsAny(line, `\[<*_`) {
 		return line
 	}
@@ -62,22 +64,45 @@ func sentenceOf(line string) string {
 
 var quoteOrWord = regexp.MustCompile(codeSpan + "|" + quoteSpan + `|\S+`)
 
-// AsMarkdown writes a sentence as a line of a test file. A value whose backslash would be taken for a formatter's goes in backticks.
-func AsMarkdown(sentence string) string {
+// AsMarkdown writes a sentence as a line of a test file. A value that would be taken for a formatter's work goes in backticks.
+func AsMarkdown(sentence string) (string, error) {
 	meant := understandPlain(sentence)
-	if meant == nil || !strings.Contains(sentence, `\`) || sameValues(understand(sentence), meant) {
-		return sentence
+	if meant == nil || sameValues(understand(sentence), meant) {
+		return sentence, nil
 	}
-	line := quoteOrWord.ReplaceAllStringFunc(sentence, func(found string) string {
-		if pieces := step.Pieces(found); len(pieces) == 1 && unescaped(found) != found {
-			return "`" + pieces[0].Text + "`"
+	for _, mark := range []string{"`", "``"} {
+		line := quoteOrWord.ReplaceAllStringFunc(sentence, func(found string) string {
+			if pieces := step.Pieces(found); len(pieces) == 1 && unescaped(withoutMarkup(withoutAutolinks(withStars(found)), false)) != found {
+				return mark + insideQuotes(found, pieces[0].Text) + mark
+			}
+			return found
+		})
+		if sameValues(understand(line), meant) {
+			return line, nil
 		}
-		return found
-	})
-	if sameValues(understand(line), meant) {
-		return line
 	}
-	return sentence
+	return sentence, errors.New("a value of this step would be changed by Markdown's escapes, however it is quoted; give the value as a variable or a secret")
+}
+
+// insideQuotes returns a value for other marks to go round. One whose escapes would be read a second time stays as it was written.
+func insideQuotes(written, value string) string {
+	if again := step.Pieces("`" + value + "`"); written[0] == '"' && (again[0].Text != value || strings.Contains(value, "\n")) {
+		return written[1 : len(written)-1]
+	}
+	return value
+}
+
+// AsList writes sentences as a numbered list of steps.
+func AsList(sentences []string) (string, error) {
+	var list strings.Builder
+	for i, sentence := range sentences {
+		line, err := AsMarkdown(strings.NewReplacer("\r", " ", "\n", " ").Replace(softBreaks.Replace(sentence)))
+		if err != nil {
+			return "", fmt.Errorf("step %d: %w", i+1, err)
+		}
+		fmt.Fprintf(&list, "%d. %s\n", i+1, line)
+	}
+	return list.String(), nil
 }
 
 // sameValues says whether two readings of a sentence agree, however its parts are quoted.

@@ -104,7 +104,7 @@ func (b block) isStepOfPart() bool {
 
 // lineSteps reads a line of a test. Where results are expected, a text in quotes is a check by itself.
 func (l *loader) lineSteps(b block, text string) []step.Step {
-	sentence := sentenceOf(text)
+	sentence := SentenceOf(text)
 	if b.role != expectedRole {
 		return l.parseLine(b.place, sentence, false)
 	}

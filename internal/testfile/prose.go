@@ -35,7 +35,7 @@ func understandPlain(sentence string) []step.Step {
 }
 
 // understand is understandPlain for a line of Markdown.
-func understand(line string) []step.Step { return understandPlain(sentenceOf(line)) }
+func understand(line string) []step.Step { return understandPlain(SentenceOf(line)) }
 
 var (
 	statement = regexp.MustCompile(`(?i)^(the|there|a|an|no|this|these|it)\s`)

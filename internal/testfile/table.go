@@ -122,7 +122,7 @@ func (l *loader) tableSteps(t *table, actions int) []step.Step {
 
 func (l *loader) cellSteps(cell diag.Place, expectation bool) (steps []step.Step) {
 	for _, line := range cellLines(cell) {
-		steps = append(steps, l.parseLine(line, sentenceOf(cellText(line)), expectation)...)
+		steps = append(steps, l.parseLine(line, SentenceOf(cellText(line)), expectation)...)
 	}
 	return steps
 }

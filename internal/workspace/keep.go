@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -44,7 +43,11 @@ func (w *Workspace) Keep(dir string) (paths []string, err error) {
 		if len(test.Tags) > 0 {
 			name = cmp.Or(Slug(test.Tags[len(test.Tags)-1]), name)
 		}
-		texts[name] += section(test)
+		text, err := section(test)
+		if err != nil {
+			return nil, fmt.Errorf("the test %q: %w", test.Title, err)
+		}
+		texts[name] += text
 	}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		path, err := createNew(filepath.Join(dir, name), "---\n"+string(front)+"---\n"+texts[name])
@@ -57,16 +60,13 @@ func (w *Workspace) Keep(dir string) (paths []string, err error) {
 }
 
 // section writes a test as a part of an ordinary test file.
-func section(test *testfile.Test) string {
-	oneLine := strings.NewReplacer("\r", " ", "\n", " ")
+func section(test *testfile.Test) (string, error) {
 	text := "\n## " + unprinted.ReplaceAllString(test.Title, " ") + "\n\n"
 	if test.IsSerial() {
 		text += "Tags: " + testfile.SerialTag + "\n\n"
 	}
-	for i, sentence := range test.Sentences {
-		text += fmt.Sprintf("%d. %s\n", i+1, oneLine.Replace(sentence))
-	}
-	return text
+	list, err := testfile.AsList(test.Sentences)
+	return text + list, err
 }
 
 // createNew writes stem.md, or stem-2.md and so on if that holds something else.
