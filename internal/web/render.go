@@ -35,7 +35,7 @@ type page struct {
 
 func parsePages() map[string]*template.Template {
 	layout := template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"count": report.Count, "label": stateLabel, "took": took, "site": site, "presets": presets, "describeSchedule": jobs.DescribeSchedule,
+		"count": report.Count, "states": store.States, "stateName": stateName, "label": stateLabel, "took": took, "site": site, "presets": presets, "describeSchedule": jobs.DescribeSchedule,
 		"oldestFirst": oldestFirst, "lines": stepLines, "percent": func(part, whole int) int { return (100*part + whole/2) / max(whole, 1) },
 	}).ParseFS(files, "pages/layout.html"))
 	pages := map[string]*template.Template{}
@@ -74,7 +74,11 @@ func stateLabel(run store.Run) string {
 	case run.Explores() && run.State == store.Passed:
 		return "Finished"
 	}
-	return strings.ToUpper(string(run.State[:1])) + string(run.State[1:])
+	return stateName(run.State)
+}
+
+func stateName(state store.State) string {
+	return strings.ToUpper(string(state[:1])) + string(state[1:])
 }
 
 // took is empty for a run whose length is not known.

@@ -151,6 +151,20 @@ func TestACancelledRunCountsEveryTest(t *testing.T) {
 		Click Cancel
 		Expect the page to show "1 passed, 1 stopped, 2 not run"`)
 	p.finds(`one('.tabs').textContent == 'All 4Passed 1Stopped 1Not run 2' && !one('.steps .failed')`)
+	p.does(`
+		Go to /
+		Click the Skipped link
+		Expect the page to show "No run fits this filter"
+		Click the Cancelled link
+		Expect the page to show "1 passed, 1 stopped, 2 not run"`)
+}
+
+func TestARunThatPassesOnAKnownBugSaysSo(t *testing.T) {
+	d := serve(t)
+	app, _ := browsertest.Serve(t, `<title>Home</title><h1>Shop</h1>`)
+	d.work(nil)
+	run := d.start(app, "---\ntimeout: 200ms\n---\n## Title\nKnown bug: never renamed\n- Expect the title to be \"Away\"\n")
+	d.visit("/runs/" + d.awaitEnd(run).ID).does(`Expect the page to show "never renamed"`)
 }
 
 func TestAnAppThatIsDownIsCalledUnreachable(t *testing.T) {
@@ -238,6 +252,6 @@ func TestADeniedValueIsNotCalledExpected(t *testing.T) {
 	d := serve(t)
 	app, _ := browsertest.Serve(t, `<title>Home</title><h1>Shop</h1>`)
 	d.work(nil)
-	run := d.start(app, "---\ntimeout: 200ms\n---\n## Denies\n- Expect the title not to be \"Home\"\n## Claims\n- Expect the title to be \"Away\"\n")
-	d.visit("/runs/" + d.awaitEnd(run).ID).finds(`[...document.querySelectorAll('.compare')].map(pair => pair.textContent) == 'ActualHome,ExpectedAwayActualHome'`)
+	run := d.start(app, "---\ntimeout: 200ms\n---\n## Denies\n- Expect the title not to be \"Home\"\n## Claims\n- Expect the title to be \"Away\"\n## Reads\n- Expect the page to show \"Shops\"\n")
+	d.visit("/runs/" + d.awaitEnd(run).ID).finds(`[...document.querySelectorAll('.compare')].map(pair => pair.textContent) == 'ActualHome,ExpectedAwayActualHome,ExpectedShopsPage hasShop'`)
 }
