@@ -60,7 +60,7 @@ func (s *story) otherStatus() *verdict {
 
 func (s *story) otherResult() *verdict {
 	v := &verdict{cause: result.Unknown, confidence: low, evidence: orZero(s.Failure).Notes,
-		summary: capital(s.message()) + ". The step has never passed, so the record does not show whether the app or the test is wrong.",
+		summary: capital(s.message()) + ". No pass of this step is remembered, so the record does not show whether the app or the test is wrong.",
 		fix:     capital(cmp.Or(orZero(s.Failure).Suggestion, "compare the step with what the app is meant to do")) + "."}
 	if s.HasPassed {
 		v.cause, v.confidence, v.summary = result.AppBug, medium, fmt.Sprintf("The same steps now give another result%s: %s.", s.after(), s.message())

@@ -186,7 +186,7 @@ func (s *story) missingElement() *verdict {
 		summary: missing + ". It was there when the test last passed, so it has been removed or renamed.", evidence: []string{s.glimpse()},
 		fix: "If that is intended, reword the step with the name that the page shows now, or drop it. If not, restore the control."}
 	if !s.HasPassed {
-		v.cause, v.confidence, v.summary = result.Unknown, low, missing+". The step has never passed, so the record does not show whether it should be there."
+		v.cause, v.confidence, v.summary = result.Unknown, low, missing+". No pass of this step is remembered, so the record does not show whether it should be there."
 		v.fix = "Use the name that the page shows, or add the step that brings the element up."
 		// Another tool's record does not say whether the test has passed.
 		if s.Version == 0 {

@@ -112,7 +112,7 @@ func (a *attempt) finish(ctx context.Context, end store.Ending) error {
 			return err
 		}
 		if a.memory != nil && (end.State == store.Passed || end.State == store.Failed) {
-			if err := tx.Remember(ctx, a.run.TestID, a.memory); err != nil {
+			if err := tx.Remember(ctx, a.run, a.memory); err != nil {
 				return err
 			}
 		}

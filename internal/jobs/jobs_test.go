@@ -102,6 +102,13 @@ func TestASavedTestIsScheduledHealedAndReported(t *testing.T) {
 		if health := HealthOf(test, history()); health != (Health{Runs: 3, Passed: 2, Flips: 2}) {
 			t.Errorf("the health is %+v", health)
 		}
+		moved := test
+		moved.URL += "/other/"
+		moved = must(s.UpdateTest(ctx, moved))
+		check(s.Remember(ctx, RunOf(test), []byte("learnt by a run that was under way")))
+		if memory := must(s.Memory(ctx, RunOf(moved))); memory != nil {
+			t.Errorf("at a new address it remembers %s", memory)
+		}
 	})
 }
 

@@ -46,7 +46,7 @@ func (a *attempt) gather(ctx context.Context) (in inputs, err error) {
 		return in, err
 	}
 	if in.site, err = a.site(ctx); err == nil && a.run.TestID != "" {
-		in.memory, err = a.Store.Memory(ctx, a.run.TestID)
+		in.memory, err = a.Store.Memory(ctx, a.run)
 	}
 	return in, err
 }

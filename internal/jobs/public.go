@@ -35,3 +35,11 @@ func typedBy(sentence string) *secret.Set {
 	}
 	return &values
 }
+
+// Address is the app's address as the run has masked it. It is empty until a test has ended.
+func (r Record) Address() string {
+	if len(r.Tests) == 0 {
+		return ""
+	}
+	return r.Tests[0].Tries[0].BaseURL
+}

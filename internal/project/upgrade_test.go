@@ -171,7 +171,7 @@ func TestAnOldDashboardOpensWholeAndEncrypted(t *testing.T) {
 	_, err = db.Evidence(ctx, run.ID, try.Prefix+try.Steps[2].Screenshot)
 	f.must(err)
 
-	memory, err := db.Memory(ctx, test.ID)
+	memory, err := db.Memory(ctx, store.Run{TestID: test.ID, Plan: test.Plan})
 	f.must(err)
 	value, err := vault.Get(ctx, "API_TOKEN")
 	f.must(err)

@@ -69,14 +69,15 @@ func (q Queries) AddTest(ctx context.Context, t Test) (Test, error) {
 		RETURNING `+testColumns+`, sealed_steps`, id, t.Name, t.URL, vault.seal(id, t.Steps), t.Chaos, t.A11y, t.Schedule, t.DueAt.column())
 }
 
-// UpdateTest changes a test. If the stored test has another Version than t, it returns ErrNotFound.
+// UpdateTest changes a test, which forgets its passes if its address is another. If the stored test has another Version than t, it returns ErrNotFound.
 func (q Queries) UpdateTest(ctx context.Context, t Test) (Test, error) {
 	vault := q.vault.Load()
 	if vault == nil {
 		return Test{}, errNoKey
 	}
 	return q.wholeTest(ctx, `UPDATE tests SET version = version + 1, verdict = CASE WHEN steps_version = $10 THEN verdict ELSE '' END, steps_version = $10,
-		due_at = CASE WHEN schedule = $7 THEN due_at ELSE $8 END, name = $2, url = $3, sealed_steps = $4, chaos = $5, a11y = $6, schedule = $7
+		due_at = CASE WHEN schedule = $7 THEN due_at ELSE $8 END, memory = CASE WHEN url = $3 THEN memory END,
+		name = $2, url = $3, sealed_steps = $4, chaos = $5, a11y = $6, schedule = $7
 		WHERE id = $1 AND version = $9 RETURNING `+testColumns+`, sealed_steps`,
 		t.ID, t.Name, t.URL, vault.seal(t.ID, t.Steps), t.Chaos, t.A11y, t.Schedule, t.DueAt.column(), t.Version, t.StepsVersion)
 }
@@ -129,9 +130,9 @@ func (tx Tx) Judge(ctx context.Context, r Run, verdict State) (State, error) {
 	return before, tx.change(ctx, `UPDATE tests SET verdict = $2, reported = $2 WHERE id = $1`, r.TestID, string(verdict))
 }
 
-// Memory returns what a test's lock file would hold. It is empty if the test has never passed, or is gone.
-func (q Queries) Memory(ctx context.Context, id string) ([]byte, error) {
-	memory, err := one(ctx, q, itself[[]byte], `SELECT memory FROM tests WHERE id = $1`, id)
+// Memory returns what the lock file of a run's test would hold. It is empty if the test has never passed at the run's address, or is gone.
+func (q Queries) Memory(ctx context.Context, r Run) ([]byte, error) {
+	memory, err := one(ctx, q, itself[[]byte], `SELECT memory FROM tests WHERE id = $1 AND url = $2`, r.TestID, r.URL)
 	if errors.Is(err, ErrNotFound) {
 		return nil, nil
 	}
@@ -139,7 +140,7 @@ func (q Queries) Memory(ctx context.Context, id string) ([]byte, error) {
 }
 
 // Remember replaces it.
-func (q Queries) Remember(ctx context.Context, id string, memory []byte) error {
-	_, err := q.exec(ctx, `UPDATE tests SET memory = $2 WHERE id = $1`, id, memory)
+func (q Queries) Remember(ctx context.Context, r Run, memory []byte) error {
+	_, err := q.exec(ctx, `UPDATE tests SET memory = $3 WHERE id = $1 AND url = $2`, r.TestID, r.URL, memory)
 	return err
 }

@@ -117,6 +117,9 @@ func (s *server) target(field, text string) (string, error) {
 	} else if len(text) > maxURLBytes {
 		return "", wrong(field, "an address has at most %d letters", maxURLBytes)
 	}
+	if strings.Contains(text, "${") && field == "url" {
+		return "", wrong(field, "no secret is filled in here. Name it in a step: Go to /preview/${KEY}")
+	}
 	text, err := testfile.ParseURL(text)
 	if err != nil {
 		return "", wrong(field, "give a whole address, with its http:// or https://")

@@ -88,7 +88,9 @@ func TestNoStepIsLostWithoutAQuestionOrAnUndo(t *testing.T) {
 	p.does(`Double-click "Remove step 2"`)
 	p.finds(`one('#rows').children.length == 3`)
 	p.does(`
+		Type "http://later.test" into Target URL
 		Click "Undo removing step 2"
+		Expect Target URL to have value "http://later.test"
 		Expect "Step 2 target" to have value "the first heading"`)
 	p.imports("1. Go to /imported\n")
 	p.does(`
@@ -100,7 +102,9 @@ func TestNoStepIsLostWithoutAQuestionOrAnUndo(t *testing.T) {
 		Select "Search" from Template
 		Accept the dialog
 		Expect "Step 1 target" to have value "/signin"
+		Type "Mine" into Name
 		Click "Undo choosing the template"
+		Expect Name to have value "Mine"
 		Expect "Step 1 target" to have value "/imported"
 		Expect Template to have "None" selected`)
 }

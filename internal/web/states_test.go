@@ -238,6 +238,18 @@ func TestASharedRunShowsNoTokenAndNoPassword(t *testing.T) {
 	p.finds(`!one('main img') && one('main').innerText.includes('revoked')`)
 }
 
+func TestASharedRunMasksAStoredSecretInItsAddress(t *testing.T) {
+	d := serve(t)
+	app, mux := browsertest.Serve(t, "")
+	mux.Handle("/preview/", browsertest.Page(`<h1>Draft</h1>`))
+	d.work(nil)
+	check(d.queue.Vault.Put(t.Context(), "KEY", "open-sesame"))
+	run := d.awaitEnd(d.start(app+"/preview/open-sesame", `Expect the page to show "Draft"`))
+	check(d.queue.Vault.Delete(t.Context(), "KEY"))
+	link := strings.TrimPrefix(d.run(200, "POST /api/runs/"+run.ID+"/share", "").ShareLink, d.url)
+	d.visitUnknown(link).finds(`one('.heading').textContent.includes('/preview/********') && !/open-sesame/.test(document.documentElement.outerHTML)`)
+}
+
 func TestASharedRunHidesTheValuesThatNeverReachedAField(t *testing.T) {
 	d := serve(t)
 	app, _ := browsertest.Serve(t, `<label>Name <input></label>`)

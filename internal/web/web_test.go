@@ -47,6 +47,7 @@ func TestBadRequestsAreRefusedWithTheReason(t *testing.T) {
 		`{"url": "http://app.test", "steps": "Clik Save"}`:               {422, "Line 1"},
 		`{"url": "http://app.test", "steps": "Type ${PATH} into Name"}`:  {422, "Settings"},
 		`{"url": "` + d.url + `", "template": "smoke"}`:                  {422, "itself"},
+		`{"url": "http://app.test/${KEY}", "template": "smoke"}`:         {422, "in a step"},
 		`{"url": "file:///", "template": "smoke"}`:                       {422, "only http"},
 		`{"url": "http://a:b@app.test", "template": "smoke"}`:            {422, "password"},
 		`{"url": "http://app.test", "template": "smoke", "choas": true}`: {400, "choas"},

@@ -40,8 +40,8 @@ export function startEditor(form: HTMLFormElement): void {
   let steps: Steps = { rows: firstRows, text: text.value, earlier: [], stock: Boolean(chooser?.value) };
   let template = templates.find(({ name }) => name === chooser?.value);
   let unsaved = false;
-  /** The drafts to go back to. Typing ends the offer, since going back would then lose it. */
-  let undoable: { change: string; draft: Draft }[] = [];
+  /** The drafts to go back to, and the fields that each change has set. Typing in a step ends the offer, since going back would then lose it. */
+  let undoable: { change: string; draft: Draft; set: Draft["fields"] }[] = [];
   let checkTimer: number | undefined;
   /** Counts the changes, so that the answer about an older draft is dropped. */
   let changes = 0;
@@ -148,15 +148,14 @@ export function startEditor(form: HTMLFormElement): void {
     await check();
   }
 
-  function allowUndo(change: string): void {
-    const draft = takeDraft(form, steps);
-    undoable.push({ change, draft: { steps, fields: { name: draft.fields.name ?? "", url: draft.fields.url ?? "", template: template?.name ?? "" } } });
+  function allowUndo(change: string, set: Draft["fields"] = {}): void {
+    undoable.push({ change, draft: takeDraft(form, steps), set });
   }
 
   /** Puts new steps in the editor, as rows if it was showing rows and they fit. */
   async function replaceSteps(written: string, change: string, { earlier = [], stock = false }: Partial<Steps>, fields: Draft["fields"] = {}): Promise<void> {
     const rows = steps.rows && (await ask<Reading>("POST", "/api/editor/check", { steps: written, editor: { rows: earlier } })).rows;
-    allowUndo(change);
+    allowUndo(change, fields);
     putFields(form, fields);
     unsaved = !stock;
     await show({ rows, text: written, earlier, stock });
@@ -183,7 +182,9 @@ export function startEditor(form: HTMLFormElement): void {
   byId("undo").addEventListener("click", async () => {
     const last = undoable.pop();
     if (!last) return;
-    putFields(form, last.draft.fields);
+    // A field that has been typed in since is no part of the change.
+    const now = takeDraft(form, steps).fields;
+    putFields(form, Object.fromEntries(Object.entries(last.draft.fields).filter(([name]) => last.set[name] === now[name])));
     unsaved = !last.draft.steps.stock;
     if (!undoable.length) byId(last.draft.steps.rows ? "as-rows" : "as-text").focus();
     await show(last.draft.steps);
