@@ -1,28 +1,64 @@
 package jobs
 
 import (
+	"slices"
+
+	"github.com/plainstep/plainstep/internal/editor"
+	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
+	"github.com/plainstep/plainstep/internal/store"
+	"github.com/plainstep/plainstep/internal/testfile"
 )
 
-// HideUntyped masks the values that never reached their field, for a public reader. Only the field could have told
-// that one of them is a password.
-func (r Record) HideUntyped() {
+// MakePublic readies a run and its record for a public reader. It takes out the steps as written, and masks the values
+// that never reached their field: only the field could have told that one of them is a password.
+func (r Record) MakePublic(run *store.Run) {
+	untyped := r.untyped(run.Plan)
+	run.Name, run.Message, run.URL, run.Steps = redact.TitleBy(untyped, run.Name), redact.TitleBy(untyped, run.Message), r.address(), ""
+	for i, title := range r.Left {
+		r.Left[i] = redact.TitleBy(untyped, title)
+	}
 	for _, test := range r.Tests {
+		if test.Explanation != nil {
+			test.Explanation.Test = redact.TitleBy(untyped, test.Explanation.Test)
+		}
 		for _, try := range test.Tries {
+			try.Test.Test = redact.TitleBy(untyped, try.Test.Test)
 			for i, sentence := range try.NotRun {
 				try.NotRun[i] = typedBy(sentence).Mask(sentence)
 			}
 			for _, s := range try.Steps {
-				if s.Status == result.Failed && s.Selector == "" {
-					untyped := typedBy(s.Text)
-					untyped.MaskAll(try.Test)
-					untyped.MaskAll(test.Explanation)
+				if missedItsField(s) {
+					values := typedBy(s.Text)
+					values.Add(s.Detail)
+					values.MaskAll(try.Test)
+					values.MaskAll(test.Explanation)
 				}
 			}
 		}
 	}
+}
+
+func missedItsField(s result.Step) bool {
+	return s.Status == result.Failed && s.Selector == "" && step.Step{Verb: step.Verb(s.Action)}.Types()
+}
+
+// untyped returns the values that a plan types, but for those that a field has taken as ordinary text.
+func (r Record) untyped(plan store.Plan) *secret.Set {
+	tests := editor.Outline(plan.Name, plan.Steps)
+	values := redact.Typed(append(tests, testfile.HooksOf(tests)...)...)
+	for _, test := range r.Tests {
+		for _, try := range test.Tries {
+			values = slices.DeleteFunc(values, func(value string) bool {
+				return slices.ContainsFunc(try.Steps, func(s result.Step) bool { return s.Detail == value && !missedItsField(s) && !s.Skipped })
+			})
+		}
+	}
+	var untyped secret.Set
+	untyped.Add(values...)
+	return &untyped
 }
 
 func typedBy(sentence string) *secret.Set {
@@ -36,8 +72,8 @@ func typedBy(sentence string) *secret.Set {
 	return &values
 }
 
-// Address is the app's address as the run has masked it. It is empty until a test has ended.
-func (r Record) Address() string {
+// address is the app's address as the run has masked it. It is empty until a test has ended.
+func (r Record) address() string {
 	if len(r.Tests) == 0 {
 		return ""
 	}

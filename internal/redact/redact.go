@@ -15,15 +15,25 @@ import (
 // Secrets returns the secrets that tests spell out, and the typed values that look like one.
 func Secrets(tests ...*testfile.Test) *secret.Set {
 	found := Certain(tests...)
-	for _, t := range tests {
-		for _, s := range stepsOf(t) {
-			// Only the page will tell what such a field is, and by then the title has been shown.
-			if value := expander(t)(s.Value); s.Types() && secret.LooksLikePassword(value) {
-				found.Add(value)
-			}
+	for _, value := range Typed(tests...) {
+		// Only the page will tell what such a field is, and by then the title has been shown.
+		if secret.LooksLikePassword(value) {
+			found.Add(value)
 		}
 	}
 	return found
+}
+
+// Typed returns the values that tests type, with their own variables filled in.
+func Typed(tests ...*testfile.Test) (values []string) {
+	for _, t := range tests {
+		for _, s := range stepsOf(t) {
+			if s.Types() {
+				values = append(values, expander(t)(s.Value))
+			}
+		}
+	}
+	return values
 }
 
 // Certain returns the values that tests call secrets, in their steps and in their rows of data.

@@ -117,11 +117,13 @@ func (q Queries) Postpone(ctx context.Context, t Test, next Time) error {
 	return q.change(ctx, `UPDATE tests SET due_at = $3 WHERE id = $1 AND due_at = $2`, t.ID, t.DueAt.column(), next.column())
 }
 
-// Judge gives a run's test a verdict, and returns the one that it had last, with these steps or earlier ones. A run of
+// Judge gives a run's test a verdict, and returns the one that it had last, with these steps or earlier ones. Where a
+// deleted run has left it showing one verdict with another reported, that is whichever differs from the new one. A run of
 // earlier steps, or one that a newer one has overtaken, changes nothing and gets its own verdict back.
 func (tx Tx) Judge(ctx context.Context, r Run, verdict State) (State, error) {
 	before, err := one(ctx, tx.Queries, itself[State],
-		`UPDATE tests SET verdict_number = $2 WHERE id = $1 AND verdict_number < $2 AND steps_version = $3 RETURNING reported`, r.TestID, r.Number, r.TestVersion)
+		`UPDATE tests SET verdict_number = $2 WHERE id = $1 AND verdict_number < $2 AND steps_version = $3
+		RETURNING CASE WHEN verdict IN ('', $4) THEN reported ELSE verdict END`, r.TestID, r.Number, r.TestVersion, string(verdict))
 	if errors.Is(err, ErrNotFound) {
 		return verdict, nil
 	} else if err != nil {

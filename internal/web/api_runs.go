@@ -159,7 +159,7 @@ func (s *server) startExploration(w http.ResponseWriter, r *http.Request) error 
 }
 
 // record returns a run's record. Steps as they were written may spell a password out, so they are filled in, in the run
-// and in the tests that it found, only for someone who did not come by its public link. Its address may hold a secret too.
+// and in the tests that it found, only for someone who did not come by its public link.
 func (s *server) record(r *http.Request, run *store.Run) (jobs.Record, error) {
 	data, err := s.store.Record(r.Context(), run.ID)
 	if err != nil {
@@ -169,15 +169,14 @@ func (s *server) record(r *http.Request, run *store.Run) (jobs.Record, error) {
 	if err != nil {
 		return record, refuse(http.StatusConflict, "%s", editor.AsSentence(err.Error()))
 	}
-	if r.PathValue("share") != "" {
-		record.HideUntyped()
-		run.URL = record.Address()
-		return record, nil
-	}
 	if run.Steps, err = s.Queue.Vault.Steps(r.Context(), run.ID); err != nil && !errors.Is(err, store.ErrWrongKey) {
 		return record, err
 	}
-	record.AddLogin(run.Steps)
+	if r.PathValue("share") != "" {
+		record.MakePublic(run)
+	} else {
+		record.AddLogin(run.Steps)
+	}
 	return record, nil
 }
 

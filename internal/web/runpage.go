@@ -135,5 +135,5 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request, run store.Run) 
 	if err != nil {
 		return err
 	}
-	return s.render(w, r, http.StatusOK, "run", page{Title: run.Name, Section: "runs", Public: view.Public, Data: view})
+	return s.render(w, r, http.StatusOK, "run", page{Title: view.Name, Section: "runs", Public: view.Public, Data: view})
 }

@@ -260,6 +260,39 @@ func TestASharedRunHidesTheValuesThatNeverReachedAField(t *testing.T) {
 	d.visit("/runs/" + run.ID).finds(`/marmalade[^]*crumpets/.test(one('main').innerText)`)
 }
 
+func TestASharedRunHidesATablesUntypedValuesInItsTitlesToo(t *testing.T) {
+	d := serve(t)
+	app, _ := browsertest.Serve(t, `<label>Name <input></label>`)
+	d.work(nil)
+	run := d.awaitEnd(d.start(app, "---\ntimeout: 200ms\n---\n## Join\n- Type ${who} into Name\n- Type ${word} into Nowhere\n- Type ${motto} into Motto\n\n"+
+		"| who | word | motto |\n|---|---|---|\n| Anabel | marmalade | crumpets |"))
+	link := strings.TrimPrefix(d.run(200, "POST /api/runs/"+run.ID+"/share", "").ShareLink, d.url)
+	d.visitUnknown(link).finds(`/Anabel/.test(one('h1').textContent) && !/marmalade|crumpets/.test(document.documentElement.outerHTML)`)
+	if text, _ := d.ask(200, "GET "+link+"/files/test1-try1-step-2.md", ""); strings.Contains(text, "marmalade") {
+		t.Errorf("a file holds the value:\n%s", text)
+	}
+}
+
+func TestAChangeOfStateIsToldAfterARunWasDeleted(t *testing.T) {
+	d := serve(t)
+	app, mux := browsertest.Serve(t, "")
+	var status atomic.Int64
+	mux.HandleFunc("/health", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) })
+	events, _ := d.hook()
+	d.work(nil)
+	id := d.save("Health", app, "Send GET to /health\nExpect the response status to be 200")
+	status.Store(200)
+	d.runTest(id)
+	for _, answer := range []int64{404, 404, 200} {
+		status.Store(answer)
+		run := d.runTest(id)
+		if event := d.next(events); event.Number != run.Number {
+			t.Fatalf("after run %d came %+v", run.Number, event)
+		}
+		d.ask(http.StatusNoContent, "DELETE /api/runs/"+run.ID, "")
+	}
+}
+
 func TestADeniedValueIsNotCalledExpected(t *testing.T) {
 	d := serve(t)
 	app, _ := browsertest.Serve(t, `<title>Home</title><h1>Shop</h1>`)

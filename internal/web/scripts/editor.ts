@@ -176,7 +176,7 @@ export function startEditor(form: HTMLFormElement): void {
   byId("as-rows").addEventListener("click", async () => {
     const reading = !steps.rows && (await check());
     if (reading && reading.rows) await show({ ...steps, rows: reading.rows });
-    else if (reading) say("This text has headings, comments, tables or settings, which rows would lose. It stays as text.");
+    else if (reading) say("Rows hold only a plain list with one step on each line, so this stays as text.");
   });
 
   byId("undo").addEventListener("click", async () => {
