@@ -38,6 +38,7 @@ func doings(text string) (all []any) {
 			steps = append(steps, session.Steps...)
 		}
 		for _, s := range steps {
+			s.As = ""
 			all = append(all, unworded(s))
 		}
 	}
@@ -46,7 +47,7 @@ func doings(text string) (all []any) {
 
 // unworded is a step without its wording and its place.
 func unworded(s step.Step) step.Step {
-	if s.Place = (diag.Place{}); !s.Verb.IsFreeForm() {
+	if s.Place, s.Narrative = (diag.Place{}), false; !s.Verb.IsFreeForm() {
 		s.Text = ""
 	}
 	if s.If != nil {

@@ -68,7 +68,8 @@ func TestATimeZoneIsFoundInAnyLetterCase(t *testing.T) {
 
 func TestSchedulesInWords(t *testing.T) {
 	for schedule, want := range map[string]string{
-		"* * * * *": "Every minute", "*/15 * * * *": "Every 15 minutes", "0 * * * *": "Every hour", "*/25 * * * *": "Every hour at minute 0, 25 and 50",
+		"* * * * *": "Every minute", "*/15 * * * *": "Every 15 minutes", "0 * * * *": "Every hour", "*/25 * * * *": "Every hour at minute 0, 25 and 50 (UTC)",
+		"0 * * * * Asia/Kolkata":         "Every hour (Asia/Kolkata)",
 		"30 7 * * mon-fri europe/lisbon": "Weekdays at 07:30 Europe/Lisbon", "0 6,18 * * *": "Every day at 06:00 and 18:00 UTC",
 		"0 6 * * sat,7": "Sundays and Saturdays at 06:00 UTC", "5 */2 * * *": "Every 2 hours from 00:05 (UTC)",
 		"*/30 9-17 * * 1-5": "Every 30 minutes from 09:00 to 17:30, weekdays (UTC)", "0 */5 * * *": "In hours 0, 5, 10, 15 and 20 at minute 0 (UTC)",

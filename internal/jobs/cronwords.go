@@ -34,7 +34,8 @@ func DescribeSchedule(schedule string) string {
 	if days != everyDay {
 		text += ", " + days
 	}
-	if len(hours) < 24 || days != everyDay {
+	// Some zones are not a whole number of hours apart, so even a minute needs its zone.
+	if len(hours) < 24 || days != everyDay || evenStep(minutes, 60) == 0 || zone != "UTC" {
 		text += " (" + zone + ")"
 	}
 	return text

@@ -180,7 +180,7 @@ func TestSettingsNameTheCauseAndAskFirst(t *testing.T) {
 		Type "WORDS" into Name
 		Click Store secret
 		Dismiss the dialog
-		Expect the page to show "There is a secret WORDS already"`)
+		Expect the page to show "That was not saved"`)
 	before := must(d.queue.Vault.Get(t.Context(), "WORDS"))
 	p.does(`
 		Click Store secret

@@ -31,7 +31,9 @@ export async function call(method: string, path: string, body?: object): Promise
 /** Calls the API, and returns its answer. A refusal that is a question is put to the reader. */
 export async function ask<Answer>(method: string, path: string, body?: object): Promise<Answer> {
   const response = await call(method, path, body).catch((refusal: Refusal) => {
-    if (!refusal.question || !confirm(refusal.question)) throw refusal;
+    if (!refusal.question) throw refusal;
+    // The reason for the question may soon be out of date, and this stays on the page.
+    if (!confirm(refusal.question)) throw new Refusal("That was not saved.");
     return call(method, path, { ...body, replace: true });
   });
   return response.status === 204 ? ({} as Answer) : response.json();
