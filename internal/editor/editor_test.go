@@ -220,9 +220,12 @@ func TestACheckOfAPasswordNamesTheSecretToo(t *testing.T) {
 }
 
 func TestAnyNameIsExportedAsATest(t *testing.T) {
-	for _, name := range []string{"Steps: x", "Before each", "After all", "Notes", "Click Save"} {
-		if tests, mistakes := (Reader{}).Read("", Export(File{Name: name, Steps: "Go to /"})); len(tests) != 1 || !strings.HasSuffix(tests[0].Title, name) {
-			t.Errorf("%s: got %v", name, mistakes)
+	for _, name := range []string{"Steps: x", "Before each", "After all", "Notes", "About", "Background", "Expected", "Click Save"} {
+		for _, steps := range []string{"Go to /", "Go to /\n> Why\nReload", "---\ndevice: phone\n---\n- Go to /\n> Why\n- Reload", "- Go to ${a}\n\n| a |\n|-|\n| /a |"} {
+			file := Export(File{Name: name, URL: "http://app.test", Steps: steps})
+			if tests := Outline("", file); len(tests) != 1 || !strings.Contains(tests[0].Title, name) || !DoTheSame(steps, file) {
+				t.Errorf("got %q", file)
+			}
 		}
 	}
 }

@@ -124,10 +124,11 @@ func Export(file File) string {
 	}
 	if !heading.MatchString(cmp.Or(titleAbove(text), body)) {
 		title := cmp.Or(file.Name, "Test")
-		if len(Outline("", "# "+title+"\n\n1. Reload\n")) != 1 {
+		steps := "\n\n" + strings.TrimLeft(body, "\n")
+		if len(Outline("", "# "+title+"\n\n1. Reload\n")) != 1 || Outline("", text) != nil && !DoTheSame(text, front+"# "+title+steps) {
 			title = "Test: " + title // It would be taken for a special heading.
 		}
-		body = "# " + title + "\n\n" + strings.TrimLeft(body, "\n")
+		body = "# " + title + steps
 	}
 	if file.URL == "" {
 		return front + body

@@ -211,7 +211,7 @@ func (r *recorder) draft() (d draft, fresh bool) {
 	defer r.mu.Unlock()
 	record, _ := json.Marshal(r.record) // It is plain data.
 	// The proxy is no part of the app's story, and the notes tell why each connection failed.
-	record = bytes.ReplaceAll(record, []byte("ERR_SOCKS_CONNECTION_FAILED"), []byte("ERR_CONNECTION_FAILED"))
+	record = bytes.ReplaceAll(record, []byte("ERR_SOCKS_"), []byte("ERR_"))
 	return draft{record, maps.Clone(r.unsaved), r.changes}, r.changes > r.saved
 }
 
