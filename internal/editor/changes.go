@@ -22,7 +22,7 @@ func Untouched(before, after string) bool {
 	return evened(before) == evened(after)
 }
 
-// DoTheSame says whether two texts run the same steps, whatever their wording, titles and comments.
+// DoTheSame says whether two texts run the same steps, whatever their wording, titles, tags and comments.
 func DoTheSame(before, after string) bool {
 	was, now := doings(before), doings(after)
 	return Untouched(before, after) || was != nil && reflect.DeepEqual(was, now)
@@ -31,7 +31,7 @@ func DoTheSame(before, after string) bool {
 func doings(text string) (all []any) {
 	tests := Outline("", text)
 	for _, t := range slices.Concat(tests, testfile.HooksOf(tests)) {
-		t.URL = ""
+		t.URL, t.Tags = "", nil
 		all = append(all, t.Settings, t.Vars, t.Skip, t.KnownBug, t.Hook, len(t.After))
 		steps := slices.Concat(t.Steps, t.After)
 		for _, session := range t.Sessions() {

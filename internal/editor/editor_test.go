@@ -252,7 +252,8 @@ func TestARunOfSeveralTestsIsNotNamedAfterOne(t *testing.T) {
 func TestAnotherWordingDoesTheSame(t *testing.T) {
 	for after, want := range map[string]bool{
 		`Assert the page shows "Hi"`: true, `Assert the page shows "Hi" (as: It greets)`: true, `sees "Hi"`: true,
-		`Assert the page shows "Ho"`: false, `Expect the page not to show "Hi"`: false,
+		"# A\nTags: smoke\n- I see \"Hi\"": true,
+		`Assert the page shows "Ho"`:       false, `Expect the page not to show "Hi"`: false,
 	} {
 		if got := DoTheSame(`Expect the page to show "Hi"`, after); got != want {
 			t.Errorf("%s: got %v", after, got)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -79,6 +80,14 @@ func Rows(text string) []Row {
 		rows = append(rows, toRow(line, actions))
 	}
 	return rows
+}
+
+// RowsByLine is Rows, but nil too if a step's row would have another number than its line, by which runs name it.
+func RowsByLine(text string) []Row {
+	if rows := Rows(text); len(rows) > strings.Count(strings.TrimRightFunc(text, unicode.IsSpace), "\n") || len(rows) == 0 {
+		return rows
+	}
+	return nil
 }
 
 // Recall is Rows for a text that was written from earlier rows. A row that did not say what its action does may read as

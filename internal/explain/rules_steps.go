@@ -28,8 +28,11 @@ func (s *story) typingMistake() *verdict {
 		if typo == "" || s.enteredBy(typo) != nil || strings.Count(s.failed.Text, typo) > 1 {
 			continue
 		}
+		if s.checksText() {
+			text = quote(text)
+		}
 		v := &verdict{
-			cause: result.OutdatedExpectation, confidence: medium, action: s.failed, evidence: []string{"The page has " + quote(text)},
+			cause: result.OutdatedExpectation, confidence: medium, action: s.failed, evidence: []string{"The page has " + text},
 			summary: fmt.Sprintf("The step says %s where the page says %s, which looks like a typing mistake.", quote(typo), quote(meant)),
 			fix:     fmt.Sprintf("If the page is right, write %s.", quote(meant)),
 		}

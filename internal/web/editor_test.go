@@ -109,6 +109,12 @@ func TestNoStepIsLostWithoutAQuestionOrAnUndo(t *testing.T) {
 		Expect Template to have "None" selected`)
 }
 
+func TestTheEditorOpensWithTheLinesThatARunNames(t *testing.T) {
+	d := serve(t)
+	d.visit("/tests/" + d.save("Gaps", "http://app.test", "Go to /\n\nClick Buy") + "/edit").finds(`one('#text').checkVisibility() && one('#text').value.split('\n')[2] == 'Click Buy'`)
+	d.visit("/tests/" + d.save("None", "http://app.test", "Go to /\nClick Buy\n\n") + "/edit").does(`Expect "Step 2 target" to have value "Buy"`)
+}
+
 func TestAWrongKeyStaysWrongThroughText(t *testing.T) {
 	serve(t).visit("/new").does(`
 		Select "Press key" from "Step 2 action"

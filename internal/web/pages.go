@@ -93,7 +93,7 @@ func (s *server) editPage(w http.ResponseWriter, r *http.Request, test store.Tes
 
 func (s *server) showEditor(w http.ResponseWriter, r *http.Request, title string, test store.Test, chosen scenario.Template) error {
 	test.Steps = editor.ForAddress(test.Steps, test.URL)
-	start, err := json.Marshal(map[string]any{"actions": editor.Actions(), "templates": scenario.All(), "rows": editor.Rows(test.Steps)})
+	start, err := json.Marshal(map[string]any{"actions": editor.Actions(), "templates": scenario.All(), "rows": editor.RowsByLine(test.Steps)})
 	if err != nil {
 		return err
 	}
