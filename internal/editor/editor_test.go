@@ -50,6 +50,15 @@ func TestEveryActionSurvivesTheTripThroughText(t *testing.T) {
 	}
 }
 
+func TestAValueKeepsItsBackslash(t *testing.T) {
+	row := Rows("Type `a\\*b\\_c` into Notes")[0]
+	row.Text = ""
+	text, _ := Text([]Row{row})
+	if tests, _ := (Reader{}).Read("Test", text); len(tests) != 1 || tests[0].Steps[0].Value != `a\*b\_c` || Rows(text)[0].Fields != row.Fields {
+		t.Errorf("got %q", text)
+	}
+}
+
 func TestARowRunsWithTheValueThatItShowsOrIsMarked(t *testing.T) {
 	marks := rapid.SampledFrom([]string{"a", "n", " ", `\`, `\_`, `\*`, "_", "*", "**", "`", "``", `"`, "'", "“", "|", "<!--", "-->", "[a.test](http://a.test)", "<http://a.test>", "&amp;"})
 	value := rapid.Map(rapid.SliceOfN(marks, 1, 6), func(parts []string) string { return strings.Join(parts, "") })
@@ -221,6 +230,9 @@ func TestACheckOfAPasswordNamesTheSecretToo(t *testing.T) {
 
 func TestAnyNameIsExportedAsATest(t *testing.T) {
 	for _, name := range []string{"Steps: x", "Before each", "After all", "Notes", "About", "Background", "Expected", "Click Save"} {
+		if tests, mistakes := (Reader{}).Read("", Export(File{Name: name, Steps: "Go to /"})); len(tests) != 1 || !strings.HasSuffix(tests[0].Title, name) {
+			t.Errorf("%s: got %v", name, mistakes)
+		}
 		for _, steps := range []string{"Go to /", "Go to /\n> Why\nReload", "---\ndevice: phone\n---\n- Go to /\n> Why\n- Reload", "- Go to ${a}\n\n| a |\n|-|\n| /a |"} {
 			file := Export(File{Name: name, URL: "http://app.test", Steps: steps})
 			if tests := Outline("", file); len(tests) != 1 || !strings.Contains(tests[0].Title, name) || !DoTheSame(steps, file) {
