@@ -18,6 +18,7 @@ import (
 )
 
 // The board is drawn by a script from a list of facts. It starts with no project, and a task needs one.
+// Its ids are random, since tests that run side by side can make two tasks in one millisecond.
 const boardPage = `<nav><a href="#/">Projects</a> <a href="#/new">New task</a> <a href="#/hello">New greeting</a></nav><main id=view></main>
 <p><button onclick="send('team', 'muted')">Mute the team</button></p>
 <script>
@@ -33,7 +34,7 @@ async function draw() {
 	const [, page, id] = location.hash.split('/'), closed = all('closed ' + id).pop() == 'yes';
 	view.innerHTML =
 		page == 'new' ? '<h1>New task</h1>' + form('<label>Title <input id=t required></label><label>Project <select required><option value="">Choose' +
-			all('project').map(p => '<option>' + p).join('') + '</select></label>', 'Create', "const id = Date.now(); send('title ' + id, t.value, '/task/' + id)") :
+			all('project').map(p => '<option>' + p).join('') + '</select></label>', 'Create', "const id = Math.floor(Math.random() * 1e12); send('title ' + id, t.value, '/task/' + id)") :
 		page == 'hello' ? '<h1>New greeting</h1>' + form('<label>Name <input id=t></label>', 'Create', "send('greeting', t.value, '/hi/' + t.value)") :
 		page == 'hi' ? '<h1>Hello ' + decodeURIComponent(id) + '</h1>' :
 		page == 'task' ? '<h1 ondblclick="box.hidden = false">' + all('title ' + id).pop() + '</h1>' +
