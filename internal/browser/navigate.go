@@ -62,7 +62,7 @@ func (t *Tab) Navigate(ctx context.Context, url string, limit time.Duration) (Ar
 	case navigated.ErrorText == "net::ERR_ABORTED" && t.context.browser.major < navigateTellsDownloadSince && t.beginsDownload(ctx, downloads, limit):
 		return Arrival{}, nil
 	case navigated.ErrorText != "" && navigated.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
-		return Arrival{Failure: navigated.ErrorText}, nil
+		return Arrival{Failure: networkError(navigated.ErrorText)}, nil
 	case navigated.LoaderID == "":
 		return Arrival{}, nil // Only the fragment changed.
 	}

@@ -177,6 +177,9 @@ func headerOf(response *network.Response) http.Header {
 	return header
 }
 
+// networkError leaves SOCKS out of an error's name. Only plainstep's own guard speaks it, which is no part of the app's story.
+func networkError(name string) string { return strings.Replace(name, "ERR_SOCKS_", "ERR_", 1) }
+
 func (c *Context) requestFailed(e *network.EventLoadingFailed) {
 	r := c.requests[e.RequestID]
 	if r == nil {
@@ -186,7 +189,7 @@ func (c *Context) requestFailed(e *network.EventLoadingFailed) {
 	if e.Canceled || e.ErrorText == "net::ERR_ABORTED" || r.Status != 0 {
 		return
 	}
-	r.Failure = e.ErrorText
+	r.Failure = networkError(e.ErrorText)
 	if e.CorsErrorStatus != nil {
 		r.Failure += " (blocked by CORS)"
 	} else if e.BlockedReason != "" {

@@ -67,19 +67,19 @@ func (s *runSettings) replacer(failed *step.Step, mask func(string) string) prom
 		case failed.Verb.IsCheck() && !slices.ContainsFunc(steps, func(s step.Step) bool { return s.Verb.IsCheck() }):
 			return nil, errors.New("the line that failed is a check, and the last step here is none: the test would check less")
 		}
-		if edit.New = line; !testfile.IsFeatureFile(edit.File) {
-			if edit.New, err = testfile.AsMarkdown(line); err != nil {
-				return nil, err
-			}
+		written, err := testfile.AsLineOf(edit.File, line)
+		if err != nil {
+			return nil, err
 		}
+		edit.New = line
 		if err := rewrite(&edit); errors.Is(err, explain.ErrOtherLine) {
 			// That error quotes the line, which may spell out a secret.
-			return nil, fmt.Errorf("line %d of %s holds more than that step, or has changed; write this by hand: %s", edit.Line, edit.File, edit.New)
+			return nil, fmt.Errorf("line %d of %s holds more than that step, or has changed; write this by hand: %s", edit.Line, edit.File, written)
 		} else if err != nil {
 			return nil, err
 		}
-		edit.Old = edit.New
-		news := []string{fmt.Sprintf("Line %d of %s is now: %s", edit.Line, edit.File, edit.New), "The test has not passed with it yet: quit, and run with --last-failed."}
+		edit.Old = written
+		news := []string{fmt.Sprintf("Line %d of %s is now: %s", edit.Line, edit.File, written), "The test has not passed with it yet: quit, and run with --last-failed."}
 		_, err = s.testsAround(edit.File)
 		mistakes, _ := errors.AsType[project.Mistakes](err)
 		for _, mistake := range mistakes {

@@ -120,7 +120,7 @@ func Export(file File) string {
 	}
 	front, body := splitFrontMatter(text)
 	if lines, plain := Lines(body); plain {
-		body = Numbered(lines)
+		body = testfile.Numbered(lines)
 	}
 	if !heading.MatchString(cmp.Or(titleAbove(text), body)) {
 		title := cmp.Or(file.Name, "Test")

@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/redact"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/testfile"
@@ -131,7 +130,7 @@ func describe(d *diag.Diagnostic) Mistake {
 	m := Mistake{Line: p.Line, Message: AsSentence(d.Message), Suggestion: d.Suggestion, Before: p.Excerpt[:p.Start], Marked: p.Excerpt[p.Start:p.End]}
 	// The advice for a terminal is of no use here.
 	if names := step.Variables(m.Marked); strings.Contains(m.Suggestion, "--var") && len(names) == 1 && m.Marked == "${"+names[0]+"}" {
-		m.Secret, m.Message, m.Suggestion = names[0], "There is no secret "+m.Marked+".", "Store it under Settings."
+		m.Secret, m.Message, m.Suggestion = names[0], "There is no secret "+m.Marked+".", "Store it, or correct its name."
 	} else if strings.Contains(m.Suggestion, "--var") {
 		m.Suggestion = "Store it as a secret under Settings, and write its name as ${NAME}."
 	} else if strings.Contains(m.Suggestion, "folder of tests") {
@@ -142,9 +141,8 @@ func describe(d *diag.Diagnostic) Mistake {
 
 // AsSentence gives an error's text a capital and a full stop, unless it starts with an address or a name.
 func AsSentence(text string) string {
-	word, _, _ := strings.Cut(text, " ")
-	if first, size := utf8.DecodeRuneInString(text); size > 0 && !strings.ContainsAny(word, ".:/_") {
-		text = string(unicode.ToUpper(first)) + text[size:]
+	if word, _, _ := strings.Cut(text, " "); !strings.ContainsAny(word, ".:/_") {
+		text = lexicon.Capitalise(text)
 	}
 	if text == "" || strings.ContainsAny(text[len(text)-1:], ".?!") {
 		return text

@@ -60,15 +60,6 @@ func itemText(line string) string {
 	return strings.TrimSpace(line)
 }
 
-// Numbered writes steps as a list.
-func Numbered(lines []string) string {
-	var text strings.Builder
-	for i, line := range lines {
-		fmt.Fprintf(&text, "%d. %s\n", i+1, line)
-	}
-	return text.String()
-}
-
 // Rows returns a text as rows, or nil if rows could not hold all of it.
 func Rows(text string) []Row {
 	lines, ok := Lines(text)
@@ -189,7 +180,7 @@ func Text(rows []Row) (text string, mistakes []Mistake) {
 			mistakes = append(mistakes, Mistake{Line: i + 1, Message: message})
 		}
 	}
-	return Numbered(lines), mistakes
+	return testfile.Numbered(lines), mistakes
 }
 
 func (a Action) fault(row Row, line string) string {

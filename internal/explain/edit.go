@@ -27,13 +27,13 @@ func Rewrite(content string, edit *result.Edit) (string, error) {
 	lines := strings.SplitAfter(content, "\n")
 	at := edit.Line - 1
 	var item []string
-	stepLine, sentence := gherkinStep, edit.New
-	if !testfile.IsFeatureFile(edit.File) {
-		var err error
-		if sentence, err = testfile.AsMarkdown(sentence); err != nil {
-			return "", err
-		}
-		stepLine = listItem
+	sentence, err := testfile.AsLineOf(edit.File, edit.New)
+	if err != nil {
+		return "", err
+	}
+	stepLine := listItem
+	if testfile.IsFeatureFile(edit.File) {
+		stepLine = gherkinStep
 	}
 	if at >= 0 && at < len(lines) {
 		item = stepLine.FindStringSubmatch(lines[at])

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -29,10 +30,10 @@ func (s *story) beyondThePage() *verdict {
 }
 
 func (s *story) missingMail() *verdict {
-	v := &verdict{cause: result.Unknown, confidence: low, evidence: orZero(s.Failure).Notes, summary: capital(s.message()) + s.after() + ".",
+	v := &verdict{cause: result.Unknown, confidence: low, evidence: orZero(s.Failure).Notes, summary: lexicon.Capitalise(s.message()) + s.after() + ".",
 		fix: "Check the address and the subject in the step, and that the app sends its mail to where the mail setting says."}
 	if len(v.evidence) > 0 {
-		v.summary += " " + capital(v.evidence[0]) + "."
+		v.summary += " " + lexicon.Capitalise(v.evidence[0]) + "."
 	}
 	if s.HasPassed && len(s.writes) > 0 {
 		v.cause, v.confidence, v.action = result.AppBug, medium, &s.steps[s.lastWrite().at]
@@ -44,7 +45,7 @@ func (s *story) missingMail() *verdict {
 
 func (s *story) otherStatus() *verdict {
 	status, _ := strconv.Atoi(s.failed.Actual)
-	v := &verdict{confidence: medium, summary: capital(s.message()) + "."}
+	v := &verdict{confidence: medium, summary: lexicon.Capitalise(s.message()) + "."}
 	switch {
 	case unavailable(status) || status == http.StatusTooManyRequests:
 		v.cause, v.fix = result.Environment, fixTheService
@@ -60,8 +61,8 @@ func (s *story) otherStatus() *verdict {
 
 func (s *story) otherResult() *verdict {
 	v := &verdict{cause: result.Unknown, confidence: low, evidence: orZero(s.Failure).Notes,
-		summary: capital(s.message()) + ". No pass of this step is remembered, so the record does not show whether the app or the test is wrong.",
-		fix:     capital(cmp.Or(orZero(s.Failure).Suggestion, "compare the step with what the app is meant to do")) + "."}
+		summary: lexicon.Capitalise(s.message()) + ". No pass of this step is remembered, so the record does not show whether the app or the test is wrong.",
+		fix:     lexicon.Capitalise(cmp.Or(orZero(s.Failure).Suggestion, "compare the step with what the app is meant to do")) + "."}
 	if s.HasPassed {
 		v.cause, v.confidence, v.summary = result.AppBug, medium, fmt.Sprintf("The same steps now give another result%s: %s.", s.after(), s.message())
 		v.fix = "Check what the app does at this step. Change the test only if the new result is intended."

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/lock"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
@@ -156,7 +157,7 @@ func (s *story) missingElement() *verdict {
 	default:
 		return nil
 	}
-	missing := capital(s.message())
+	missing := lexicon.Capitalise(s.message())
 	if s.Version == 0 {
 		missing = "The page has no " + step.Control{Type: s.failed.ControlType, Name: s.failed.Name}.String()
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -165,8 +166,8 @@ func (s *story) nameControl(v *verdict, option string) {
 		v.fix = s.addBefore(s.action, choices[at].Sentence)
 		v.evidence = append(v.evidence, "A test that passes has that step")
 	} else if found := leftOut.FindStringSubmatch(s.Test.Test); found != nil {
-		v.summary = strings.Replace(v.summary, "a step is missing", "the "+quote(capital(found[1]))+" step is missing", 1)
-		v.fix = s.addBefore(s.action, fmt.Sprintf("Select %s in %s", step.Quote(option), step.Quote(capital(found[1]))))
+		v.summary = strings.Replace(v.summary, "a step is missing", "the "+quote(lexicon.Capitalise(found[1]))+" step is missing", 1)
+		v.fix = s.addBefore(s.action, fmt.Sprintf("Select %s in %s", step.Quote(option), step.Quote(lexicon.Capitalise(found[1]))))
 		v.evidence = append(v.evidence, "The test's title says "+quote(found[0]))
 	}
 }
@@ -264,13 +265,13 @@ func (s *story) notReady() *verdict {
 		return nil
 	}
 	if reason := cmp.Or(s.shows(barredWords), s.says(stateWords), s.shows(emptyWords)); reason != "" {
-		return &verdict{cause: result.MissingPrecondition, confidence: medium, guess: true, action: s.failed, summary: fmt.Sprintf("%s, and the page says %s.", capital(s.message()), quote(reason)),
+		return &verdict{cause: result.MissingPrecondition, confidence: medium, guess: true, action: s.failed, summary: fmt.Sprintf("%s, and the page says %s.", lexicon.Capitalise(s.message()), quote(reason)),
 			fix: "Set up the data that the test needs before this step."}
 	}
 	if !s.HasPassed {
 		return nil
 	}
-	return &verdict{cause: result.AppBug, confidence: medium, action: s.failed, summary: capital(s.message()) + ", although the same steps used to make it usable.",
+	return &verdict{cause: result.AppBug, confidence: medium, action: s.failed, summary: lexicon.Capitalise(s.message()) + ", although the same steps used to make it usable.",
 		fix: "Look at the code that enables the control. " + fixTheApp}
 }
 
@@ -292,11 +293,4 @@ func (s *story) pageComplains() *verdict {
 	}
 	return &verdict{cause: result.MissingPrecondition, confidence: medium, fix: "Enter what the app takes, or set up the data that it needs.",
 		summary: fmt.Sprintf("The app refuses the form%s, and says %s.", s.after(), quote(s.scene.Complaints[0]))}
-}
-
-func capital(text string) string {
-	for _, first := range text {
-		return strings.ToUpper(string(first)) + strings.TrimPrefix(text, string(first))
-	}
-	return text
 }

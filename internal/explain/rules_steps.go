@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -80,7 +81,7 @@ func (s *story) undecided() *verdict {
 	return &verdict{
 		cause: result.Unknown, confidence: low, action: s.failed, evidence: orZero(s.Failure).Notes,
 		summary: "The check could not be decided, so it did not pass: " + s.message() + ".",
-		fix:     capital(cmp.Or(orZero(s.Failure).Suggestion, "name the element more exactly, or check a text that the page shows")) + ".",
+		fix:     lexicon.Capitalise(cmp.Or(orZero(s.Failure).Suggestion, "name the element more exactly, or check a text that the page shows")) + ".",
 	}
 }
 

@@ -145,7 +145,7 @@ func titleOf(label, noun string) string {
 	if len(words) == 0 {
 		return "Change " + withArticle(noun)
 	}
-	verb, rest := strings.ToUpper(string([]rune(words[0])[:1]))+string([]rune(words[0])[1:]), strings.Join(words[1:], " ")
+	verb, rest := lexicon.Capitalise(words[0]), strings.Join(words[1:], " ")
 	switch {
 	case rest == "" && strings.HasSuffix(words[0], "subscribe"):
 		return verb + map[bool]string{true: " to ", false: " from "}[verb == "Subscribe"] + withArticle(noun)

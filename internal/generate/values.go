@@ -9,6 +9,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/appmap"
 	"github.com/plainstep/plainstep/internal/dom"
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/match"
 )
 
@@ -174,7 +175,7 @@ func (d *draft) newMark(to intent, noun string) string {
 	if at >= 0 {
 		word = words[at]
 	}
-	return strings.ToUpper(word[:1]) + word[1:] + " ${unique}"
+	return lexicon.Capitalise(word) + " ${unique}"
 }
 
 var markShape = regexp.MustCompile(`^(\pL+)([ _.-]?)\$\{unique\}$`)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // maxTimesListed is the most times of day that are named one by one.
@@ -28,7 +30,7 @@ func DescribeSchedule(schedule string) string {
 				times = append(times, fmt.Sprintf("%02d:%02d", hour, minute))
 			}
 		}
-		return strings.ToUpper(days[:1]) + days[1:] + " at " + inWords(times) + " " + zone
+		return lexicon.Capitalise(days) + " at " + inWords(times) + " " + zone
 	}
 	text := describeTimes(minutes, hours)
 	if days != everyDay {

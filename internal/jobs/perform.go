@@ -144,7 +144,7 @@ func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfil
 
 // inOwnTerms puts what a terminal would be told into the words of the dashboard.
 var inOwnTerms = strings.NewReplacer(
-	"ERR_SOCKS_CONNECTION", "ERR_CONNECTION", "needs --write", "needs “Let it create records”", ", which --allow-domain can allow", "; explore that address instead",
+	"needs --write", "needs “Let it create records”", ", which --allow-domain can allow", "; explore that address instead",
 )
 
 // summary makes a text fit a list.

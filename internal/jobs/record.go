@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,7 +55,7 @@ func (r Record) AddLogin(login string) {
 	for i, found := range r.Found {
 		if found.AfterLogin {
 			own, _ := editor.Lines(found.Steps)
-			r.Found[i] = Found{Name: found.Name, Steps: editor.Numbered(slices.Concat(opening, own))}
+			r.Found[i] = Found{Name: found.Name, Steps: testfile.Numbered(slices.Concat(opening, own))}
 		}
 	}
 }
@@ -210,8 +209,6 @@ func (r *recorder) draft() (d draft, fresh bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	record, _ := json.Marshal(r.record) // It is plain data.
-	// The proxy is no part of the app's story, and the notes tell why each connection failed.
-	record = bytes.ReplaceAll(record, []byte("ERR_SOCKS_"), []byte("ERR_"))
 	return draft{record, maps.Clone(r.unsaved), r.changes}, r.changes > r.saved
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 var zoneWord = regexp.MustCompile(`[a-z]+`)
@@ -29,5 +31,5 @@ func spellZoneWord(word string) string {
 	if at := slices.IndexFunc(irregular, func(spelt string) bool { return strings.EqualFold(spelt, word) }); at >= 0 {
 		return irregular[at]
 	}
-	return strings.ToUpper(word[:1]) + word[1:]
+	return lexicon.Capitalise(word)
 }

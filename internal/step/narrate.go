@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // In a template, {name} is a field of the step, <is|is not> follows its negation, and [ text {name}] is left out when the field is empty.
@@ -47,7 +49,7 @@ func specialTemplate(s Step) string {
 	case s.Verb == AssertPageText:
 		return "Assert {value} <is|is not> shown in {side}"
 	case s.Value == "" && (s.Verb == Select || s.Verb == Choose || s.Verb == Pick):
-		return strings.ToUpper(string(s.Verb[:1])) + string(s.Verb[1:]) + " the {place} option in {control}"
+		return lexicon.Capitalise(string(s.Verb)) + " the {place} option in {control}"
 	}
 	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/plainstep/plainstep/internal/diag"
+	"github.com/plainstep/plainstep/internal/lexicon"
 )
 
 // notUnderstood reports a sentence outside the language, with advice only where that is likely to mean the same.
@@ -94,7 +95,7 @@ func (s *splitter) respell(tokens []token, opts Options) (string, bool) {
 			inName := func(p part) bool { return slices.Contains(slices.Concat(p.target, p.onto, p.within), mended[i]) }
 			if ok && !slices.ContainsFunc(parts, inName) {
 				if t.capitalised() {
-					word = strings.ToUpper(word[:1]) + word[1:]
+					word = lexicon.Capitalise(word)
 				}
 				return s.line[tokens[0].start:t.start] + word + s.line[t.end:tokens[len(tokens)-1].end], true
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/plainstep/plainstep/internal/jobs"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/store"
+	"github.com/plainstep/plainstep/internal/testfile"
 	"github.com/plainstep/plainstep/internal/trace"
 )
 
@@ -153,7 +154,7 @@ func (s *server) startExploration(w http.ResponseWriter, r *http.Request) error 
 		if !plain {
 			return wrong("login", "the test that signs in must be one list of steps, with no headings, tables or front matter")
 		}
-		run.Steps = editor.Numbered(lines)
+		run.Steps = testfile.Numbered(lines)
 	}
 	return s.submit(w, r, run)
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/editor"
 	"github.com/plainstep/plainstep/internal/jobs"
+	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/report"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/store"
@@ -78,7 +79,7 @@ func stateLabel(run store.Run) string {
 }
 
 func stateName(state store.State) string {
-	return strings.ToUpper(string(state[:1])) + string(state[1:])
+	return lexicon.Capitalise(string(state))
 }
 
 // took is empty for a run whose length is not known.
