@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ func Untouched(before, after string) bool {
 	evened := func(text string) string {
 		text = strings.Join(sourceOf(text).WithAddress("").Lines, "\n")
 		if lines, plain := Lines(text); plain {
-			return Numbered(lines)
+			return testfile.Numbered(lines)
 		}
 		return strings.TrimSpace(text)
 	}
@@ -26,6 +27,14 @@ func Untouched(before, after string) bool {
 func DoTheSame(before, after string) bool {
 	was, now := doings(before), doings(after)
 	return Untouched(before, after) || was != nil && reflect.DeepEqual(was, now)
+}
+
+// OnlyHides says whether a text does the same as before, but for passwords that it now takes from these secrets.
+func OnlyHides(before, after string, secrets map[string]string) bool {
+	for _, name := range slices.Sorted(maps.Keys(secrets)) {
+		before = WithSecret(before, secrets[name], name)
+	}
+	return DoTheSame(before, after)
 }
 
 func doings(text string) (all []any) {

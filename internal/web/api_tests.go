@@ -142,7 +142,11 @@ func (s *server) updateTest(w http.ResponseWriter, r *http.Request, saved store.
 	if differing == nil {
 		return reply(w, http.StatusOK, saved)
 	}
-	if !sameAddress(saved.URL, test.URL) || !editor.DoTheSame(saved.Steps, test.Steps) {
+	secrets, _, err := s.Queue.SecretsOf(r.Context(), test.Steps)
+	if err != nil {
+		return err
+	}
+	if !sameAddress(saved.URL, test.URL) || !editor.DoTheSame(saved.Steps, test.Steps) && !editor.OnlyHides(saved.Steps, test.Steps, secrets) {
 		test.StepsVersion++
 	}
 	if test, err = s.store.UpdateTest(r.Context(), test); errors.Is(err, store.ErrNotFound) {

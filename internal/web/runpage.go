@@ -27,8 +27,8 @@ type runView struct {
 	Found  []foundView
 	// Explained says that the report tells why the run failed, so that its message need not.
 	Explained, NoWorkers bool
-	// Outdated says that its saved test has been given other steps since.
-	Outdated bool
+	// Outdated says that its saved test has been given other steps since, and OtherOptions other options.
+	Outdated, OtherOptions bool
 }
 
 // frame is the picture of one step.
@@ -55,7 +55,7 @@ func (s *server) viewRun(r *http.Request, run store.Run) (runView, error) {
 	view := runView{runAnswer: s.describe(run), Public: r.PathValue("share") != ""}
 	view.Record = &record
 	if test, err := s.store.Test(r.Context(), run.TestID); err == nil {
-		view.Outdated = test.StepsVersion != run.TestVersion
+		view.Outdated, view.OtherOptions = test.StepsVersion != run.TestVersion, test.A11y != run.A11y || test.Chaos != run.Chaos
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return view, err
 	}

@@ -84,6 +84,51 @@ func TestATestTellsOneStoryThroughItsEdits(t *testing.T) {
 	}
 }
 
+func TestAPasswordThatBecomesASecretKeepsTheTestsState(t *testing.T) {
+	d := serve(t)
+	app, _ := browsertest.Serve(t, `<label>Password <input type=password></label>`)
+	d.work(nil)
+	id := d.save("Sign in", app, "Go to /\nType \"Zq8kTWm3vB\" into Password")
+	d.runTest(id)
+	d.ask(204, "PUT /api/secrets/OTHER", `{"value": "another-password"}`)
+	p := d.visit("/tests/" + id + "/edit")
+	p.does(`
+		Click "Keep it as a secret"
+		Expect the page to show "now the secret PASSWORD"
+		Click Save changes
+		Expect the page to show "Passing"
+		Click the Edit link`)
+	p.writes("Go to /\nType ${OTHER} into Password")
+	p.does("Click Save changes\nExpect the page to show \"Edited, no result\"")
+}
+
+func TestARunWhoseTestHasOtherOptionsNowOffersBoth(t *testing.T) {
+	d := serve(t)
+	app, _ := browsertest.Serve(t, `<h1>Shop</h1>`)
+	d.work(nil)
+	id := d.save("Home", app, "Go to /")
+	p := d.visit("/runs/" + d.runTest(id).ID)
+	p.does(`Expect "Run again" to be visible`)
+	d.ask(200, "PUT /api/tests/"+id, asJSON(store.Plan{Name: "Home", URL: app, Steps: "Go to /", A11y: true}))
+	p.does(`
+		Reload the page
+		Expect "Repeat with this run’s options" to be visible
+		Expect the page not to show "accessibility scan"
+		Click "Run the test as it is now"
+		Expect the page to show "accessibility scan"`)
+}
+
+func TestTheQuestionBeforeDeletingOldRunsNamesTheDays(t *testing.T) {
+	d := serve(t)
+	p := d.visit("/settings")
+	p.does(`
+		Type "3" into "Days to keep a run, or 0 for ever"
+		Click the Save button
+		Expect the dialog to say "Set the days to keep a run to 3? Unless that is 0, older runs will be deleted for good."
+		Accept the dialog
+		Expect the page to show "The setting is saved."`)
+}
+
 func TestATestThatCannotRunDoesNotStayGreen(t *testing.T) {
 	d := serve(t)
 	app, _ := browsertest.Serve(t, `<h1>Shop</h1>`)
@@ -171,7 +216,11 @@ func TestAnAppThatIsDownIsCalledUnreachable(t *testing.T) {
 	d, gone := serve(t), httptest.NewServer(nil)
 	gone.Close()
 	d.work(nil)
-	p := d.visit("/runs/" + d.awaitEnd(d.start(gone.URL, "Go to /")).ID)
+	run := d.awaitEnd(d.start(gone.URL, "Go to /"))
+	if whole, _ := d.ask(200, "GET /api/runs/"+run.ID, ""); strings.Contains(whole, "SOCKS") || !strings.Contains(whole, "ERR_CONNECTION_FAILED") {
+		t.Errorf("got %s", whole)
+	}
+	p := d.visit("/runs/" + run.ID)
 	p.finds(`/environment[^]*The app is unreachable/.test(one('.why').innerText) && !/CORS|SOCKS|app bug| --\w/.test(one('main').innerText)`)
 }
 
@@ -197,6 +246,22 @@ func TestFoundTestsAreKnownByTheirSteps(t *testing.T) {
 	d.ask(201, "POST /api/runs/"+second+"/save", "")
 	if tests := must(d.queue.Store.Tests(ctx)); len(tests) != 3 {
 		t.Errorf("saved: %+v", tests)
+	}
+}
+
+func TestOnlyAFinishedExplorationCallsItsTestsProven(t *testing.T) {
+	d, ctx := serve(t), t.Context()
+	for state, proven := range map[store.State]bool{store.Passed: true, store.Cancelled: false} {
+		run := d.run(201, "POST /api/explorations", `{"url": "http://app.test"}`)
+		must(d.queue.Store.Claim(ctx, run.ID, "worker", "claim"))
+		check(d.queue.Store.Atomically(ctx, func(tx store.Tx) error {
+			return tx.Progress(ctx, run.ID, "claim", []byte(asJSON(jobs.Record{Found: []jobs.Found{{Name: "Open help", Steps: "1. Go to /help"}}})), nil)
+		}))
+		must(d.queue.Store.Finish(ctx, run.ID, "claim", store.Ending{State: state}))
+		page, _ := d.ask(200, "GET /runs/"+run.ID, "")
+		if strings.Contains(page, "found and proven") != proven || strings.Contains(page, "ended early") == proven {
+			t.Errorf("%s: %s", state, page)
+		}
 	}
 }
 

@@ -1,4 +1,5 @@
 // Sends forms and buttons to the API. Their data-api is "METHOD /path", and data-then the page to go to, where {id} is the answer's.
+// Their data-confirm is a question to ask first, where {name} is that field's value.
 import { ask, type Refusal } from "./api";
 import { all, byId, closest, say } from "./dom";
 import { refresh } from "./live";
@@ -30,11 +31,13 @@ export function complain(form: HTMLFormElement | undefined, refusal: Refusal): v
 
 async function send({ api, then, confirm: question, said }: DOMStringMap, button: HTMLElement, form?: HTMLFormElement): Promise<void> {
   // A button that is really disabled would lose the focus.
-  if (!api || button.ariaDisabled || (question && !confirm(question))) return;
+  if (!api || button.ariaDisabled) return;
+  const values = form && valuesOf(form);
+  if (question && !confirm(question.replace(/\{(\w+)\}/g, (whole, name: string) => String(values?.[name] ?? whole)))) return;
   const [method = "", path = ""] = api.split(" ");
   button.ariaDisabled = "true";
   try {
-    const answer = await ask<{ id: string }>(method, path, form && valuesOf(form));
+    const answer = await ask<{ id: string }>(method, path, values);
     form?.dispatchEvent(new CustomEvent("accepted", { detail: answer }));
     if (then) return location.assign(then.replace("{id}", answer.id));
     await refresh();
