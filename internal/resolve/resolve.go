@@ -22,7 +22,7 @@ type Mode string
 // The modes. The zero value is Auto.
 const (
 	Auto       Mode = "auto"  // The model is asked when nothing else is sure.
-	ModelFirst Mode = "model" // The model is asked first, on every step.
+	ModelFirst Mode = "model" // The model is asked first, on every step that the lock does not know.
 	TextOnly   Mode = "text"  // The model is never asked.
 )
 
@@ -85,14 +85,14 @@ type Choice struct {
 // Choose looks for the element. Until patient is set, it takes only sure answers: the page may yet bring a better one.
 func (s *Search) Choose(ctx context.Context, page *dom.Snapshot, patient bool) Choice {
 	text := Choice{Result: match.Find(page, s.Query), By: ByText}
-	if s.Mode == ModelFirst && len(text.Tied) == 0 && (text.Node != nil || patient) {
-		if advised, ok := s.advise(ctx, page); ok {
-			return advised
-		}
-	}
 	var was *lock.Fingerprint
 	if s.Remembered != nil {
 		was = s.Remembered.Element
+	}
+	if s.Mode == ModelFirst && was == nil && len(text.Tied) == 0 && (text.Node != nil || patient) {
+		if advised, ok := s.advise(ctx, page); ok {
+			return advised
+		}
 	}
 	switch {
 	case text.Node != nil && (was == nil || s.isNamedExactly(was, text) || s.stillFits(was, text.Node) && !s.knowsAnother(page, was, text.Node)):
@@ -107,17 +107,15 @@ func (s *Search) Choose(ctx context.Context, page *dom.Snapshot, patient bool) C
 		if node := s.recall(page, was); node != nil {
 			return Choice{Result: found(node, "the lock remembers a model's choice"), By: ByLock, Model: s.Remembered.Model}
 		}
+		text.Why = meant(was)
 	}
 	if text.Node != nil {
-		text.Result = match.Result{
-			Nearest: []*dom.Node{text.Node},
-			Why:     fmt.Sprintf("when this test last passed, the step meant %s %q", was.Type, was.Name),
-		}
+		text.Result = match.Result{Nearest: []*dom.Node{text.Node}, Why: meant(was)}
 	}
 	switch {
 	case !patient:
 		return text
-	case was != nil && s.Remembered.Model == "":
+	case was != nil:
 		// A model must not talk a step past a control that has gone.
 		return s.heal(page, was, text)
 	}
@@ -126,6 +124,10 @@ func (s *Search) Choose(ctx context.Context, page *dom.Snapshot, patient bool) C
 	}
 	text.Why = strings.Trim(text.Why+"; "+s.advice.failure, "; ")
 	return text
+}
+
+func meant(was *lock.Fingerprint) string {
+	return fmt.Sprintf("when this test last passed, the step meant %s %q", was.Type, was.Name)
 }
 
 func found(node *dom.Node, why string) match.Result {
@@ -200,9 +202,12 @@ func (s *Search) recall(page *dom.Snapshot, was *lock.Fingerprint) *dom.Node {
 		if node.ControlType() != was.Type || s.nameOf(node) != was.Name {
 			continue
 		}
-		if now := s.identify(node); now.Row == was.Row && now.Section == was.Section && !contradicts(was, now) {
+		if now := s.identify(node); now.Row == was.Row && (now.Section == was.Section || len(evidence(was, now)) > 0) && !contradicts(was, now) {
 			same = append(same, node)
 		}
+	}
+	if len(same) > 1 {
+		same = slices.DeleteFunc(same, func(node *dom.Node) bool { return s.identify(node).Section != was.Section })
 	}
 	if len(same) > 1 {
 		same = slices.DeleteFunc(same, func(node *dom.Node) bool { return len(evidence(was, s.identify(node))) == 0 })
