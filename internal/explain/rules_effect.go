@@ -140,6 +140,15 @@ var (
 	undone = []string{"un", "dis", "de"}
 )
 
+func (s *story) changedControl() *verdict {
+	v := &verdict{cause: result.OutdatedExpectation, confidence: high, action: s.failed, summary: "The control has changed: " + s.message() + ".",
+		fix: "If the change is intended, reword the step.", evidence: orZero(s.Failure).Notes}
+	if line, offered := strings.CutPrefix(orZero(s.Failure).Suggestion, "write: "); offered {
+		v.fix, v.edit = "Reword the step: "+line, s.editAt(s.failed, line, false)
+	}
+	return v
+}
+
 func (s *story) missingElement() *verdict {
 	written := without(cmp.Or(s.failed.Text, s.failed.Sentence), s.failed.Detail)
 	switch s.failed.Trouble {
@@ -147,12 +156,7 @@ func (s *story) missingElement() *verdict {
 		return &verdict{cause: result.OutdatedExpectation, confidence: medium, guess: isCheck(*s.failed), action: s.failed, summary: "The step does not say which one it means: " + s.message() + ".",
 			fix: "Name its row, section or neighbour. If the twins are left over from earlier runs, put ${unique} into their names."}
 	case result.BadHeal:
-		v := &verdict{cause: result.OutdatedExpectation, confidence: high, action: s.failed, summary: "The control has changed: " + s.message() + ".",
-			fix: "If the change is intended, reword the step.", evidence: orZero(s.Failure).Notes}
-		if line, offered := strings.CutPrefix(orZero(s.Failure).Suggestion, "write: "); offered {
-			v.fix, v.edit = "Reword the step: "+line, s.editAt(s.failed, line, false)
-		}
-		return v
+		return s.changedControl()
 	case result.NotFound:
 	default:
 		return nil

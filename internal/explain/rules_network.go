@@ -30,6 +30,12 @@ func (s *story) outsideTheSteps() *verdict {
 	case s.FailedOn != nil:
 		return &verdict{cause: result.AppBug, confidence: high, summary: "Every step passed, but the fail-on setting forbids a finding: " + s.FailedOn.Message + ".",
 			fix: "Mend the finding in the app. " + fixTheApp, group: string(s.FailedOn.Kind) + " " + s.FailedOn.Key}
+	case s.failed.Trouble == result.NoModel:
+		return &verdict{cause: result.Environment, confidence: high, action: s.failed, summary: "The step was not tried, since " + s.message() + ".", group: "model",
+			fix: "Run the test again when the model answers, or write the sentence as steps of the language."}
+	case s.failed.Trouble == result.BadHeal && slices.ContainsFunc(s.failed.Requests, func(r result.Request) bool { return r.Mocked && r.Failure != "" }):
+		// What the page made of a write that was kept from the server is no fault of the app's.
+		return s.changedControl()
 	case s.failed.Trouble == result.BadStep:
 		return &verdict{cause: result.Unknown, confidence: high, action: s.failed, summary: "The step cannot be done as written: " + s.message() + ".",
 			fix: cmp.Or(orZero(s.Failure).Suggestion, "Correct the step.")}

@@ -211,7 +211,7 @@ func (s *story) background() []string {
 		lines = append(lines, "Nearest on the page: "+strings.Join(nearest, ", "))
 	}
 	for _, e := range s.steps {
-		if e.Healed != nil {
+		if e.Healed != nil && e.Status == result.Passed {
 			lines = append(lines, fmt.Sprintf("An earlier step was healed: %s is now %s", e.Healed.From, e.Healed.To))
 		}
 	}

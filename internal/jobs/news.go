@@ -55,6 +55,9 @@ func (q *Queue) judge(ctx context.Context, tx store.Tx, run store.Run) error {
 	if err != nil || before == verdict || before == "" && verdict == store.Passed {
 		return err
 	}
+	if before == store.Broken && verdict == store.Passed {
+		happened = "can be run, and passes" // It may never have passed before.
+	}
 	text := fmt.Sprintf("%s %s (run #%d, %s). %s", run.Name, happened, run.Number, run.StartedAt.Format("2 Jan 15:04 UTC"), run.Message)
 	return q.announce(ctx, tx, Event{
 		Event: event, Text: strings.TrimSpace(text), TestID: run.TestID, Name: run.Name, RunID: run.ID, Number: run.Number, Started: run.StartedAt.Time, Message: run.Message,

@@ -113,7 +113,7 @@ func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfil
 			a.endTest(o, explanation)
 			switch {
 			case !o.Failed() || o.Last().Interrupted || end.State == store.Failed:
-			case o.Last().BrowserFault:
+			case o.Last().BrowserFault || slices.ContainsFunc(o.Last().Steps, func(s result.Step) bool { return s.Trouble == result.NoModel }):
 				end = store.Ending{State: store.Broken, Message: summary(o.Last().Error)}
 			default:
 				end = store.Ending{State: store.Failed, Message: summary(cmp.Or(explanation, &result.Explanation{Summary: o.Last().Error}).Summary)}
@@ -135,6 +135,8 @@ func (a *attempt) test(ctx context.Context, p *project.Project, tests []*testfil
 		}
 	case end.State == store.Passed && counts.Excused+counts.KnownBugs > 0:
 		end.Message = summary(report.Tally(run))
+	case end.State == store.Passed && report.Heals(run) != "":
+		end.Message = summary(report.Heals(run))
 	}
 	if end.Findings = len(run.Findings()); err == nil && p.Locks != nil {
 		a.memory, err = p.Locks.Export(editor.FileName)

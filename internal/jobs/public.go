@@ -29,7 +29,10 @@ func (r Record) MakePublic(run *store.Run) {
 			for i, sentence := range try.NotRun {
 				try.NotRun[i] = typedBy(sentence).Mask(sentence)
 			}
-			for _, s := range try.Steps {
+			for i, s := range try.Steps {
+				if s.From != "" {
+					try.Steps[i].From = "a sentence that this page leaves out"
+				}
 				if missedItsField(s) {
 					values := typedBy(s.Text)
 					values.Add(s.Detail)
@@ -42,7 +45,8 @@ func (r Record) MakePublic(run *store.Run) {
 }
 
 func missedItsField(s result.Step) bool {
-	return s.Status == result.Failed && s.Selector == "" && step.Step{Verb: step.Verb(s.Action)}.Types()
+	verb := step.Verb(s.Action)
+	return s.Status == result.Failed && s.Selector == "" && (step.Step{Verb: verb}.Types() || verb == step.FreeForm)
 }
 
 // untyped returns the values that a plan types, but for those that a field has taken as ordinary text.
@@ -61,11 +65,14 @@ func (r Record) untyped(plan store.Plan) *secret.Set {
 	return &untyped
 }
 
+// typedBy returns the values that a sentence types. Of a free-form action, that may be any part.
 func typedBy(sentence string) *secret.Set {
 	var values secret.Set
-	steps, _ := step.Parse(sentence)
+	steps, _ := step.ParseWith(sentence, step.Options{FreeForm: true})
 	for _, s := range steps {
 		if s.Types() {
+			values.Add(s.Value)
+		} else if s.Verb == step.FreeForm {
 			values.Add(s.Value)
 		}
 	}

@@ -49,6 +49,17 @@ func remarks(t *result.Test) []string {
 
 func byModel(s result.Step) bool { return s.ResolvedBy == "model" || s.Model != "" }
 
+// modelsPart says what a model did for a step that is byModel.
+func modelsPart(s result.Step) string {
+	switch {
+	case s.From != "":
+		return "wrote this step for a sentence of the test"
+	case step.Verb(s.Action).IsFreeForm():
+		return "was asked to translate this sentence"
+	}
+	return "decided which element matched this step’s description"
+}
+
 func stepLines(s result.Step, verbose bool) []string {
 	line := green("✓ ") + Clean(shorten(s.Sentence))
 	if s.Status != result.Passed {
@@ -71,6 +82,9 @@ func stepLines(s result.Step, verbose bool) []string {
 		for why := range strings.Lines(s.Why) {
 			lines = append(lines, faint("  why: "+Clean(strings.TrimSpace(why))))
 		}
+	}
+	if s.From != "" {
+		lines = append(lines, faint("  translated from: "+Clean(shorten(s.From))))
 	}
 	if s.Healed != nil {
 		lines = append(lines, yellow("  healed: ")+Clean(s.Healed.From)+" is now "+Clean(s.Healed.To))

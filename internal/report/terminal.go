@@ -168,18 +168,18 @@ func countParts(run *result.Run) (parts []string) {
 	return parts
 }
 
+// Heals counts a run's healed steps in words, or is empty.
+func Heals(run *result.Run) string {
+	if healed := len(healedSteps(run)); healed > 0 {
+		return Count(healed, "step") + " healed"
+	}
+	return ""
+}
+
 func tally(run *result.Run) string {
 	line := strings.Join(countParts(run), ", ") + " in " + elapsed(run.Duration)
-	healed := 0
-	for _, o := range run.All() {
-		for _, s := range o.Last().Steps {
-			if s.Healed != nil {
-				healed++
-			}
-		}
-	}
-	if healed > 0 {
-		line += yellow(" (" + Count(healed, "step") + " healed)")
+	if heals := Heals(run); heals != "" {
+		line += yellow(" (" + heals + ")")
 	}
 	return line
 }

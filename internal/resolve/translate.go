@@ -8,9 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kljensen/snowball/english"
-
-	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/llm"
 	"github.com/plainstep/plainstep/internal/step"
 	"github.com/plainstep/plainstep/internal/target"
@@ -36,10 +33,11 @@ Uncheck the "NAME" checkbox
 Press Enter`
 
 const checkForms = `The sentence is an expectation. Write checks that hold if it is true and fail if it is false.
-Never check something else just because the page shows it. The forms are:
+Never check something else just because the page shows it. The checks must use the words of the sentence. The forms are:
 Expect the page to show "TEXT"
 Expect the page not to show "TEXT"
 Expect the "NAME" button to be visible
+Expect the "NAME" dialog to be gone
 Expect the "NAME" field to have value "TEXT"
 Expect the URL to contain "TEXT"`
 
@@ -81,7 +79,7 @@ func ParseTranslation(free step.Step, lines []string) ([]step.Step, error) {
 		steps[i].Place = free.Place
 	}
 	if free.Verb == step.FreeCheck {
-		return steps, checksAreAbout(free.Value, steps)
+		return steps, checksSay(free.Value, steps)
 	}
 	if !slices.ContainsFunc(steps, func(s step.Step) bool { return !s.Verb.IsCheck() && s.Verb != step.Wait }) {
 		return nil, errors.New("its steps do nothing")
@@ -116,36 +114,4 @@ func objectToStep(free, s step.Step) string {
 		}
 	}
 	return ""
-}
-
-// checksAreAbout keeps a model from passing an expectation by checking whatever the page happens to show.
-func checksAreAbout(expectation string, checks []step.Step) error {
-	var all strings.Builder
-	for _, check := range checks {
-		all.WriteString(check.Target + " " + check.Value + " " + check.Extra + " ")
-	}
-	for _, quoted := range step.Describe(expectation, nil).Quoted {
-		if !strings.Contains(all.String(), quoted) {
-			return fmt.Errorf("no check is about %q", quoted)
-		}
-	}
-	wanted, checked := topics(expectation), topics(all.String())
-	for _, word := range wanted {
-		if strings.Trim(word, "0123456789") == "" && !slices.Contains(checked, word) {
-			return fmt.Errorf("no check is about the number %s", word)
-		}
-	}
-	if !slices.ContainsFunc(wanted, func(word string) bool { return slices.Contains(checked, word) }) {
-		return errors.New("its checks are about something else")
-	}
-	return nil
-}
-
-func topics(text string) (stems []string) {
-	for word := range dom.IdentifierWords(text) {
-		if !english.IsStopWord(word) && !slices.Contains([]string{"page", "button", "link", "field", "expect", "verify", "shown", "visible"}, word) {
-			stems = append(stems, english.Stem(word, false))
-		}
-	}
-	return stems
 }

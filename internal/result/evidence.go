@@ -18,6 +18,7 @@ const (
 	BadHeal     Trouble = "heal-refused" // The control has changed, and following it was forbidden or did something else.
 	NoMail      Trouble = "no-email"     // The message did not come.
 	NoMailbox   Trouble = "no-mailbox"   // The mail server could not be read.
+	NoModel     Trouble = "no-model"     // The model gave no translation of a free-form sentence.
 	BadStep     Trouble = "bad-step"     // The step cannot be done as written.
 )
 

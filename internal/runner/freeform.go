@@ -9,6 +9,7 @@ import (
 	"github.com/plainstep/plainstep/internal/check"
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/resolve"
+	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/secret"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -41,7 +42,7 @@ func (r *stepRun) translate(ctx context.Context) (*translation, error) {
 		r.learnPage(ctx, page)
 		r.entry.Model = adviser.Name()
 		if lines, err = resolve.Translate(ctx, adviser, written, r.withSecretsNamed(r.Text), r.Mask(page.Outline())); err != nil {
-			return nil, failure.BadStep("%s could not translate the sentence: %v", adviser.Name(), err)
+			return nil, failure.Final(result.NoModel, "%s could not translate the sentence: %v", adviser.Name(), err)
 		}
 	}
 	r.event.Model = r.entry.Model
@@ -50,7 +51,11 @@ func (r *stepRun) translate(ctx context.Context) (*translation, error) {
 		err = r.couldFail(steps)
 	}
 	if err != nil {
-		return nil, failure.BadStep("the translation by %s was refused: %v", r.entry.Model, err)
+		f := failure.BadStep("the translation by %s was refused: %v", r.entry.Model, err)
+		if f.Suggestion = "write it as steps of the language"; len(lines) > 0 {
+			f.Notes = []string{"the translation was: " + r.voice().Clip(strings.Join(lines, "; "), failure.MaxText)}
+		}
+		return nil, f
 	}
 	r.entry.Translation = slices.Clone(lines)
 	r.foreseeSecrets(steps)
@@ -60,7 +65,7 @@ func (r *stepRun) translate(ctx context.Context) (*translation, error) {
 // withSecretsNamed puts variables in place of the secrets that a sentence spells out, so that neither the model nor
 // the lock sees them, and yet the translation can type them.
 func (r *stepRun) withSecretsNamed(sentence string) string {
-	for i, value := range secret.InSentence(sentence) {
+	for i, value := range secret.InFreeForm(sentence) {
 		sentence = strings.ReplaceAll(sentence, value, "${"+literalName(i)+"}")
 	}
 	return r.Mask(sentence)
@@ -68,7 +73,7 @@ func (r *stepRun) withSecretsNamed(sentence string) string {
 
 // withLiteralSecrets defines those variables, and returns the sentence that names them.
 func (r *stepRun) withLiteralSecrets(written step.Step) step.Step {
-	for i, value := range secret.InSentence(written.Text) {
+	for i, value := range secret.InFreeForm(written.Text) {
 		r.session.Remembered[literalName(i)] = value
 	}
 	written.Value = r.withSecretsNamed(written.Text)

@@ -60,7 +60,11 @@ func (r *stepRun) verifyHeal(ctx context.Context) error {
 	}
 	if r.heldBack.Load() {
 		f.Notes = append(f.Notes, "the write that is new was kept from the server")
+		// The page's errors over that are not its own.
+		r.record.Signals = slices.DeleteFunc(r.record.Signals, func(s result.Signal) bool { return s.Method == "" && !s.Timestamp.Before(r.began) })
 	}
+	// It is no heal after all, and its wording is not to be advised.
+	r.choice.Was, r.choice.Wording = nil, ""
 	return f
 }
 

@@ -52,6 +52,38 @@ func TestAModelIsAskedOnceAndRemembered(t *testing.T) {
 	}
 }
 
+func TestAModelIsNotAskedAgainWhenItsChoiceHasChanged(t *testing.T) {
+	t.Parallel()
+	help := button(``, "Help", "help")
+	for name, c := range map[string]struct{ after, by, did, fails string }{
+		"the same":            {after: `<h2>Kitchen</h2>` + button(`id=go`, "Brew", "brew") + help, by: "lock", did: "brew"},
+		"under a new heading": {after: `<h2>Machine</h2>` + button(`id=go`, "Brew", "brew") + help, by: "lock", did: "brew"},
+		"renamed":             {after: `<h2>Kitchen</h2>` + button(`id=go`, "Pour", "brew") + help, by: "heal", did: "brew"},
+		"doing another thing": {after: `<h2>Kitchen</h2><button id=go onclick="fetch('/descale', {method: 'POST'})">Pour</button>` + help, fails: "does something else"},
+		"gone":                {after: `<h2>Kitchen</h2>` + help, fails: `the step meant button "Brew"`},
+	} {
+		for _, mode := range []resolve.Mode{resolve.Auto, resolve.ModelFirst} {
+			t.Run(name+"/"+string(mode), func(t *testing.T) {
+				t.Parallel()
+				l := newLocked(t, `<h2>Kitchen</h2>`+button(`id=go`, "Brew", "brew")+help, `Click the thing that makes coffee`)
+				model := &scriptedModel{answer: "1"}
+				mustPass(t, l.run(t, model.options(mode)))
+				l.happened()
+				l.show("/app", c.after)
+				record := l.run(t, model.options(mode))
+				if c.fails != "" {
+					mustFail(t, record, c.fails)
+				} else if mustPass(t, record); last(record).ResolvedBy != c.by {
+					t.Errorf("it was resolved by %s", last(record).ResolvedBy)
+				}
+				if did := l.happened(); did != c.did || len(model.prompts) != 1 {
+					t.Errorf("the page did %q, after %d prompts", did, len(model.prompts))
+				}
+			})
+		}
+	}
+}
+
 func TestAModelIsOnlyAnAdviser(t *testing.T) {
 	t.Parallel()
 	page := button(``, "Unsubscribe", "unsubscribe") + button(``, "Order 21", "order") + button(``, "Remove", "a") + button(``, "Remove", "b") + button(``, "Save", "save")
@@ -102,14 +134,24 @@ func TestAFreeFormStepIsTranslatedOnceAndReplayed(t *testing.T) {
 	}
 }
 
+func TestAPasswordThatNoWordAnnouncesIsKeptFromTheModel(t *testing.T) {
+	l := newLocked(t, signInPage, `Get in as ana using Tr0ub4dor9`)
+	model := &scriptedModel{answer: `{"steps": ["Type \"${SECRET_1}\" into Password", "Click the Enter button"]}`}
+	record := l.run(t, model.options(resolve.Auto))
+	mustPass(t, record)
+	if everything := model.prompts[0] + l.file() + asJSON(record); strings.Contains(everything, "Tr0ub") || l.happened() != "Tr0ub4dor9" {
+		t.Errorf("the secret was not typed, or is in %s", everything)
+	}
+}
+
 func TestATranslationCannotPassAnExpectationForNothing(t *testing.T) {
 	t.Parallel()
 	for answer, fails := range map[string]string{
 		`["Expect the page to show \"Shipping address\""]`: "",
 		`["Expect the page to show \"Shipping options\""]`: "does not show",
 		`[]`:                                   "no way",
-		`["Expect the page to show \"Cart\""]`: "about something else",
-		`["Expect the page not to show \"Shipping is broken\""]`: "could not fail",
+		`["Expect the page to show \"Cart\""]`: `no check is about "shipping"`,
+		`["Expect the page not to show \"Shipping is broken\""]`: "the opposite",
 		`["Click the Enter button"]`:                             "is not a check",
 		`["Expect the page to show \"Shipping ${HOME}\""]`:       "reads a variable",
 		"[\"Run the script `say('Shipping')`\"]":                 "not a kind of step",
@@ -124,5 +166,18 @@ func TestATranslationCannotPassAnExpectationForNothing(t *testing.T) {
 				mustFail(t, record, fails)
 			}
 		})
+	}
+}
+
+func TestATranslatedAbsenceIsOfSomethingThatWasThere(t *testing.T) {
+	t.Parallel()
+	for page, fails := range map[string]string{`<p id=p>Free shipping</p>`: "", `<p id=p>Sale</p>`: "could not fail"} {
+		model := &scriptedModel{answer: `{"steps": ["Expect the page not to show \"Free shipping\""]}`}
+		record := newLocked(t, `<h1>Cart</h1>`+page+`<button onclick="p.remove()">Dismiss</button>`, `Click Dismiss / The free shipping ought to have vanished`).run(t, model.options(resolve.Auto))
+		if fails != "" {
+			mustFail(t, record, fails)
+		} else if mustPass(t, record); last(record).From == "" {
+			t.Error("the sentence was not translated")
+		}
 	}
 }

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -39,6 +40,20 @@ func InSentence(sentence string) (values []string) {
 		isPair := strings.Contains(account, "@") || strings.ContainsFunc(value, unicode.IsDigit) || inQuotes && account == strings.ToLower(account)
 		if LooksLikePassword(value) || slashed && isPair && !contact.MatchString(value) {
 			keep(value)
+		}
+	}
+	return values
+}
+
+// InFreeForm is InSentence for a sentence that a model is to read. No field has told yet what its words are, so their looks decide.
+func InFreeForm(sentence string) []string {
+	values := InSentence(sentence)
+	for word := range strings.FieldsSeq(sentence) {
+		word = strings.Trim(word, "\"'`“”‘’(),.;:")
+		isAddress := strings.HasPrefix(word, "/") || strings.Contains(word, "://")
+		isKnown := slices.ContainsFunc(values, func(known string) bool { return strings.Contains(known, word) })
+		if LooksLikePassword(word) && !isAddress && !isKnown {
+			values = append(values, word)
 		}
 	}
 	return values

@@ -39,7 +39,7 @@ func Secrets(steps []Step, expand func(string) string) []string {
 		value, field := expand(s.Value), expand(s.field())
 		switch {
 		case s.Verb.IsFreeForm():
-			found.Add(secret.InSentence(s.Text)...)
+			found.Add(secret.InFreeForm(s.Text)...)
 		case s.Types():
 			if field == "" {
 				field = focus

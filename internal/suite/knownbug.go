@@ -41,7 +41,7 @@ func otherThanBug(test *testfile.Test, record *result.Test) string {
 		return "the test failed before its own steps"
 	case missedTheApp(record, at), explain.Outcome(result.Outcome{Tries: []result.Try{{Test: record}}}).Cause == result.Environment:
 		return "the app, or a service that it needs, could not be reached"
-	case slices.Contains([]result.Trouble{"", result.BadStep, result.BadHeal, result.NoMailbox}, record.Steps[at].Trouble):
+	case slices.Contains([]result.Trouble{"", result.BadStep, result.BadHeal, result.NoMailbox, result.NoModel}, record.Steps[at].Trouble):
 		return "the step could not be tried"
 	}
 	return ""

@@ -58,7 +58,10 @@ type dashboard struct {
 	down *atomic.Bool
 }
 
-func serve(t *testing.T) dashboard {
+func serve(t *testing.T) dashboard { return serveWith(t, "") }
+
+// serveWith names a model, so that free-form sentences are taken.
+func serveWith(t *testing.T, model string) dashboard {
 	t.Parallel()
 	s, listening := storetest.SQLite(t), httptest.NewUnstartedServer(nil)
 	queue := must(jobs.New(s, must(s.Vault(t.Context(), store.NewKey())), slog.New(slog.NewTextHandler(t.Output(), nil))))
@@ -66,7 +69,7 @@ func serve(t *testing.T) dashboard {
 	site := jobs.Site{URL: "http://" + own.String(), Guard: egress.Guard{Own: []netip.AddrPort{own}}}
 	check(queue.Publish(t.Context(), site))
 	check(s.SetToken(t.Context(), token))
-	down, handler := new(atomic.Bool), New(Options{Queue: queue, Site: site})
+	down, handler := new(atomic.Bool), New(Options{Queue: queue, Site: site, Model: model})
 	listening.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if down.Load() {
 			panic(http.ErrAbortHandler)
