@@ -124,7 +124,7 @@ func (l *language) freeForm(line string, tokens []token, opts Options) Step {
 		s.As, tokens = tokens[n-1].text, tokens[:n-1]
 	}
 	s.Value = reading{line: line}.source(tokens)
-	if opts.Expectation || l.soundsLikeCheck(tokens) {
+	if opts.Expectation || l.soundsLikeCheck(tokens) || l.tellsOutcome(tokens) {
 		s.Verb = FreeCheck
 	}
 	return s
@@ -196,4 +196,17 @@ func fault(s Step, times int) (message, suggestion string) {
 		return fmt.Sprintf("a step can be repeated %d times at most", maxTimes), ""
 	}
 	return "", ""
+}
+
+var subjectStarts = wordsOf("nothing everything nobody there my our your")
+
+// tellsOutcome recognises further sentences that are no command. Taken for an action, one would pass on any click.
+func (l *language) tellsOutcome(tokens []token) bool {
+	if tokens = l.withoutFiller(tokens); len(tokens) < 2 {
+		return false
+	}
+	first, second := tokens[0].word, tokens[1].word
+	isReport := strings.HasSuffix(second, "ed") && (len(tokens) == 2 || len(tokens) == 3 && strings.HasSuffix(tokens[2].word, "ly"))
+	return quantifiers[first] || subjectStarts[first] || statingVerbs[second] && !tokens[1].capitalised() ||
+		isReport && !l.verbs[first] && first != "get" || first == "confirm" && isStatement(tokens)
 }
