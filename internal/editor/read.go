@@ -90,6 +90,22 @@ func (r Reader) Read(title, text string) ([]*testfile.Test, []Mistake) {
 	return tests, nil
 }
 
+// FreeFormLines returns the numbers of the lines that are outside the language, and so are left to a model.
+func FreeFormLines(text string) (lines []int) {
+	if len(text) > MaxBytes {
+		return nil
+	}
+	tests := Outline("", text)
+	for _, t := range slices.Concat(tests, testfile.HooksOf(tests)) {
+		for _, s := range slices.Concat(t.Steps, t.After) {
+			if s.Verb.IsFreeForm() {
+				lines = append(lines, s.Place.Line)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(lines)))
+}
+
 // Outline returns the tests of a text that was accepted once, whatever secrets and model there are now. It is nil if it can't be read.
 func Outline(title, text string) []*testfile.Test {
 	tests, _ := testfile.Parse(FileName, []byte(text), lenient())

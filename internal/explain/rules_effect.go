@@ -8,6 +8,7 @@ import (
 
 	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/lock"
+	"github.com/plainstep/plainstep/internal/match"
 	"github.com/plainstep/plainstep/internal/result"
 	"github.com/plainstep/plainstep/internal/step"
 )
@@ -178,7 +179,8 @@ func (s *story) missingElement() *verdict {
 		return &verdict{cause: result.MissingPrecondition, confidence: medium, action: s.failed, summary: fmt.Sprintf("%s, and the page says %s.", missing, quote(line)),
 			fix: "Set up the account or the data that the test needs."}
 	}
-	if !isCheck(*s.failed) && namesRecord.MatchString(written) || s.shows(emptyWords) != "" && len(s.failed.Nearest) == 0 {
+	hasRecord := slices.Contains(orZero(s.Failure).Notes, match.NotInItsPlace)
+	if !isCheck(*s.failed) && namesRecord.MatchString(written) && !hasRecord || s.shows(emptyWords) != "" && len(s.failed.Nearest) == 0 {
 		v := s.noData(missing)
 		v.action = s.failed
 		return v

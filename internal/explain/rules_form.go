@@ -284,9 +284,13 @@ func (s *story) pageComplains() *verdict {
 		return &verdict{cause: result.MissingPrecondition, confidence: medium, summary: fmt.Sprintf("The app says %s%s, so its data is not as the test assumes.", quote(line), s.after()),
 			fix: "Set up the account or the data before the test, and put ${unique} into the names that it creates."}
 	}
-	if line := s.says(brokenWords); line != "" {
+	if line := s.says(brokenWords); line != "" && is(*s.action, step.Navigate) && !s.HasPassed && !lexicon.SoundsLikeBreakdown(line) {
+		return cmp.Or(s.loggedError(), &verdict{cause: result.Unknown, confidence: low, evidence: s.requests(),
+			summary: fmt.Sprintf("%s, and it says %s. No pass is remembered, so the record does not show whether that belongs there.", lexicon.Capitalise(s.message()), quote(line)),
+			fix:     "If the page should not say that, find the code that shows it. If it should, correct the step."})
+	} else if line != "" {
 		return cmp.Or(s.loggedError(), s.complaintAtField(), &verdict{cause: result.AppBug, confidence: medium, summary: fmt.Sprintf("The app says %s%s, although no request failed.", quote(line), s.after()),
-			fix: "Find the code that shows this message: it has caught an error and hidden it. " + fixTheApp, evidence: s.requests()})
+			fix: "Find the code that shows this message: it may have caught an error and hidden it. " + fixTheApp, evidence: s.requests()})
 	}
 	if v := s.complaintAtField(); v != nil || len(s.scene.Complaints) == 0 || !s.formCameBack() || s.justWrote() || s.expectsComplaint() {
 		return v

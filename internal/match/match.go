@@ -107,6 +107,9 @@ func Find(s *dom.Snapshot, q Query) Result {
 	return result
 }
 
+// NotInItsPlace is the reason when the page has the row or the section that a description names, and only the element is missing.
+const NotInItsPlace = "the page has the place that the step names, but nothing there fits"
+
 func (p *page) find(q Query) Result {
 	best, missing := p.bestOutcome(q, false)
 	if q.Want == Contents {
@@ -127,6 +130,8 @@ func (p *page) find(q Query) Result {
 		return p.read(tied[0], best.phrase, q.Want)
 	case len(tied) > 1:
 		return Result{Tied: nodesOf(tied), Quality: tied[0].quality, Why: fmt.Sprintf("%d elements fit equally", len(tied))}
+	case missing != "" && len(q.Target.Plainly()) > 1 && p.missingContainer(q.Target) == nil:
+		return Result{Why: NotInItsPlace}
 	case missing != "":
 		return Result{Why: "nothing on the page fits " + missing}
 	}

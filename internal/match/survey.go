@@ -134,6 +134,10 @@ func (now suspect) clearedBy(then []suspect, before *dom.Snapshot) bool {
 func MissingContainer(s *dom.Snapshot, d target.Description) *target.Part {
 	p := open(s)
 	defer p.Unlock()
+	return p.missingContainer(d)
+}
+
+func (p *page) missingContainer(d target.Description) *target.Part {
 	parts := partsOf(d.Plainly())
 	for i := 1; i < len(parts); i++ {
 		if !p.has(parts[i]) {

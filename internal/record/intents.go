@@ -89,9 +89,13 @@ func (r *Recorder) beginOffers(node *dom.Node) {
 	r.offers.begin(node, len(r.draft.Context().Downloads()))
 }
 
-// joinClicks makes one double-click of the last two clicks.
-func (r *Recorder) joinClicks() {
-	if open := r.open(); open != nil && open.control != nil && open.control.Tag == "select" && open.wholeSentences() != nil {
+// joinClicks makes one double-click of the last two clicks. tag is that of the element on which it has landed.
+func (r *Recorder) joinClicks(tag string) {
+	open := r.open()
+	if hasChosen := open != nil && open.control != nil && open.control.Tag == "select" && open.wholeSentences() != nil; hasChosen && tag != "option" {
+		// The step would land on the chosen option.
+		r.doubt("a double-click missed the options of a list, and is not recorded")
+	} else if hasChosen {
 		r.say(sentenceFor("Double-click %s", open.control, match.Click))
 	} else if n := len(r.intents); n >= 2 && r.intents[n-1].isClick() && r.intents[n-2].isClick() {
 		first := r.intents[n-2]

@@ -131,7 +131,7 @@ func (r *Recorder) take(ctx context.Context, g browser.Gesture) {
 	case browser.TypedOn:
 		r.open().typedOn(g.Value)
 	case browser.DoubleClicked:
-		r.joinClicks()
+		r.joinClicks(g.Value)
 	case browser.Dragged:
 		r.open().dragTo(g)
 	case browser.Accepted:

@@ -55,6 +55,19 @@ func TestAHoverIsKeptOnlyWhereTheNextStepNeedsIt(t *testing.T) {
 	p.wrote("Hover over Products", "Click Mugs", `Click Water in the row containing "Fern"`, "Click Inbox", `Double-click "notes.txt"`)
 }
 
+func TestADoubleClickInAListIsWrittenOnlyIfItLandsOnAnOption(t *testing.T) {
+	t.Parallel()
+	const page = `<label>Topics <select id=topics size=8 ondblclick="event.target != this && did(this.value)"><option id=ferns>Ferns<option>Moss</select></label> <button id=save onclick="did('saved')">Save</button>`
+	hit := visit(t, page)
+	hit.did(hit.tab.Click(t.Context(), hit.find("#ferns"), browser.DoubleClick())).click("#save").wrote(`Select "Ferns" from Topics`, "Double-click Topics", "Click Save")
+	// The list jumps between the two presses.
+	miss := visit(t, `<div style="padding-top: 90px" onclick="this.style.paddingTop = '10px'">`+page)
+	miss.did(miss.tab.Click(t.Context(), miss.find("#ferns"), browser.DoubleClick())).click("#save").wrote(`Select "Ferns" from Topics`, "Click Save")
+	if len(hit.recorder.Doubts) != 0 || len(miss.recorder.Doubts) != 1 {
+		t.Errorf("doubts: %q and %q", hit.recorder.Doubts, miss.recorder.Doubts)
+	}
+}
+
 func TestFramesTabsDialogsAndFiles(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "receipt.txt")

@@ -33,7 +33,7 @@ type advice struct {
 
 // advise returns the model's choice. The model is asked once, and never about a quoted name, which is not a matter of judgement.
 func (s *Search) advise(ctx context.Context, page *dom.Snapshot) (Choice, bool) {
-	if s.Adviser == nil || s.Mode == TextOnly || !s.mayJudge(page) {
+	if s.Adviser == nil || s.Mode == TextOnly || s.Unadvised || !s.mayJudge(page) {
 		return Choice{}, false
 	}
 	if !s.asked {

@@ -61,6 +61,8 @@ type Search struct {
 	Remembered *lock.Step
 	// Acts says that the step is an action. A check never heals.
 	Acts bool
+	// Unadvised keeps the model out of a step that almost any element would pass.
+	Unadvised bool
 	// Expand gives variables their values.
 	Expand func(string) string
 	// Generalize takes out of a page's text the secrets and the values that differ from run to run.
@@ -157,9 +159,20 @@ func (s *Search) stillFits(was *lock.Fingerprint, node *dom.Node) bool {
 	if was.Exact && node.ControlType() != was.Type && len(evidence(was, s.identify(node))) == 0 {
 		return false
 	}
+	// Words that a name has gained may make it another control's, as in "Save search". Healing checks what that does.
+	if now := s.identify(node); was.Exact && (contradicts(was, now) || s.Acts && len(evidence(was, now)) == 0 && gainsOnlyWords(was.Name, name)) {
+		return false
+	}
 	_, conflict := match.Rename(was.Name, name).Conflict()
 	// A name may have gained a count or a word, as "Inbox" becomes "Inbox 3".
 	return !conflict && !slices.Contains(was.Neighbours, name) && dom.NewText(strings.ToLower(name)).Contains(strings.ToLower(was.Name))
+}
+
+// gainsOnlyWords tells a longer name from one that has gained a count, with or without its unit.
+func gainsOnlyWords(oldName, newName string) bool {
+	was := lexicon.Split(oldName)
+	gained := slices.DeleteFunc(lexicon.Split(newName), func(w lexicon.Word) bool { return slices.ContainsFunc(was, w.SameText) })
+	return len(gained) > 0 && !slices.ContainsFunc(gained, lexicon.Word.IsNumber)
 }
 
 // knowsAnother reports whether another element than a loose match has the marks that the lock remembers. What a

@@ -42,7 +42,7 @@ func (r *stepRun) check(ctx context.Context) error {
 	if (check.Case{Bound: r.Bound}).DeniesMessage() || !needsRest {
 		watched = append(watched, r.Bound)
 	}
-	if c.passesInPart(ctx) {
+	if r.origin == nil && c.passesInPart(ctx) {
 		r.history.checks = append(r.history.checks, r.Bound)
 		return nil
 	}
@@ -82,7 +82,7 @@ func (c *checking) attempt(ctx context.Context, now look) error {
 		c.node = verdict.Node
 	}
 	if verdict.Truth != check.Holds {
-		if then, held := c.inGlimpses(claim); held.Truth == check.Holds {
+		if then, held := c.inGlimpses(claim); held.Truth == check.Holds && c.doubtTranslation(then.Page) == nil {
 			c.node, c.page = held.Node, then.Page
 			c.pass(then, held, true)
 			return nil
@@ -94,6 +94,9 @@ func (c *checking) attempt(ctx context.Context, now look) error {
 	}
 	if !now.atRest && claim.Dialog == nil && (check.NeedsRest(c.Step) || now.page != nil && !c.history.knowsBefore(c.session) || !claim.IsNews(verdict)) {
 		return errNotAtRest
+	}
+	if err := c.doubtTranslation(claim.Page); err != nil {
+		return err
 	}
 	if c.isRolling(ctx, claim, verdict) {
 		return errStillMoving

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/plainstep/plainstep/internal/check"
+	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/failure"
 	"github.com/plainstep/plainstep/internal/resolve"
 	"github.com/plainstep/plainstep/internal/result"
@@ -91,4 +92,15 @@ func (r *stepRun) couldFail(checks []step.Step) error {
 		}
 	}
 	return fmt.Errorf("%q could not fail", checks[0].Text)
+}
+
+// doubtTranslation refuses a text that a model has cut out of a line which says the opposite.
+func (r *stepRun) doubtTranslation(page *dom.Snapshot) error {
+	if r.origin == nil || page == nil || r.Negated || r.Verb != step.AssertPageText && r.Verb != step.AssertContainsText {
+		return nil
+	}
+	if line := resolve.DenyingLine(page.Text().Lines(), r.Value); line != "" {
+		return failure.NotYet(result.Mismatch, "the page has %s only in %s", r.voice().Quote(r.Value), r.voice().Quote(line))
+	}
+	return nil
 }

@@ -94,6 +94,19 @@ func TestHealing(t *testing.T) {
 			before: button(`id=sheet`, "Export", "sheet"), after: button(``, "Export settings", "settings") + button(`id=sheet`, "Spreadsheet", "sheet"),
 			steps: `Click Export`, did: "sheet",
 		},
+		"a longer name with other marks": {
+			before: button(`data-testid=save`, "Save", "save"), after: button(`data-testid=search`, "Save search", "search"),
+			steps: `Click Save`, fails: "could not find",
+		},
+		"a longer name in another section": {
+			before: `<section><h2>Profile</h2>` + button(``, "Save", "save") + `</section>`,
+			after:  `<section><h2>Profile</h2><p>Locked</section><section><h2>Search</h2>` + button(``, "Save search", "search") + `</section>`,
+			steps:  `Click Save`, fails: "could not find",
+		},
+		"a longer name among the same neighbours": {
+			before: button(``, "Reset", "reset") + button(``, "Help", "help"), after: button(``, "Reset counters", "reset") + button(``, "Help", "help"),
+			steps: `Click Reset`, did: "reset",
+		},
 		"a shorter name among the same neighbours": {
 			before: button(``, "Reset counters", "reset") + button(``, "Help", "help"), after: button(``, "Reset", "reset") + button(``, "Help", "help"),
 			steps: `Click Reset counters`, did: "reset",

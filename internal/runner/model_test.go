@@ -101,6 +101,10 @@ func TestAModelIsOnlyAnAdviser(t *testing.T) {
 		"against an exact name":   {model: scriptedModel{pick: "Order 21"}, mode: resolve.ModelFirst, steps: `Click Save`, did: "save"},
 		"a failure, asked first":  {mode: resolve.ModelFirst, steps: `Click Save`, did: "save"},
 		"none, asked first":       {model: scriptedModel{answer: "none"}, mode: resolve.ModelFirst, steps: `Click Save`, did: "save"},
+		"whether it is there":     {model: scriptedModel{pick: "Save"}, steps: `Expect the zapper button to be visible`, fails: "could not find"},
+		"a state that all have":   {model: scriptedModel{pick: "Save"}, steps: `Expect the zapper to be enabled`, fails: "could not find"},
+		"a text that it lacks":    {model: scriptedModel{pick: "Save"}, steps: `Expect the zapper not to contain "Zap"`, fails: "zapper"},
+		"a text that it has":      {model: scriptedModel{pick: "Save"}, steps: `Expect the zapper to have text "Save"`},
 		"told never to be called": {model: scriptedModel{pick: "Save"}, mode: resolve.TextOnly, steps: `Click the zapper`, fails: "could not find"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -150,7 +154,7 @@ func TestATranslationCannotPassAnExpectationForNothing(t *testing.T) {
 		`["Expect the page to show \"Shipping address\""]`: "",
 		`["Expect the page to show \"Shipping options\""]`: "does not show",
 		`[]`:                                   "no way",
-		`["Expect the page to show \"Cart\""]`: `no check is about "shipping"`,
+		`["Expect the page to show \"Cart\""]`: `such as "shipping"`,
 		`["Expect the page not to show \"Shipping is broken\""]`: "the opposite",
 		`["Click the Enter button"]`:                             "is not a check",
 		`["Expect the page to show \"Shipping ${HOME}\""]`:       "reads a variable",
@@ -178,6 +182,18 @@ func TestATranslatedAbsenceIsOfSomethingThatWasThere(t *testing.T) {
 			mustFail(t, record, fails)
 		} else if mustPass(t, record); last(record).From == "" {
 			t.Error("the sentence was not translated")
+		}
+	}
+}
+
+func TestATranslatedTextIsNotCutOutOfItsDenial(t *testing.T) {
+	t.Parallel()
+	for line, fails := range map[string]string{"Your message sent. No reply yet": "", "No message sent": "only in"} {
+		model := &scriptedModel{answer: `{"steps": ["Expect the page to show \"message sent\""]}`}
+		if record := newLocked(t, `<h1>Mail</h1><p>`+line, `The message was sent`).run(t, model.options(resolve.Auto)); fails != "" {
+			mustFail(t, record, fails)
+		} else {
+			mustPass(t, record)
 		}
 	}
 }

@@ -56,6 +56,9 @@ func (r *stepRun) narrate() {
 	if r.choice.Node != nil {
 		e.ResolvedBy, e.Why, e.Model = r.choice.By, r.choice.Why, cmp.Or(r.choice.Model, e.Model)
 	}
+	if r.choice.Node != nil && r.choice.Model != "" {
+		r.note("this is what %s took %q to mean", r.choice.Model, r.Target)
+	}
 	r.noteChange()
 }
 

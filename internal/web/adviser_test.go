@@ -67,3 +67,11 @@ func TestAHealShowsInListsAndAWriteHeldBackIsNoBugOfTheApp(t *testing.T) {
 	d.visit("/runs/" + other.ID).finds(`/kept from the server/.test(one('.why').innerText) && !/app bug|Failed to fetch|[Hh]ealed/.test(one('main').innerText)`)
 	d.visit("/").does(`Expect the page to show "1 step healed"`)
 }
+
+func TestTheEditorNamesTheLinesThatAreLeftToTheModel(t *testing.T) {
+	p := serveWith(t, "translator").visit("/new")
+	p.writes("Go to /\nClik Save\nasdf qwer")
+	p.does(`Expect the page to show "Lines 2 and 3 are not understood, and will be left to the model."`)
+	p.writes("Go to /\nClick Save")
+	p.does(`Expect the page to show "Every step is understood."`)
+}

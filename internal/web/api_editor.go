@@ -35,8 +35,12 @@ func (s *server) check(w http.ResponseWriter, r *http.Request) error {
 		Steps     string            `json:"steps"`
 		Address   string            `json:"address"`
 		Passwords []editor.Password `json:"passwords,omitempty"`
+		FreeForm  []int             `json:"freeForm,omitempty"`
 		Schedule  string            `json:"schedule,omitempty"`
 	}{reading: read, Steps: d.Steps, Address: editor.Address(d.Steps), Passwords: editor.Passwords(d.Steps)}
+	if s.Model != "" {
+		answer.FreeForm = editor.FreeFormLines(d.Steps)
+	}
 	if due, err := jobs.NextRun(strings.TrimSpace(d.Schedule), time.Now()); err != nil {
 		answer.Schedule = editor.AsSentence(err.Error())
 	} else if !due.IsZero() {

@@ -23,6 +23,7 @@ interface Reading {
   schedule?: string;
   mistakes?: Mistake[];
   comments?: Mistake[];
+  freeForm?: number[];
   passwords?: { line: number }[];
 }
 
@@ -60,14 +61,14 @@ export function startEditor(form: HTMLFormElement): void {
     Object.assign(byId("undo"), { hidden: !undoable.length, textContent: `Undo ${undoable.at(-1)?.change}` });
   }
 
-  function drawMistakes(mistakes: Mistake[], comments: Mistake[], insist: boolean): void {
+  function drawMistakes({ mistakes = [], comments = [], freeForm = [] }: Partial<Reading>, insist: boolean): void {
     // A row that has only just been added is no mistake until the reader tries to use it.
     const isNew = (row?: Row) => row && !insist && !row.text && row.fields.every((value) => !value);
     const shown = mistakes.filter(({ line }) => !isNew(steps.rows?.[line - 1]));
     if (steps.rows) rowList.mark(shown);
     else drawMarks(steps.text, shown, comments);
     listMistakes(shown.filter(({ line }) => !steps.rows || !line));
-    byId("summary").textContent = mistakes.length && !shown.length ? "Fill in the new step." : summarize(shown, comments);
+    byId("summary").textContent = mistakes.length && !shown.length ? "Fill in the new step." : summarize(shown, comments, freeForm);
   }
 
   /** Shows the file's own address in place of the typed one, which comes back when the file has none. */
@@ -111,7 +112,7 @@ export function startEditor(form: HTMLFormElement): void {
     if (!reading || asked !== changes) return undefined;
     if (outage) form.querySelector(".problem")?.replaceChildren();
     outage = false;
-    drawMistakes(reading.mistakes ?? [], reading.comments ?? [], false);
+    drawMistakes(reading, false);
     drawOffers(offersOf(reading));
     drawAddress(reading.address);
     if (preset) byId("in-words").textContent = reading.schedule ?? "";
@@ -244,7 +245,7 @@ export function startEditor(form: HTMLFormElement): void {
     const { mistakes, passing }: Refusal = (event as CustomEvent).detail;
     if (passing) void check();
     if (!mistakes) return;
-    void check().then(() => drawMistakes(mistakes, [], true)).then(() => (steps.rows ? form.querySelector<HTMLElement>('#rows [aria-invalid="true"]') : text)?.focus());
+    void check().then(() => drawMistakes({ mistakes }, true)).then(() => (steps.rows ? form.querySelector<HTMLElement>('#rows [aria-invalid="true"]') : text)?.focus());
   });
   addEventListener("beforeunload", (event) => {
     remember();

@@ -21,12 +21,15 @@ export function listMistakes(mistakes: Mistake[]): void {
   byId("mistakes").replaceChildren(...mistakes.map((mistake) => element("li", {}, mistake.line ? `Line ${mistake.line}: ` : "", describe(mistake))));
 }
 
-export function summarize(mistakes: Mistake[], comments: Mistake[]): string {
+function linesAre(lines: number[]): string {
+  const list = new Intl.ListFormat("en").format(lines.map(String));
+  return lines.length === 1 ? `Line ${list} is` : `Lines ${list} are`;
+}
+
+export function summarize(mistakes: Mistake[], comments: Mistake[], freeForm: number[]): string {
   if (mistakes.length) return `${count(mistakes.length, "mistake")} to put right.`;
-  if (!comments.length) return "Every step is understood.";
-  const lines = new Intl.ListFormat("en").format(comments.map(({ line }) => String(line)));
-  const passedOver = comments.length === 1 ? `Line ${lines} is outside it, and` : `Lines ${lines} are outside it, and`;
-  return `Every step of the list is understood. ${passedOver} will not run.`;
+  const steps = freeForm.length ? `${linesAre(freeForm)} not understood, and will be left to the model.` : `Every step${comments.length ? " of the list" : ""} is understood.`;
+  return comments.length ? `${steps} ${linesAre(comments.map(({ line }) => line))} outside ${freeForm.length ? "the list" : "it"}, and will not run.` : steps;
 }
 
 export interface Offer {

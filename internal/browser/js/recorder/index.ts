@@ -72,7 +72,7 @@ function onPointer(event: Event): void {
     sendPointer("press", event, true);
   } else if (event.type === "pointerup" || event.type === "drop") release(event);
   else if (event.type === "dragend") pressed = undefined;
-  else if (event.type === "dblclick") sendPointer("double", event, false);
+  else if (event.type === "dblclick") send({ kind: "double", value: targetOf(event).localName }, false);
   else if (event.type === "pointerover" && event.buttons === 0) {
     pressed = undefined;
     sendPointer("over", event, false);
