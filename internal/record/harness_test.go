@@ -87,10 +87,12 @@ func (p *person) evaluate(script string, result any) {
 func (p *person) find(selector string) dom.Ref {
 	p.Helper()
 	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); p.tab.AwaitChange(p.Context(), 20*time.Millisecond) {
-		if _, err := p.tab.Look(p.Context()); err != nil {
+		page, err := p.tab.Look(p.Context())
+		if err != nil {
 			continue
 		}
-		if refs, _ := p.tab.Select(p.Context(), "css", selector); len(refs) > 0 {
+		// A frame that has loaded since the look cannot be aimed at yet.
+		if refs, _ := p.tab.Select(p.Context(), "css", selector); len(refs) > 0 && page.Find(refs[0]) != nil {
 			return refs[0]
 		}
 	}

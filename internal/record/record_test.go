@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/plainstep/plainstep/internal/browser"
+	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/draft"
 	"github.com/plainstep/plainstep/internal/record"
 	"github.com/plainstep/plainstep/internal/step"
@@ -57,12 +58,15 @@ func TestAHoverIsKeptOnlyWhereTheNextStepNeedsIt(t *testing.T) {
 
 func TestADoubleClickInAListIsWrittenOnlyIfItLandsOnAnOption(t *testing.T) {
 	t.Parallel()
-	const page = `<label>Topics <select id=topics size=8 ondblclick="event.target != this && did(this.value)"><option id=ferns>Ferns<option>Moss</select></label> <button id=save onclick="did('saved')">Save</button>`
-	hit := visit(t, page)
-	hit.did(hit.tab.Click(t.Context(), hit.find("#ferns"), browser.DoubleClick())).click("#save").wrote(`Select "Ferns" from Topics`, "Double-click Topics", "Click Save")
+	const page = `<label>Topics <select id=topics size=8 ondblclick="event.target != this && did(this.value)"><option>Ferns<option>Moss</select></label> <button id=save onclick="did('saved')">Save</button>`
+	doubleClickFirst := func(p *person) *person {
+		return p.did(p.tab.ClickAt(t.Context(), p.find("#topics"), &dom.Spot{0.5, 0.06}, browser.DoubleClick())).click("#save")
+	}
+	hit := doubleClickFirst(visit(t, page))
+	hit.wrote(`Select "Ferns" from Topics`, "Double-click Topics", "Click Save")
 	// The list jumps between the two presses.
-	miss := visit(t, `<div style="padding-top: 90px" onclick="this.style.paddingTop = '10px'">`+page)
-	miss.did(miss.tab.Click(t.Context(), miss.find("#ferns"), browser.DoubleClick())).click("#save").wrote(`Select "Ferns" from Topics`, "Click Save")
+	miss := doubleClickFirst(visit(t, `<div style="padding-top: 90px" onclick="this.style.paddingTop = '10px'">`+page))
+	miss.wrote(`Select "Ferns" from Topics`, "Click Save")
 	if len(hit.recorder.Doubts) != 0 || len(miss.recorder.Doubts) != 1 {
 		t.Errorf("doubts: %q and %q", hit.recorder.Doubts, miss.recorder.Doubts)
 	}
