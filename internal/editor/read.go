@@ -146,7 +146,7 @@ func describe(d *diag.Diagnostic) Mistake {
 	m := Mistake{Line: p.Line, Message: AsSentence(d.Message), Suggestion: d.Suggestion, Before: p.Excerpt[:p.Start], Marked: p.Excerpt[p.Start:p.End]}
 	// The advice for a terminal is of no use here.
 	if names := step.Variables(m.Marked); strings.Contains(m.Suggestion, "--var") && len(names) == 1 && m.Marked == "${"+names[0]+"}" {
-		m.Secret, m.Message, m.Suggestion = names[0], "There is no secret "+m.Marked+".", "Store it, or correct its name."
+		m.Secret, m.Message, m.Suggestion = names[0], "There is no secret "+m.Marked+".", "Store it under Settings."
 	} else if strings.Contains(m.Suggestion, "--var") {
 		m.Suggestion = "Store it as a secret under Settings, and write its name as ${NAME}."
 	} else if strings.Contains(m.Suggestion, "folder of tests") {

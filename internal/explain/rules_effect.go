@@ -190,7 +190,7 @@ func (s *story) missingElement() *verdict {
 	}
 	// No edit is offered: to try the nearest control out could do anything.
 	v := &verdict{cause: result.OutdatedExpectation, confidence: medium, guess: true, action: s.failed, group: "gone " + s.message() + s.short(s.scene.URL),
-		summary: missing + ". It was there when the test last passed, so it has been removed or renamed.", evidence: []string{s.glimpse()},
+		summary: missing + ". It was there in an earlier pass of the test, so it has been removed or renamed.", evidence: []string{s.glimpse()},
 		fix: "If that is intended, reword the step with the name that the page shows now, or drop it. If not, restore the control."}
 	if !s.HasPassed {
 		v.cause, v.confidence, v.summary = result.Unknown, low, missing+". No pass of this step is remembered, so the record does not show whether it should be there."

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kljensen/snowball/english"
-
 	"github.com/plainstep/plainstep/internal/dom"
 	"github.com/plainstep/plainstep/internal/lexicon"
 	"github.com/plainstep/plainstep/internal/step"
@@ -101,10 +99,12 @@ func keepsOrder(said, topics, checked []lexicon.Word) bool {
 
 var linkingWords = strings.Fields("the a an is are was were has have been")
 
-// gainsays reports whether a text denies more or less than a sentence does, or tells of an error that it doesn't.
+// gainsays reports whether a text denies more or less than a sentence does, puts it off, or tells of an error that it doesn't.
 func gainsays(said []lexicon.Word, text string) bool {
 	words, denials := lexicon.Split(text), countDenials(said)
-	opposes := func(w lexicon.Word) bool { return !hasFormOf(said, w) && slices.ContainsFunc(said, w.Opposes) }
+	opposes := func(w lexicon.Word) bool {
+		return !hasFormOf(said, w) && (w.Is("hedging") || slices.ContainsFunc(said, w.Opposes))
+	}
 	return denials != countDenials(words) || slices.ContainsFunc(words, opposes) ||
 		denials == 0 && lexicon.SoundsLikeError(text) && !lexicon.SoundsLikeError(lexicon.JoinTexts(said))
 }
@@ -125,8 +125,9 @@ func DenyingLine(lines []string, text string) (denying string) {
 	return denying
 }
 
+// hasFormOf overlooks a plural only: "Save" is a button, and "saved" what it has done.
 func hasFormOf(words []lexicon.Word, wanted lexicon.Word) bool {
-	return slices.ContainsFunc(words, func(w lexicon.Word) bool { return english.Stem(w.Text, false) == english.Stem(wanted.Text, false) })
+	return slices.ContainsFunc(words, wanted.SameStem)
 }
 
 func denies(w lexicon.Word) bool { return w.Is("denying") || strings.HasSuffix(w.Text, "n't") }

@@ -33,6 +33,8 @@ func TestATranslationMustSayWhatItsExpectationSays(t *testing.T) {
 		{`The item was removed`, `Expect the page to show "Item removed"`, `Expect the page to show "Item"`},
 		{`The cart has 3 mugs`, `Expect the page to show "Cart: 3 mugs"`, `Expect the page to show "Cart: 4 mugs"`},
 		{`The cart appears and the offer is gone`, ``, `Expect the page not to show "Cart" / Expect the page to show "Offer"`},
+		{`The order was cancelled`, `Expect the page to show "Order cancelled"`, `Expect the page to show "Order Cancel"`},
+		{`The account was deleted`, `Expect the page to show "Account deleted"`, `Expect the page to show "Account will be deleted"`},
 		{`It is there`, ``, `Expect the page to show "It"`},
 	} {
 		free := step.Step{Verb: step.FreeCheck, Value: c.sentence}

@@ -139,7 +139,7 @@ func (s *Search) heal(page *dom.Snapshot, was *lock.Fingerprint, refusal Choice)
 		refusal.Why = fmt.Sprintf("%s %q has the %s that %q had, but %s", h.now.Type, h.now.Name, h.signs()[0], was.Name, objection)
 		return refusal
 	}
-	why := "it has the same " + strings.Join(h.signs(), " and ") + " as when the test last passed"
+	why := "it has the same " + strings.Join(h.signs(), " and ") + " as in an earlier pass"
 	return Choice{Result: found(h.node, why), By: ByHeal, Was: was, Wording: wording}
 }
 

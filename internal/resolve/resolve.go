@@ -129,7 +129,7 @@ func (s *Search) Choose(ctx context.Context, page *dom.Snapshot, patient bool) C
 }
 
 func meant(was *lock.Fingerprint) string {
-	return fmt.Sprintf("when this test last passed, the step meant %s %q", was.Type, was.Name)
+	return fmt.Sprintf("in an earlier pass, the step meant %s %q", was.Type, was.Name)
 }
 
 func found(node *dom.Node, why string) match.Result {

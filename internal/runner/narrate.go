@@ -65,6 +65,9 @@ func (r *stepRun) narrate() {
 // noteChange tells the reader when only the lock let the step through.
 func (r *stepRun) noteChange() {
 	reworded := strings.Replace(r.Text, r.Target, r.choice.Wording, 1)
+	if r.origin != nil {
+		reworded = "" // Its line may stand for several steps.
+	}
 	switch was := r.choice.Was; {
 	case was != nil:
 		r.event.Healed = &result.Healed{
@@ -72,7 +75,7 @@ func (r *stepRun) noteChange() {
 			To:      r.voice().Label(r.choice.Node),
 			Wording: reworded,
 		}
-	case r.choice.Wording != "":
+	case r.choice.Wording != "" && reworded != "":
 		r.note("several elements now fit, and the one that the lock remembers was used; to be sure, write: %s", reworded)
 	}
 }

@@ -70,7 +70,7 @@ func (s *splitter) readSteps(tokens []token, opts Options, condition *Step) ([]S
 	s.tries = maxTries
 	parts, ok := s.readLine(tokens, opts)
 	if !ok && opts.FreeForm && condition == nil {
-		return []Step{english().freeForm(line, tokens, opts)}, nil
+		return english().freeForm(line, tokens, opts)
 	}
 	if !ok {
 		return nil, s.notUnderstood(tokens, opts)
@@ -115,28 +115,6 @@ func (s *splitter) readLine(tokens []token, opts Options) ([]part, bool) {
 
 func place(line string, tokens []token) diag.Place {
 	return diag.Place{Excerpt: line, Start: tokens[0].start, End: tokens[len(tokens)-1].end}
-}
-
-func (l *language) freeForm(line string, tokens []token, opts Options) Step {
-	s := Step{Verb: FreeForm, Place: place(line, tokens)}
-	s.Text = line[s.Place.Start:s.Place.End]
-	if n := len(tokens); n > 1 && tokens[n-1].kind == aliasToken {
-		s.As, tokens = tokens[n-1].text, tokens[:n-1]
-	}
-	s.Value = reading{line: line}.source(tokens)
-	if opts.Expectation || l.soundsLikeCheck(tokens) || l.tellsOutcome(tokens) {
-		s.Verb = FreeCheck
-	}
-	return s
-}
-
-func (l *language) soundsLikeCheck(tokens []token) bool {
-	if tokens = l.withoutFiller(tokens); len(tokens) == 0 {
-		return false
-	}
-	_, led := l.lead.skip(tokens)
-	first := tokens[0].word
-	return led || articles[first] || isStatement(tokens) && (first == "check" || first == "wait" || !l.verbs[first])
 }
 
 // fault says what is wrong with a step that was understood, and what to do about it.
@@ -196,17 +174,4 @@ func fault(s Step, times int) (message, suggestion string) {
 		return fmt.Sprintf("a step can be repeated %d times at most", maxTimes), ""
 	}
 	return "", ""
-}
-
-var subjectStarts = wordsOf("nothing everything nobody there my our your")
-
-// tellsOutcome recognises further sentences that are no command. Taken for an action, one would pass on any click.
-func (l *language) tellsOutcome(tokens []token) bool {
-	if tokens = l.withoutFiller(tokens); len(tokens) < 2 {
-		return false
-	}
-	first, second := tokens[0].word, tokens[1].word
-	isReport := strings.HasSuffix(second, "ed") && (len(tokens) == 2 || len(tokens) == 3 && strings.HasSuffix(tokens[2].word, "ly"))
-	return quantifiers[first] || subjectStarts[first] || statingVerbs[second] && !tokens[1].capitalised() ||
-		isReport && !l.verbs[first] && first != "get" || first == "confirm" && isStatement(tokens)
 }

@@ -20,7 +20,9 @@ func TestARunPageFillsInAndKeepsItsPlace(t *testing.T) {
 	run := d.start(app, "---\ntimeout: 60s\n---\n## Shop one\n- Go to /\n## Shop two\n- Go to /\n- Send GET to /gate\n- Reload\n## Other\n- Send GET to /missing\n- Expect the response status to be 200\n")
 	p := d.visit("/runs/" + run.ID)
 	p.finds(`one('#t2 .running')?.innerText.includes('/gate')`)
+	// A test that was running when the page was loaded stays open.
 	p.does(`
+		Reload the page
 		Click "css=#t1 > summary"
 		Click "css=#t1 .network > summary"
 		Click "css=#t1 .steps > li"

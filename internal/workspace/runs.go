@@ -87,8 +87,10 @@ func (w *Workspace) writeRun(r *report, try result.Try) error {
 		if event.Model != "" {
 			m.paragraph("🤖 AI: %s decided this step.", event.Model)
 		}
-		if event.Healed != nil {
-			m.paragraph("Healed: %s is now %s. Write: %s", event.Healed.From, event.Healed.To, event.Healed.Wording)
+		if healed := event.Healed; healed != nil && healed.Wording != "" {
+			m.paragraph("Healed: %s is now %s. Write: %s", healed.From, healed.To, healed.Wording)
+		} else if healed != nil {
+			m.paragraph("Healed: %s is now %s.", healed.From, healed.To)
 		}
 		if event.Status == result.Passed {
 			r.Summary.PassedSteps++

@@ -1,0 +1,81 @@
+package step
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plainstep/plainstep/internal/diag"
+)
+
+// freeForm makes a step of a sentence for a model. An expectation must not be taken for an action, which passes on any click.
+func (l *language) freeForm(line string, tokens []token, opts Options) ([]Step, error) {
+	s := Step{Verb: FreeForm, Place: place(line, tokens)}
+	s.Text = line[s.Place.Start:s.Place.End]
+	if n := len(tokens); n > 1 && tokens[n-1].kind == aliasToken {
+		s.As, tokens = tokens[n-1].text, tokens[:n-1]
+	}
+	s.Value = reading{line: line}.source(tokens)
+	at := l.laterExpectation(tokens)
+	switch {
+	case opts.Expectation || l.expects(tokens[:at]):
+		s.Verb = FreeCheck
+	case at < len(tokens) && len(l.withoutFiller(tokens[:at])) > 1:
+		return nil, &diag.Diagnostic{
+			Place: place(line, tokens[at+1:]), Message: "this sentence both does something and expects something", Suggestion: "Put what it expects on a line of its own.",
+		}
+	case l.expects(tokens):
+		s.Verb = FreeCheck
+	}
+	return []Step{s}, nil
+}
+
+// laterExpectation returns the place of the word that joins an expectation on, or else the number of tokens.
+func (l *language) laterExpectation(tokens []token) int {
+	for at := 1; at < len(tokens)-1; at++ {
+		pair := tokens[at-1].word + " " + tokens[at].word
+		if !joiners[tokens[at].word] && pair != "after which" && pair != "so that" {
+			continue
+		}
+		clause := l.withoutFiller(tokens[at+1:])
+		if end := slices.IndexFunc(clause, func(t token) bool { return joiners[t.word] || conditionWords[t.word] }); end >= 0 {
+			clause = clause[:end]
+		}
+		if _, led := l.lead.skip(clause); led || len(clause) > 1 && !l.verbs[clause[0].word] && isStatement(clause) {
+			return at
+		}
+	}
+	return len(tokens)
+}
+
+func (l *language) expects(tokens []token) bool {
+	return l.soundsLikeCheck(tokens) || l.tellsOutcome(tokens)
+}
+
+func (l *language) soundsLikeCheck(tokens []token) bool {
+	if tokens = l.withoutFiller(tokens); len(tokens) == 0 {
+		return false
+	}
+	_, led := l.lead.skip(tokens)
+	first := tokens[0].word
+	return led || articles[first] || isStatement(tokens) && (first == "check" || first == "wait" || !l.verbs[first])
+}
+
+var (
+	conditionWords = wordsOf("if when unless until while once")
+	subjectStarts  = wordsOf("nothing everything nobody there my our your")
+	// outcomeVerbs tell what befalls someone, where "logs in" tells what they do.
+	outcomeVerbs = wordsOf("lands ends arrives receives reaches stays went came")
+)
+
+// tellsOutcome recognises further sentences that are no command.
+func (l *language) tellsOutcome(tokens []token) bool {
+	if tokens = l.withoutFiller(tokens); len(tokens) < 2 {
+		return false
+	}
+	first, second := tokens[0].word, tokens[1].word
+	// In "Show archived orders" the second word tells which.
+	isPast := strings.HasSuffix(second, "ed") && (len(tokens) == 2 || prepositions[tokens[2].word] || strings.HasSuffix(tokens[2].word, "ly"))
+	hasOutcome := slices.ContainsFunc(tokens, func(t token) bool { return outcomeVerbs[t.word] })
+	return quantifiers[first] || subjectStarts[first] || outcomeVerbs[first] || (statingVerbs[second] || outcomeVerbs[second]) && !tokens[1].capitalised() ||
+		isPast && !l.verbs[first] && !wordsOf("get be become stay")[first] || first == "confirm" && (isStatement(tokens) || hasOutcome)
+}
