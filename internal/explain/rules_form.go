@@ -89,7 +89,10 @@ func (s *story) suspicion(f result.Field, demand string, refused bool) (score in
 		return len(w) > 3 && slices.Contains(wording(demand+" "+strings.Join(s.news, " ")), w)
 	})
 	objects := demand != "" || refused || s.disabled() || len(s.scene.Complaints) > 0
-	add(5, named && objects || f.Complaint != "" && len(s.scene.Complaints) > 0)
+	// A complaint that asks for nothing may merely stand near the field, and the test may have passed with that empty.
+	beside := f.Complaint != "" && len(s.scene.Complaints) > 0
+	add(5, named && objects || beside && (demand != "" || refused))
+	add(2, beside && !s.HasPassed)
 	add(4, f.Required || f.Invalid)
 	if demand != "" || refused || s.disabled() || s.effects.None && !s.HasPassed {
 		add(4, slices.ContainsFunc(f.Options, func(option string) bool { return hasWords(s.failed.Expected, option) }))

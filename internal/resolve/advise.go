@@ -127,8 +127,11 @@ func (s *Search) doubt(page *dom.Snapshot, node *dom.Node) string {
 			return "the quoted text is not there"
 		}
 	}
-	if reason, conflict := match.Rename(s.Query.Target.Text, node.Name()).Conflict(); conflict {
+	renaming := match.Rename(s.Query.Target.Text, node.Name())
+	if reason, contradicts := renaming.Contradiction(); contradicts {
 		return "it means something else: " + reason
+	} else if _, conflict := renaming.Conflict(); conflict {
+		return "its name has another object or action than the step has, so it may be another control"
 	}
 	return ""
 }

@@ -218,3 +218,19 @@ func TestFailuresBeyondThePageAreExplained(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEmptyFieldIsBlamedOnlyIfThePageAsksForIt(t *testing.T) {
+	t.Parallel()
+	page := func(answer string) string {
+		return `<h1>Profile</h1><label>Name <input name=name></label><button onclick="fetch('/save', {method: 'POST'}).then(() => m.textContent = '` + answer + `')">Save</button><p id=m role=status></p>`
+	}
+	for answer, blamed := range map[string]bool{"Oops": false, "Name is required": true} {
+		l := newLocked(t, page("Profile stored"), `Click Save / Expect the page to show "Profile stored"`)
+		l.mux.HandleFunc("/save", func(http.ResponseWriter, *http.Request) {})
+		mustPass(t, l.run(t, runner.Options{}))
+		l.show("/app", page(answer))
+		if e := explain.Outcome(result.Outcome{Tries: []result.Try{{Test: l.run(t, runner.Options{})}}}); strings.Contains(e.Summary, "No step fills in") != blamed {
+			t.Errorf("%s: got %+v", answer, e)
+		}
+	}
+}

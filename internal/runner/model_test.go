@@ -94,6 +94,7 @@ func TestAModelIsOnlyAnAdviser(t *testing.T) {
 	}{
 		"an opposite":             {model: scriptedModel{pick: "Unsubscribe"}, steps: `Click Subscribe`, fails: "means something else"},
 		"another number":          {model: scriptedModel{pick: "Order 21"}, steps: `Click Order 12`, fails: "means something else"},
+		"another action":          {model: scriptedModel{pick: "Save"}, steps: `Click the print button`, fails: "another object or action"},
 		"a quoted name":           {model: scriptedModel{pick: "Save"}, steps: `Click "Store"`, fails: "could not find"},
 		"a tie":                   {model: scriptedModel{pick: "Remove"}, mode: resolve.ModelFirst, steps: `Click Remove`, fails: "2 elements match"},
 		"one of two namesakes":    {model: scriptedModel{pick: "Remove"}, steps: `Click the zapper`, fails: "namesakes"},

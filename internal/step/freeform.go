@@ -40,7 +40,11 @@ func (l *language) laterExpectation(tokens []token) int {
 		if end := slices.IndexFunc(clause, func(t token) bool { return joiners[t.word] || conditionWords[t.word] }); end >= 0 {
 			clause = clause[:end]
 		}
-		if _, led := l.lead.skip(clause); led || len(clause) > 1 && !l.verbs[clause[0].word] && isStatement(clause) {
+		if len(clause) < 2 {
+			continue
+		}
+		_, led := l.lead.skip(clause)
+		if first := clause[0].word; led || lookingVerbs[first] || !l.verbs[first] && isStatement(clause) || (first == "confirm" || articles[first]) && endsInOutcome(clause) {
 			return at
 		}
 	}
@@ -62,6 +66,7 @@ func (l *language) soundsLikeCheck(tokens []token) bool {
 
 var (
 	conditionWords = wordsOf("if when unless until while once")
+	lookingVerbs   = wordsOf("see sees notice observe")
 	subjectStarts  = wordsOf("nothing everything nobody there my our your")
 	// outcomeVerbs tell what befalls someone, where "logs in" tells what they do.
 	outcomeVerbs = wordsOf("lands ends arrives receives reaches stays went came")
@@ -75,7 +80,13 @@ func (l *language) tellsOutcome(tokens []token) bool {
 	first, second := tokens[0].word, tokens[1].word
 	// In "Show archived orders" the second word tells which.
 	isPast := strings.HasSuffix(second, "ed") && (len(tokens) == 2 || prepositions[tokens[2].word] || strings.HasSuffix(tokens[2].word, "ly"))
-	hasOutcome := slices.ContainsFunc(tokens, func(t token) bool { return outcomeVerbs[t.word] })
 	return quantifiers[first] || subjectStarts[first] || outcomeVerbs[first] || (statingVerbs[second] || outcomeVerbs[second]) && !tokens[1].capitalised() ||
-		isPast && !l.verbs[first] && !wordsOf("get be become stay")[first] || first == "confirm" && (isStatement(tokens) || hasOutcome)
+		isPast && !l.verbs[first] && !wordsOf("get be become stay")[first] || first == "confirm" && endsInOutcome(tokens)
+}
+
+// endsInOutcome tells "confirm the refund arrived" from "confirm the refund".
+func endsInOutcome(tokens []token) bool {
+	last := tokens[len(tokens)-1]
+	return isStatement(tokens) || tokens[1].word == "no" || tokens[1].word == "that" || len(tokens) > 2 && strings.HasSuffix(last.word, "ed") && !last.quoted() ||
+		slices.ContainsFunc(tokens, func(t token) bool { return outcomeVerbs[t.word] })
 }
