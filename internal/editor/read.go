@@ -90,20 +90,26 @@ func (r Reader) Read(title, text string) ([]*testfile.Test, []Mistake) {
 	return tests, nil
 }
 
-// FreeFormLines returns the numbers of the lines that are outside the language, and so are left to a model.
-func FreeFormLines(text string) (lines []int) {
+// FreeForm holds the numbers of the lines that are outside the language, and so are left to a model.
+type FreeForm struct {
+	Actions      []int `json:"actions,omitempty"`
+	Expectations []int `json:"expectations,omitempty"`
+}
+
+// FreeFormLines finds them in a text.
+func FreeFormLines(text string) FreeForm {
 	if len(text) > MaxBytes {
-		return nil
+		return FreeForm{}
 	}
+	lines := map[step.Verb][]int{}
 	tests := Outline("", text)
 	for _, t := range slices.Concat(tests, testfile.HooksOf(tests)) {
 		for _, s := range slices.Concat(t.Steps, t.After) {
-			if s.Verb.IsFreeForm() {
-				lines = append(lines, s.Place.Line)
-			}
+			lines[s.Verb] = append(lines[s.Verb], s.Place.Line)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(lines)))
+	inOrder := func(verb step.Verb) []int { return slices.Compact(slices.Sorted(slices.Values(lines[verb]))) }
+	return FreeForm{inOrder(step.FreeForm), inOrder(step.FreeCheck)}
 }
 
 // Outline returns the tests of a text that was accepted once, whatever secrets and model there are now. It is nil if it can't be read.

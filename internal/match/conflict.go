@@ -93,7 +93,7 @@ func (r Renaming) Contradiction() (reason string, conflict bool) {
 	}
 	for _, w := range gained {
 		if w.Is("grave") || w.Is("discarding") || w.Stem == "all" && r.widens() {
-			return fmt.Sprintf("it now says %q", w.Text), true
+			return fmt.Sprintf("it says %q", w.Text), true
 		}
 	}
 	return "", false

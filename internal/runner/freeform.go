@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -91,7 +92,7 @@ func (r *stepRun) couldFail(checks []step.Step) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("%q could not fail", checks[0].Text)
+	return errors.New("its check holds on any page, or denies something that was not there before the last action")
 }
 
 // doubtTranslation refuses a text that a model has cut out of a line which says the opposite.

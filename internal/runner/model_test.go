@@ -176,7 +176,7 @@ func TestATranslationCannotPassAnExpectationForNothing(t *testing.T) {
 
 func TestATranslatedAbsenceIsOfSomethingThatWasThere(t *testing.T) {
 	t.Parallel()
-	for page, fails := range map[string]string{`<p id=p>Free shipping</p>`: "", `<p id=p>Sale</p>`: "could not fail"} {
+	for page, fails := range map[string]string{`<p id=p>Free shipping</p>`: "", `<p id=p>Sale</p>`: "was not there before"} {
 		model := &scriptedModel{answer: `{"steps": ["Expect the page not to show \"Free shipping\""]}`}
 		record := newLocked(t, `<h1>Cart</h1>`+page+`<button onclick="p.remove()">Dismiss</button>`, `Click Dismiss / The free shipping ought to have vanished`).run(t, model.options(resolve.Auto))
 		if fails != "" {

@@ -10,6 +10,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // A secret shorter than this is masked only where it stands as a word, or it would blot out all other text.
@@ -126,6 +128,12 @@ func spellings(char rune) string {
 		fmt.Fprintf(&json, `\\+u%04x`, unit)
 	}
 	escapes := fmt.Sprintf(`%s|%s|&#0*%d;|&#x0*%x;`, percent.String(), json.String(), char, char)
+	// A page with no charset sends a form in Windows-1252, and what that lacks as a character reference.
+	if b, fits := charmap.Windows1252.EncodeRune(char); fits {
+		escapes += fmt.Sprintf("|%%(?:25)*%02x", b)
+	} else {
+		escapes += fmt.Sprintf("|%%26%%23%d%%3b", char)
+	}
 	if entity, named := map[rune]string{'&': "amp", '<': "lt", '>': "gt", '"': "quot", '\'': "apos"}[char]; named {
 		escapes += "|&" + entity + ";"
 	}

@@ -67,7 +67,10 @@ func (l *language) soundsLikeCheck(tokens []token) bool {
 var (
 	conditionWords = wordsOf("if when unless until while once")
 	lookingVerbs   = wordsOf("see sees notice observe")
-	subjectStarts  = wordsOf("nothing everything nobody there my our your")
+	// causingVerbs begin a command that ends in a state, as "Get started" does.
+	causingVerbs  = wordsOf("get be become stay mark set make keep leave show select choose click press")
+	endStates     = wordsOf("complete successful unsuccessful done ok ready paid sent gone empty pending valid invalid correct active found shown hidden visible")
+	subjectStarts = wordsOf("nothing everything nobody there my our your")
 	// outcomeVerbs tell what befalls someone, where "logs in" tells what they do.
 	outcomeVerbs = wordsOf("lands ends arrives receives reaches stays went came")
 )
@@ -81,7 +84,17 @@ func (l *language) tellsOutcome(tokens []token) bool {
 	// In "Show archived orders" the second word tells which.
 	isPast := strings.HasSuffix(second, "ed") && (len(tokens) == 2 || prepositions[tokens[2].word] || strings.HasSuffix(tokens[2].word, "ly"))
 	return quantifiers[first] || subjectStarts[first] || outcomeVerbs[first] || (statingVerbs[second] || outcomeVerbs[second]) && !tokens[1].capitalised() ||
-		isPast && !l.verbs[first] && !wordsOf("get be become stay")[first] || first == "confirm" && endsInOutcome(tokens)
+		(isPast && !l.verbs[first] || isHeadline(tokens)) && !causingVerbs[first] || first == "confirm" && endsInOutcome(tokens)
+}
+
+// isHeadline recognises a subject and its state with no verb between them, as in "Order 12 shipped" and "Upload complete".
+func isHeadline(tokens []token) bool {
+	const mostWords = 5
+	last := tokens[len(tokens)-1]
+	return len(tokens) <= mostWords && !last.quoted() && (strings.HasSuffix(last.word, "ed") || endStates[last.word]) &&
+		!slices.ContainsFunc(tokens, func(t token) bool {
+			return articles[t.word] || prepositions[t.word] || pronouns[t.word] || joiners[t.word]
+		})
 }
 
 // endsInOutcome tells "confirm the refund arrived" from "confirm the refund".

@@ -70,8 +70,8 @@ func TestAHealShowsInListsAndAWriteHeldBackIsNoBugOfTheApp(t *testing.T) {
 
 func TestTheEditorNamesTheLinesThatAreLeftToTheModel(t *testing.T) {
 	p := serveWith(t, "translator").visit("/new")
-	p.writes("Go to /\nClik Save\nasdf qwer")
-	p.does(`Expect the page to show "Lines 2 and 3 are not understood, and will be left to the model."`)
+	p.writes("Go to /\nClik Save\nasdf qwer\nOrder 98 shipped")
+	p.does(`Expect the page to show "Lines 2 and 3 are not understood, and left to the model to do, with nothing checked. Line 4 is not understood, and left to the model to check."`)
 	p.writes("Go to /\nClick Save")
 	p.does(`Expect the page to show "Every step is understood."`)
 }

@@ -35,7 +35,7 @@ func (s *server) check(w http.ResponseWriter, r *http.Request) error {
 		Steps     string            `json:"steps"`
 		Address   string            `json:"address"`
 		Passwords []editor.Password `json:"passwords,omitempty"`
-		FreeForm  []int             `json:"freeForm,omitempty"`
+		FreeForm  editor.FreeForm   `json:"freeForm,omitzero"`
 		Schedule  string            `json:"schedule,omitempty"`
 	}{reading: read, Steps: d.Steps, Address: editor.Address(d.Steps), Passwords: editor.Passwords(d.Steps)}
 	if s.Model != "" {

@@ -3,7 +3,7 @@ import { ask, call, type Mistake, Refusal } from "./api";
 import { byId, element, say } from "./dom";
 import { type Draft, keep, putFields, recall, type Steps, takeDraft } from "./draft";
 import { complain, valuesOf } from "./forms";
-import { drawMarks, drawOffers, listMistakes, type Offer, summarize } from "./remarks";
+import { drawMarks, drawOffers, type FreeForm, listMistakes, type Offer, summarize } from "./remarks";
 import { type Action, type Row, RowList } from "./rows";
 
 const CHECK_AFTER_MS = 300;
@@ -23,7 +23,7 @@ interface Reading {
   schedule?: string;
   mistakes?: Mistake[];
   comments?: Mistake[];
-  freeForm?: number[];
+  freeForm?: FreeForm;
   passwords?: { line: number }[];
 }
 
@@ -61,7 +61,7 @@ export function startEditor(form: HTMLFormElement): void {
     Object.assign(byId("undo"), { hidden: !undoable.length, textContent: `Undo ${undoable.at(-1)?.change}` });
   }
 
-  function drawMistakes({ mistakes = [], comments = [], freeForm = [] }: Partial<Reading>, insist: boolean): void {
+  function drawMistakes({ mistakes = [], comments = [], freeForm = {} }: Partial<Reading>, insist: boolean): void {
     // A row that has only just been added is no mistake until the reader tries to use it.
     const isNew = (row?: Row) => row && !insist && !row.text && row.fields.every((value) => !value);
     const shown = mistakes.filter(({ line }) => !isNew(steps.rows?.[line - 1]));

@@ -21,14 +21,22 @@ export function listMistakes(mistakes: Mistake[]): void {
   byId("mistakes").replaceChildren(...mistakes.map((mistake) => element("li", {}, mistake.line ? `Line ${mistake.line}: ` : "", describe(mistake))));
 }
 
+/** The lines that are outside the language. */
+export interface FreeForm {
+  actions?: number[];
+  expectations?: number[];
+}
+
 function linesAre(lines: number[]): string {
   const list = new Intl.ListFormat("en").format(lines.map(String));
   return lines.length === 1 ? `Line ${list} is` : `Lines ${list} are`;
 }
 
-export function summarize(mistakes: Mistake[], comments: Mistake[], freeForm: number[]): string {
+export function summarize(mistakes: Mistake[], comments: Mistake[], { actions = [], expectations = [] }: FreeForm): string {
   if (mistakes.length) return `${count(mistakes.length, "mistake")} to put right.`;
-  const steps = freeForm.length ? `${linesAre(freeForm)} not understood, and will be left to the model.` : `Every step${comments.length ? " of the list" : ""} is understood.`;
+  const left = (lines: number[], purpose: string) => (lines.length ? [`${linesAre(lines)} not understood, and left to the model ${purpose}.`] : []);
+  const freeForm = [...left(actions, "to do, with nothing checked"), ...left(expectations, "to check")];
+  const steps = freeForm.join(" ") || `Every step${comments.length ? " of the list" : ""} is understood.`;
   return comments.length ? `${steps} ${linesAre(comments.map(({ line }) => line))} outside ${freeForm.length ? "the list" : "it"}, and will not run.` : steps;
 }
 
