@@ -61,7 +61,7 @@ type Search struct {
 	Remembered *lock.Step
 	// Acts says that the step is an action. A check never heals.
 	Acts bool
-	// Unadvised keeps the model out of a step that almost any element would pass.
+	// Unadvised keeps the model out of a step that its choice could pass wrongly, as a check that almost any element bears out.
 	Unadvised bool
 	// Expand gives variables their values.
 	Expand func(string) string

@@ -130,7 +130,7 @@ func (r *stepRun) resolver() *resolve.Search {
 			Options: r.runner.options.Resolve, Query: r.query(), Remembered: r.usual,
 			// What a passive step reads feeds a check, so it heals no more than one.
 			Acts:      !r.Verb.IsCheck() && !act.TraitsOf(r.Step).Passive,
-			Unadvised: r.Verb.IsCheck() && (r.Value == "" || r.Negated),
+			Unadvised: r.runner.options.Resolve.Adviser == nil || r.Verb.IsCheck() && (r.Value == "" || r.Negated) || step.RunsOn(r.Target),
 			Sentence:  r.Mask(r.expandQuietly(step.Narrate(told, step.Control{}, step.Control{}))), Expand: r.expandQuietly, Generalize: r.generalize,
 		}
 	}

@@ -44,11 +44,21 @@ func (l *language) laterExpectation(tokens []token) int {
 			continue
 		}
 		_, led := l.lead.skip(clause)
-		if first := clause[0].word; led || lookingVerbs[first] || !l.verbs[first] && isStatement(clause) || (first == "confirm" || articles[first]) && endsInOutcome(clause) {
+		if first := clause[0].word; led || lookingVerbs[first] || first == "nothing" || !l.verbs[first] && isStatement(clause) || (first == "confirm" || articles[first]) && endsInOutcome(clause) {
 			return at
 		}
 	}
 	return len(tokens)
+}
+
+// RunsOn reports whether a description may go on into another clause, as "Save and the order appears" does.
+func RunsOn(description string) bool {
+	tokens, mistake := tokenize(description)
+	if mistake != nil || len(tokens) < 4 {
+		return false
+	}
+	isJoined := slices.ContainsFunc(tokens[1:len(tokens)-2], func(t token) bool { return joiners[t.word] })
+	return isJoined && !kinds[tokens[len(tokens)-1].word] || english().laterExpectation(tokens) < len(tokens)
 }
 
 func (l *language) expects(tokens []token) bool {
