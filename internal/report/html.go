@@ -24,7 +24,7 @@ var pageFiles embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"cause": causeName, "count": Count, "location": location, "shorten": shorten, "signal": describeSignal,
-		"headline": Headline, "diff": diff, "editStatus": editStatus, "source": analysisSource, "byModel": byModel, "modelsPart": modelsPart,
+		"headline": Headline, "diff": diff, "editStatus": editStatus, "source": analysisSource, "byModel": byModel, "modelsPart": modelsPart, "translatedFrom": translatedFrom,
 		"ms": Milliseconds, "actualLabel": actualLabel,
 	}).ParseFS(pageFiles, "page/*.html"))
 })

@@ -60,6 +60,14 @@ func modelsPart(s result.Step) string {
 	return "decided which element matched this step’s description"
 }
 
+// translatedFrom tells a reader who took the sentence for an expectation that this step checks nothing.
+func translatedFrom(s result.Step) string {
+	if step.Verb(s.Action).IsCheck() {
+		return shorten(s.From)
+	}
+	return shorten(s.From) + " (taken as an action, not as a check)"
+}
+
 func stepLines(s result.Step, verbose bool) []string {
 	line := green("✓ ") + Clean(shorten(s.Sentence))
 	if s.Status != result.Passed {
@@ -84,7 +92,7 @@ func stepLines(s result.Step, verbose bool) []string {
 		}
 	}
 	if s.From != "" {
-		lines = append(lines, faint("  translated from: "+Clean(shorten(s.From))))
+		lines = append(lines, faint("  translated from: "+Clean(translatedFrom(s))))
 	}
 	if s.Healed != nil {
 		lines = append(lines, yellow("  healed: ")+Clean(s.Healed.From)+" is now "+Clean(s.Healed.To))

@@ -19,14 +19,18 @@ func (l *language) freeForm(line string, tokens []token, opts Options) ([]Step, 
 	switch {
 	case opts.Expectation || l.expects(tokens[:at]):
 		s.Verb = FreeCheck
-	case at < len(tokens) && len(l.withoutFiller(tokens[:at])) > 1:
-		return nil, &diag.Diagnostic{
-			Place: place(line, tokens[at+1:]), Message: "this sentence both does something and expects something", Suggestion: "Put what it expects on a line of its own.",
-		}
-	case l.expects(tokens):
+	// In "Cart and offer have vanished" the first word is no clause.
+	case len(l.withoutFiller(tokens[:at])) <= 1 && l.expects(tokens):
 		s.Verb = FreeCheck
+	case at < len(tokens) || slices.ContainsFunc(tokens, demands):
+		return nil, &diag.Diagnostic{Place: s.Place, Message: "this sentence both does something and expects something", Suggestion: "Put what it expects on a line of its own."}
 	}
 	return []Step{s}, nil
+}
+
+// demands recognises a word that no mere action has.
+func demands(t token) bool {
+	return !t.quoted() && !t.capitalised() && (checkWords[t.word] || lookingVerbs[t.word] || t.word == "must")
 }
 
 // laterExpectation returns the place of the word that joins an expectation on, or else the number of tokens.
@@ -44,7 +48,7 @@ func (l *language) laterExpectation(tokens []token) int {
 			continue
 		}
 		_, led := l.lead.skip(clause)
-		if first := clause[0].word; led || lookingVerbs[first] || first == "nothing" || !l.verbs[first] && isStatement(clause) || (first == "confirm" || articles[first]) && endsInOutcome(clause) {
+		if first := clause[0].word; led || lookingVerbs[first] || outcomeVerbs[first] || first == "nothing" || !l.verbs[first] && isStatement(clause) || (first == "confirm" || articles[first]) && endsInOutcome(clause) {
 			return at
 		}
 	}
@@ -76,13 +80,13 @@ func (l *language) soundsLikeCheck(tokens []token) bool {
 
 var (
 	conditionWords = wordsOf("if when unless until while once")
-	lookingVerbs   = wordsOf("see sees notice observe")
+	lookingVerbs   = wordsOf("see sees notice notices observe observes")
 	// causingVerbs begin a command that ends in a state, as "Get started" does.
 	causingVerbs  = wordsOf("get be become stay mark set make keep leave show select choose click press")
 	endStates     = wordsOf("complete successful unsuccessful done ok ready paid sent gone empty pending valid invalid correct active found shown hidden visible")
-	subjectStarts = wordsOf("nothing everything nobody there my our your")
+	subjectStarts = wordsOf("nothing everything nobody there my our your redirected taken")
 	// outcomeVerbs tell what befalls someone, where "logs in" tells what they do.
-	outcomeVerbs = wordsOf("lands ends arrives receives reaches stays went came")
+	outcomeVerbs = wordsOf("land lands pops finds ends arrives receives reaches stays went came")
 )
 
 // tellsOutcome recognises further sentences that are no command.
@@ -93,8 +97,8 @@ func (l *language) tellsOutcome(tokens []token) bool {
 	first, second := tokens[0].word, tokens[1].word
 	// In "Show archived orders" the second word tells which.
 	isPast := strings.HasSuffix(second, "ed") && (len(tokens) == 2 || prepositions[tokens[2].word] || strings.HasSuffix(tokens[2].word, "ly"))
-	return quantifiers[first] || subjectStarts[first] || outcomeVerbs[first] || (statingVerbs[second] || outcomeVerbs[second]) && !tokens[1].capitalised() ||
-		(isPast && !l.verbs[first] || isHeadline(tokens)) && !causingVerbs[first] || first == "confirm" && endsInOutcome(tokens)
+	return quantifiers[first] || lookingVerbs[first] || subjectStarts[first] || outcomeVerbs[first] || (statingVerbs[second] || outcomeVerbs[second] || lookingVerbs[second]) && !tokens[1].capitalised() ||
+		(isPast && !l.verbs[first] || isHeadline(tokens)) && !causingVerbs[first] || first == "confirm" && endsInOutcome(tokens) || second == "that" && first == "test"
 }
 
 // isHeadline recognises a subject and its state with no verb between them, as in "Order 12 shipped" and "Upload complete".

@@ -36,7 +36,7 @@ func TestAModelsOutageIsNoVerdictAndItsSentencesAreNotPublic(t *testing.T) {
 	p.finds(`/environment[^]*not tried[^]*answered 500/.test(one('.why').innerText)`)
 	model.down.Store(false)
 	passed := d.run(200, "POST /api/runs/"+d.runTest(test).ID+"/share", "")
-	p.does("Go to /runs/" + passed.ID + "\nExpect the page to show \"Translated from: Get in as ana using swordfish\"")
+	p.does("Go to /runs/" + passed.ID + "\nExpect the page to show \"Translated from: Get in as ana using swordfish (taken as an action, not as a check)\"")
 	p.finds(`one('.steps .badge[title]').title == 'translator wrote this step for a sentence of the test.'`)
 	if first, second := d.next(events), d.next(events); broken.State != store.Broken || first.Event != "test.error" || strings.Contains(second.Text, "again") {
 		t.Errorf("the run was %s, and the messages %+v and %+v", broken.State, first, second)
