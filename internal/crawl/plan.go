@@ -94,7 +94,7 @@ func (p *planner) consider(a appmap.LiveAction) (reason string) {
 	switch {
 	case err != nil || turnsPage && !a.Creates || p.visit.Mask(a.Address) != a.Address || a.Address == p.now.URL || a.Kind == appmap.Button && p.page.Overlay && appmap.Declining.In(a.Name):
 		return noAction
-	case p.page.Sensitive && a.Address != "" && !appmap.Aside(a.Node) && lock.Volatile(a.Address):
+	case p.page.Sensitive && a.Address != "" && !appmap.Aside(a.Node) && lock.Volatile(address.RequestURI()+address.Fragment):
 		// It may hold a key, as the address of a private feed does.
 		return noAction
 	case appmap.Chance.In(a.Name) && len(strings.Fields(a.Name)) <= 2:

@@ -73,3 +73,13 @@ func TestAPageIsWrittenInTwoFormsAndDeletedFromTheSitesMenu(t *testing.T) {
 		t.Errorf("the night was toggled, or an older page changed: %v", texts)
 	}
 }
+
+func TestOnAnAccountPageOnlyALinkThatMayHoldAKeyIsLeftOut(t *testing.T) {
+	t.Parallel()
+	url, mux := browsertest.Serve(t, `<title>Profile</title><h1>Profile</h1><p><a href="/about">About</a><p><a href="/news/9f8e7d6c5b4a39281706f5e4d3c2b1a0">Your news</a>`)
+	mux.Handle("/about", browsertest.Page(`<h1>About us</h1>`))
+	visited := fmt.Sprint(must(explorer(t, explore.Setup{URL: url}).Crawl(t.Context(), explore.CrawlOptions{})).ActionHistory)
+	if !strings.Contains(visited, "/about") || strings.Contains(visited, "/news/") {
+		t.Errorf("visited %s", visited)
+	}
+}

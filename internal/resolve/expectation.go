@@ -38,7 +38,10 @@ var clauseEnd = regexp.MustCompile(`,? and |, `)
 
 func someCheckSays(said []lexicon.Word, checks []step.Step) (err error) {
 	for _, check := range checks {
-		if err = checkSays(said, step.Narrate(check, step.Control{}, step.Control{})); err == nil {
+		// Otherwise a field would do, into which the test itself has typed the words.
+		if check.Target != "" && !slices.ContainsFunc(topicsOf(lexicon.Split(check.Target)), func(w lexicon.Word) bool { return hasFormOf(said, w) }) {
+			err = fmt.Errorf("the sentence does not name %s", check.Target)
+		} else if err = checkSays(said, step.Narrate(check, step.Control{}, step.Control{})); err == nil {
 			break
 		}
 	}

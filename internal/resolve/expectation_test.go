@@ -35,6 +35,8 @@ func TestATranslationMustSayWhatItsExpectationSays(t *testing.T) {
 		{`The cart appears and the offer is gone`, ``, `Expect the page not to show "Cart" / Expect the page to show "Offer"`},
 		{`The order was cancelled`, `Expect the page to show "Order cancelled"`, `Expect the page to show "Order Cancel"`},
 		{`The account was deleted`, `Expect the page to show "Account deleted"`, `Expect the page to show "Account will be deleted"`},
+		{`The profile was stored`, ``, `Expect the Name field to contain "Profile stored"`},
+		{`The profile was stored`, ``, `Expect the page to show "Profile stored: false"`},
 		{`It is there`, ``, `Expect the page to show "It"`},
 	} {
 		free := step.Step{Verb: step.FreeCheck, Value: c.sentence}

@@ -55,6 +55,9 @@ func Translate(ctx context.Context, adviser *llm.Adviser, free step.Step, senten
 	}
 	var answer struct{ Steps []string }
 	err := adviser.AskJSON(ctx, prompt, &answer)
+	if err == nil && answer.Steps == nil {
+		err = errors.New("the answer has no list of steps")
+	}
 	return answer.Steps, err
 }
 

@@ -157,6 +157,7 @@ func TestATranslationCannotPassAnExpectationForNothing(t *testing.T) {
 	for answer, fails := range map[string]string{
 		`["Expect the page to show \"Shipping address\""]`: "",
 		`["Expect the page to show \"Shipping options\""]`: "does not show",
+		`null`:                                 "no list of steps",
 		`[]`:                                   "no way",
 		`["Expect the page to show \"Cart\""]`: `such as "shipping"`,
 		`["Expect the page not to show \"Shipping is broken\""]`: "the opposite",
@@ -192,7 +193,7 @@ func TestATranslatedAbsenceIsOfSomethingThatWasThere(t *testing.T) {
 
 func TestATranslatedTextIsNotCutOutOfItsDenial(t *testing.T) {
 	t.Parallel()
-	for line, fails := range map[string]string{"Your message sent. No reply yet": "", "No message sent": "only in"} {
+	for line, fails := range map[string]string{"Your message sent. No reply yet": "", "No message sent": "only in", "A message sent: false": "only in"} {
 		model := &scriptedModel{answer: `{"steps": ["Expect the page to show \"message sent\""]}`}
 		if record := newLocked(t, `<h1>Mail</h1><p>`+line, `The message was sent`).run(t, model.options(resolve.Auto)); fails != "" {
 			mustFail(t, record, fails)
