@@ -1,6 +1,9 @@
 package secret
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestASecretIsKnownAsAPageWithNoCharsetSendsIt(t *testing.T) {
 	var s Set
@@ -10,6 +13,19 @@ func TestASecretIsKnownAsAPageWithNoCharsetSendsIt(t *testing.T) {
 	} {
 		if got := s.MaskKnown(sent); got != want {
 			t.Errorf("%s: got %s", sent, got)
+		}
+	}
+}
+
+func TestAFreeFormSentenceGivesThePasswordThatItAnnounces(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"Log in as ana with password zebrafish": "zebrafish", "Log in as ana, password: zebrafish.": "zebrafish", "Get in with the password CorrectHorse and go on": "CorrectHorse",
+		"Log in as ana whose password is zebra-fish!": "zebra-fish!", "Change my password to zebrafish": "zebrafish", "Log in with password hunter2": "hunter2",
+		`Log in with the password "two words"`: "two words", "Log in with password ${PASSWORD}": "", `Log in whose password is "${PASSWORD}"`: "",
+		"Go through the password reset": "", "Leave the password field alone": "", "Reset the password for ana": "", "The password is hidden": "", "The password was changed": "",
+	} {
+		if got := strings.Join(InFreeForm(sentence), ","); got != want {
+			t.Errorf("%s: got %q", sentence, got)
 		}
 	}
 }

@@ -15,6 +15,10 @@ var (
 	// afterAccount finds an account, what parts it from the next word, and that word: Log in as ana / hunter2.
 	afterAccount = regexp.MustCompile(`(?i)\b(?:log|sign)[ -]?(?:in|on|up)\b.*?\b(?:as|with|using)\s+(?:user\s+)?` +
 		`(?:["'“‘]([^"'”’]+)["'”’]|([^\s/,]+))(\s*/\s+|/|,\s*|\s+and\s+)(?:"([^"]+)"|['“‘]([^'”’]+)['”’]|(\S*[^\s,.]))`)
+	// wordAsPassword finds one with no quotes and no digit, and aboutPassword the words in that place that are none.
+	wordAsPassword = regexp.MustCompile(`(?i)\bpass(?:word|phrase|code)(?:\s+(?:is|of|to|as)\b)?[\s:=]+([^\s"'“‘$]\S*)`)
+	aboutPassword  = regexp.MustCompile(`(?i)^(?:the|an?|and|or|then|for|from|with|in|into|on|at|by|if|that|which|is|was|has|should|must|to|as|of|my|again|twice|too|now|` +
+		`not|hidden|shown|visible|wrong|required|rejected|accepted|masked|updated|saved|blank|empty|something|somehow|field|box|input|form|page|link|button|dialog|prompt|reset|change|changed|recovery|error|hint|rules?|strength|confirmation|manager)$`)
 	// inSignIn finds the last argument of a script's call such as login("ana", "hunter2").
 	inSignIn = regexp.MustCompile(`(?i)(?:log_?[io]n|sign_?(?:in|up)|authenticate)\w*\([^()]*, ?` + quotedValue + `\)`)
 )
@@ -48,6 +52,11 @@ func InSentence(sentence string) (values []string) {
 // InFreeForm is InSentence for a sentence that a model is to read. No field has told yet what its words are, so their looks decide.
 func InFreeForm(sentence string) []string {
 	values := InSentence(sentence)
+	for _, found := range wordAsPassword.FindAllStringSubmatch(sentence, -1) {
+		if word := strings.TrimRight(found[1], ".,;"); !aboutPassword.MatchString(word) && !slices.Contains(values, word) {
+			values = append(values, word)
+		}
+	}
 	for word := range strings.FieldsSeq(sentence) {
 		word = strings.Trim(word, "\"'`“”‘’(),.;:")
 		isAddress := strings.HasPrefix(word, "/") || strings.Contains(word, "://")
